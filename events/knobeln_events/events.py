@@ -1,0 +1,104 @@
+"""What can happen in a game. msgspec checks the constraints when it reads a line, not in constructors."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from .rules import DICE, FEWEST_PLAYERS, JOKERS, MOST_PLAYERS, Box
+
+FORMAT: Literal[1] = 1
+LONGEST_NAME = 24
+LONGEST_SEED = 200
+
+# Control, invisible and direction-changing characters: with them one name could pass for another.
+UNPRINTABLE = r"\u0000-\u001f\u007f-\u009f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff"
+
+
+def _whole(pattern: str) -> str:
+    # Python's "$" alone would let a final line feed through.
+    return rf"^{pattern}$(?!\n)"
+
+
+Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME, pattern=_whole(f"[^{UNPRINTABLE}:=]*"))]
+Seed = Annotated[str, Meta(min_length=1, max_length=LONGEST_SEED, pattern=_whole(f"[^{UNPRINTABLE}]*"))]
+Level = Annotated[str, Meta(pattern=_whole("[a-z0-9_-]{1,24}"))]
+Hex = Annotated[str, Meta(pattern=_whole("[0-9a-f]{64}"))]
+Signature = Annotated[str, Meta(pattern=_whole("[0-9a-f]{128}"))]
+Time = Annotated[str, Meta(pattern=_whole("[0-9]{4}(-[0-9]{2}){2}T[0-9]{2}(:[0-9]{2}){2}Z"))]
+Face = Annotated[int, Meta(ge=1, le=6)]
+# As wide as canonical JSON allows, so that a boast is reported as wrong points and not as junk.
+Points = Annotated[int, Meta(ge=0, lt=2**53)]
+DiceSource = Literal["seed", "table", "shared"]
+
+_ONE_A_SEAT = Meta(min_length=FEWEST_PLAYERS, max_length=MOST_PLAYERS)
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+    """Defaults are left out of a line, so a later optional field cannot change an old hash."""
+
+
+class Player(Record, frozen=True):
+    """One seat. A computer player has `bot`; a player in a live game has `key` and `anchor`."""
+
+    name: Name
+    bot: Level | None = None
+    key: Hex | None = None
+    anchor: Hex | None = None
+
+
+class GameStarted(Record, frozen=True, tag="game_started"):
+    """The first line: who plays, and where the dice come from."""
+
+    format: Literal[1]
+    started_at: Time
+    players: Annotated[tuple[Player, ...], _ONE_A_SEAT]
+    jokers: Annotated[int, Meta(ge=0, le=JOKERS)]
+    dice_source: DiceSource
+    seed: Seed | None = None
+
+
+class Rolled(Record, frozen=True, tag="rolled"):
+    """All five faces on the table after a throw."""
+
+    player: Name
+    dice: Annotated[tuple[Face, ...], Meta(min_length=DICE, max_length=DICE)]
+    shares: Annotated[tuple[Hex, ...], _ONE_A_SEAT] | None = None
+
+
+class Held(Record, frozen=True, tag="held"):
+    """The faces kept for a second or third throw."""
+
+    player: Name
+    dice: Annotated[tuple[Face, ...], Meta(max_length=DICE - 1)]
+
+
+class JokerUsed(Record, frozen=True, tag="joker_used"):
+    """One die that showed `face` now shows `to`."""
+
+    player: Name
+    face: Face
+    to: Face
+
+
+class Scored(Record, frozen=True, tag="scored"):
+    """A box is filled and the turn ends. The points leave out the bonus."""
+
+    player: Name
+    box: Box
+    points: Points
+
+
+class TakenBack(Record, frozen=True, tag="taken_back"):
+    """The latest event that still stands is cancelled."""
+
+    player: Name
+
+
+class GameEnded(Record, frozen=True, tag="game_ended"):
+    """The last line: every total and the winners' names, in seat order."""
+
+    totals: Annotated[tuple[Points, ...], _ONE_A_SEAT]
+    winners: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)]
+
+
+Event = GameStarted | Rolled | Held | JokerUsed | Scored | TakenBack | GameEnded

@@ -1,0 +1,73 @@
+"""The boxes, and what five dice score in each."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import cache
+from typing import assert_never
+
+Dice = tuple[int, ...]
+
+FACES = range(1, 7)
+DICE = 5
+THROWS = 3
+JOKERS = 3
+FEWEST_PLAYERS = 2
+MOST_PLAYERS = 4
+BONUS = 35
+BONUS_AT = 63
+
+
+class Box(StrEnum):
+    ONES = "ones"
+    TWOS = "twos"
+    THREES = "threes"
+    FOURS = "fours"
+    FIVES = "fives"
+    SIXES = "sixes"
+    THREE_OF_A_KIND = "three_of_a_kind"
+    FOUR_OF_A_KIND = "four_of_a_kind"
+    FULL_HOUSE = "full_house"
+    SMALL_STRAIGHT = "small_straight"
+    LARGE_STRAIGHT = "large_straight"
+    YATZY = "yatzy"
+    CHANCE = "chance"
+
+
+BOXES = tuple(Box)
+UPPER_BOXES = BOXES[: len(FACES)]
+ROUNDS = len(BOXES)
+
+
+@cache
+def points(box: Box, dice: Dice) -> int:
+    """What a tuple of five faces scores in a box: 0 if they do not fit it."""
+    alike = sorted(map(dice.count, set(dice)), reverse=True)
+    match box:
+        case Box.ONES | Box.TWOS | Box.THREES | Box.FOURS | Box.FIVES | Box.SIXES:
+            face = UPPER_BOXES.index(box) + 1
+            return face * dice.count(face)
+        case Box.THREE_OF_A_KIND:
+            return sum(dice) if alike[0] >= 3 else 0
+        case Box.FOUR_OF_A_KIND:
+            return sum(dice) if alike[0] >= 4 else 0
+        case Box.FULL_HOUSE:
+            return 25 if alike == [3, 2] else 0
+        case Box.SMALL_STRAIGHT:
+            return 30 if _has_run(dice, 4) else 0
+        case Box.LARGE_STRAIGHT:
+            return 40 if _has_run(dice, 5) else 0
+        case Box.YATZY:
+            return 50 if alike == [DICE] else 0
+        case Box.CHANCE:
+            return sum(dice)
+        case _:
+            assert_never(box)
+
+
+def _has_run(dice: Dice, length: int) -> bool:
+    return any(set(range(low, low + length)) <= set(dice) for low in dice)
+
+
+def ranks(totals: Sequence[int]) -> list[int]:
+    """Each seat's rank. Equal totals share one: 1, 1, 3."""
+    return [1 + sum(other > total for other in totals) for total in totals]

@@ -1,0 +1,23 @@
+"""A live player's chain of shares: fixed before the game, and revealed one link a throw."""
+
+from hashlib import sha256
+
+from .rules import MOST_PLAYERS, ROUNDS, THROWS
+
+MOST_THROWS = MOST_PLAYERS * ROUNDS * THROWS
+
+
+def chain_from(secret: str) -> list[str]:
+    """The anchor, and after it a share for every throw that a game can have."""
+    links = [secret]
+    for _ in range(MOST_THROWS):
+        links.append(_hashed(links[-1]))
+    return links[::-1]
+
+
+def follows(share: str, previous: str) -> bool:
+    return _hashed(share) == previous
+
+
+def _hashed(share: str) -> str:
+    return sha256(bytes.fromhex(share)).hexdigest()
