@@ -1,0 +1,45 @@
+"""Read a whole log: its sound part, and its first fault."""
+
+from os import PathLike
+from pathlib import Path
+
+from msgspec import Struct
+
+from .errors import KnobelnError, cause
+from .fault import Fault
+from .history import History, examine
+from .misfits import refuse_misfit
+from .reading import LARGEST_FILE, Text, read_text
+
+
+class Audit(Struct, frozen=True):
+    history: History | None  # the sound part; None if the very first line is at fault
+    fault: Fault | None
+    torn: bool  # the file ends in half a line, as a crash leaves it; this is no fault
+
+
+def audit(path: str | PathLike[str]) -> Audit:
+    """Check every line of a file. Raises `KnobelnError` if it cannot be read as a log at all."""
+    try:
+        with Path(path).open("rb") as file:
+            # Most logs are small, and a buffer as large as the limit is not free.
+            data = file.read(2**17)
+            if len(data) == 2**17:
+                data += file.read(LARGEST_FILE)
+    except OSError as error:
+        raise KnobelnError("The file cannot be read: {cause}. Check its name.", cause=cause(error)) from None
+    return audit_text(read_text(data))
+
+
+def audit_text(text: Text) -> Audit:
+    refuse_misfit(text)
+    history, torn = None, bool(text.fragment)
+    for number, written in text.lines():
+        line = examine(history, number, written)
+        if isinstance(line, Fault):
+            return Audit(history, line, torn)
+        if history is None:
+            history = History(line)
+        else:
+            history.add(line)
+    return Audit(history, None, torn)
