@@ -1,0 +1,131 @@
+"""A game's file, open to be played on. The game never runs ahead of it."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from .audit import audit_text
+from .decide import decide, due
+from .errors import FaultyLog, KnobelnError, LogExists
+from .events import Event, GameStarted
+from .game import Game
+from .history import first_line
+from .journal import Journal
+from .line import Line
+from .moves import Move
+from .reading import read_text
+from .refusals import Refusal
+
+
+class Log:
+    """Get one from `create` or `open`. It is its file's only writer until it is closed."""
+
+    def __init__(self, journal: Journal, data: bytes) -> None:
+        try:
+            text = read_text(data)
+            found = audit_text(text)
+            if found.fault or not found.history:
+                raise FaultyLog("The log has a fault at {fault}", fault=found.fault and found.fault.sentence)
+        except BaseException:
+            journal.close()
+            raise
+        self.path = journal.path
+        self.history = found.history
+        self.set_aside: Path | None = None  # where half a line from a crash was put
+        self._journal = journal
+        self._text = text
+        self._line_count = text.line_count
+
+    @classmethod
+    def create(cls, path: str | PathLike[str], start: GameStarted) -> Self:
+        """Begin a game in a new file."""
+        return cls.from_lines(path, [first_line(start)])
+
+    @classmethod
+    def from_lines(cls, path: str | PathLike[str], lines: Iterable[Line]) -> Self:
+        data = encode(lines)
+        return cls(Journal.create(Path(path), data), data)
+
+    @classmethod
+    def open(cls, path: str | PathLike[str]) -> Self:
+        """Go on with a sound log: mend what a crash left, and add a throw or an end that was due."""
+        journal = Journal.open(Path(path))
+        log = cls(journal, journal.read())
+        try:
+            log._mend()
+            log._complete()
+        except BaseException:
+            log.close()
+            raise
+        return log
+
+    @property
+    def game(self) -> Game:
+        return self.history.game
+
+    def play(self, move: Move) -> list[Event] | Refusal:
+        """Make a move and whatever falls due after it. The events are on disk when this returns."""
+        if self.game.live:
+            raise KnobelnError("A live game needs its players' signatures. Go on with: knobeln resume")
+        event = decide(self.game, move)
+        if isinstance(event, Refusal):
+            return event
+        self.append(self.history.next_line(event))
+        return [event, *self._complete()]
+
+    def append(self, line: Line) -> None:
+        """Write a line that `decide` caused or that `examine` passed."""
+        self._write(line.encode().decode() + "\n")
+        self._line_count += 1
+        self.history.add(Line(self._line_count, line.event, line.hash, line.signatures))
+
+    def close(self) -> None:
+        self._journal.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _complete(self) -> list[Event]:
+        move = None if self.game.live else due(self.game)
+        events = self.play(move) if move else []
+        assert not isinstance(events, Refusal), "a move that is due is allowed"
+        return events
+
+    def _mend(self) -> None:
+        if fragment := self._text.fragment:
+            self.set_aside = _keep_beside(self.path, fragment)
+            self._journal.cut(len(fragment))
+        if self._text.lacks_line_end:
+            self._write("\n")
+
+    def _write(self, text: str) -> None:
+        """In the encoding that the file has, since its old lines are never rewritten."""
+        if self._text.encoding == "cp1252":
+            text = "".join(
+                letter if letter.encode("cp1252", "ignore") else json.dumps(letter)[1:-1] for letter in text
+            )
+        self._journal.append(text.encode(self._text.encoding))
+
+
+def encode(lines: Iterable[Line]) -> bytes:
+    return b"".join(line.encode() + b"\n" for line in lines)
+
+
+def save_copy(path: Path, lines: Iterable[Line]) -> None:
+    Journal.create(path, encode(lines)).close()
+
+
+def _keep_beside(path: Path, fragment: bytes) -> Path:
+    for number in count(1):
+        with suppress(LogExists):
+            aside = path.with_name(f"{path.name}.fragment-{number}")
+            Journal.create(aside, fragment).close()
+            break
+    return aside
