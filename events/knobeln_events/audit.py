@@ -26,8 +26,14 @@ def audit(path: str | PathLike[str]) -> Audit:
             data = file.read(2**17)
             if len(data) == 2**17:
                 data += file.read(LARGEST_FILE)
+    except FileNotFoundError:
+        raise KnobelnError(
+            "There is no such file. Check its name, or look it up with: knobeln list"
+        ) from None
     except OSError as error:
-        raise KnobelnError("The file cannot be read: {cause}. Check its name.", cause=cause(error)) from None
+        raise KnobelnError(
+            "The file cannot be read: {cause}. Check its name and permissions.", cause=cause(error)
+        ) from None
     return audit_text(read_text(data))
 
 

@@ -48,6 +48,9 @@ class History:
                 earlier.add(line)
         return earlier
 
+    def copy(self) -> "History":
+        return self.until(self.lines[-1].number)
+
     def line_with(self, code: str) -> Line | None:
         """The line that a receipt was cut from."""
         return next((line for line in self.lines if receipt(line.hash) == code), None)

@@ -100,7 +100,7 @@ class Log:
 
     def _mend(self) -> None:
         if fragment := self._text.fragment:
-            self.set_aside = _keep_beside(self.path, fragment)
+            self.set_aside = keep_beside(self.path, "fragment", fragment)
             self._journal.cut(len(fragment))
         if self._text.lacks_line_end:
             self._write("\n")
@@ -122,10 +122,10 @@ def save_copy(path: Path, lines: Iterable[Line]) -> None:
     Journal.create(path, encode(lines)).close()
 
 
-def _keep_beside(path: Path, fragment: bytes) -> Path:
+def keep_beside(path: Path, label: str, data: bytes) -> Path:
     for number in count(1):
         with suppress(LogExists):
-            aside = path.with_name(f"{path.name}.fragment-{number}")
-            Journal.create(aside, fragment).close()
+            aside = path.with_name(f"{path.name}.{label}-{number}")
+            Journal.create(aside, data).close()
             break
     return aside

@@ -35,11 +35,11 @@ def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
         return None
     if isinstance(event, GameStarted):
         return "rule", Sentence("The game has started already. A file holds one game.")
-    expected = decide(game, _move_behind(game, event))
+    expected = decide(game, move_behind(game, event))
     return None if expected == event else _difference(game, event, expected)
 
 
-def _move_behind(game: Game, event: Rolled | Held | JokerUsed | Scored | TakenBack | GameEnded) -> Move:
+def move_behind(game: Game, event: Rolled | Held | JokerUsed | Scored | TakenBack | GameEnded) -> Move:
     match event:
         case Rolled():
             return EnterDice(event.dice) if game.start.dice_source == "table" else Roll(event.shares)

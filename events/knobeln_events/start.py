@@ -49,7 +49,7 @@ def same_name(text: str, names: Sequence[str]) -> str | None:
     """The name that a person means by this text, whatever its case and form."""
     if text in names:
         return text
-    return next((name for name in names if _folded(name) == _folded(text)), None)
+    return next((name for name in names if folded(name) == folded(text)), None)
 
 
 def typed_seed(text: str) -> str:
@@ -59,7 +59,7 @@ def typed_seed(text: str) -> str:
     return seed
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text.strip()).casefold())
 
 

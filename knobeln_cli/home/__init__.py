@@ -1,0 +1,1 @@
+"""Where Knobeln keeps things between games."""

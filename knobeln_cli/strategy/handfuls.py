@@ -1,0 +1,78 @@
+"""The 462 handfuls of 0 to 5 dice, and the two steps between them: throw one die, or pick one up.
+
+A value array has one row a handful and one column a score card. Only elementwise float32 arithmetic
+is used, in a fixed order, so every machine gets the same bits.
+"""
+
+from itertools import accumulate, combinations_with_replacement
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knobeln_events.dice import without
+from knobeln_events.rules import DICE, FACES, Dice
+
+Values = NDArray[np.float32]
+Indices = NDArray[np.intp]
+
+
+def _of_size(size: int) -> list[Dice]:
+    # With the most varied first, those that have an n-th different face form one leading slice.
+    return sorted(combinations_with_replacement(FACES, size), key=lambda dice: -len(set(dice)))
+
+
+HANDFULS = [_of_size(size) for size in range(DICE + 1)]
+ROLLS = HANDFULS[DICE]
+ROW = {dice: row for handfuls in HANDFULS for row, dice in enumerate(handfuls)}
+
+
+def _adding(size: int) -> Indices:
+    return np.array([[ROW[tuple(sorted((*dice, face)))] for dice in HANDFULS[size]] for face in FACES])
+
+
+def _removing(size: int) -> tuple[Indices, list[slice]]:
+    choices = [[ROW[without(dice, (face,))] for face in sorted(set(dice))] for dice in HANDFULS[size]]
+    nth = [[rows[n] for rows in choices if n < len(rows)] for n in range(size)]
+    ends = list(accumulate(map(len, nth)))
+    return np.concatenate(nth), list(map(slice, [0, *ends], ends))
+
+
+_ADDING = [_adding(size) for size in range(DICE)]
+_REMOVING = {size: _removing(size) for size in range(1, DICE + 1)}
+
+
+def holding(rolls: Values) -> list[Values]:
+    """From each roll's value, that of holding each handful and throwing the rest; listed by size."""
+    holds = [rolls]
+    for size in reversed(range(DICE)):
+        first, second, *others = holds[0].take(_ADDING[size], axis=0)
+        mean = first + second
+        for thrown in others:
+            mean += thrown
+        mean /= len(FACES)
+        holds.insert(0, mean)
+    return holds[:DICE]
+
+
+def best_hold(holds: list[Values]) -> Values:
+    """For each roll, the value of the best handful to keep from it."""
+    best = holds[0]
+    for size in range(1, DICE):
+        best = _picking_up(best, size)
+        np.maximum(best, holds[size], out=best)
+    return _picking_up(best, DICE)
+
+
+def best_turned(rolls: Values) -> Values:
+    """For each roll, the value of the best roll that turning one die can make of it."""
+    return _picking_up(rolls.take(_ADDING[DICE - 1], axis=0).max(axis=0), DICE)
+
+
+def _picking_up(smaller: Values, size: int) -> Values:
+    rows, (first, *others) = _REMOVING[size]
+    choices = smaller.take(rows, axis=0)
+    best = choices[first]
+    for nth in others:
+        leading = best[: nth.stop - nth.start]
+        np.maximum(leading, choices[nth], out=leading)
+    return best
