@@ -1,0 +1,1 @@
+"""What logs show, as data: turns, verdicts and records."""
