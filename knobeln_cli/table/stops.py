@@ -1,0 +1,15 @@
+"""The ways in which play stops before the game has ended."""
+
+from knobeln_events import KnobelnError
+
+
+class Leave(Exception):
+    """The players stop for now."""
+
+
+class Stopped(KnobelnError):
+    """The game cannot go on as things are, though its log is safe."""
+
+
+class BrokenOff(Stopped):
+    """A live game cannot go on at all."""
