@@ -1,0 +1,62 @@
+"""The host's end of the network."""
+
+import asyncio
+import hmac
+import socket
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any
+
+from websockets.asyncio.server import ServerConnection, serve
+from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Request, Response
+
+from .clerk import Clerk
+from .host import Host
+from .messages import PROTOCOL, Challenge, Hello, Junk, OtherProtocol, Refused, Welcome
+from .wire import OPTIONS, converse, hear, nonce, send_now
+
+MOST_STRANGERS = 32
+
+
+async def listen(listener: socket.socket, code: str, clerk: Clerk, host: Host) -> None:
+    strangers: list[ServerConnection] = []
+
+    class Door(ServerConnection):
+        def connection_made(self, transport: Any) -> None:
+            super().connection_made(transport)
+            strangers.append(self)
+            # The oldest goes, so that silent connections cannot keep a guest out.
+            if len(strangers) > MOST_STRANGERS:
+                strangers.pop(0).transport.abort()
+
+    def check_code(connection: ServerConnection, request: Request) -> Response | None:
+        given = request.path.rstrip("/").rpartition("/")[2].lower()
+        if hmac.compare_digest(given.encode(errors="replace"), code.encode()):
+            return None
+        return connection.respond(HTTPStatus.FORBIDDEN, "Wrong code.\n")
+
+    async def receive_guest(connection: ServerConnection) -> None:
+        with suppress(ConnectionClosed, TimeoutError, Junk):
+            challenge = Challenge(PROTOCOL, nonce())
+            await connection.send(challenge.encode())
+            try:
+                hello = await hear(connection, Hello)
+            except OtherProtocol:
+                await connection.send(Refused("protocol").encode())
+                return
+            answer = host.answer(challenge.nonce, hello)
+            # No waiting from the answer to the seating, or two guests could get the last seat.
+            send_now(connection, answer.encode())
+            if isinstance(answer, Welcome) and connection in strangers:
+                strangers.remove(connection)
+                await converse(connection, clerk, host, hello.player)
+
+    async with serve(
+        receive_guest, sock=listener, create_connection=Door, process_request=check_code, **OPTIONS
+    ):
+        try:
+            await asyncio.Future()
+        finally:
+            for stranger in strangers:
+                stranger.transport.abort()

@@ -1,0 +1,92 @@
+"""A player's secret for one live game, with the notes that keep them honest across crashes."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import msgspec
+
+from knobeln_cli.home.folders import data_folder
+from knobeln_cli.home.saved import logs_in
+from knobeln_events import KnobelnError
+from knobeln_events.journal import Journal, make_folder
+from knobeln_events.shares import chain_from
+
+from .peer import Pledges
+
+
+class Notes(Pledges):
+    """The fold of a seat file: each line sets some of these."""
+
+    format: Literal[1] = 1
+    invite: str | None = None  # a guest's
+    listen: tuple[str, int, str] | None = None  # the host's address, port and code
+    end: Literal["settled", "broken_off"] | None = None
+
+
+class SeatFile:
+    """Locked while it is open, so that one seat is never played from two places."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        data = journal.read()
+        # Half a note was never synced, so nothing was sent on the strength of it.
+        if torn := len(data) - data.rfind(b"\n") - 1:
+            journal.cut(torn)
+        self.notes = _fold(journal.path, data)
+
+    @classmethod
+    def create(cls, name: str, **notes: object) -> Self:
+        secret = os.urandom(32).hex()
+        make_folder(_folder(), private=True)
+        first = msgspec.json.encode({"format": 1, "name": name, "secret": secret, **notes})
+        return cls(Journal.create(_folder() / f"{chain_from(secret)[0]}.jsonl", first + b"\n", private=True))
+
+    @classmethod
+    def open(cls, anchor: str) -> Self | None:
+        path = _folder() / f"{anchor}.jsonl"
+        return cls(Journal.open(path)) if path.exists() else None
+
+    @classmethod
+    def invited(cls, invite: str, name: str) -> Self | None:
+        """A seat that was taken earlier with this invite, and is not in use."""
+        for path, notes in _all():
+            if (notes.invite, notes.name, notes.end) == (invite, name, None):
+                with suppress(KnobelnError):
+                    return cls(Journal.open(path))
+        return None
+
+    def note(self, **notes: object) -> None:
+        self._journal.append(msgspec.json.encode(notes) + b"\n")
+
+    def close(self, *, discard: bool = False) -> None:
+        """Discard only a secret whose anchor is in nobody's game."""
+        self._journal.close()
+        if discard:
+            with suppress(OSError):
+                self._journal.path.unlink()
+
+
+def _folder() -> Path:
+    return data_folder() / "seats"
+
+
+def _all() -> Iterator[tuple[Path, Notes]]:
+    for path in logs_in(_folder()) if _folder().exists() else ():
+        with suppress(KnobelnError, OSError):
+            yield path, _fold(path, path.read_bytes())
+
+
+def _fold(path: Path, data: bytes) -> Notes:
+    fields: dict[str, Any] = {}
+    try:
+        for line in data.split(b"\n")[:-1]:
+            fields |= msgspec.json.decode(line, type=dict)
+        notes = msgspec.convert(fields, Notes)
+        if chain_from(notes.secret)[0] == path.stem:
+            return notes
+    except (ValueError, RecursionError):
+        pass
+    raise KnobelnError("The game's secret in {file} is damaged, so this seat cannot be played on.", file=path)
