@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from knobeln_cli.table.console import open_console
+
+from .options import language_option, log_option
+
+
+@click.command("join")
+@click.argument("invite")
+@click.argument("name")
+@log_option
+@language_option
+def command(invite: str, name: str, log_file: Path | None) -> int:
+    """Join a live game.
+
+    \b
+    Example:
+      knobeln join ws://192.168.1.20:7776/k5jq2mfx7hzr4bwt6ycd3nva Bo
+    """
+    from knobeln_cli.live.sitting import join_game
+
+    return join_game(open_console(), invite, name, log_file)

@@ -1,0 +1,44 @@
+"""The start and the end of every command that reads one log."""
+
+from pathlib import Path
+
+from knobeln_cli.views.language import _
+from knobeln_cli.views.terminal import complain
+from knobeln_cli.views.text import Text
+from knobeln_cli.views.verdict import TORN
+from knobeln_events import Audit, Game, KnobelnError, audit
+from knobeln_events.errors import FaultyLog
+from knobeln_events.history import History
+from knobeln_events.start import same_name
+
+
+def read(file: Path) -> Audit:
+    try:
+        return audit(file)
+    except KnobelnError as error:
+        raise KnobelnError("{file}: {reason}", file=file, reason=error.sentence) from None
+
+
+def sound_part(found: Audit) -> History:
+    if found.history is None:
+        raise FaultyLog("The log has a fault at {fault}", fault=found.fault and found.fault.sentence)
+    return found.history
+
+
+def named_player(name: str | None, game: Game) -> str | None:
+    if name is not None and not (player := same_name(name, game.names)):
+        raise KnobelnError(
+            "Nobody in this game is called {name}. Choose from: {names}.",
+            name=name,
+            names=", ".join(game.names),
+        )
+    return None if name is None else player
+
+
+def conclude(found: Audit) -> int:
+    """Say what ended the sound part. Returns the exit code."""
+    if found.torn:
+        complain(_(TORN))
+    if found.fault:
+        complain(Text(_("The log has a fault at {fault}", fault=found.fault.sentence), "bad"))
+    return 1 if found.fault else 0

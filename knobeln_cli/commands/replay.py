@@ -1,0 +1,49 @@
+import sys
+from pathlib import Path
+
+import click
+
+from knobeln_cli.findings.turns import turns
+from knobeln_cli.table.stepping import step_through
+from knobeln_cli.views import terminal
+from knobeln_cli.views.card import card, outcome
+from knobeln_cli.views.evidence import game_json
+from knobeln_cli.views.language import _
+from knobeln_cli.views.story import heading, story
+from knobeln_events.rules import ROUNDS
+
+from .options import GAME, json_option, language_option, player_option
+from .reading import conclude, named_player, read, sound_part
+
+
+@click.command("replay")
+@click.argument("game", type=GAME)
+@click.option("--round", type=click.IntRange(1, ROUNDS), metavar="N", help="Only this round.")
+@player_option
+@click.option("--step", is_flag=True, help="Move forward and back by key.")
+@click.option("--until", type=click.IntRange(1), metavar="LINE", help="Stop at this line of the log.")
+@json_option
+@language_option
+def command(
+    game: Path, round: int | None, player: str | None, step: bool, until: int | None, as_json: bool
+) -> int:
+    """Tell a game turn by turn, and show its card.
+
+    \b
+    Examples:
+      knobeln replay anna-bo --step
+      knobeln replay anna-bo --player Anna --until 42
+    """
+    found = read(game)
+    history = sound_part(found) if until is None else sound_part(found).until(until)
+    told = turns(history, round, named_player(player, history.game))
+    if as_json:
+        terminal.show_json(game_json(game, history.game, history.game.names, told, found.fault))
+    elif step and told and sys.stdin.isatty():
+        step_through(told)
+    else:
+        width = terminal.width()
+        moment = [_("The card at line {line}:", line=history.lines[-1].number)] if until else []
+        terminal.show([heading(history.game.start), *story(told, width), "", *moment])
+        terminal.show([*card(history.game, width), "", outcome(history.game)])
+    return conclude(found)

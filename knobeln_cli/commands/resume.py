@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import click
+
+from knobeln_cli.home.saved import new_log, saved_games
+from knobeln_cli.table.console import Console, open_console
+from knobeln_cli.table.sitting import play_here
+from knobeln_cli.table.stops import Leave
+from knobeln_cli.views import terminal
+from knobeln_cli.views.ending import result, resume_command
+from knobeln_cli.views.language import _
+from knobeln_events import Audit, KnobelnError, Log, audit
+from knobeln_events.errors import FaultyLog
+
+from .options import GAME, NEW_FILE, coach_option, language_option
+from .reading import conclude, read, sound_part
+
+
+@click.command("resume")
+@click.argument("game", type=GAME, required=False)
+@click.option("--invite", metavar="INVITE", help="In a live game, dial this invite instead of the old one.")
+@click.option("--log", "log_file", type=NEW_FILE, help="Go on from the log's sound part in this new file.")
+@coach_option
+@language_option
+def command(game: Path | None, invite: str | None, log_file: Path | None, coach: bool) -> int:
+    """Go on with a saved game.
+
+    By default it is the unfinished one that was played last. A faulty log is never added to.
+
+    \b
+    Examples:
+      knobeln resume
+      knobeln resume anna-bo
+    """
+    game = game or _newest_unfinished()
+    found, console = read(game), open_console()
+    history = sound_part(found)
+    if invite and not history.game.live:
+        raise KnobelnError("This is not a live game. Leave out --invite.")
+    if found.fault:
+        conclude(found)
+        if log_file is None:
+            _offer_new_file(game, found, console)
+    if found.fault or log_file:
+        with new_log(history.lines, log_file) as copy:
+            game = copy.path
+    if history.game.finished:
+        terminal.show(result(history, game, terminal.width()))
+        if history.game.live:
+            from knobeln_cli.live.sitting import hand_out_last_line
+
+            hand_out_last_line(history)
+        return 0
+    with Log.open(game) as log:
+        if log.set_aside:
+            console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
+        if not log.game.live:
+            return play_here(log, console, coached=coach)
+        from knobeln_cli.live.sitting import resume_live
+
+        return resume_live(log, console, invite)
+
+
+def _newest_unfinished() -> Path:
+    seen = set()
+    for path in saved_games():
+        try:
+            found = audit(path)
+        except KnobelnError:
+            continue
+        if found.history:
+            first_hash = found.history.lines[0].hash
+            went_on_elsewhere = found.fault and first_hash in seen
+            if not found.history.game.finished and not went_on_elsewhere:
+                return path
+            seen.add(first_hash)
+    raise KnobelnError("No saved game is unfinished. Start one with: knobeln play")
+
+
+def _offer_new_file(game: Path, found: Audit, console: Console) -> None:
+    line = sound_part(found).lines[-1].number
+    try:
+        if console.interactive and console.confirm(_("Go on from line {line} in a new file?", line=line)):
+            return
+    except Leave:
+        pass
+    raise FaultyLog(
+        "Nothing was changed. To go on from line {line} in a new file: {command}",
+        line=line,
+        command=f"{resume_command(game)} --log NEW.jsonl",
+    )

@@ -1,0 +1,18 @@
+import click
+
+from knobeln_cli.views import terminal
+from knobeln_cli.views.rules import rules
+
+from .options import language_option
+
+
+@click.command("rules")
+@language_option
+def command() -> None:
+    """Show the rules.
+
+    \b
+    Example:
+      knobeln rules --lang da
+    """
+    terminal.show(rules(terminal.width()))

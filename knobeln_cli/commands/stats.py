@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import click
+
+from knobeln_cli.findings.records import records
+from knobeln_cli.home.saved import saved_games
+from knobeln_cli.views import terminal
+from knobeln_cli.views.language import _
+from knobeln_cli.views.records import records_csv, records_json, records_lines
+from knobeln_events import KnobelnError
+
+from .options import GAME, files_of, json_option, language_option
+from .reading import read
+
+
+@click.command("stats")
+@click.argument("games", nargs=-1, type=GAME, metavar="[GAME]...")
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print a table for a spreadsheet.")
+@language_option
+def command(games: tuple[Path, ...], as_json: bool, as_csv: bool) -> None:
+    """Show each player's records, and test the dice.
+
+    By default it covers all saved games. Only sound, finished games count, each once.
+
+    \b
+    Examples:
+      knobeln stats
+      knobeln stats christmas/ --csv > records.csv
+    """
+    if as_json and as_csv:
+        raise KnobelnError("Choose one of --json and --csv.")
+    for game in games:
+        if not game.exists():
+            read(game)  # raises, and names the cure
+    with terminal.progress(_("Reading games")) as report:
+        found = records(files_of(games) if games else sorted(saved_games()), report)
+    if as_json:
+        terminal.show_json(records_json(found))
+        return
+    if as_csv:
+        terminal.show_bytes(records_csv(found))
+    else:
+        terminal.show(records_lines(found))
+    terminal.complain(
+        *(_("Not counted: {file}. {reason}", file=file, reason=reason) for file, reason in found.left_out)
+    )
