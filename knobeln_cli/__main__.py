@@ -1,15 +1,22 @@
 """The entry point."""
 
+import gc
+import os
 import sys
 
 
 def main() -> None:
+    # Start-up is most of what a short command takes. Nothing here multiplies matrices or makes much garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
     try:
         from .main import run  # late, so that Ctrl-C during start-up is quiet too
 
-        sys.exit(run(sys.argv[1:]))
+        code = run(sys.argv[1:])
     except KeyboardInterrupt:
-        sys.exit(130)
+        code = 130
+    gc.freeze()  # spares the collections at exit
+    sys.exit(code)
 
 
 if __name__ == "__main__":

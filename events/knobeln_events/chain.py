@@ -11,7 +11,11 @@ canonical = msgspec.json.Encoder(order="sorted").encode
 
 def link(previous: str, content: object) -> str:
     """The hash of a line with this content that follows the line whose hash is `previous`."""
-    return sha256(previous.encode() + canonical(content)).hexdigest()
+    return link_canonical(previous, canonical(content))
+
+
+def link_canonical(previous: str, content: bytes) -> str:
+    return sha256(previous.encode() + content).hexdigest()
 
 
 def receipt(line_hash: str) -> str:

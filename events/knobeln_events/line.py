@@ -2,12 +2,13 @@
 
 import json
 from datetime import datetime
-from typing import Annotated, Any, get_args
+from functools import lru_cache
+from typing import Annotated, Any, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
-from .chain import link
+from .chain import canonical, link, link_canonical
 from .errors import KnobelnError
 from .events import Event, GameStarted, Hex, Name, Signature
 from .rules import MOST_PLAYERS
@@ -15,6 +16,8 @@ from .rules import MOST_PLAYERS
 EVENT_TYPES: dict[str, type[Event]] = {kind.__struct_config__.tag: kind for kind in get_args(Event)}
 Signatures = Annotated[dict[Name, Signature], Meta(max_length=MOST_PLAYERS)]
 
+_Part = TypeVar("_Part")
+_SHORT = 120  # bytes: longer events hold a seed or shares, and never come twice
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
 
@@ -44,30 +47,48 @@ class Unreadable(KnobelnError):
 
 def read_line(number: int, text: bytes, previous: str) -> tuple[Line, bool]:
     """The line, and whether its hash follows from the hash before it."""
+    # As written, a line is its event and then its hash, and the same few events come up again and again.
+    written, _, rest = text.partition(b',"hash":"')
+    if len(written) < _SHORT and (known := _known_event(written)):
+        expected = link_canonical(previous, known[1])
+        if rest == f'{expected}"}}'.encode():
+            return Line(number, known[0], expected), True
     fields = _fields(text)
+    sealing = {name: fields.pop(name) for name in Seal.__struct_fields__ if name in fields}
+    event, seal = _event(fields), _converted(sealing, Seal)
+    return Line(number, event, seal.hash, sealing.get("signatures")), seal.hash == link(previous, event)
+
+
+@lru_cache(maxsize=2**13)
+def _known_event(written: bytes) -> tuple[Event, bytes] | None:
+    try:
+        event = _event(_fields(written + b"}"))
+    except Unreadable:
+        return None
+    return event, canonical(event)
+
+
+def _event(fields: dict[str, Any]) -> Event:
     try:
         kind = EVENT_TYPES[fields["type"]]
     except (KeyError, TypeError):
         raise Unreadable("The line has no known event type.") from None
-    seal = {"hash": fields.pop("hash")} if "hash" in fields else {}
-    if "signatures" in fields:
-        seal["signatures"] = fields.pop("signatures")
-    try:
-        event = msgspec.convert(fields, kind)
-        chained = seal.get("hash") == link(previous, fields)
-        # A hash that matches is well formed, which spares most lines this check.
-        if not chained or len(seal) > 1:
-            msgspec.convert(seal, Seal)
-    except msgspec.ValidationError as error:
-        detail = str(error).split(" matching regex ")
-        raise Unreadable("The line does not fit the log format: {detail}.", detail=_short(detail)) from None
-    if b"null" in text and _has_null(fields):
+    event = _converted(fields, kind)
+    if _has_null(fields):
         raise Unreadable("The line has a null. A field that does not apply is left out.")
     if "dice" in fields and fields["dice"] != sorted(fields["dice"]):
         raise Unreadable("The dice are not in ascending order.")
     if isinstance(event, GameStarted):
         _check_start(event)
-    return Line(number, event, seal["hash"], seal.get("signatures")), chained
+    return event
+
+
+def _converted(fields: dict[str, Any], kind: type[_Part]) -> _Part:
+    try:
+        return msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        detail = _short(str(error).split(" matching regex "))
+        raise Unreadable("The line does not fit the log format: {detail}.", detail=detail) from None
 
 
 def is_json(text: bytes) -> bool:

@@ -41,31 +41,35 @@ ROUNDS = len(BOXES)
 @cache
 def points(box: Box, dice: Dice) -> int:
     """What a tuple of five faces scores in a box: 0 if they do not fit it."""
-    alike = sorted(map(dice.count, set(dice)), reverse=True)
     match box:
         case Box.ONES | Box.TWOS | Box.THREES | Box.FOURS | Box.FIVES | Box.SIXES:
             face = UPPER_BOXES.index(box) + 1
             return face * dice.count(face)
         case Box.THREE_OF_A_KIND:
-            return sum(dice) if alike[0] >= 3 else 0
+            return sum(dice) if _most_alike(dice) >= 3 else 0
         case Box.FOUR_OF_A_KIND:
-            return sum(dice) if alike[0] >= 4 else 0
+            return sum(dice) if _most_alike(dice) >= 4 else 0
         case Box.FULL_HOUSE:
-            return 25 if alike == [3, 2] else 0
+            return 25 if set(map(dice.count, dice)) == {3, 2} else 0
         case Box.SMALL_STRAIGHT:
             return 30 if _has_run(dice, 4) else 0
         case Box.LARGE_STRAIGHT:
             return 40 if _has_run(dice, 5) else 0
         case Box.YATZY:
-            return 50 if alike == [DICE] else 0
+            return 50 if _most_alike(dice) == DICE else 0
         case Box.CHANCE:
             return sum(dice)
         case _:
             assert_never(box)
 
 
+def _most_alike(dice: Dice) -> int:
+    return max(map(dice.count, dice))
+
+
 def _has_run(dice: Dice, length: int) -> bool:
-    return any(set(range(low, low + length)) <= set(dice) for low in dice)
+    faces = sorted(set(dice))
+    return any(high - low == length - 1 for low, high in zip(faces, faces[length - 1 :], strict=False))
 
 
 def ranks(totals: Sequence[int]) -> list[int]:

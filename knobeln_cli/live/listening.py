@@ -25,6 +25,8 @@ async def listen(listener: socket.socket, code: str, clerk: Clerk, host: Host) -
     class Door(ServerConnection):
         def connection_made(self, transport: Any) -> None:
             super().connection_made(transport)
+            # Without this, the second of two small messages waits some 40 ms.
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             strangers.append(self)
             # The oldest goes, so that silent connections cannot keep a guest out.
             if len(strangers) > MOST_STRANGERS:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -25,6 +24,8 @@ def cores() -> int:
 
 def solve(report: Report) -> Values:
     """The table: one row for each number of jokers left, one column a state."""
+    from concurrent.futures import ThreadPoolExecutor  # late: most runs find the table in the cache
+
     table = np.zeros((JOKERS + 1, STATES), np.float32)
     needed, lost = _sort_states()
     filled = np.bitwise_count(np.arange(STATES) // UPPER_TOTALS)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -21,7 +20,11 @@ def is_screen(stream: TextIO | None) -> bool:
 
 def size() -> os.terminal_size:
     """A file or a pipe counts as 80 by 24, so that its contents do not depend on the window."""
-    return shutil.get_terminal_size() if is_screen(sys.stdout) else os.terminal_size((80, 24))
+    if is_screen(sys.stdout):
+        with suppress(OSError):
+            if all(found := os.get_terminal_size(sys.stdout.fileno())):
+                return found
+    return os.terminal_size((80, 24))
 
 
 def width() -> int:
