@@ -1,0 +1,84 @@
+"""Start-up, verification and statistics."""
+
+from hashlib import sha256
+
+import msgspec
+from eventsourcing.application import Application
+from eventsourcing.domain import Aggregate, event
+
+from knobeln_events import EnterDice, Undo, decide, new_game
+from knobeln_events.history import History, first_line
+from knobeln_events.log import encode
+
+from .measure import REPLAYS, Row, importing, knobeln, medians, megabytes, ratio
+
+
+def rows(folder):
+    bare, verify, play = medians(
+        31,
+        importing("click, msgspec"),
+        knobeln("verify", REPLAYS / "four-players.jsonl"),
+        knobeln("play", "Anna", "Bo", moves="roll\n"),
+    )
+    yield ratio("`verify` of one game, to importing click and msgspec", verify, bare, 1.6)
+    yield ratio("`play` to the first throw, to the same", play, bare, 2.5)
+
+    few, many = folder / "1000", folder / "10000"
+    for games in few, many:
+        knobeln("simulate", "--games", games.name, "--seed", "benchmark", "--out", games)()
+    events = sum(path.read_bytes().count(b"\n") for path in few.iterdir())
+    ours, peer, floor = medians(7, knobeln("verify", few), peer_replay(folder, few), lambda: hash_only(few))
+    ours_each, peer_each, floor_each = (f"{seconds / events * 1e6:.1f} µs" for seconds in (ours, peer, floor))
+    work = "`verify` of 1,000 games: its speed, to eventsourcing's replay"
+    yield Row(work, f"{ours_each} an event against {peer_each}", peer / ours, 3, at_least=True)
+    yield Row("its time, to the floor", f"{ours_each} an event against {floor_each}", ours / floor, 5)
+
+    small, large, stats = medians(3, knobeln("verify", few), knobeln("verify", many), knobeln("stats", many))
+    yield ratio("`verify` of 10,000 games, to 1,000", large, small, 11)
+    yield Row("its memory", "peak", megabytes("verify", many), 100, unit=" MB")
+    yield ratio("`stats` of 10,000 games, to `verify`", stats, large, 1.5)
+
+    short, long = medians(5, *(knobeln("verify", taking_back(folder, count)) for count in (5_000, 50_000)))
+    yield ratio("`verify` of 50,000 take-backs, to 5,000", long, short, 10)
+
+
+def hash_only(games):
+    """The floor: read, decode, encode canonically and hash, with no rules."""
+    decode, canonical = msgspec.json.Decoder().decode, msgspec.json.Encoder(order="sorted").encode
+    for path in games.iterdir():
+        previous = ""
+        for line in path.read_bytes().splitlines():
+            fields = decode(line)
+            recorded = fields.pop("hash")
+            previous = sha256(previous.encode() + canonical(fields)).hexdigest()
+            assert previous == recorded
+
+
+class Table(Aggregate):
+    @event("Happened")
+    def happen(self, player, dice):
+        self.dice = dice
+
+
+def peer_replay(folder, games):
+    """The same number of games and events in SQLite, and a function that loads them all."""
+    application = Application(
+        {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(folder / "peer.db")}
+    )
+    ids = []
+    for path in games.iterdir():
+        table = Table()
+        for line in map(msgspec.json.decode, path.read_bytes().splitlines()[1:]):
+            table.happen(line.get("player"), line.get("dice"))
+        application.save(table)
+        ids.append(table.id)
+    return lambda: [application.repository.get(each) for each in ids]
+
+
+def taking_back(folder, count):
+    history = History(first_line(new_game(["Anna", "Bo"], real_dice=True)))
+    for move in [EnterDice((1, 2, 3, 4, 6)), Undo()] * count:
+        history.add(history.next_line(decide(history.game, move)))
+    path = folder / f"take-backs-{count}.jsonl"
+    path.write_bytes(encode(history.lines))
+    return path
