@@ -54,6 +54,8 @@ class Journal:
 
     def append(self, data: bytes) -> None:
         """Add all of the data or, as far as the disk allows, none of it."""
+        if self._size + len(data) > LARGEST_FILE:
+            raise KnobelnError("{file} has reached 16 MiB, the limit for a log.", file=self.path)
         with writing(self.path):
             self._check_in_place()
             try:

@@ -1,0 +1,75 @@
+"""The command at a real pseudo-terminal, and what a person would see there."""
+
+import os
+import time
+
+import pexpect
+import pyte
+
+from .helpers import COMMAND
+
+
+class Terminal:
+    def __init__(self, home, *arguments, columns=80, **environment):
+        self.screen = pyte.Screen(columns, 24)
+        self.raw = b""
+        self._stream = pyte.ByteStream(self.screen)
+        plain = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
+        plain |= {
+            "KNOBELN_HOME": str(home),
+            "TERM": "xterm",
+            "LC_ALL": "C.UTF-8",
+            "LANGUAGE": "en",
+            "INPUTRC": os.devnull,
+        }
+        arguments = [*COMMAND[1:], *map(str, arguments)]
+        self.child = pexpect.spawn(COMMAND[0], arguments, env=plain | environment, dimensions=(24, columns))
+        self.child.delaybeforesend = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.child.close(force=True)
+
+    @property
+    def text(self):
+        return "\n".join(row.rstrip() for row in self.screen.display).rstrip() + "\n"
+
+    def wait_for(self, wanted):
+        self._until(lambda: wanted in self.text)
+
+    def wait_for_prompt(self):
+        self._until(self._at_prompt)
+
+    def enter(self, line):
+        """Type a line, and wait until the game asks for the next."""
+        seen = len(self.raw)
+        self.child.send(line + "\r")
+        self._until(lambda: b"\n" in self.raw[seen:] and self._at_prompt())
+
+    def press(self, key):
+        """Send a control key once the program has had time to switch the terminal's mode."""
+        time.sleep(0.3)
+        self.child.send(key)
+
+    def exit_code(self):
+        self._until(self.child.eof)
+        return self.child.wait()
+
+    def _at_prompt(self):
+        row = self.screen.buffer[self.screen.cursor.y]
+        return "".join(row[x].data for x in range(self.screen.cursor.x)).endswith(
+            ("> ", ": ", "] ", "game. ")
+        )
+
+    def _until(self, done):
+        deadline = time.monotonic() + 60
+        while not done():
+            assert time.monotonic() < deadline and not self.child.eof(), self.text
+            try:
+                data = self.child.read_nonblocking(2**16, 0.05)
+            except (pexpect.TIMEOUT, pexpect.EOF):
+                continue
+            self.raw += data
+            self._stream.feed(data)
