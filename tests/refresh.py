@@ -92,7 +92,7 @@ def picture():
         ]
     height = 19 * len(rows) + 24
     lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 792 {height}" width="792" font-size="16" fill="#d5d9de"'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 792 {height}" width="792" font-size="16"'
         ' font-family="DejaVu Sans Mono, Menlo, Consolas, monospace">',
         f'<rect width="792" height="{height}" rx="8" fill="#171a1e"/>',
         *(_picture_row(y, row) for y, row in enumerate(rows)),
@@ -110,10 +110,11 @@ def _picture_row(y, row):
                 cell.fg, "#ffffff" if cell.bold else "#c2c8cf"
             )
             by_colour.setdefault(colour, []).append((f"{12 + 9.6 * x:g}", escape(cell.data)))
-    return "".join(
-        f'<text y="{27 + 19 * y}" fill="{colour}" x="{" ".join(x for x, _ in cells)}">{"".join(c for _, c in cells)}</text>'
-        for colour, cells in by_colour.items()
-    )
+    texts = ""
+    for colour, cells in by_colour.items():
+        places, letters = zip(*cells, strict=True)
+        texts += f'<text y="{27 + 19 * y}" fill="{colour}" x="{" ".join(places)}">{"".join(letters)}</text>'
+    return texts
 
 
 def refresh():

@@ -1,5 +1,7 @@
 """What the library raises. A refused move and a faulty line are values, not errors."""
 
+from functools import partial
+
 from .sentence import Sentence
 
 
@@ -9,6 +11,10 @@ class KnobelnError(Exception):
     def __init__(self, template: str, /, **values: object) -> None:
         self.sentence = Sentence(template, **values)
         super().__init__(str(self.sentence))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # So that it can cross from a worker process, where the finished message is no template.
+        return partial(type(self), self.sentence.template, **self.sentence.values), ()
 
 
 class FaultyLog(KnobelnError):

@@ -12,8 +12,9 @@ from .audit import audit_text
 from .decide import decide, due
 from .errors import FaultyLog, KnobelnError, LogExists
 from .events import Event, GameStarted
+from .fault import Fault
 from .game import Game
-from .history import first_line
+from .history import examine, first_line
 from .journal import Journal
 from .line import Line
 from .moves import Move
@@ -74,7 +75,11 @@ class Log:
         event = decide(self.game, move)
         if isinstance(event, Refusal):
             return event
-        self.append(self.history.next_line(event))
+        # Constructors check no types, and one face of 6.0 would spoil the log for good.
+        line = examine(self.history, self._line_count + 1, self.history.next_line(event).encode())
+        if isinstance(line, Fault):
+            raise TypeError(str(line.reason))
+        self.append(line)
         return [event, *self._complete()]
 
     def append(self, line: Line) -> None:

@@ -25,7 +25,7 @@ def command(game: Path, player: str | None, as_json: bool) -> int:
       knobeln audit anna-bo --player Anna
     """
     found = read(game)
-    history = sound_part(found)
+    history = sound_part(found, as_json)
     player = named_player(player, history.game)
     names = (player,) if player else history.game.names
     told = turns(history, player=player)

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from knobeln_cli.views.language import _
-from knobeln_cli.views.terminal import complain
+from knobeln_cli.views.terminal import complain, show_json
 from knobeln_cli.views.text import Text
-from knobeln_cli.views.verdict import TORN
+from knobeln_cli.views.verdict import TORN, fault_json
 from knobeln_events import Audit, Game, KnobelnError, audit
 from knobeln_events.errors import FaultyLog
 from knobeln_events.history import History
@@ -19,8 +19,10 @@ def read(file: Path) -> Audit:
         raise KnobelnError("{file}: {reason}", file=file, reason=error.sentence) from None
 
 
-def sound_part(found: Audit) -> History:
+def sound_part(found: Audit, as_json: bool = False) -> History:
     if found.history is None:
+        if as_json:
+            show_json({"players": [], "fault": fault_json(found.fault)})
         raise FaultyLog("The log has a fault at {fault}", fault=found.fault and found.fault.sentence)
     return found.history
 

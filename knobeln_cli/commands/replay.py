@@ -35,11 +35,13 @@ def command(
       knobeln replay anna-bo --player Anna --until 42
     """
     found = read(game)
-    history = sound_part(found) if until is None else sound_part(found).until(until)
+    history = sound_part(found, as_json)
+    if until:
+        history = history.until(until)
     told = turns(history, round, named_player(player, history.game))
     if as_json:
         terminal.show_json(game_json(game, history.game, history.game.names, told, found.fault))
-    elif step and told and sys.stdin.isatty():
+    elif step and told and terminal.is_screen(sys.stdin):
         step_through(told)
     else:
         width = terminal.width()

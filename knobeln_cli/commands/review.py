@@ -26,7 +26,7 @@ def command(game: Path, as_json: bool) -> int:
     from knobeln_cli.views.review import review_json, review_lines
 
     found = read(game)
-    played = sound_part(found).game
+    played = sound_part(found, as_json).game
     reviews = review(solved(), played)
     if as_json:
         players = list(map(review_json, reviews))

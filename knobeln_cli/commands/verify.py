@@ -14,6 +14,8 @@ from knobeln_events.claims import Claim
 
 from .options import GAME, files_of, json_option, language_option
 
+_MOST_IN_FULL = 4  # a copy from each player
+
 
 @click.command("verify")
 @click.argument("games", nargs=-1, required=True, type=GAME, metavar="GAME...")
@@ -34,13 +36,13 @@ def command(games: tuple[Path, ...], claims: tuple[str, ...], receipt: str | Non
       knobeln verify mine.jsonl theirs.jsonl
     """
     claimed, code = [_claim(text) for text in claims], None if receipt is None else _receipt(receipt)
-    if not (files := files_of(games)):
-        raise KnobelnError("The folder has no .jsonl files. Check that it is the right one.")
     with terminal.progress(_("Verifying")) as report:
-        found = verdicts(files, claimed, code, report)
+        found = verdicts(files_of(games), claimed, code, report)
     if as_json:
         terminal.show_json([verdict_json(verdict) for verdict in found])
-    own_key = None
+    if not found:
+        raise KnobelnError("The folder has no .jsonl files. Check that it is the right one.")
+    own_key, brief = None, len(found) > _MOST_IN_FULL
     if not as_json and any(verdict.standing and verdict.standing.last_signed for verdict in found):
         from knobeln_cli.home.identity import own_public_key
 
@@ -49,9 +51,9 @@ def command(games: tuple[Path, ...], claims: tuple[str, ...], receipt: str | Non
         if verdict.error:
             terminal.complain(_("{file}: {reason}", file=verdict.file, reason=verdict.error))
         elif not as_json:
-            terminal.show(verdict_lines(verdict, own_key, brief=len(found) > 4))
+            terminal.show(verdict_lines(verdict, own_key, brief=brief))
     if len(found) > 1 and not as_json:
-        terminal.show([summary(found)])
+        terminal.show(summary(found, brief=brief))
     return max(verdict.exit_code for verdict in found)
 
 

@@ -54,7 +54,7 @@ def chi_square_tail(x: float) -> float:
 
 def records(files: Sequence[Path], report: Callable[[int, int], None]) -> Records:
     players: dict[str, Record] = {}
-    counted: dict[str, Path] = {}
+    counted: dict[str, tuple[Path, str]] = {}
     left_out = []
     for done, file in enumerate(files, 1):
         if reason := _count(file, players, counted):
@@ -65,7 +65,7 @@ def records(files: Sequence[Path], report: Callable[[int, int], None]) -> Record
     )
 
 
-def _count(file: Path, players: dict[str, Record], counted: dict[str, Path]) -> Sentence | None:
+def _count(file: Path, players: dict[str, Record], counted: dict[str, tuple[Path, str]]) -> Sentence | None:
     """Add a game to the records, or say why not."""
     try:
         found = audit(file)
@@ -77,8 +77,11 @@ def _count(file: Path, players: dict[str, Record], counted: dict[str, Path]) -> 
     if not game.finished:
         return Sentence("The game is unfinished.")
     if first_hash in counted:
-        return Sentence("It is a copy of {file}.", file=counted[first_hash])
-    counted[first_hash] = file
+        first, receipt = counted[first_hash]
+        if receipt != found.history.receipt:
+            return Sentence("It diverges from {file}, another copy of the same game.", file=first)
+        return Sentence("It is a copy of {file}.", file=first)
+    counted[first_hash] = file, found.history.receipt
     seated = [players.setdefault(folded(name), Record(name)) for name in game.names]
     _add_cards(game, seated)
     _add_dice(game, seated)

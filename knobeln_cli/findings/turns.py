@@ -28,6 +28,10 @@ class Turn(Struct):
         return [entry.after for entry in self.entries if entry.stands]
 
     @property
+    def take_backs(self) -> int:
+        return sum(entry.takes_back is not None for entry in self.entries)
+
+    @property
     def scored(self) -> Entry | None:
         return next((e for e in self.entries if e.stands and isinstance(e.after.last, Scored)), None)
 

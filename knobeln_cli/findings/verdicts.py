@@ -50,6 +50,7 @@ class Verdict(Struct):
     receipt: str | None = None  # the one that was asked about
     receipt_line: int | None = None
     diverges: Divergence | None = None
+    kept: list[Line] | None = None  # the lines of a pipe, which cannot be read again to compare copies
 
     @property
     def sound(self) -> bool:
@@ -86,6 +87,7 @@ def verdict_on(file: Path, found: Audit, claims: Sequence[Claim] = (), receipt: 
     verdict = Verdict(file, fault=found.fault, torn=found.torn, receipt=receipt, rulings=_unfounded(claims))
     if history := found.history:
         verdict.standing = standing = _standing(history)
+        verdict.kept = None if file.is_file() else history.lines
         if receipt is not None:
             line = history.line_with(receipt)
             if line is None:
@@ -139,5 +141,7 @@ def _hold_against(model: Verdict, copies: list[Verdict]) -> list[tuple[int, Verd
 
 
 def _lines(verdict: Verdict) -> list[Line]:
+    if verdict.kept:
+        return verdict.kept
     history = audit(verdict.file).history
     return history.lines if history else []

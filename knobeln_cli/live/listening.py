@@ -21,6 +21,7 @@ MOST_STRANGERS = 32
 
 async def listen(listener: socket.socket, code: str, clerk: Clerk, host: Host) -> None:
     strangers: list[ServerConnection] = []
+    seated: dict[str, ServerConnection] = {}
 
     class Door(ServerConnection):
         def connection_made(self, transport: Any) -> None:
@@ -52,6 +53,9 @@ async def listen(listener: socket.socket, code: str, clerk: Clerk, host: Host) -
             send_now(connection, answer.encode())
             if isinstance(answer, Welcome) and connection in strangers:
                 strangers.remove(connection)
+                if earlier := seated.get(hello.player.name):
+                    earlier.transport.abort()
+                seated[hello.player.name] = connection
                 await converse(connection, clerk, host, hello.player)
 
     async with serve(

@@ -49,6 +49,8 @@ class Waiting:
         assert log
         if not self.my_move() and not log.game.finished:
             self._console.show(log.history, [self._status(log), _("quit leaves; the game is saved.")])
+            if self._peer.absent and not self._console.interactive:
+                self._console.tell(self._status(log))
             own_card = log.game.cards[log.game.names.index(self._peer.me.name)]
             self._until_not(before, may_end=True, stay=own_card.full and not self._console.interactive)
 

@@ -62,8 +62,8 @@ def score_line(names: tuple[str, ...], totals: tuple[int, ...]) -> str:
     return ", ".join(f"{name} {total}" for name, total in zip(names, totals, strict=True))
 
 
-def _missing(card: Card) -> int:
-    return max(BONUS_AT - card.upper, 0)
+def _missing(card: Card) -> str:
+    return str(BONUS_AT - card.upper) if bonus_so_far(card) == _OPEN else "-"
 
 
 def _cell(game: Game, box: Box, seat: int, moving: bool) -> Text:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from knobeln_cli.findings.turns import turns_that_stand
-from knobeln_events import Game, Hold, Move, Scored, Undo, UseJoker, legal_moves
+from knobeln_events import Game, Hold, Move, Scored, Undo, UseJoker, legal_moves, points
 from knobeln_events.decide import allowed
 from knobeln_events.dice import spaced
 
@@ -64,7 +64,8 @@ def tips(game: Game) -> list[str]:
         found.append(_("{example} holds those faces and throws.", example=example))
     if jokers := [move for move in moves if isinstance(move, UseJoker)]:
         found.append(_("A joker turns one die: {example}", example=_joker_example(game, jokers)))
-    found.append(_("A box's name fills it, as in {example}.", example=SHORT_NAMES[game.card.open_boxes[-1]]))
+    box = max(game.card.open_boxes, key=lambda box: points(box, game.dice))
+    found.append(_("A box's name fills it, as in {example}.", example=SHORT_NAMES[box]))
     return [*found, _also(game, *words)]
 
 
@@ -110,7 +111,7 @@ def _recent(game: Game, width: int, height: int) -> list[Text]:
     lines: list[Text] = []
     for turn in reversed(turns_that_stand(game)):
         if isinstance(scored := turn[-1].last, Scored):
-            told = (Text(scored.player, "bold") + ": " + turn_told(turn)).wrap(width, 2)
+            told = turn_told(Text(scored.player, "bold") + ":", turn, width, 2)
             if len(told) + len(lines) >= height:
                 break
             lines = told + lines

@@ -9,7 +9,7 @@ from knobeln_events import Event, Game, GameEnded, GameStarted, Held, JokerUsed,
 from .card import outcome
 from .dice import with_held
 from .language import _, title
-from .text import Style, Text, joined
+from .text import Style, Text
 
 
 def happened(event: Event, before: Game, after: Game) -> str:
@@ -45,9 +45,16 @@ def earns_bonus(game: Game) -> bool:
     return game.before is not None and game.cards[game.before.seat].bonus > game.before.card.bonus
 
 
-def turn_told(games: Sequence[Game]) -> Text:
-    """A turn on one line, from the game after each of its events."""
-    return joined((Text(*part) for part in turn_parts(games)), Text(" → ", "dim"))
+def turn_told(lead: Text, games: Sequence[Game], width: int, indent: int) -> list[Text]:
+    """A turn, from the game after each of its events. Lines break between throws, not inside them."""
+    lines = [lead]
+    for at, (text, style) in enumerate(turn_parts(games)):
+        part = Text("→ " if at else "", "dim") + Text(text, style)
+        if lines[-1].width + part.width < width:
+            lines[-1] += " " + part
+        else:
+            lines.append(" " * indent + part)
+    return [line.cut(width) for line in lines]
 
 
 def turn_parts(games: Sequence[Game]) -> list[tuple[str, Style]]:
@@ -85,8 +92,7 @@ def story(turns: Sequence[Turn], width: int) -> list[Text]:
         if turn.round != round:
             round = turn.round
             lines += [Text(), Text(_("Round {round}", round=round), "bold")]
-        told = turn_told(turn.standing)
-        if taken_back := sum(entry.takes_back is not None for entry in turn.entries):
-            told += Text(" " + _("(take-backs: {count})", count=taken_back), "dim")
-        lines += ("  " + Text(turn.player).left(column) + "  " + told).wrap(width, column + 4)
+        lines += turn_told("  " + Text(turn.player).left(column + 1), turn.standing, width, column + 4)
+        if turn.take_backs:
+            lines.append(" " * (column + 4) + Text(_("(take-backs: {count})", count=turn.take_backs), "dim"))
     return lines

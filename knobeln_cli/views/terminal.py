@@ -55,9 +55,10 @@ def show_json(value: object) -> None:
 
 def show_bytes(data: bytes) -> None:
     """For data whose format fixes its own encoding and line ends."""
-    with _guarded(sys.stdout):
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
+    if sys.stdout is not None:
+        with _guarded(sys.stdout):
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
 
 
 @contextmanager

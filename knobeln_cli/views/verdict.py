@@ -98,21 +98,20 @@ def signers(standing: Standing, own_key: str | None) -> list[str]:
     ]
 
 
-def summary(verdicts: Sequence[Verdict]) -> Text:
+def summary(verdicts: Sequence[Verdict], *, brief: bool) -> list[Text]:
     sound = [verdict.standing for verdict in verdicts if verdict.sound and verdict.standing]
     finished = sum(standing.finished for standing in sound)
-    return Text(
-        _(
-            "Files: {files}. Sound and finished: {finished}. Unfinished: {unfinished}. Faulty: {faulty}. "
-            "Unreadable: {unreadable}.",
-            files=len(verdicts),
-            finished=finished,
-            unfinished=len(sound) - finished,
-            faulty=sum(verdict.fault is not None for verdict in verdicts),
-            unreadable=sum(verdict.error is not None for verdict in verdicts),
-        ),
-        "bold",
+    counts = _(
+        "Files: {files}. Sound and finished: {finished}. Unfinished: {unfinished}. Faulty: {faulty}. "
+        "Unreadable: {unreadable}.",
+        files=len(verdicts),
+        finished=finished,
+        unfinished=len(sound) - finished,
+        faulty=sum(verdict.fault is not None for verdict in verdicts),
+        unreadable=sum(verdict.error is not None for verdict in verdicts),
     )
+    proofs = dict.fromkeys(map(proof, sound)) if brief else {}
+    return [Text(counts, "bold"), *(Text(text, "dim") for text in proofs)]
 
 
 def _receipt_ruling(verdict: Verdict) -> Text:

@@ -1,3 +1,4 @@
+from gettext import GNUTranslations
 from pathlib import Path
 from string import Formatter
 
@@ -23,8 +24,6 @@ def test_every_message_is_translated_with_its_placeholders(language):
 
 @pytest.mark.parametrize("language", refresh.TRANSLATED)
 def test_the_compiled_catalogue_is_current(language):
-    from gettext import GNUTranslations
-
     with (CATALOGUES / f"{language}.mo").open("rb") as file:
         compiled = GNUTranslations(file)
     assert all(compiled.gettext(m.id) == m.string for m in refresh.catalogue(language) if m.id)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_events import audit
+from knobeln_events import Box, audit
 from tests.helpers import FORGED, REAL, SETTINGS, TWO, fields_of, lines_of, moves_of, rechained, written
 
 GAME = ("play", "Anna", "Bo", "--seed", "jul")
@@ -113,10 +113,17 @@ def test_save_names_the_file_or_makes_a_copy_but_never_overwrites(knobeln):
 @pytest.mark.parametrize(
     "arguments",
     [
-        ["Ann", "ann"], [], list("ABCDE"), ["A", "B", "--seed", ""], ["A", "B", "--seed", "x", "--real-dice"],
-        ["A", "B", "--jokers", "4"], ["A", "--bot", "genius"], ["A", "B", "--log", "taken"], ["A", "B", "--log", "no/folder"],
+        ["Ann", "ann"],
+        [],
+        list("ABCDE"),
+        ["A", "B", "--seed", ""],
+        ["A", "B", "--seed", "x", "--real-dice"],
+        ["A", "B", "--jokers", "4"],
+        ["A", "--bot", "genius"],
+        ["A", "B", "--log", "taken"],
+        ["A", "B", "--log", "no/folder"],
     ],
-)  # fmt: skip
+)
 def test_a_game_that_cannot_start_leaves_no_file(knobeln, tmp_path, arguments):
     Path("taken").write_text("mine")
     ran = knobeln("play", *arguments)
@@ -130,7 +137,7 @@ def test_names_are_shown_as_typed(knobeln):
 
 
 def test_one_player_gets_a_computer_opponent_and_the_game_resumes(knobeln, table):
-    turns = [f"roll\n{box}\n" for box in "1s 2s 3s 4s 5s 6s 3k 4k fh ss ls ya ch".split()]  # noqa: SIM905
+    turns = [f"roll\n{box}\n" for box in Box]
     knobeln("play", "Club", "--seed", "x", "--log", "whole", moves="".join(turns))
     knobeln("play", "Club", "--seed", "x", "--log", LOG, moves="".join(turns[:5]))
     knobeln("resume", LOG, moves="".join(turns[5:]))

@@ -1,5 +1,6 @@
 """replay, audit, list and rules."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -63,6 +64,7 @@ def test_logs_of_one_line_and_files_that_are_none(knobeln, table, command):
     first = lines_of(TWO)[0]
     assert knobeln(command, written(Path("short"), [first])).code == 0
     assert knobeln(command, written(Path("edited"), [first.replace(b"Bo", b"Al")])).code == 1
+    assert command == "resume" or "The hash does not match" in str(knobeln(command, "edited", "--json").json)
     for name in "missing", written(Path("junk"), [b"junk"]), "x" * 300:
         ran = knobeln(command, name)
         assert (ran.code, ran.out, ran.err.count("\n")) == (2, "", 1)
@@ -74,8 +76,6 @@ def test_an_unknown_player_is_told_the_names(knobeln):
 
 
 def test_list_survives_damaged_files_and_its_names_work(knobeln, home, snapshot):
-    import os
-
     games = home / "games"
     assert "No game is saved" in knobeln("list").out
     games.mkdir(parents=True)

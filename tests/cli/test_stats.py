@@ -61,5 +61,20 @@ def test_names_stay_text_in_a_spreadsheet(knobeln):
     assert [row[0] for row in csv.reader(out.splitlines()[1:])] == ["'+1", "'@x", 'Søren, "S"', "a;'-2"]
 
 
+def test_a_rewritten_copy_is_not_counted_as_a_second_game(knobeln):
+    knobeln(
+        "play",
+        "Anna",
+        "Bo",
+        "--seed",
+        "jul",
+        "--log",
+        "other",
+        moves="".join(f"roll\n{box}\n" * 2 for box in Box),
+    )
+    found = knobeln("stats", TWO, "other", "--json").json
+    assert (found["games"], "diverges" in found["left_out"][0]["reason"]) == (1, True)
+
+
 def test_a_missing_file_is_no_empty_record(knobeln):
     assert (knobeln("stats", "missing").code, knobeln("stats", "--json").json["games"]) == (2, 0)

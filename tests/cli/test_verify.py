@@ -5,7 +5,7 @@ import pytest
 
 from knobeln_events import audit
 from knobeln_events.chain import receipt
-from tests.helpers import EXPECTED, FORGED, FOUR, LIVE, TWO, fields_of, lines_of, sample, written
+from tests.helpers import EXPECTED, FORGED, FOUR, LIVE, TWO, fields_of, lines_of, process, sample, written
 
 
 def receipt_at(log, line):
@@ -27,11 +27,17 @@ def test_a_verdict_as_json(knobeln):
     assert ran.code == 1
     assert ran.json == [
         {
-            "file": "g.jsonl", "sound": False, "finished": False, "events": 12, "totals": {"Anna": 3, "Bo": 0},
-            "winners": [], "receipt": receipt_at(TWO, 12), "fault": {"line": 13, "kind": "points", "message": message},
+            "file": "g.jsonl",
+            "sound": False,
+            "finished": False,
+            "events": 12,
+            "totals": {"Anna": 3, "Bo": 0},
+            "winners": [],
+            "receipt": receipt_at(TWO, 12),
+            "fault": {"line": 13, "kind": "points", "message": message},
             "claims": [{"claim": "Anna=231", "holds": False, "actual": 3}],
         }
-    ]  # fmt: skip
+    ]
 
 
 def test_winners_are_known_before_the_closing_line(knobeln):
@@ -123,6 +129,17 @@ def test_a_live_claim_needs_everyone_elses_later_signature(knobeln):
 def test_a_live_verdict_has_fingerprints_and_last_signed_lines(knobeln):
     (verdict,) = knobeln("verify", FORGED / "live-rewritten-hold.jsonl", "--json").json
     assert verdict["players"][1] == {"name": "Bo", "fingerprint": "2ba5-d242-a24e-c8be", "last_signed": 11}
+
+
+def test_a_copy_may_come_through_a_pipe(knobeln):
+    knobeln("play", "Anna", "Bo", "--seed", "jul", "--log", "other", moves="roll\nch")
+    ran = process("verify", "/dev/stdin", "other", moves=TWO.read_text("utf-8"))
+    assert (ran.returncode, ran.stdout.count("At line 3 this copy DIVERGES")) == (1, 2)
+
+
+def test_an_empty_folder_verifies_nothing(knobeln):
+    ran = knobeln("verify", ".", "--json")
+    assert (ran.code, ran.json) == (2, [])
 
 
 def test_copies_that_part_are_named_and_shorter_ones_are_not(knobeln):

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from jsonschema import Draft202012Validator
 
 from knobeln_events import audit
 from tests.helpers import EXPECTED, LIVE, REAL, ROOT, TWO, fields_of, lines_of, rechained, sample, written
@@ -83,8 +84,6 @@ def test_blank_lines_count_in_line_numbers(tmp_path):
 
 
 def test_the_schema_takes_every_released_line_and_no_null():
-    from jsonschema import Draft202012Validator
-
     validator = Draft202012Validator(json.loads((ROOT / "events" / "schema.json").read_text()))
     assert all(validator.is_valid(line) for log in (TWO, REAL, LIVE) for line in fields_of(log))
     assert not validator.is_valid(fields_of(TWO)[1] | {"shares": None})

@@ -1,8 +1,21 @@
 import pytest
 
 from knobeln_events import (
-    Box, EnterDice, Hold, JokerUsed, KnobelnError, Roll, Score, Scored, TakenBack, Undo, UseJoker,
-    decide, evolve, legal_moves, new_game,
+    Box,
+    EnterDice,
+    Hold,
+    JokerUsed,
+    KnobelnError,
+    Roll,
+    Score,
+    Scored,
+    TakenBack,
+    Undo,
+    UseJoker,
+    decide,
+    evolve,
+    legal_moves,
+    new_game,
 )  # fmt: skip
 from knobeln_events import refusals as no
 from tests.helpers import dice, given, held, random_game, rolled

@@ -3,11 +3,13 @@
 import codecs
 import json
 import textwrap
+import tracemalloc
 
 import pytest
 
 from knobeln_events import KnobelnError, Log, audit
 from knobeln_events.reading import LARGEST_FILE
+from knobeln_events.referee import move_behind
 from tests.helpers import FOUR, TWO, fields_of, lines_of, written
 
 
@@ -37,8 +39,6 @@ def test_a_resaved_log_gives_the_same_result(tmp_path, form):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_resaved_log_is_played_on_in_its_own_encoding(tmp_path, form):
-    from knobeln_events.referee import move_behind
-
     before = FORMS[form](b"".join(lines_of(FOUR)[:2]).decode())
     whole = audit(FOUR).history
     with Log.open(written(tmp_path / "log", [before])) as log:
@@ -74,8 +74,6 @@ def test_a_file_that_cannot_be_taken_is_told_why(tmp_path, cause):
 
 
 def test_a_huge_file_is_refused_without_being_read(tmp_path):
-    import tracemalloc
-
     with (tmp_path / "log").open("wb") as file:
         file.truncate(2**30)
     tracemalloc.start()

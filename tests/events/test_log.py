@@ -1,4 +1,5 @@
 import os
+import pickle
 import stat
 
 import pytest
@@ -25,6 +26,18 @@ def test_a_hold_brings_its_throw(log):
 def test_a_refused_move_writes_nothing(log):
     assert str(log.play(Hold((6,)))) == "The dice must be thrown first."
     assert lines_of(log.path) == lines_of(TWO)[:1]
+
+
+def test_a_move_of_the_wrong_type_never_reaches_the_file(log):
+    log.play(Roll())
+    with pytest.raises(TypeError):
+        log.play(Hold((6.0,)))
+    assert lines_of(log.path) == lines_of(TWO)[:2]
+
+
+def test_an_error_survives_the_way_from_a_worker_process():
+    error = pickle.loads(pickle.dumps(KnobelnError("Cannot write {file}", file="{a}")))
+    assert str(error) == "Cannot write {a}"
 
 
 def test_the_file_its_folder_and_each_move_are_synced(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
@@ -145,8 +146,6 @@ def test_each_way_of_not_getting_a_seat_has_its_message(host, join, start):
 
 
 def test_another_version_of_the_protocol(host, start):
-    from websockets.asyncio.server import serve
-
     with connect(host()[1], proxy=None) as newer_guest:
         newer_guest.recv()
         newer_guest.send('{"protocol":2}')

@@ -71,10 +71,9 @@ def _game(history: History) -> dict[str, object]:
         if not turn.standing:
             continue
         step += len(turn.standing)
-        take_backs = sum(entry.takes_back is not None for entry in turn.entries)
         story = " → ".join(text for text, _style in turn_parts(turn.standing))
         told_turns.append(
-            ToldTurn(_turn_id(turn.round, turn.seat), turn.round, turn.player, story, take_backs, step)
+            ToldTurn(_turn_id(turn.round, turn.seat), turn.round, turn.player, story, turn.take_backs, step)
         )
         if isinstance(scored := turn.standing[-1].last, Scored):
             boxes[turn.seat, scored.box] = told_turns[-1]
