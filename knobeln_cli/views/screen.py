@@ -20,12 +20,13 @@ _WIDE = 76
 
 
 def screen(game: Game, width: int, tips: Sequence[str] = (), notice: Sequence[Text] = ()) -> list[Text]:
-    """Where room is short, a notice takes the place of the tips."""
+    """Where room is short, a notice takes the place of the tips, and a long one that of the pips too."""
     if width < _WIDE:
         below = notice or [Text(tip, "dim") for tip in tips[:2]]
         if isinstance(game.last, Scored) and not notice:
             below = [Text(f"{game.last.player}: {title(game.last.box)} {game.last.points}"), *below[:1]]
-        dice = drawn_small(on_table(game))
+        *pips, faces = drawn_small(on_table(game))
+        dice = [faces] if len(below) > 2 else [*pips, faces]
         return [*card(game, width, playing=True, short=True), _short_status(game, width), *dice, *below]
     left = card(game, width - _PANEL - 2, playing=True)
     room = width - left[0].width - 2

@@ -52,6 +52,17 @@ def test_four_players_fit_the_screen(snapshot, setting):
         assert terminal.text == snapshot
 
 
+def test_a_long_notice_pushes_nothing_off_a_narrow_screen(table):
+    with Terminal("home", "play", *SETTINGS[TWO], columns=40) as terminal:
+        terminal.wait_for_prompt()
+        for line in "", "roll", "roll":
+            terminal.enter(line)
+        for line, answer in ("roll", "only three throws"), ("hint", "expected total"):
+            terminal.enter(line)
+            assert answer in terminal.text
+            assert terminal.text.split()[:2] == ["Anna", "Bo"]
+
+
 def test_no_color_means_no_colour():
     for setting, coloured in ({}, True), ({"NO_COLOR": "1"}, False):
         with Terminal("home", "play", "A", "B", **setting) as terminal:
