@@ -14,7 +14,7 @@ from .errors import FaultyLog, KnobelnError, LogExists
 from .events import Event, GameStarted
 from .fault import Fault
 from .game import Game
-from .history import examine, first_line
+from .history import History, examine, first_line
 from .journal import Journal
 from .line import Line
 from .moves import Move
@@ -44,7 +44,7 @@ class Log:
     @classmethod
     def create(cls, path: str | PathLike[str], start: GameStarted) -> Self:
         """Begin a game in a new file."""
-        return cls.from_lines(path, [first_line(start)])
+        return cls.from_lines(path, [_checked(None, first_line(start))])
 
     @classmethod
     def from_lines(cls, path: str | PathLike[str], lines: Iterable[Line]) -> Self:
@@ -75,11 +75,7 @@ class Log:
         event = decide(self.game, move)
         if isinstance(event, Refusal):
             return event
-        # Constructors check no types, and one face of 6.0 would spoil the log for good.
-        line = examine(self.history, self._line_count + 1, self.history.next_line(event).encode())
-        if isinstance(line, Fault):
-            raise TypeError(str(line.reason))
-        self.append(line)
+        self.append(_checked(self.history, self.history.next_line(event)))
         return [event, *self._complete()]
 
     def append(self, line: Line) -> None:
@@ -117,6 +113,14 @@ class Log:
                 letter if letter.encode("cp1252", "ignore") else json.dumps(letter)[1:-1] for letter in text
             )
         self._journal.append(text.encode(self._text.encoding))
+
+
+def _checked(history: History | None, line: Line) -> Line:
+    """Constructors check no types, and one face of 6.0 would spoil the log for good."""
+    found = examine(history, line.number, line.encode())
+    if isinstance(found, Fault):
+        raise TypeError(str(found.reason))
+    return found
 
 
 def encode(lines: Iterable[Line]) -> bytes:

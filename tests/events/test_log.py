@@ -5,7 +5,7 @@ import stat
 import pytest
 
 import knobeln_events
-from knobeln_events import EnterDice, Hold, KnobelnError, Log, Roll, Undo, audit, new_game
+from knobeln_events import EnterDice, Hold, KnobelnError, Log, Player, Roll, Undo, audit, new_game
 from knobeln_events.audit import audit_text
 from knobeln_events.reading import read_text
 from tests.helpers import FORGED, FOUR, TWO, lines_of, written
@@ -33,6 +33,12 @@ def test_a_move_of_the_wrong_type_never_reaches_the_file(log):
     with pytest.raises(TypeError):
         log.play(Hold((6.0,)))
     assert lines_of(log.path) == lines_of(TWO)[:2]
+
+
+def test_a_start_that_does_not_fit_the_format_leaves_no_file(tmp_path):
+    with pytest.raises(TypeError, match="bot"):
+        Log.create(tmp_path / "log", new_game(["Anna", Player("Bo", bot="No Level")]))
+    assert not (tmp_path / "log").exists()
 
 
 def test_an_error_survives_the_way_from_a_worker_process():
