@@ -1,6 +1,7 @@
 """A guest's end of the network."""
 
 import asyncio
+import os
 from http import HTTPStatus
 
 from websockets.asyncio.client import ClientConnection, connect
@@ -47,10 +48,16 @@ async def dial(invite: str, clerk: Clerk, guest: Guest) -> None:
                 raise KnobelnError(
                     "No Knobeln host answers at {invite} ({cause}). Check the invite with the host.",
                     invite=invite,
-                    cause=(str(error) or type(error).__name__)[:120],
+                    cause=_cause(error),
                 ) from None
         await asyncio.sleep(pause)
         pause = min(pause * 2, 1)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ConnectionError) and error.errno:
+        return os.strerror(error.errno)  # asyncio's own words are a Python tuple
+    return (str(error) or type(error).__name__)[:120]
 
 
 async def _visit(connection: ClientConnection, clerk: Clerk, guest: Guest) -> None:
