@@ -1,12 +1,16 @@
 """The command at a real pseudo-terminal, and what a person would see there."""
 
 import os
+import re
 import time
 
 import pexpect
 import pyte
 
 from .helpers import COMMAND
+
+# The whole row must match: a read can end anywhere in a half-drawn screen.
+PROMPT = re.compile(r"([\w ]*>|Player \d:|\[y/N\]|Enter goes back to the game\.) ")
 
 
 class Terminal:
@@ -59,9 +63,7 @@ class Terminal:
 
     def _at_prompt(self):
         row = self.screen.buffer[self.screen.cursor.y]
-        return "".join(row[x].data for x in range(self.screen.cursor.x)).endswith(
-            ("> ", ": ", "] ", "game. ")
-        )
+        return PROMPT.fullmatch("".join(row[x].data for x in range(self.screen.cursor.x)))
 
     def _until(self, done):
         deadline = time.monotonic() + 60
