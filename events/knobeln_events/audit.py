@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from .errors import KnobelnError, cause
+from .errors import FaultyLog, KnobelnError, cause
 from .fault import Fault
 from .history import History, examine
 from .misfits import refuse_misfit
@@ -35,6 +35,11 @@ def audit(path: str | PathLike[str]) -> Audit:
             "The file cannot be read: {cause}. Check its name and permissions.", cause=cause(error)
         ) from None
     return audit_text(read_text(data))
+
+
+def fault_error(found: Audit) -> FaultyLog:
+    """For a caller that cannot go on with a faulty log."""
+    return FaultyLog("The log has a fault at {fault}", fault=found.fault and found.fault.sentence)
 
 
 def audit_text(text: Text) -> Audit:

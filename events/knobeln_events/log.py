@@ -8,9 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from .audit import audit_text
+from .audit import audit_text, fault_error
 from .decide import decide, due
-from .errors import FaultyLog, KnobelnError, LogExists
+from .errors import KnobelnError, LogExists
 from .events import Event, GameStarted
 from .fault import Fault
 from .game import Game
@@ -30,7 +30,7 @@ class Log:
             text = read_text(data)
             found = audit_text(text)
             if found.fault or not found.history:
-                raise FaultyLog("The log has a fault at {fault}", fault=found.fault and found.fault.sentence)
+                raise fault_error(found)
         except BaseException:
             journal.close()
             raise

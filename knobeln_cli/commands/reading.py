@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from knobeln_cli.views.language import _
+from knobeln_cli.views.language import _, say
 from knobeln_cli.views.terminal import complain, show_json
 from knobeln_cli.views.text import Text
 from knobeln_cli.views.verdict import TORN, fault_json
 from knobeln_events import Audit, Game, KnobelnError, audit
-from knobeln_events.errors import FaultyLog
+from knobeln_events.audit import fault_error
 from knobeln_events.history import History
 from knobeln_events.start import same_name
 
@@ -23,7 +23,7 @@ def sound_part(found: Audit, as_json: bool = False) -> History:
     if found.history is None:
         if as_json:
             show_json({"players": [], "fault": fault_json(found.fault)})
-        raise FaultyLog("The log has a fault at {fault}", fault=found.fault and found.fault.sentence)
+        raise fault_error(found)
     return found.history
 
 
@@ -42,5 +42,5 @@ def conclude(found: Audit) -> int:
     if found.torn:
         complain(_(TORN))
     if found.fault:
-        complain(Text(_("The log has a fault at {fault}", fault=found.fault.sentence), "bad"))
+        complain(Text(say(fault_error(found).sentence), "bad"))
     return 1 if found.fault else 0

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from knobeln_events import Box, Game, KnobelnError, Rolled, audit
+from knobeln_events.audit import fault_error
 from knobeln_events.rules import FACES
 from knobeln_events.sentence import Sentence
 from knobeln_events.start import folded
@@ -72,7 +73,7 @@ def _count(file: Path, players: dict[str, Record], counted: dict[str, tuple[Path
     except KnobelnError as error:
         return error.sentence
     if found.fault or not found.history:
-        return Sentence("The log has a fault at {fault}", fault=found.fault and found.fault.sentence)
+        return fault_error(found).sentence
     game, first_hash = found.history.game, found.history.lines[0].hash
     if not game.finished:
         return Sentence("The game is unfinished.")
