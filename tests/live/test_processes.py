@@ -126,11 +126,13 @@ def test_each_way_of_not_getting_a_seat_has_its_message(host, join, start):
     port = urlsplit(invite).port
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
+        unanswered = "X", "join", f"ws://127.0.0.1:{unused.getsockname()[1]}/x", "X"
         attempts = {
             "code is wrong": ("X", "join", invite[:-1], "X"),
             "has your name": ("X", "join", invite, "ANNA"),
             "KNOBELN_HOME": ("Anna", "join", invite, "X"),
-            "(Connection refused)": ("X", "join", f"ws://127.0.0.1:{unused.getsockname()[1]}/x", "X"),
+            "No Knobeln host answers": unanswered,
+            "(Connection refused)": unanswered,
             "is no invite": ("X", "join", "X", invite),
             "Cannot listen": ("X", "host", "X", "--port", port),
             "exists already": ("X", "join", invite, "X", "--log", LIVE),
