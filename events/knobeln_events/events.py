@@ -56,6 +56,10 @@ class GameStarted(Record, frozen=True, tag="game_started"):
     dice_source: DiceSource
     seed: Seed | None = None
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(player.name for player in self.players)
+
 
 class Rolled(Record, frozen=True, tag="rolled"):
     """All five faces on the table after a throw."""

@@ -27,7 +27,7 @@ class Game(Struct, frozen=True, gc=False):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(player.name for player in self.start.players)
+        return self.start.names
 
     @property
     def player(self) -> str:

@@ -138,7 +138,7 @@ def _check_start(start: GameStarted) -> None:
         raise Unreadable("A game has a seed exactly when its dice come from one.")
     if any((player.key is not None, player.anchor is not None) != (live, live) for player in players):
         raise Unreadable("Players have a key and an anchor in a live game, and in no other.")
-    if len({player.name for player in players}) < len(players):
+    if len(set(start.names)) < len(players):
         raise Unreadable("Two players have the same name.")
     if live and len({player.key for player in players}) < len(players):
         raise Unreadable("Two players have the same key.")

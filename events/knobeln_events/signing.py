@@ -39,7 +39,7 @@ def signers(start: GameStarted, event: Event) -> list[str]:
     if start.dice_source != "shared":
         return []
     if isinstance(event, GameStarted | GameEnded):
-        return [player.name for player in start.players]
+        return list(start.names)
     return [event.player] if isinstance(event, Held | JokerUsed | Scored) else []
 
 

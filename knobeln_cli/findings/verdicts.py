@@ -29,10 +29,6 @@ class Standing(Struct, frozen=True):
     finished: bool
     last_signed: dict[str, int]
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(player.name for player in self.start.players)
-
 
 class Divergence(Struct, frozen=True):
     line: int

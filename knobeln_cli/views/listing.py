@@ -35,5 +35,5 @@ def _row(verdict: Verdict) -> list[Text]:
         name,
         Text(standing.start.started_at[:10]),
         state,
-        Text(score_line(standing.names, standing.totals)),
+        Text(score_line(standing.start.names, standing.totals)),
     ]

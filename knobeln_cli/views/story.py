@@ -74,7 +74,7 @@ def turn_parts(games: Sequence[Game]) -> list[tuple[str, Style]]:
 
 
 def heading(start: GameStarted) -> Text:
-    names = ", ".join(player.name for player in start.players)
+    names = ", ".join(start.names)
     when = start.started_at[:16].replace("T", " ")
     return Text(names, "bold") + f" · {when} UTC · {dice_source(start)}"
 

@@ -49,7 +49,7 @@ def fault_text(fault: Fault) -> str:
 
 
 def score(standing: Standing, sound: bool) -> str:
-    totals = score_line(standing.names, standing.totals)
+    totals = score_line(standing.start.names, standing.totals)
     if not sound:
         return _("Sound up to line {line}: {totals}.", line=standing.last_line, totals=totals)
     if not standing.winners:
@@ -169,7 +169,7 @@ def _standing_json(standing: Standing | None) -> dict[str, object]:
     fields: dict[str, object] = {
         "finished": standing.finished,
         "events": standing.events,
-        "totals": dict(zip(standing.names, standing.totals, strict=True)),
+        "totals": dict(zip(standing.start.names, standing.totals, strict=True)),
         "winners": standing.winners,
         "receipt": standing.receipt,
     }
