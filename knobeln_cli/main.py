@@ -10,10 +10,10 @@ import click
 from knobeln_events import KnobelnError
 from knobeln_events.errors import FaultyLog, cause
 
-from .commands.options import language_option
-from .table.stops import Stopped
-from .views import language
-from .views.terminal import complain
+from .commands._options import language_option
+from .play.exits import Stopped
+from .views.base import language
+from .views.base.terminal import complain
 
 COMMANDS = (
     *("play", "resume", "list", "rules", "host", "join", "id"),

@@ -9,7 +9,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from knobeln_cli.main import run
 from knobeln_cli.strategy.cache import load_table
-from knobeln_cli.views import language
+from knobeln_cli.views.base import language
 
 # The same examples on every run. FUZZ=100000 asks for that many fresh ones instead.
 settings.register_profile(

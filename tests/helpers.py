@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from knobeln_events import EnterDice, Held, Refusal, Rolled, Undo, decide, due, fold, legal_moves, new_game
-from knobeln_events.chain import link
-from knobeln_events.history import History, first_line
+from knobeln_events.format.hashes import link
+from knobeln_events.verify.history import History, first_line
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"

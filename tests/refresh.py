@@ -16,10 +16,10 @@ from babel.messages.pofile import read_po, write_po
 from jinja2 import Environment
 from jinja2.nodes import Call
 
-import knobeln_cli.table.sitting  # noqa: F401 (defines the remaining kinds of error)
-from knobeln_cli.views.language import CATALOGUES, LANGUAGES
+import knobeln_cli.play.loop  # noqa: F401 (defines the remaining kinds of error)
+from knobeln_cli.views.base.language import CATALOGUES, LANGUAGES
 from knobeln_events import Event, KnobelnError
-from knobeln_events.line import EVENT_TYPES, Seal
+from knobeln_events.format.line import EVENT_TYPES, Seal
 
 from .helpers import ROOT, TWO, moves_of, sources
 from .terminal import Terminal

@@ -2,21 +2,22 @@
 
     move --decide--> event --append--> log --fold--> game
 
-The names in `__all__` are public and keep working. The modules behind them may change.
+The names in `__all__` are public and keep working. The submodules are internal to Knobeln:
+its command imports them, and other programs should not.
 """
 
-from .audit import Audit, audit
-from .card import Card
-from .decide import decide, due, legal_moves
 from .errors import KnobelnError
-from .events import Event, GameEnded, GameStarted, Held, JokerUsed, Player, Rolled, Scored, TakenBack
-from .fault import Fault
-from .game import Game, evolve, fold
-from .log import Log
-from .moves import EnterDice, Hold, Move, Roll, Score, Undo, UseJoker
-from .refusals import Refusal
-from .rules import Box, points
-from .start import new_game
+from .game.card import Card
+from .game.decide import decide, due, legal_moves
+from .game.events import Event, GameEnded, GameStarted, Held, JokerUsed, Player, Rolled, Scored, TakenBack
+from .game.moves import EnterDice, Hold, Move, Roll, Score, Undo, UseJoker
+from .game.new_game import new_game
+from .game.refusals import Refusal
+from .game.rules import Box, points
+from .game.state import Game, evolve, fold
+from .storage.log import Log
+from .verify.audit import Audit, audit
+from .verify.fault import Fault
 
 __all__ = [
     "Audit",

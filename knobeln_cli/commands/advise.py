@@ -2,13 +2,13 @@ import re
 
 import click
 
-from knobeln_cli.views import terminal
-from knobeln_cli.views.boxes import named_box
-from knobeln_cli.views.language import _
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.game.boxes import named_box
 from knobeln_events import Box, KnobelnError
-from knobeln_events.rules import JOKERS, THROWS, Dice
+from knobeln_events.game.rules import JOKERS, THROWS, Dice
 
-from .options import json_option, language_option
+from ._options import json_option, language_option
 
 
 @click.command("advise")
@@ -43,7 +43,7 @@ def command(dice: tuple[str, ...], throw: int, jokers: int, filled: str, upper: 
     """
     from knobeln_cli.strategy.outlook import advice
     from knobeln_cli.strategy.position import Position, described_card
-    from knobeln_cli.views.advice import options_table, solved
+    from knobeln_cli.views.strategy.advice import options_table, solved
 
     position = Position(described_card(_boxes(filled), upper, jokers), _dice(" ".join(dice)), throw)
     options = advice(solved(), position)

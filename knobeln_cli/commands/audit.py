@@ -2,14 +2,14 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.findings.turns import turns
-from knobeln_cli.views import terminal
-from knobeln_cli.views.card import outcome
-from knobeln_cli.views.evidence import evidence, game_json
-from knobeln_cli.views.story import heading
+from knobeln_cli.analysis.turns import turns
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.game.card import outcome
+from knobeln_cli.views.game.story import heading
+from knobeln_cli.views.logs.evidence import evidence, game_json
 
-from .options import GAME, json_option, language_option, player_option
-from .reading import conclude, named_player, read, sound_part
+from ._one_log import conclude, named_player, read, sound_part
+from ._options import GAME, json_option, language_option, player_option
 
 
 @click.command("audit")

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.table.console import open_console
-from knobeln_events.rules import FEWEST_PLAYERS, MOST_PLAYERS
+from knobeln_cli.play.console import open_console
+from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS
 
-from .options import jokers_option, language_option, log_option
+from ._options import jokers_option, language_option, log_option
 
 
 @click.command("host", context_settings={"show_default": True})
@@ -33,6 +33,6 @@ def command(name: str, seats: int, listen: str, port: int, jokers: int, log_file
     Example:
       knobeln host Anna --seats 3 --listen 0.0.0.0
     """
-    from knobeln_cli.live.sitting import host_game
+    from knobeln_cli.live.live_game import host_game
 
     return host_game(open_console(), name, seats, jokers, (listen, port), log_file)

@@ -1,11 +1,11 @@
 import click
 
-from knobeln_cli.home.identity import key_path, own_key
-from knobeln_cli.views import terminal
-from knobeln_cli.views.language import _
-from knobeln_events.signing import fingerprint
+from knobeln_cli.userdata.identity import key_path, own_key
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
+from knobeln_events.format.signing import fingerprint
 
-from .options import json_option, language_option
+from ._options import json_option, language_option
 
 
 @click.command("id")

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.table.console import open_console
+from knobeln_cli.play.console import open_console
 
-from .options import language_option, log_option
+from ._options import language_option, log_option
 
 
 @click.command("join")
@@ -19,6 +19,6 @@ def command(invite: str, name: str, log_file: Path | None) -> int:
     Example:
       knobeln join ws://192.168.1.20:7776/k5jq2mfx7hzr4bwt6ycd3nva Bo
     """
-    from knobeln_cli.live.sitting import join_game
+    from knobeln_cli.live.live_game import join_game
 
     return join_game(open_console(), invite, name, log_file)

@@ -1,12 +1,12 @@
 import click
 
-from knobeln_cli.findings.verdicts import verdicts
-from knobeln_cli.home.saved import saved_games
-from knobeln_cli.views import terminal
-from knobeln_cli.views.language import _
-from knobeln_cli.views.listing import listing, listing_json
+from knobeln_cli.analysis.verdicts import verdicts
+from knobeln_cli.userdata.saved_games import saved_games
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.logs.listing import listing, listing_json
 
-from .options import json_option, language_option
+from ._options import json_option, language_option
 
 
 @click.command("list")

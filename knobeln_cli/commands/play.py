@@ -2,19 +2,19 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.home.saved import new_log
+from knobeln_cli.play.console import Console, open_console
+from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.loop import play_here
 from knobeln_cli.strategy.levels import computer_players
-from knobeln_cli.table.console import Console, open_console
-from knobeln_cli.table.sitting import play_here
-from knobeln_cli.table.stops import Leave
-from knobeln_cli.views import terminal
-from knobeln_cli.views.language import _, say
+from knobeln_cli.userdata.saved_games import new_log
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _, say
 from knobeln_events import KnobelnError, new_game
-from knobeln_events.history import first_line
-from knobeln_events.rules import FEWEST_PLAYERS, MOST_PLAYERS
-from knobeln_events.start import typed_name
+from knobeln_events.game.new_game import typed_name
+from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS
+from knobeln_events.verify.history import first_line
 
-from .options import bot_option, coach_option, jokers_option, language_option, log_option
+from ._options import bot_option, coach_option, jokers_option, language_option, log_option
 
 
 @click.command("play")

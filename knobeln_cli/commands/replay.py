@@ -3,17 +3,17 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.findings.turns import turns
-from knobeln_cli.table.stepping import step_through
-from knobeln_cli.views import terminal
-from knobeln_cli.views.card import card, outcome
-from knobeln_cli.views.evidence import game_json
-from knobeln_cli.views.language import _
-from knobeln_cli.views.story import heading, story
-from knobeln_events.rules import ROUNDS
+from knobeln_cli.analysis.turns import turns
+from knobeln_cli.play.stepper import step_through
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.game.card import card, outcome
+from knobeln_cli.views.game.story import heading, story
+from knobeln_cli.views.logs.evidence import game_json
+from knobeln_events.game.rules import ROUNDS
 
-from .options import GAME, json_option, language_option, player_option
-from .reading import conclude, named_player, read, sound_part
+from ._one_log import conclude, named_player, read, sound_part
+from ._options import GAME, json_option, language_option, player_option
 
 
 @click.command("replay")

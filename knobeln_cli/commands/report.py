@@ -2,14 +2,14 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.findings.verdicts import verdict_on
-from knobeln_cli.views import terminal
-from knobeln_cli.views.language import _
+from knobeln_cli.analysis.verdicts import verdict_on
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
 from knobeln_events import KnobelnError
-from knobeln_events.journal import writing
+from knobeln_events.storage.journal import writing
 
-from .options import GAME, NEW_FILE, language_option
-from .reading import conclude, read
+from ._one_log import conclude, read
+from ._options import GAME, NEW_FILE, language_option
 
 
 @click.command("report")

@@ -2,18 +2,18 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.home.saved import new_log, saved_games
-from knobeln_cli.table.console import Console, open_console
-from knobeln_cli.table.sitting import play_here
-from knobeln_cli.table.stops import Leave
-from knobeln_cli.views import terminal
-from knobeln_cli.views.ending import result, resume_command
-from knobeln_cli.views.language import _
+from knobeln_cli.play.console import Console, open_console
+from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.loop import play_here
+from knobeln_cli.userdata.saved_games import new_log, saved_games
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.play.ending import result, resume_command
 from knobeln_events import Audit, KnobelnError, Log, audit
 from knobeln_events.errors import FaultyLog
 
-from .options import GAME, NEW_FILE, coach_option, language_option
-from .reading import conclude, read, sound_part
+from ._one_log import conclude, read, sound_part
+from ._options import GAME, NEW_FILE, coach_option, language_option
 
 
 @click.command("resume")
@@ -47,7 +47,7 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
     if history.game.finished:
         terminal.show(result(history, game, terminal.width()))
         if history.game.live:
-            from knobeln_cli.live.sitting import hand_out_last_line
+            from knobeln_cli.live.live_game import hand_out_last_line
 
             hand_out_last_line(history)
         return 0
@@ -56,7 +56,7 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
             console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
         if not log.game.live:
             return play_here(log, console, coached=coach)
-        from knobeln_cli.live.sitting import resume_live
+        from knobeln_cli.live.live_game import resume_live
 
         return resume_live(log, console, invite)
 

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.views import terminal
-from knobeln_cli.views.story import heading
-from knobeln_cli.views.verdict import fault_json
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.game.story import heading
+from knobeln_cli.views.logs.verdict import fault_json
 
-from .options import GAME, json_option, language_option
-from .reading import conclude, read, sound_part
+from ._one_log import conclude, read, sound_part
+from ._options import GAME, json_option, language_option
 
 
 @click.command("review")
@@ -22,8 +22,8 @@ def command(game: Path, as_json: bool) -> int:
       knobeln review anna-bo
     """
     from knobeln_cli.strategy.review import review
-    from knobeln_cli.views.advice import solved
-    from knobeln_cli.views.review import review_json, review_lines
+    from knobeln_cli.views.strategy.advice import solved
+    from knobeln_cli.views.strategy.review import review_json, review_lines
 
     found = read(game)
     played = sound_part(found, as_json).game

@@ -1,9 +1,9 @@
 import click
 
-from knobeln_cli.views import terminal
-from knobeln_cli.views.rules import rules
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.game.rules import rules
 
-from .options import language_option
+from ._options import language_option
 
 
 @click.command("rules")

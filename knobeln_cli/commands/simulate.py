@@ -4,12 +4,12 @@ from pathlib import Path
 import click
 
 from knobeln_cli.strategy.levels import computer_players
-from knobeln_cli.views import terminal
-from knobeln_cli.views.language import _
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
 from knobeln_events import KnobelnError, new_game
-from knobeln_events.journal import make_folder
+from knobeln_events.storage.journal import make_folder
 
-from .options import bot_option, jokers_option, json_option, language_option
+from ._options import bot_option, jokers_option, json_option, language_option
 
 
 @click.command("simulate")
@@ -39,8 +39,8 @@ def command(
       knobeln simulate --games 1000 --seed test --bot club --bot expert
     """
     from knobeln_cli.strategy.simulation import Simulation, simulate
-    from knobeln_cli.views.advice import solved
-    from knobeln_cli.views.simulation import simulation_lines
+    from knobeln_cli.views.strategy.advice import solved
+    from knobeln_cli.views.strategy.simulation import simulation_lines
 
     levels = bots if len(bots) > 1 else (bots or ("expert",)) * 2
     simulation = Simulation(new_game(computer_players(levels), seed=seed, jokers=jokers), games, out)

@@ -2,15 +2,15 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.findings.records import records
-from knobeln_cli.home.saved import saved_games
-from knobeln_cli.views import terminal
-from knobeln_cli.views.language import _
-from knobeln_cli.views.records import records_csv, records_json, records_lines
+from knobeln_cli.analysis.stats import records
+from knobeln_cli.userdata.saved_games import saved_games
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.logs.stats import records_csv, records_json, records_lines
 from knobeln_events import KnobelnError
 
-from .options import GAME, files_of, json_option, language_option
-from .reading import read
+from ._one_log import read
+from ._options import GAME, files_of, json_option, language_option
 
 
 @click.command("stats")

@@ -3,16 +3,16 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.findings.verdicts import verdicts
-from knobeln_cli.views import terminal
-from knobeln_cli.views.boxes import bare, named_box
-from knobeln_cli.views.language import _
-from knobeln_cli.views.verdict import summary, verdict_json, verdict_lines
+from knobeln_cli.analysis.verdicts import verdicts
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.game.boxes import bare, named_box
+from knobeln_cli.views.logs.verdict import summary, verdict_json, verdict_lines
 from knobeln_events import KnobelnError
-from knobeln_events.chain import typed_receipt
-from knobeln_events.claims import Claim
+from knobeln_events.format.hashes import typed_receipt
+from knobeln_events.verify.claims import Claim
 
-from .options import GAME, files_of, json_option, language_option
+from ._options import GAME, files_of, json_option, language_option
 
 _MOST_IN_FULL = 4  # a copy from each player
 
@@ -44,7 +44,7 @@ def command(games: tuple[Path, ...], claims: tuple[str, ...], receipt: str | Non
         raise KnobelnError("The folder has no .jsonl files. Check that it is the right one.")
     own_key, brief = None, len(found) > _MOST_IN_FULL
     if not as_json and any(verdict.standing and verdict.standing.last_signed for verdict in found):
-        from knobeln_cli.home.identity import own_public_key
+        from knobeln_cli.userdata.identity import own_public_key
 
         own_key = own_public_key()
     for verdict in found:

@@ -1,1 +1,1 @@
-"""Live games. `peer`, `host` and `guest` are the protocol, and know no socket, file or clock."""
+"""Games between machines."""

@@ -7,10 +7,10 @@ from functools import partial
 from threading import Event, Thread
 from typing import Self
 
+from knobeln_cli.live.protocol.peer import Peer
 from knobeln_events import Move
 
-from .clerk import Clerk
-from .peer import Peer
+from .runner import Clerk
 
 
 class Network:

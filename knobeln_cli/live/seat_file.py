@@ -8,13 +8,12 @@ from typing import Any, Literal, Self
 
 import msgspec
 
-from knobeln_cli.home.folders import data_folder
-from knobeln_cli.home.saved import logs_in
+from knobeln_cli.live.protocol.peer import Pledges
+from knobeln_cli.userdata.folders import data_folder
+from knobeln_cli.userdata.saved_games import logs_in
 from knobeln_events import KnobelnError
-from knobeln_events.journal import Journal, make_folder
-from knobeln_events.shares import chain_from
-
-from .peer import Pledges
+from knobeln_events.game.shares import chain_from
+from knobeln_events.storage.journal import Journal, make_folder
 
 
 class Notes(Pledges):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from knobeln_cli.home.folders import cache_folder
-from knobeln_events.rules import BONUS, BONUS_AT, JOKERS
+from knobeln_cli.userdata.folders import cache_folder
+from knobeln_events.game.rules import BONUS, BONUS_AT, JOKERS
 
 from .handfuls import Values
 from .solver import Report, solve

@@ -9,8 +9,8 @@ from itertools import accumulate, combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
-from knobeln_events.dice import without
-from knobeln_events.rules import DICE, FACES, Dice
+from knobeln_events.game.dice import without
+from knobeln_events.game.rules import DICE, FACES, Dice
 
 Values = NDArray[np.float32]
 Indices = NDArray[np.intp]

@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 from knobeln_events import Card, Hold, Move, Score, UseJoker, points
-from knobeln_events.dice import turned
-from knobeln_events.rules import DICE, JOKERS, THROWS, Dice
+from knobeln_events.game.dice import turned
+from knobeln_events.game.rules import DICE, JOKERS, THROWS, Dice
 
 from .handfuls import HANDFULS, ROW, Indices, Values
 from .levels import EXPERT, Level

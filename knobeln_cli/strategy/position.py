@@ -16,9 +16,9 @@ from knobeln_events import (
     UseJoker,
     legal_moves,
 )
-from knobeln_events.events import FORMAT, GameStarted, Player
-from knobeln_events.moves import Hold
-from knobeln_events.rules import BOXES, UPPER_BOXES, Dice
+from knobeln_events.game.events import FORMAT, GameStarted, Player
+from knobeln_events.game.moves import Hold
+from knobeln_events.game.rules import BOXES, UPPER_BOXES, Dice
 
 from .states import upper_totals
 

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from knobeln_events import Card, Game, Held, JokerUsed, Move, Roll, Rolled, Score, Scored
-from knobeln_events.referee import move_behind
-from knobeln_events.rules import Dice
+from knobeln_events.game.rules import Dice
+from knobeln_events.verify.referee import move_behind
 
 from .handfuls import Values
 from .outlook import Outlook, outlooks

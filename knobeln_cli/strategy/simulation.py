@@ -12,10 +12,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from knobeln_events import Game, GameStarted, Move, Refusal, Roll, decide, due, evolve
-from knobeln_events.game import begin
-from knobeln_events.history import History, first_line
-from knobeln_events.log import save_copy
-from knobeln_events.rules import ROUNDS
+from knobeln_events.game.rules import ROUNDS
+from knobeln_events.game.state import begin
+from knobeln_events.storage.log import save_copy
+from knobeln_events.verify.history import History, first_line
 
 from .handfuls import Values
 from .levels import LEVELS

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from knobeln_events.rules import BONUS_AT, BOXES, JOKERS, ROUNDS, UPPER_BOXES
+from knobeln_events.game.rules import BONUS_AT, BOXES, JOKERS, ROUNDS, UPPER_BOXES
 
 from .handfuls import Indices, Values, best_hold, best_turned, holding
 from .states import POINTS, STATES, UPPER_TOTALS, Filling, best_entry, upper_totals

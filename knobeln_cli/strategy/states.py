@@ -7,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from knobeln_events.card import Card
-from knobeln_events.rules import BONUS, BONUS_AT, BOXES, UPPER_BOXES, Box, points
+from knobeln_events.game.card import Card
+from knobeln_events.game.rules import BONUS, BONUS_AT, BOXES, UPPER_BOXES, Box, points
 
 from .handfuls import ROLLS, Indices, Values
 

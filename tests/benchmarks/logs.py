@@ -7,8 +7,8 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
 from knobeln_events import EnterDice, Undo, decide, new_game
-from knobeln_events.history import History, first_line
-from knobeln_events.log import encode
+from knobeln_events.storage.log import encode
+from knobeln_events.verify.history import History, first_line
 
 from .measure import REPLAYS, Row, importing, knobeln, medians, megabytes, ratio
 

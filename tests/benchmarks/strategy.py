@@ -2,7 +2,7 @@
 
 from yatzy_solver import Solver, Variant
 
-from knobeln_cli.home.folders import cache_folder
+from knobeln_cli.userdata.folders import cache_folder
 
 from .measure import REPLAYS, Row, importing, knobeln, medians, megabytes, ratio
 

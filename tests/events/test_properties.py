@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knobeln_events import KnobelnError, Log, fold
-from knobeln_events.audit import audit_text
-from knobeln_events.log import encode
-from knobeln_events.reading import read_text
+from knobeln_events.format.decode import read_text
+from knobeln_events.storage.log import encode
+from knobeln_events.verify.audit import audit_text
 from tests.helpers import FOUR, LIVE, REAL, fields_of, random_game, rechained
 
 games = st.integers(0, 10**9).map(random_game)

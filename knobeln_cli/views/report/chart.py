@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from knobeln_cli.strategy.review import BIG_LOSS, Moment, Review
-from knobeln_cli.views.review import moment_text
+from knobeln_cli.views.strategy.review import moment_text
 from knobeln_events import Game
 
 _BIG_LUCK = 10

@@ -5,21 +5,22 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from msgspec import Struct
 
-from knobeln_cli.findings.turns import turns
-from knobeln_cli.findings.verdicts import Verdict
+from knobeln_cli.analysis.turns import turns
+from knobeln_cli.analysis.verdicts import Verdict
 from knobeln_cli.strategy.review import review
-from knobeln_cli.views import language, verdict
-from knobeln_cli.views import review as told
-from knobeln_cli.views.advice import solved
-from knobeln_cli.views.card import bonus_so_far, outcome
-from knobeln_cli.views.dice import PIPS, on_table
-from knobeln_cli.views.language import _
-from knobeln_cli.views.story import dice_source, happened, turn_parts
-from knobeln_cli.views.text import escaped
+from knobeln_cli.views.base import language
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.base.text import escaped
+from knobeln_cli.views.game.card import bonus_so_far, outcome
+from knobeln_cli.views.game.dice import PIPS, on_table
+from knobeln_cli.views.game.story import dice_source, happened, turn_parts
+from knobeln_cli.views.logs import verdict
+from knobeln_cli.views.strategy import review as told
+from knobeln_cli.views.strategy.advice import solved
 from knobeln_events import Box, Game, Scored
-from knobeln_events.game import begin
-from knobeln_events.history import History
-from knobeln_events.rules import BOXES, UPPER_BOXES
+from knobeln_events.game.rules import BOXES, UPPER_BOXES
+from knobeln_events.game.state import begin
+from knobeln_events.verify.history import History
 
 from .chart import chart
 

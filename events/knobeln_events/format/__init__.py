@@ -1,0 +1,1 @@
+"""How events are written as lines: encoding, hashes and signatures."""

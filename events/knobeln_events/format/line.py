@@ -1,0 +1,150 @@
+"""One line of a log: an event, with the hash and signatures that seal it."""
+
+import json
+from datetime import datetime
+from functools import lru_cache
+from typing import Annotated, Any, TypeVar, get_args
+
+import msgspec
+from msgspec import Meta, Struct
+
+from knobeln_events.errors import KnobelnError
+from knobeln_events.game.canonical import canonical
+from knobeln_events.game.events import Event, GameStarted, Hex, Name, Signature
+from knobeln_events.game.rules import MOST_PLAYERS
+
+from .hashes import link, link_canonical
+
+EVENT_TYPES: dict[str, type[Event]] = {kind.__struct_config__.tag: kind for kind in get_args(Event)}
+Signatures = Annotated[dict[Name, Signature], Meta(max_length=MOST_PLAYERS)]
+
+_Part = TypeVar("_Part")
+_SHORT = 120  # bytes: longer events hold a seed or shares, and never come twice
+_decode = msgspec.json.Decoder().decode
+_encode = msgspec.json.Encoder().encode
+
+
+class Line(Struct, frozen=True, gc=False):
+    number: int  # in its file, from 1; blank lines count
+    event: Event
+    hash: str
+    signatures: dict[str, str] | None = None
+
+    def encode(self) -> bytes:
+        """Compact JSON with `type` first, and no line end."""
+        fields = msgspec.to_builtins(self.event) | {"hash": self.hash}
+        if self.signatures is not None:
+            fields["signatures"] = self.signatures
+        return _encode(fields)
+
+
+class Seal(Struct):
+    hash: Hex
+    signatures: Signatures = {}
+
+
+class Unreadable(KnobelnError):
+    """A line is not an event of this format."""
+
+
+def read_line(number: int, text: bytes, previous: str) -> tuple[Line, bool]:
+    """The line, and whether its hash follows from the hash before it."""
+    # As written, a line is its event and then its hash, and the same few events come up again and again.
+    written, _, rest = text.partition(b',"hash":"')
+    if len(written) < _SHORT and (known := _known_event(written)):
+        expected = link_canonical(previous, known[1])
+        if rest == f'{expected}"}}'.encode():
+            return Line(number, known[0], expected), True
+    fields = _fields(text)
+    sealing = {name: fields.pop(name) for name in Seal.__struct_fields__ if name in fields}
+    event, seal = _event(fields), _converted(sealing, Seal)
+    return Line(number, event, seal.hash, sealing.get("signatures")), seal.hash == link(previous, event)
+
+
+@lru_cache(maxsize=2**13)
+def _known_event(written: bytes) -> tuple[Event, bytes] | None:
+    try:
+        event = _event(_fields(written + b"}"))
+    except Unreadable:
+        return None
+    return event, canonical(event)
+
+
+def _event(fields: dict[str, Any]) -> Event:
+    try:
+        kind = EVENT_TYPES[fields["type"]]
+    except (KeyError, TypeError):
+        raise Unreadable("The line has no known event type.") from None
+    event = _converted(fields, kind)
+    if _has_null(fields):
+        raise Unreadable("The line has a null. A field that does not apply is left out.")
+    if "dice" in fields and fields["dice"] != sorted(fields["dice"]):
+        raise Unreadable("The dice are not in ascending order.")
+    if isinstance(event, GameStarted):
+        _check_start(event)
+    return event
+
+
+def _converted(fields: dict[str, Any], kind: type[_Part]) -> _Part:
+    try:
+        return msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        detail = _short(str(error).split(" matching regex "))
+        raise Unreadable("The line does not fit the log format: {detail}.", detail=detail) from None
+
+
+def is_json(text: bytes) -> bool:
+    try:
+        msgspec.json.decode(text, type=msgspec.Raw)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _fields(text: bytes) -> dict[str, Any]:
+    try:
+        fields = _decode(text)
+        # msgspec keeps the last of two equal keys, where a person would read the first.
+        if _encode(fields) != text:
+            json.loads(text, object_pairs_hook=_refuse_repeats)
+    except (ValueError, RecursionError):
+        raise Unreadable(
+            "The line is not readable JSON. If a mail program or an editor wrapped or cut it, "
+            "ask for the original file as an attachment."
+        ) from None
+    if not isinstance(fields, dict):
+        raise Unreadable("The line is not a JSON object.")
+    return fields
+
+
+def _refuse_repeats(pairs: list[tuple[str, object]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        raise Unreadable("The line gives one field twice.")
+
+
+def _short(detail: list[str]) -> str:
+    """msgspec's complaint, without a regular expression and without pages of someone's junk."""
+    if len(detail) == 1:
+        return detail[0][:160]
+    return "Invalid text - at " + detail[-1].rpartition(" - at ")[2][:80]
+
+
+def _has_null(fields: dict[str, Any]) -> bool:
+    return None in fields.values() or any(None in player.values() for player in fields.get("players", ()))
+
+
+def _check_start(start: GameStarted) -> None:
+    """What the field types alone cannot say about a first line."""
+    live, players = start.dice_source == "shared", start.players
+    if (start.seed is not None) != (start.dice_source == "seed"):
+        raise Unreadable("A game has a seed exactly when its dice come from one.")
+    if any((player.key is not None, player.anchor is not None) != (live, live) for player in players):
+        raise Unreadable("Players have a key and an anchor in a live game, and in no other.")
+    if len(set(start.names)) < len(players):
+        raise Unreadable("Two players have the same name.")
+    if live and len({player.key for player in players}) < len(players):
+        raise Unreadable("Two players have the same key.")
+    try:
+        datetime.fromisoformat(start.started_at)
+    except ValueError:
+        raise Unreadable("The starting time is not a real date and time.") from None

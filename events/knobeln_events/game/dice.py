@@ -1,0 +1,50 @@
+"""Handfuls of dice, and the stream of faces that a seed or a set of shares fixes."""
+
+from functools import cache
+from hashlib import sha256
+from itertools import combinations
+
+from .canonical import canonical
+from .rules import DICE, Dice
+
+
+def throw(held: Dice, material: str | tuple[str, ...], seat: int, round: int, number: int) -> Dice:
+    """All five faces after a throw. Seat, round and the throw's number count from 1."""
+    digest = sha256(canonical(("knobeln dice", material, seat, round, number))).digest()
+    stream = _faces(int.from_bytes(digest) % 6**DICE)
+    return tuple(sorted((held + stream)[:DICE]))
+
+
+@cache
+def _faces(n: int) -> Dice:
+    return tuple(n // 6**place % 6 + 1 for place in range(DICE))
+
+
+def missing(wanted: Dice, dice: Dice) -> int | None:
+    """The first face that is wanted more often than the dice show it."""
+    for face in wanted:
+        if wanted.count(face) > dice.count(face):
+            return face
+    return None
+
+
+def without(dice: Dice, taken: Dice) -> Dice:
+    """The dice that are left when some of them are taken away."""
+    left = list(dice)
+    for face in taken:
+        left.remove(face)
+    return tuple(left)
+
+
+def turned(dice: Dice, face: int, to: int) -> Dice:
+    """The dice after one that shows `face` is turned to show `to`."""
+    return tuple(sorted((*without(dice, (face,)), to)))
+
+
+def holds(dice: Dice) -> list[Dice]:
+    """Each different way to keep 0 to 4 of the dice, the smallest first."""
+    return [held for count in range(DICE) for held in sorted(set(combinations(dice, count)))]
+
+
+def spaced(dice: Dice) -> str:
+    return " ".join(map(str, dice))

@@ -1,0 +1,129 @@
+"""Why a move is not allowed, in words that suit both the player at the prompt and a referee."""
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from knobeln_events.sentence import N_, Sentence
+
+from .rules import Box, Dice
+
+
+class Refusal(Struct, frozen=True):
+    """`str(refusal)` is a full English sentence."""
+
+    text = ""
+
+    @property
+    def sentence(self) -> Sentence:
+        return Sentence(self.text, **asdict(self))
+
+    def __str__(self) -> str:
+        return str(self.sentence)
+
+
+class GameOver(Refusal, frozen=True):
+    text = N_("Every card is full, so the game is over.")
+
+
+class GameNotOver(Refusal, frozen=True):
+    text = N_("The game cannot end while a box is open.")
+
+
+class ThrowFirst(Refusal, frozen=True):
+    text = N_("The dice must be thrown first.")
+
+
+class HoldFirst(Refusal, frozen=True):
+    text = N_("The dice are on the table already. A hold comes before the next throw.")
+
+
+class NoThrowLeft(Refusal, frozen=True):
+    text = N_("A turn has only three throws.")
+
+
+class NothingToThrow(Refusal, frozen=True):
+    text = N_("At most four dice can be held. To keep all five, fill a box.")
+
+
+class NoSuchFace(Refusal, frozen=True):
+    face: int
+    text = N_("A die shows 1 to 6, never {face}.")
+
+
+class NotOnTable(Refusal, frozen=True):
+    face: int
+    dice: Dice
+
+    @property
+    def sentence(self) -> Sentence:
+        by_count = (
+            N_("The dice show no {face}: {dice}."),
+            N_("The dice show only one {face}: {dice}."),
+            N_("The dice show only two {face}s: {dice}."),
+            N_("The dice show only three {face}s: {dice}."),
+        )
+        return Sentence(by_count[self.dice.count(self.face)], **asdict(self))
+
+
+class BoxFilled(Refusal, frozen=True):
+    box: Box
+    points: int
+    text = N_("{box} is filled already, with {points}.")
+
+
+class JokerTooEarly(Refusal, frozen=True):
+    throws: int
+    text = N_("A joker is allowed only after the third throw, and this is throw {throws}.")
+
+
+class SecondJoker(Refusal, frozen=True):
+    text = N_("Only one joker is allowed in a turn.")
+
+
+class NoJokerLeft(Refusal, frozen=True):
+    player: str
+    text = N_("{player} has no joker left.")
+
+
+class JokerChangesNothing(Refusal, frozen=True):
+    text = N_("A joker must turn the die to another face.")
+
+
+class RealDiceNeeded(Refusal, frozen=True):
+    text = N_("This game is played with real dice, so their faces must be typed in.")
+
+
+class NotRealDice(Refusal, frozen=True):
+    text = N_("Dice are typed in only in a game started with --real-dice.")
+
+
+class NotFiveDice(Refusal, frozen=True):
+    count: int
+    text = N_("All five faces on the table are needed, not {count}.")
+
+
+class HeldDiceLost(Refusal, frozen=True):
+    held: Dice
+    dice: Dice
+    text = N_("The held dice {held} are not all among {dice}.")
+
+
+class SharesNeeded(Refusal, frozen=True):
+    text = N_("A throw in a live game needs one share from each player.")
+
+
+class WrongShare(Refusal, frozen=True):
+    player: str
+    text = N_("The share of {player} is not the next link of their chain.")
+
+
+class NothingToTakeBack(Refusal, frozen=True):
+    text = N_("There is nothing to take back.")
+
+
+class ThrowStands(Refusal, frozen=True):
+    text = N_("A box or a joker can be taken back only until the next throw. Throws and holds stand.")
+
+
+class LiveMovesStand(Refusal, frozen=True):
+    text = N_("Nothing can be taken back in a live game.")

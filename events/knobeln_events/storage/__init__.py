@@ -1,0 +1,1 @@
+"""Keep a game in a file, safely across crashes."""

@@ -1,0 +1,141 @@
+"""A game's file, open to be played on. The game never runs ahead of it."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from knobeln_events.errors import KnobelnError, LogExists
+from knobeln_events.format.decode import read_text
+from knobeln_events.format.line import Line
+from knobeln_events.game.decide import decide, due
+from knobeln_events.game.events import Event, GameStarted
+from knobeln_events.game.moves import Move
+from knobeln_events.game.refusals import Refusal
+from knobeln_events.game.state import Game
+from knobeln_events.verify.audit import audit_text, fault_error
+from knobeln_events.verify.fault import Fault
+from knobeln_events.verify.history import History, examine, first_line
+
+from .journal import Journal
+
+
+class Log:
+    """Get one from `create` or `open`. It is its file's only writer until it is closed."""
+
+    def __init__(self, journal: Journal, data: bytes) -> None:
+        try:
+            text = read_text(data)
+            found = audit_text(text)
+            if found.fault or not found.history:
+                raise fault_error(found)
+        except BaseException:
+            journal.close()
+            raise
+        self.path = journal.path
+        self.history = found.history
+        self.set_aside: Path | None = None  # where half a line from a crash was put
+        self._journal = journal
+        self._text = text
+        self._line_count = text.line_count
+
+    @classmethod
+    def create(cls, path: str | PathLike[str], start: GameStarted) -> Self:
+        """Begin a game in a new file."""
+        return cls.from_lines(path, [_checked(None, first_line(start))])
+
+    @classmethod
+    def from_lines(cls, path: str | PathLike[str], lines: Iterable[Line]) -> Self:
+        data = encode(lines)
+        return cls(Journal.create(Path(path), data), data)
+
+    @classmethod
+    def open(cls, path: str | PathLike[str]) -> Self:
+        """Go on with a sound log: mend what a crash left, and add a throw or an end that was due."""
+        journal = Journal.open(Path(path))
+        log = cls(journal, journal.read())
+        try:
+            log._mend()
+            log._complete()
+        except BaseException:
+            log.close()
+            raise
+        return log
+
+    @property
+    def game(self) -> Game:
+        return self.history.game
+
+    def play(self, move: Move) -> list[Event] | Refusal:
+        """Make a move and whatever falls due after it. The events are on disk when this returns."""
+        if self.game.live:
+            raise KnobelnError("A live game needs its players' signatures. Go on with: knobeln resume")
+        event = decide(self.game, move)
+        if isinstance(event, Refusal):
+            return event
+        self.append(_checked(self.history, self.history.next_line(event)))
+        return [event, *self._complete()]
+
+    def append(self, line: Line) -> None:
+        """Write a line that `decide` caused or that `examine` passed."""
+        self._write(line.encode().decode() + "\n")
+        self._line_count += 1
+        self.history.add(Line(self._line_count, line.event, line.hash, line.signatures))
+
+    def close(self) -> None:
+        self._journal.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _complete(self) -> list[Event]:
+        move = None if self.game.live else due(self.game)
+        events = self.play(move) if move else []
+        assert not isinstance(events, Refusal), "a move that is due is allowed"
+        return events
+
+    def _mend(self) -> None:
+        if fragment := self._text.fragment:
+            self.set_aside = keep_beside(self.path, "fragment", fragment)
+            self._journal.cut(len(fragment))
+        if self._text.lacks_line_end:
+            self._write("\n")
+
+    def _write(self, text: str) -> None:
+        """In the encoding that the file has, since its old lines are never rewritten."""
+        if self._text.encoding == "cp1252":
+            text = "".join(
+                letter if letter.encode("cp1252", "ignore") else json.dumps(letter)[1:-1] for letter in text
+            )
+        self._journal.append(text.encode(self._text.encoding))
+
+
+def _checked(history: History | None, line: Line) -> Line:
+    """Constructors check no types, and one face of 6.0 would spoil the log for good."""
+    found = examine(history, line.number, line.encode())
+    if isinstance(found, Fault):
+        raise TypeError(str(found.reason))
+    return found
+
+
+def encode(lines: Iterable[Line]) -> bytes:
+    return b"".join(line.encode() + b"\n" for line in lines)
+
+
+def save_copy(path: Path, lines: Iterable[Line]) -> None:
+    Journal.create(path, encode(lines)).close()
+
+
+def keep_beside(path: Path, label: str, data: bytes) -> Path:
+    for number in count(1):
+        with suppress(LogExists):
+            aside = path.with_name(f"{path.name}.{label}-{number}")
+            Journal.create(aside, data).close()
+            break
+    return aside

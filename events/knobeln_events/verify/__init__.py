@@ -1,0 +1,1 @@
+"""Check a log against the rules, and judge claims about it."""

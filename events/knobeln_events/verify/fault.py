@@ -1,0 +1,30 @@
+"""What can be wrong with a line."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from knobeln_events.sentence import Sentence
+
+# In the order in which a line is checked.
+FaultKind = Literal["unreadable", "hash", "signature", "rule", "dice", "points"]
+
+
+class Fault(Struct, frozen=True):
+    """The first line of a log that fails a check. `str(fault)` says it in English."""
+
+    line: int
+    kind: FaultKind
+    reason: Sentence
+    round: int | None = None
+
+    @property
+    def sentence(self) -> Sentence:
+        if self.round is None:
+            return Sentence("line {line}: {reason}", line=self.line, reason=self.reason)
+        return Sentence(
+            "line {line}, round {round}: {reason}", line=self.line, round=self.round, reason=self.reason
+        )
+
+    def __str__(self) -> str:
+        return str(self.sentence)

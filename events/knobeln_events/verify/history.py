@@ -1,0 +1,77 @@
+"""The sound lines of one game, and the game that they fold to."""
+
+from collections.abc import Iterator
+
+from knobeln_events.format.hashes import link, receipt
+from knobeln_events.format.line import Line, Unreadable, read_line
+from knobeln_events.game.events import Event, GameStarted
+from knobeln_events.game.state import Game, begin, evolve
+
+from .fault import Fault
+from .referee import objection
+
+
+class History:
+    """Grows a line at a time, and lives in memory alone."""
+
+    def __init__(self, first: Line) -> None:
+        assert isinstance(first.event, GameStarted)
+        self.lines = [first]
+        self.game = begin(first.event)
+
+    @property
+    def receipt(self) -> str:
+        return receipt(self.lines[-1].hash)
+
+    def add(self, line: Line) -> None:
+        """Take in a line that `decide` caused or that `examine` passed."""
+        self.game = evolve(self.game, line.event)
+        self.lines.append(line)
+
+    def next_line(self, event: Event) -> Line:
+        """The unsigned line that would record an event next."""
+        last = self.lines[-1]
+        return Line(last.number + 1, event, link(last.hash, event))
+
+    def walk(self) -> Iterator[tuple[Line, Game, Game]]:
+        """Each line after the first, with the game before and after it."""
+        before = begin(self.game.start)
+        for line in self.lines[1:]:
+            after = evolve(before, line.event)
+            yield line, before, after
+            before = after
+
+    def until(self, number: int) -> "History":
+        """The history as it stood at a line of its file."""
+        earlier = History(self.lines[0])
+        for line in self.lines[1:]:
+            if line.number <= number:
+                earlier.add(line)
+        return earlier
+
+    def copy(self) -> "History":
+        return self.until(self.lines[-1].number)
+
+    def line_with(self, code: str) -> Line | None:
+        """The line that a receipt was cut from."""
+        return next((line for line in self.lines if receipt(line.hash) == code), None)
+
+    def last_signed(self) -> dict[str, int]:
+        """The number of the last line that each player signed."""
+        return {name: line.number for line in self.lines for name in line.signatures or ()}
+
+
+def first_line(start: GameStarted) -> Line:
+    return Line(1, start, link("", start))
+
+
+def examine(history: History | None, number: int, text: bytes) -> Line | Fault:
+    """Check UTF-8 text as a history's next line, or as a first line if there is no history yet."""
+    game, previous = (history.game, history.lines[-1].hash) if history else (None, "")
+    try:
+        line, chained = read_line(number, text, previous)
+    except Unreadable as error:
+        return Fault(number, "unreadable", error.sentence)
+    if found := objection(game, line, chained):
+        return Fault(number, *found, game.round if game and not game.cards_full else None)
+    return line

@@ -1,0 +1,46 @@
+"""The start and the end of every command that reads one log."""
+
+from pathlib import Path
+
+from knobeln_cli.views.base.language import _, say
+from knobeln_cli.views.base.terminal import complain, show_json
+from knobeln_cli.views.base.text import Text
+from knobeln_cli.views.logs.verdict import TORN, fault_json
+from knobeln_events import Audit, Game, KnobelnError, audit
+from knobeln_events.game.new_game import same_name
+from knobeln_events.verify.audit import fault_error
+from knobeln_events.verify.history import History
+
+
+def read(file: Path) -> Audit:
+    try:
+        return audit(file)
+    except KnobelnError as error:
+        raise KnobelnError("{file}: {reason}", file=file, reason=error.sentence) from None
+
+
+def sound_part(found: Audit, as_json: bool = False) -> History:
+    if found.history is None:
+        if as_json:
+            show_json({"players": [], "fault": fault_json(found.fault)})
+        raise fault_error(found)
+    return found.history
+
+
+def named_player(name: str | None, game: Game) -> str | None:
+    if name is not None and not (player := same_name(name, game.names)):
+        raise KnobelnError(
+            "Nobody in this game is called {name}. Choose from: {names}.",
+            name=name,
+            names=", ".join(game.names),
+        )
+    return None if name is None else player
+
+
+def conclude(found: Audit) -> int:
+    """Say what ended the sound part. Returns the exit code."""
+    if found.torn:
+        complain(_(TORN))
+    if found.fault:
+        complain(Text(say(fault_error(found).sentence), "bad"))
+    return 1 if found.fault else 0

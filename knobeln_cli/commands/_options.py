@@ -1,0 +1,85 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from knobeln_cli.strategy.levels import LEVELS
+from knobeln_cli.userdata.saved_games import find_game, logs_in, saved_games
+from knobeln_cli.views.base import language
+from knobeln_events import KnobelnError
+from knobeln_events.game.rules import JOKERS
+
+
+class GameType(click.Path):
+    """A path, or a saved game's name."""
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return find_game(str(value))
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        names = []
+        with suppress(KnobelnError):
+            names = [
+                path.stem
+                for path in saved_games()
+                if path.stem.startswith(incomplete) and path.stem.isprintable()
+            ]
+        return [CompletionItem(name) for name in sorted(names)] or [CompletionItem(incomplete, type="file")]
+
+
+def files_of(games: Sequence[Path]) -> list[Path]:
+    """A folder stands for its logs."""
+    return [file for game in games for file in (logs_in(game) if _is_folder(game) else [game])]
+
+
+def _is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:
+        return False  # reading it will name the cause
+
+
+def _choose_language(ctx: click.Context, param: click.Parameter, value: str | None) -> None:
+    if value:
+        language.choose(value)
+
+
+GAME = GameType()
+NEW_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+language_option = click.option(
+    "--lang",
+    type=click.Choice(language.LANGUAGES, case_sensitive=False),
+    expose_value=False,
+    is_eager=True,
+    callback=_choose_language,
+    help="The language. By default the locale's, or else English.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+log_option = click.option("--log", "log_file", type=NEW_FILE, help="Keep the game in this new file.")
+player_option = click.option("--player", metavar="NAME", help="Only this player.")
+coach_option = click.option(
+    "--coach", is_flag=True, help="Ask before a move that throws away several points."
+)
+jokers_option = click.option(
+    "--jokers",
+    type=click.IntRange(0, JOKERS),
+    default=JOKERS,
+    show_default=True,
+    metavar="N",
+    help="Jokers for each player.",
+)
+bot_option = click.option(
+    "--bot",
+    "bots",
+    type=click.Choice(list(LEVELS), case_sensitive=False),
+    multiple=True,
+    help="Seat a computer player. Repeat it for more.",
+)

@@ -1,0 +1,214 @@
+"""What host and guest have in common: check every line, sign one's own, and reveal shares in time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from knobeln_events import Fault, Move, Player, Refusal, Roll, decide, due
+from knobeln_events.format.line import Line
+from knobeln_events.format.signing import Key, line_text
+from knobeln_events.game.shares import chain_from
+from knobeln_events.sentence import Sentence
+from knobeln_events.verify.copies import signed_both
+from knobeln_events.verify.history import History, examine
+
+from .effects import Append, BreakOff, Effect, NoteLine, Send, Tell
+from .messages import Lines, Message, Share, Stop, Vouch
+from .offences import Offence
+
+
+class Pledges(Struct):
+    """What a player must not forget in a crash."""
+
+    name: str
+    secret: str  # the far end of the chain of shares
+    start: str | None = None  # the hash of the first line, once it is signed
+    line: str | None = None  # the hash of the last line signed or revealed for
+
+
+class Peer(ABC):
+    """Messages and moves go in, and effects come out."""
+
+    def __init__(self, key: Key, pledges: Pledges, history: History | None = None) -> None:
+        self._key = key
+        self._chain = chain_from(pledges.secret)
+        self._start = pledges.start
+        self._noted = pledges.line
+        self._rolling = False  # the mover has asked for the turn's first throw
+        self._effects: list[Effect] = []
+        self.me = Player(pledges.name, key=key.public, anchor=self._chain[0])
+        self.history = history
+        self.broken_off = False
+        self.players: tuple[Player, ...] = history.game.start.players if history else ()
+        self.seats = len(self.players)
+
+    @property
+    @abstractmethod
+    def absent(self) -> tuple[str, ...]:
+        """Who is not connected."""
+
+    @property
+    def may_move(self) -> bool:
+        if self.history is None or self.broken_off:
+            return False
+        game = self.history.game
+        awaits_shares = game.throw_due and (game.throws > 0 or self._rolling)
+        return game.player == self.me.name and not game.cards_full and not awaits_shares
+
+    @property
+    def settled(self) -> bool:
+        """Whether nobody needs anything more from this peer."""
+        return self.history is not None and self.history.game.finished
+
+    def play(self, move: Move) -> list[Effect]:
+        """Make a move that `decide` allows. `Roll` asks for a turn's first throw."""
+        return self._run(lambda: self._play(move) if self.may_move else None)
+
+    def receive(self, sender: str, message: Message) -> list[Effect]:
+        return self._run(lambda: self._handle(sender, message))
+
+    @abstractmethod
+    def _handle(self, sender: str, message: Message) -> None: ...
+
+    @abstractmethod
+    def _offer(self, part: Share | Vouch) -> None:
+        """Hand in one's own part of a line that needs everyone."""
+
+    @abstractmethod
+    def _neighbours(self) -> list[str]:
+        """Whom this peer is connected to."""
+
+    def _run(self, step: Callable[[], None]) -> list[Effect]:
+        try:
+            if not self.broken_off:
+                step()
+        except Offence as offence:
+            self._break_off(Stop(self.me.name, offence.culprit, offence.kind), offence)
+        effects, self._effects = self._effects, []
+        return effects
+
+    def _play(self, move: Move) -> None:
+        assert self.history
+        if self.history.game.throw_due and isinstance(move, Roll):
+            self._rolling = True
+        elif not isinstance(event := decide(self.history.game, move), Refusal):
+            line = self.history.next_line(event)
+            self._add(replace(line, signatures={self.me.name: self._key.sign(line_text(line.hash))}))
+        self._do_my_part()
+
+    def _do_my_part(self) -> None:
+        """Reveal a share or sign the end, if one's own log says that it is time."""
+        if self.history is None:
+            return
+        game, last = self.history.game, self.history.lines[-1]
+        if closing := self._closing_line():
+            self._note(last)
+            self._offer(self._vouch(closing))
+        elif game.throw_due and not (game.player == self.me.name and game.throws == 0 and not self._rolling):
+            assert game.shares
+            self._note(last)
+            latest = game.shares[game.names.index(self.me.name)]
+            self._offer(Share(last.hash, self._chain[self._chain.index(latest) + 1]))
+
+    def _closing_line(self) -> Line | None:
+        if self.history is None or (move := due(self.history.game)) is None:
+            return None
+        event = decide(self.history.game, move)
+        return None if isinstance(event, Refusal) else self.history.next_line(event)
+
+    def _vouch(self, line: Line) -> Vouch:
+        return Vouch(line.hash, self._key.sign(line_text(line.hash)))
+
+    def _note(self, line: Line) -> None:
+        if line.hash != self._noted:
+            self._noted = line.hash
+            self._effects.append(NoteLine(line.hash))
+
+    def _add(self, line: Line, source: str | None = None) -> None:
+        """Into the log first, and only then to anyone else."""
+        if self.history is None:
+            self.history = History(line)
+            self.players = self.history.game.start.players
+        else:
+            self.history.add(line)
+        self._rolling = False
+        self._effects.append(Append(line))
+        if self.me.name in (line.signatures or ()):
+            self._note(line)
+        self._send(Lines(len(self._lines) - 1, [Raw(line.encode())]), but=source)
+
+    def _send(self, message: Message, but: str | None = None) -> None:
+        self._effects += [Send(name, message) for name in self._neighbours() if name != but]
+
+    def _send_log(self, to: str) -> None:
+        """Both sides do this when they meet, so the longer log always reaches the shorter."""
+        # A crash may have come between writing one's own line and noting it.
+        pledged = [
+            line
+            for line in self._lines
+            if line.hash == self._noted or self.me.name in (line.signatures or ())
+        ]
+        if pledged:
+            self._note(pledged[-1])
+        self._effects.append(Send(to, Lines(0, [Raw(line.encode()) for line in self._lines])))
+
+    @property
+    def _lines(self) -> list[Line]:
+        return self.history.lines if self.history else []
+
+    def _take_lines(self, sender: str, message: Lines) -> None:
+        if message.at > len(self._lines):
+            raise Offence("hash", sender)
+        for at, text in enumerate(map(bytes, message.lines), message.at):
+            if at == len(self._lines):
+                self._add(self._checked(sender, at, text), source=sender)
+            elif text != self._lines[at].encode():
+                self._compare(sender, at, self._checked(sender, at, text))
+        if message.at == 0:
+            self._remark_on_rewinding(sender, len(message.lines))
+        self._do_my_part()
+
+    def _checked(self, sender: str, at: int, text: bytes) -> Line:
+        """An honest peer checks before it passes on, so a bad line is always its sender's doing."""
+        earlier = self.history if at else None
+        if earlier and at < len(earlier.lines):
+            earlier = earlier.until(earlier.lines[at - 1].number)
+        line = examine(earlier, earlier.lines[-1].number + 1 if earlier else 1, text)
+        if isinstance(line, Fault):
+            raise Offence(line.kind, sender, line.sentence, self._version(at, b" ".join(text.splitlines())))
+        if at == 0 and line.hash != self._start:
+            raise Offence("other_game", sender, evidence=[line.encode()])
+        return line
+
+    def _compare(self, sender: str, at: int, theirs: Line) -> None:
+        if theirs.hash != self._lines[at].hash:
+            evidence = self._version(at, theirs.encode())
+            if blamed := signed_both(self._lines[at], theirs):
+                raise Offence("two_lines", blamed[0], evidence=evidence)
+            raise Offence("hash", sender, evidence=evidence)
+
+    def _version(self, at: int, text: bytes) -> list[bytes]:
+        return [*(line.encode() for line in self._lines[:at]), text]
+
+    def _remark_on_rewinding(self, sender: str, length: int) -> None:
+        if forgotten := [line for line in self._lines[length:] if list(line.signatures or ()) == [sender]]:
+            remark = Sentence(
+                "{player} came back with a log that lacks their own line {line}. That line stands.",
+                player=sender,
+                line=forgotten[0].number,
+            )
+            self._effects.append(Tell(remark))
+
+    def _break_off(self, stop: Stop, offence: Offence | None = None, source: str | None = None) -> None:
+        """Without an offence of one's own finding, the stop is only someone's word."""
+        if self.history and self.history.game.finished:
+            return  # everyone has signed the result
+        self.broken_off = True
+        if offence:
+            self._effects.append(BreakOff(offence.sentence, offence.evidence))
+        else:
+            said = Offence(stop.offence, stop.culprit).sentence
+            self._effects.append(BreakOff(Sentence("{player} says: {offence}", player=stop.by, offence=said)))
+        self._send(stop, but=source)

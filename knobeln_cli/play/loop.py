@@ -1,0 +1,77 @@
+"""The one turn loop, and every way out of it."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from knobeln_cli.strategy.levels import LEVELS
+from knobeln_cli.userdata.saved_games import new_log
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _, say
+from knobeln_cli.views.base.text import Text
+from knobeln_cli.views.play.ending import farewell, result, resume_command, whereabouts
+from knobeln_events import KnobelnError, Log
+from knobeln_events.errors import LogVanished
+
+from .computer import Computer
+from .console import Console
+from .exits import BrokenOff, Leave, Stopped
+from .person import Person
+
+
+class Seat(Protocol):
+    def act(self) -> None:
+        """Do one thing, which need not be a move."""
+
+
+def sit(log: Log, console: Console, next_seat: Callable[[], Seat]) -> int:
+    """Play until the game ends or the players leave. Returns the exit code."""
+    try:
+        while not log.game.finished:
+            next_seat().act()
+    except Leave:
+        terminal.show(farewell(log.history, log.path))
+        return 0
+    except KeyboardInterrupt:
+        terminal.show(["", *farewell(log.history, log.path)])
+        return 130
+    except BrokenOff as error:
+        terminal.complain(Text(say(error.sentence), "bad"), *whereabouts(log.history, log.path))
+        return 1
+    except Stopped as error:
+        terminal.complain(say(error.sentence), *farewell(log.history, log.path))
+        return 1
+    except LogVanished as error:
+        raise _rescued(log, error) from None
+    console.clear(log.history)
+    terminal.show(result(log.history, log.path, terminal.width()))
+    return 0
+
+
+def play_here(log: Log, console: Console, *, coached: bool) -> int:
+    """A game in which everyone shares this terminal."""
+    person = Person(log, console, log.play, coached=coached)
+    seats: list[Seat] = []
+    for player in log.game.start.players:
+        level = LEVELS.get(player.bot or "")
+        seats.append(Computer(log, console, level, person) if level else person)
+        if player.bot and not level:
+            console.tell(
+                _(
+                    "There is no level {level}, so you play for {player}.",
+                    level=player.bot,
+                    player=player.name,
+                )
+            )
+    return sit(log, console, lambda: seats[log.game.seat])
+
+
+def _rescued(log: Log, error: LogVanished) -> KnobelnError:
+    """The game is still in memory, and now is the only time to save it."""
+    try:
+        with new_log(log.history.lines) as copy:
+            command = resume_command(copy.path)
+    except KnobelnError:
+        return error
+    return KnobelnError(
+        "{cause} The game is saved anew. Go on with: {command}", cause=error.sentence, command=command
+    )

@@ -1,0 +1,1 @@
+"""Styled text, the terminal and the language. These know nothing of a game."""

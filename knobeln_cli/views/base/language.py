@@ -1,0 +1,61 @@
+"""The language that people read. Logs, JSON and moves are English in all of them."""
+
+import gettext
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+from knobeln_events import Box
+from knobeln_events.sentence import Sentence
+
+LANGUAGES = ("en", "da", "de")
+CATALOGUES = Path(__file__).parents[2] / "locale"
+
+_chosen: str | None = None
+
+
+def choose(language: str | None) -> None:
+    """With None, the locale variables decide."""
+    global _chosen
+    _chosen = language
+
+
+def current() -> str:
+    return _chosen or _from_locale()
+
+
+def _(template: str, /, **values: object) -> str:
+    return say(Sentence(template, **values))
+
+
+def say(sentence: Sentence) -> str:
+    return sentence.say(_catalogue(current()).gettext)
+
+
+def title(box: Box) -> str:
+    return say(box.sentence)
+
+
+def decimal(value: float, *, signed: bool = False, digits: int = 1) -> str:
+    text = f"{value:{'+' if signed else ''}z.{digits}f}"
+    return text if current() == "en" else text.replace(".", ",")
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+def _from_locale() -> str:
+    """The variables in gettext's own order."""
+    setting = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    wishes = (re.split("[_.@-]", wish)[0].lower() for wish in setting.split(":"))
+    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    if language == "en":
+        return gettext.NullTranslations()
+    with (CATALOGUES / f"{language}.mo").open("rb") as file:
+        return gettext.GNUTranslations(file)

@@ -1,0 +1,98 @@
+"""Events and turns in words."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from knobeln_cli.analysis.turns import Turn
+from knobeln_cli.views.base.language import _, title
+from knobeln_cli.views.base.text import Style, Text
+from knobeln_events import Event, Game, GameEnded, GameStarted, Held, JokerUsed, Rolled, Scored, TakenBack
+
+from .card import outcome
+from .dice import with_held
+
+
+def happened(event: Event, before: Game, after: Game) -> str:
+    match event:
+        case GameStarted():
+            return _("The game begins.")
+        case Rolled():
+            return _("{player} throws {dice}.", player=event.player, dice=event.dice)
+        case Held(dice=()):
+            return _("{player} holds nothing.", player=event.player)
+        case Held():
+            return _("{player} holds {dice}.", player=event.player, dice=event.dice)
+        case JokerUsed():
+            return _(
+                "{player} turns a {face} into a {to} with a joker: {dice}.",
+                player=event.player, face=event.face, to=event.to, dice=after.dice,
+            )  # fmt: skip
+        case Scored():
+            text = _(
+                "{player} scores {points} in {box}.", player=event.player, points=event.points, box=event.box
+            )
+            return f"{text} {_('That earns the bonus.')}" if earns_bonus(after) else text
+        case TakenBack():
+            return _("Taken back: {event}", event=happened(before.last, after, before))
+        case GameEnded():
+            return outcome(after)
+        case _:
+            assert_never(event)
+
+
+def earns_bonus(game: Game) -> bool:
+    """Whether the latest event did."""
+    return game.before is not None and game.cards[game.before.seat].bonus > game.before.card.bonus
+
+
+def turn_told(lead: Text, games: Sequence[Game], width: int, indent: int) -> list[Text]:
+    """A turn, from the game after each of its events. Lines break between throws, not inside them."""
+    lines = [lead]
+    for at, (text, style) in enumerate(turn_parts(games)):
+        part = Text("→ " if at else "", "dim") + Text(text, style)
+        if lines[-1].width + part.width < width:
+            lines[-1] += " " + part
+        else:
+            lines.append(" " * indent + part)
+    return [line.cut(width) for line in lines]
+
+
+def turn_parts(games: Sequence[Game]) -> list[tuple[str, Style]]:
+    parts: list[tuple[str, Style]] = []
+    for game, following in zip(games, [*games[1:], None], strict=False):
+        match game.last:
+            case Rolled(dice=dice):
+                parts.append(
+                    (with_held(dice, following.held if following and following.throw_due else ()), "")
+                )
+            case JokerUsed(face=face, to=to):
+                parts.append((_("joker {face} to {to}", face=face, to=to), "mark"))
+            case Scored(box=box, points=points):
+                bonus = f" + {_('Bonus')}" if earns_bonus(game) else ""
+                parts.append((f"{title(box)} {points}{bonus}", "bold"))
+    return parts
+
+
+def heading(start: GameStarted) -> Text:
+    names = ", ".join(start.names)
+    when = start.started_at[:16].replace("T", " ")
+    return Text(names, "bold") + f" · {when} UTC · {dice_source(start)}"
+
+
+def dice_source(start: GameStarted) -> str:
+    if start.seed is not None:
+        return _("seed {seed}", seed=start.seed)
+    return _("real dice") if start.dice_source == "table" else _("live game")
+
+
+def story(turns: Sequence[Turn], width: int) -> list[Text]:
+    lines, round = [Text(_("Held dice are in [brackets]."), "dim")], 0
+    column = min(max((Text(turn.player).width for turn in turns), default=0), width // 4)
+    for turn in turns:
+        if turn.round != round:
+            round = turn.round
+            lines += [Text(), Text(_("Round {round}", round=round), "bold")]
+        lines += turn_told("  " + Text(turn.player).left(column + 1), turn.standing, width, column + 4)
+        if turn.take_backs:
+            lines.append(" " * (column + 4) + Text(_("(take-backs: {count})", count=turn.take_backs), "dim"))
+    return lines

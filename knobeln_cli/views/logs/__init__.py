@@ -1,0 +1,1 @@
+"""What saved logs show: verdicts, evidence, lists and statistics."""

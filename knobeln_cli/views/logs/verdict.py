@@ -1,0 +1,185 @@
+"""A verdict, for people and for programs."""
+
+from collections.abc import Sequence
+
+from knobeln_cli.analysis.verdicts import Divergence, Standing, Verdict
+from knobeln_cli.views.base.language import _, say
+from knobeln_cli.views.base.text import Text
+from knobeln_cli.views.game.card import score_line
+from knobeln_events import Fault
+from knobeln_events.format.signing import fingerprint
+from knobeln_events.sentence import N_
+from knobeln_events.verify.claims import Ruling
+
+TORN = N_("The file ends in half a line, as a crash leaves it. That line does not count.")
+
+
+def verdict_lines(verdict: Verdict, own_key: str | None, *, brief: bool = False) -> list[Text]:
+    """A brief verdict leaves out what all sound logs have in common."""
+    standing = verdict.standing
+    lines = [Text(fault_text(verdict.fault), "bad")] if verdict.fault else []
+    if standing:
+        lines.append(Text(score(standing, verdict.sound)))
+    if verdict.torn:
+        lines.append(Text(_(TORN)))
+    if standing and not brief:
+        lines.append(Text(receipt_line(standing)))
+        if verdict.sound:
+            lines.append(Text(proof(standing), "dim"))
+    if standing:
+        lines += map(Text, signers(standing, own_key))
+    if verdict.receipt:
+        lines.append(_receipt_ruling(verdict))
+    lines += map(_ruling, verdict.rulings)
+    if verdict.diverges:
+        lines += [Text(line, "bad") for line in _divergence(verdict.diverges)]
+    head = Text(verdict.file, "bold") + ": " + Text(headline(verdict), "good" if verdict.sound else "bad")
+    return [head, *("  " + line for line in lines)]
+
+
+def headline(verdict: Verdict) -> str:
+    if not verdict.sound or not verdict.standing:
+        return _("FAULTY")
+    return _("sound and finished") if verdict.standing.finished else _("sound so far, but UNFINISHED")
+
+
+def fault_text(fault: Fault) -> str:
+    return say(fault.sentence)
+
+
+def score(standing: Standing, sound: bool) -> str:
+    totals = score_line(standing.start.names, standing.totals)
+    if not sound:
+        return _("Sound up to line {line}: {totals}.", line=standing.last_line, totals=totals)
+    if not standing.winners:
+        return _("In round {round} of 13: {totals}.", round=standing.round, totals=totals)
+    if not standing.finished:
+        return _("Every card is full, but the closing line is missing: {totals}.", totals=totals)
+    return _("{totals}. Won by {winners}.", totals=totals, winners=", ".join(standing.winners))
+
+
+def receipt_line(standing: Standing) -> str:
+    return _("Receipt for line {line}: {receipt}", line=standing.last_line, receipt=standing.receipt)
+
+
+def proof(standing: Standing) -> str:
+    text = {
+        "seed": _(
+            "This proves that moves, sums and dice follow the rules and the seed. It does not prove that "
+            "nobody foresaw the dice, or, without a receipt, that nobody rewrote the log."
+        ),
+        "table": _(
+            "This proves that moves and sums follow the rules. It does not prove that the real dice fell "
+            "as typed, or, without a receipt, that nobody rewrote the log."
+        ),
+        "shared": _(
+            "This proves that moves, sums and dice follow the rules. Up to a key's last signature, nobody "
+            "rewrote the log or foresaw the dice without its owner's help. Names prove nothing: compare "
+            "the fingerprints with those seen at the start."
+        ),
+    }[standing.start.dice_source]
+    if standing.finished:
+        return text
+    return f"{text} {_('No log shows who stalled, or that the game went no further.')}"
+
+
+def signers(standing: Standing, own_key: str | None) -> list[str]:
+    return [
+        _(
+            "{player}: fingerprint {fingerprint}, signed up to line {line}",
+            player=player.name,
+            fingerprint=fingerprint(player.key),
+            line=standing.last_signed[player.name],
+        )
+        + (" " + _("(your key)") if player.key == own_key else "")
+        for player in standing.start.players
+        if player.key
+    ]
+
+
+def summary(verdicts: Sequence[Verdict], *, brief: bool) -> list[Text]:
+    sound = [verdict.standing for verdict in verdicts if verdict.sound and verdict.standing]
+    finished = sum(standing.finished for standing in sound)
+    counts = _(
+        "Files: {files}. Sound and finished: {finished}. Unfinished: {unfinished}. Faulty: {faulty}. "
+        "Unreadable: {unreadable}.",
+        files=len(verdicts),
+        finished=finished,
+        unfinished=len(sound) - finished,
+        faulty=sum(verdict.fault is not None for verdict in verdicts),
+        unreadable=sum(verdict.error is not None for verdict in verdicts),
+    )
+    proofs = dict.fromkeys(map(proof, sound)) if brief else {}
+    return [Text(counts, "bold"), *(Text(text, "dim") for text in proofs)]
+
+
+def _receipt_ruling(verdict: Verdict) -> Text:
+    if verdict.receipt_line is None:
+        return Text(_("Receipt {receipt} matches NO sound line of this log.", receipt=verdict.receipt), "bad")
+    text = _(
+        "The receipt matches line {line}. Up to there, this is the log that it was noted from.",
+        line=verdict.receipt_line,
+    )
+    return Text(text, "good")
+
+
+def _ruling(ruling: Ruling) -> Text:
+    if ruling.objection is None:
+        return Text(_("The claim {claim} holds.", claim=ruling.claim.text), "good")
+    return Text(
+        _("The claim {claim} does NOT hold: {reason}.", claim=ruling.claim.text, reason=ruling.objection),
+        "bad",
+    )
+
+
+def _divergence(divergence: Divergence) -> list[str]:
+    parting = _("At line {line} this copy DIVERGES from {file}.", line=divergence.line, file=divergence.file)
+    if not divergence.blamed:
+        return [parting, _("The logs do not show who is to blame. A receipt can show which one was played.")]
+    return [parting, _("{players} signed both versions of that line.", players=", ".join(divergence.blamed))]
+
+
+def fault_json(fault: Fault | None) -> dict[str, object] | None:
+    return None if fault is None else {"line": fault.line, "kind": fault.kind, "message": str(fault)}
+
+
+def verdict_json(verdict: Verdict) -> dict[str, object]:
+    fields: dict[str, object] = {"file": str(verdict.file), "sound": verdict.sound}
+    fields |= _standing_json(verdict.standing)
+    fields["fault"] = fault_json(verdict.fault)
+    fields["claims"] = [
+        {"claim": ruling.claim.text, "holds": ruling.objection is None, "actual": ruling.actual}
+        for ruling in verdict.rulings
+    ]
+    if verdict.error:
+        fields["error"] = str(verdict.error)
+    if verdict.torn:
+        fields["warning"] = TORN
+    if verdict.receipt:
+        fields["receipt_line"] = verdict.receipt_line
+    if found := verdict.diverges:
+        fields["diverges"] = {"line": found.line, "file": str(found.file), "blamed": found.blamed}
+    return fields
+
+
+def _standing_json(standing: Standing | None) -> dict[str, object]:
+    if standing is None:
+        return {"finished": False, "events": 0, "totals": {}, "winners": [], "receipt": None}
+    fields: dict[str, object] = {
+        "finished": standing.finished,
+        "events": standing.events,
+        "totals": dict(zip(standing.start.names, standing.totals, strict=True)),
+        "winners": standing.winners,
+        "receipt": standing.receipt,
+    }
+    if standing.last_signed:
+        fields["players"] = [
+            {
+                "name": player.name,
+                "fingerprint": fingerprint(player.key),
+                "last_signed": standing.last_signed[player.name],
+            }
+            for player in standing.start.players
+            if player.key
+        ]
+    return fields

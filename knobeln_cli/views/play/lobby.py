@@ -1,0 +1,33 @@
+"""Who is at a live table."""
+
+from collections.abc import Sequence
+
+from knobeln_cli.views.base.language import _
+from knobeln_events import Player
+from knobeln_events.format.signing import fingerprint
+
+
+def invitation(invite: str, *, local_only: bool = False) -> list[str]:
+    """Scripts take the invite from the end of the first line."""
+    lines = [f"{_('Invite:')} {invite}", _("Each guest runs: knobeln join INVITE NAME")]
+    if local_only:
+        lines.append(_("It works on this machine only. For your local network, add --listen 0.0.0.0"))
+    return lines
+
+
+def lobby(players: Sequence[Player], seats: int, absent: Sequence[str]) -> list[str]:
+    if not players:
+        return []
+    if absent:
+        return [_("Waiting for {players} to reconnect.", players=", ".join(absent))]
+    return [
+        _("Seated, {count} of {seats}: {players}", count=len(players), seats=seats, players=_named(players))
+    ]
+
+
+def fingerprints(players: Sequence[Player]) -> str:
+    return _("Fingerprints, to note down: {players}", players=_named(players))
+
+
+def _named(players: Sequence[Player]) -> str:
+    return ", ".join(f"{player.name} {fingerprint(player.key)}" for player in players if player.key)

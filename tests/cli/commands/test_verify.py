@@ -1,0 +1,153 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from knobeln_events import audit
+from knobeln_events.format.hashes import receipt
+from tests.helpers import EXPECTED, FORGED, FOUR, LIVE, TWO, fields_of, lines_of, process, sample, written
+
+
+def receipt_at(log, line):
+    return receipt(fields_of(log)[line - 1]["hash"])
+
+
+def test_verdicts_in_words(knobeln, snapshot):
+    files = [Path(shutil.copy(sample(expected["file"]), ".")).name for expected in EXPECTED]
+    files.append(written(Path("torn.jsonl"), [TWO.read_bytes()[:5000]]))
+    files.append(written(Path("no-end.jsonl"), lines_of(TWO)[:-1]))
+    assert "".join(knobeln("verify", file).out for file in files) == snapshot
+
+
+def test_a_verdict_as_json(knobeln):
+    ran = knobeln(
+        "verify", shutil.copy(FORGED / "forged-points.jsonl", "g.jsonl"), "--claim", "Anna=231", "--json"
+    )
+    message = "line 13, round 1: Bo's Three of a kind is recorded as 29, but 2 4 6 6 6 scores 24."
+    assert ran.code == 1
+    assert ran.json == [
+        {
+            "file": "g.jsonl",
+            "sound": False,
+            "finished": False,
+            "events": 12,
+            "totals": {"Anna": 3, "Bo": 0},
+            "winners": [],
+            "receipt": receipt_at(TWO, 12),
+            "fault": {"line": 13, "kind": "points", "message": message},
+            "claims": [{"claim": "Anna=231", "holds": False, "actual": 3}],
+        }
+    ]
+
+
+def test_winners_are_known_before_the_closing_line(knobeln):
+    (verdict,) = knobeln("verify", written(Path("log"), lines_of(TWO)[:-1]), "--json").json
+    assert (verdict["finished"], verdict["winners"]) == (False, ["Bo"])
+
+
+def test_a_folder_gives_its_logs_in_order_and_the_highest_code(knobeln):
+    Path("games/d.jsonl").mkdir(parents=True)
+    for name, log in {
+        "b.jsonl": FOUR,
+        "a.jsonl": FORGED / "forged-dice.jsonl",
+        ".hidden.jsonl": TWO,
+        "notes.txt": TWO,
+    }.items():
+        shutil.copy(log, f"games/{name}")
+    assert knobeln("verify", "games").code == 1
+    Path("games/c.jsonl").write_text("junk")
+    ran = knobeln("verify", "games", "--json")
+    assert ran.code == 2
+    assert [(Path(v["file"]).stem, v["sound"], "error" in v) for v in ran.json] == [
+        ("a", False, False),
+        ("b", True, False),
+        ("c", False, True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "claim", "holds", "actual"),
+    [
+        (None, "Anna=195", True, 195),
+        (None, "anna = 196", False, 195),
+        (None, "Bo:full_house=25", True, 25),
+        (None, "Bo:Große Straße=40", True, 40),
+        (None, "Bo:lille-straight=30", True, 30),
+        (None, "Bo:bonus=0", True, 0),
+        (None, "Cleo=0", False, None),
+        (13, "Anna:ones=3", True, 3),
+        (13, "Anna=3", False, 3),
+        (13, "Anna:bonus=0", False, 0),
+        (13, "Anna:yatzy=0", False, None),
+    ],
+)
+def test_claims(knobeln, lines, claim, holds, actual):
+    ran = knobeln("verify", written(Path("log"), lines_of(TWO)[:lines]), "--claim", claim, "--json")
+    assert (ran.code, ran.json[0]["claims"]) == (
+        int(not holds),
+        [{"claim": claim, "holds": holds, "actual": actual}],
+    )
+
+
+@pytest.mark.parametrize(
+    "option",
+    ["--claim=Anna", "--claim==3", "--claim=A:pair=3", "--claim=A=²", "--receipt=1a2b", "--receipt="],
+)
+def test_a_malformed_question_is_wrong_usage(knobeln, option):
+    assert knobeln("verify", TWO, option).code == 2
+
+
+def test_a_receipt_names_its_line_and_claims_are_judged_there(knobeln):
+    typed = receipt_at(TWO, 7).upper().replace("-", " ")
+    ran = knobeln(
+        "verify", TWO, "--receipt", typed, "--claim", "Anna:ones=3", "--claim", "Anna=195", "--json"
+    )
+    assert (ran.json[0]["receipt_line"], [claim["holds"] for claim in ran.json[0]["claims"]]) == (
+        7,
+        [True, False],
+    )
+    assert knobeln("verify", TWO, "--receipt", typed).code == 0
+
+
+def test_a_receipt_from_another_log_does_not_hold(knobeln):
+    ran = knobeln("verify", TWO, "--receipt", receipt_at(FOUR, 7), "--claim", "Anna=195")
+    assert (ran.code, "matches NO" in ran.out, "does NOT hold" in ran.out) == (1, True, True)
+
+
+def test_a_live_claim_needs_everyone_elses_later_signature(knobeln):
+    lines = audit(LIVE).history.lines
+    scored = next(line for line in lines if hasattr(line.event, "box"))
+    confirmed = next(line.number for line in lines[1:] if "Cleo" in (line.signatures or ()))
+    claim = f"Anna:{scored.event.box}={scored.event.points}"
+    codes = [
+        knobeln("verify", written(Path("log"), lines_of(LIVE)[:count]), "--claim", claim).code
+        for count in (confirmed - 1, confirmed)
+    ]
+    assert codes == [1, 0]
+
+
+def test_a_live_verdict_has_fingerprints_and_last_signed_lines(knobeln):
+    (verdict,) = knobeln("verify", FORGED / "live-rewritten-hold.jsonl", "--json").json
+    assert verdict["players"][1] == {"name": "Bo", "fingerprint": "2ba5-d242-a24e-c8be", "last_signed": 11}
+
+
+def test_a_copy_may_come_through_a_pipe(knobeln):
+    knobeln("play", "Anna", "Bo", "--seed", "jul", "--log", "other", moves="roll\nch")
+    ran = process("verify", "/dev/stdin", "other", moves=TWO.read_text("utf-8"))
+    assert (ran.returncode, ran.stdout.count("At line 3 this copy DIVERGES")) == (1, 2)
+
+
+def test_an_empty_folder_verifies_nothing(knobeln):
+    ran = knobeln("verify", ".", "--json")
+    assert (ran.code, ran.json) == (2, [])
+
+
+def test_copies_that_part_are_named_and_shorter_ones_are_not(knobeln):
+    scripts = {"a": "roll", "b": "roll\n6", "c": "roll\n6\n11\n1s", "d": "roll\n6\nch", "e": "roll\n5"}
+    for name, script in scripts.items():
+        knobeln("play", "Anna", "Bo", "--seed", "jul", "--log", name, moves=script)
+    assert knobeln("verify", "a", "b", "c", FOUR).code == 0
+    ran = knobeln("verify", *scripts, "--json")
+    parted = {v["file"]: (v["diverges"]["line"], v["diverges"]["file"]) for v in ran.json if "diverges" in v}
+    assert (ran.code, parted) == (1, {"b": (3, "e"), "c": (3, "e"), "d": (5, "c"), "e": (3, "c")})
+    assert all(v["sound"] and not v.get("diverges", {}).get("blamed") for v in ran.json)

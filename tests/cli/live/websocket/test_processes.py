@@ -1,0 +1,266 @@
+"""Real processes on loopback."""
+
+import asyncio
+import json
+import shutil
+import socket
+import stat
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import pytest
+from websockets.asyncio.server import serve
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE, Challenge, decode
+from knobeln_cli.live.websocket.invites import invite_to
+from knobeln_cli.live.websocket.server import MOST_STRANGERS
+from knobeln_events import Box, Held, Scored, audit
+from tests.cli.live.protocol.room import NONCE, Chair
+from tests.helpers import DATA, LIVE, lines_of, written
+from tests.terminal import Terminal
+
+MOVES = [move for box in Box for move in ("roll", "roll", f"score {box}")]
+
+
+def ended(player):
+    out, err = player.communicate(timeout=90)
+    assert "Traceback" not in err
+    return SimpleNamespace(code=player.returncode, out=out, err=err)
+
+
+def assert_same_finished_game(*names):
+    assert len({Path(f"{name}.jsonl").read_bytes() for name in names}) == 1
+    found = audit(f"{names[0]}.jsonl")
+    assert (found.fault, found.history.game.finished) == (None, True)
+
+
+def moves_left(name):
+    game = audit(f"{name}.jsonl").history.game
+    made = 3 * (13 - len(game.cards[game.names.index(name)].open_boxes))
+    if game.player == name:
+        made += game.throws + isinstance(game.last, Held)
+    return MOVES[made:]
+
+
+@pytest.mark.parametrize("guests", [["Bo"], ["Søren", "李明", "[bold]"]], ids=["two", "four"])
+def test_a_whole_game(host, join, start, guests):
+    anna, invite = host("--seats", len(guests) + 1, moves=MOVES)
+    players = [anna, *(join(invite, name, moves=MOVES) for name in guests)]
+    assert [(result.code, result.err) for result in map(ended, players)] == [(0, "")] * len(players)
+    assert_same_finished_game("Anna", *guests)
+    fingerprint = ended(start("Anna", "id")).out.split()[0]
+    (own,) = (
+        line for line in ended(start("Anna", "verify", "Anna.jsonl")).out.splitlines() if "(your key)" in line
+    )
+    assert f"Anna: fingerprint {fingerprint}" in own
+    assert [stat.S_IMODE(path.stat().st_mode) for path in Path("Anna").rglob("*.json*")] == [0o600] * 2
+
+
+@pytest.mark.parametrize(
+    ("victim", "after"),
+    [
+        ("Bo", ("Held", 2)),  # signed and written, but not noted or sent
+        ("Bo", ("Share", 3)),  # revealed for their own first throw
+        ("Bo", ("Share", 4)),  # revealed after their own hold
+        ("Bo", ("Scored", 2)),
+        ("Bo", ("Vouch", 2)),  # signed the end
+        ("Anna", ("Held", 1)),
+        ("Anna", ("Rolled", 2)),  # has everyone's shares, and has told nobody
+        ("Anna", ("Lines", 4)),  # revealed
+        ("Anna", ("Scored", 2)),  # has the guest's box
+        ("Anna", ("GameEnded", 1)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "-".join(map(str, value)),
+)
+def test_a_killed_player_resumes(host, join, start, victim, after):
+    anna, invite = host(moves=MOVES, crash=victim == "Anna" and after)
+    players = {"Anna": anna, "Bo": join(invite, "Bo", moves=MOVES, crash=victim == "Bo" and after)}
+    assert ended(players[victim]).code == -9
+    before = Path(f"{victim}.jsonl").read_bytes()
+    assert ended(start(victim, "resume", f"{victim}.jsonl", moves=[])).code == 0  # catches up
+    players[victim] = start(victim, "resume", f"{victim}.jsonl", moves=moves_left(victim))
+    assert [ended(player).code for player in players.values()] == [0, 0]
+    assert_same_finished_game("Anna", "Bo")
+    assert Path(f"{victim}.jsonl").read_bytes().startswith(before)
+
+
+def test_leaving_and_what_resume_refuses(host, join, start):
+    anna, invite = host(moves=MOVES[:3])
+    bo = join(invite, "Bo", moves=MOVES[:3])
+    assert [ended(player).code for player in (anna, bo)] == [0, 0]
+    assert isinstance(audit("Anna.jsonl").history.game.last, Scored)
+    rewound = ended(start("Bo", "resume", written(Path("old.jsonl"), lines_of(Path("Bo.jsonl"))[:-2])))
+    assert (rewound.code, "lacks a line that you signed" in rewound.err) == (1, True)
+    stranger = ended(start("Cleo", "resume", "Bo.jsonl"))
+    assert (stranger.code, "no seat" in stranger.err) == (2, True)
+    assert "knobeln resume" in ended(start("Bo", "join", invite, "Bo")).err
+
+
+def test_a_guest_resumes_with_another_invite(host, join, start):
+    anna, invite = host(moves=MOVES)
+    assert ended(join(invite, "Bo", moves=MOVES[:1])).code == 0
+    other = invite.replace("127.0.0.1", "localhost")
+    assert (
+        ended(start("Bo", "resume", "Bo.jsonl", "--invite", other, moves=MOVES[1:])).code
+        == ended(anna).code
+        == 0
+    )
+    assert other in next(Path("Bo/seats").iterdir()).read_text()
+
+
+@pytest.mark.parametrize(("move", "reason"), [("undo", "Nothing can be taken back"), ("hint", "no hints")])
+def test_no_undo_and_no_hint(host, join, move, reason):
+    anna, invite = host(moves=["roll", move])
+    join(invite, "Bo")
+    result = ended(anna)
+    assert (result.code, reason in result.err) == (1, True)
+
+
+def test_each_way_of_not_getting_a_seat_has_its_message(host, join, start):
+    anna, invite = host(moves=MOVES)
+    port = urlsplit(invite).port
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        unanswered = "X", "join", f"ws://127.0.0.1:{unused.getsockname()[1]}/x", "X"
+        attempts = {
+            "code is wrong": ("X", "join", invite[:-1], "X"),
+            "has your name": ("X", "join", invite, "ANNA"),
+            "KNOBELN_HOME": ("Anna", "join", invite, "X"),
+            "No Knobeln host answers": unanswered,
+            "(Connection refused)": unanswered,
+            "is no invite": ("X", "join", "X", invite),
+            "Cannot listen": ("X", "host", "X", "--port", port),
+            "exists already": ("X", "join", invite, "X", "--log", LIVE),
+        }
+        for message, attempt in attempts.items():
+            result = ended(start(*attempt))
+            assert (result.code, result.err.count("\n"), message in result.err) == (2, 1, True), result
+    bo = join(invite, "Bo")
+    while "Anna" not in bo.stdout.readline():
+        pass
+    assert "table is full" in ended(start("X", "join", invite, "X")).err
+    assert (anna.poll(), list(Path("X/seats").iterdir())) == (None, [])
+
+
+def test_another_version_of_the_protocol(host, start):
+    with connect(host()[1], proxy=None) as newer_guest:
+        newer_guest.recv()
+        newer_guest.send('{"protocol":2}')
+        assert json.loads(newer_guest.recv()) == {"type": "refused", "reason": "protocol"}
+
+    async def newer_host():
+        async with serve(lambda guest: guest.send('{"protocol":2}'), "127.0.0.1", 0) as server:
+            invite = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}/x"
+            return await asyncio.to_thread(ended, start("Bo", "join", invite, "Bo"))
+
+    assert "another version" in asyncio.run(newer_host()).err
+
+
+def assert_dropped(connection, messages):
+    with pytest.raises(ConnectionClosed):
+        for message in messages:
+            connection.send(message)
+        while True:
+            connection.recv(timeout=30)
+
+
+def test_strangers_do_not_disturb_a_game(host, join):
+    anna, invite = host(moves=MOVES)
+    address = "127.0.0.1", urlsplit(invite).port
+    with ExitStack() as stack:
+        silent = [
+            stack.enter_context(socket.create_connection(address, 30)) for _ in range(MOST_STRANGERS + 5)
+        ]
+        silent[-1].sendall(b"\x1b[2J\xff junk\r\n\r\n")
+        for messages in (
+            ["junk"],
+            [b"\xff"],
+            ["[" * 100_000],
+            ["x" * (LONGEST_MESSAGE + 1)],
+            ["{}"] * 1000,
+            [],
+        ):
+            assert_dropped(stack.enter_context(connect(invite, proxy=None)), messages)
+        for connection in silent[:-1]:
+            with suppress(ConnectionResetError):
+                assert connection.recv(1) == b""
+        stack.enter_context(socket.create_connection(address))
+        results = list(map(ended, (join(invite, "Bo", moves=MOVES), anna)))
+    assert [(result.code, result.err) for result in results] == [(0, "")] * 2
+
+
+def seated(connection):
+    chair = Chair("Mallory", "game")
+    connection.send(chair.peer.hello(decode(connection.recv(), Challenge), NONCE).encode())
+    assert json.loads(connection.recv())["type"] == "welcome"
+    return chair
+
+
+def test_a_seated_guest_who_floods_is_dropped(host):
+    anna, invite = host("--seats", 3)
+    with connect(invite, proxy=None) as connection:
+        seated(connection)
+        assert_dropped(connection, ['{"type":"lines","at":0,"lines":[]}'] * 2000)
+    assert anna.poll() is None
+
+
+def test_a_cheat_ends_the_game_for_good_and_the_evidence_is_kept(host, start):
+    anna, invite = host()
+    with connect(invite, proxy=None) as connection:
+        chair = seated(connection)
+        while (message := json.loads(connection.recv()))["type"] != "propose":
+            pass
+        line_hash = message["line"]["hash"]
+        connection.send(
+            json.dumps(
+                {"type": "vouch", "hash": line_hash, "signature": chair.key.sign(f"knobeln {line_hash}")}
+            )
+        )
+        connection.send(json.dumps({"type": "lines", "at": 1, "lines": [{"type": "held", "\x1b[2J": 1}]}))
+        anna.wait(60)
+    result = ended(anna)
+    assert (result.code, "Mallory sent a line that is no event" in result.err, "\x1b" in result.err) == (
+        1,
+        True,
+        False,
+    )
+    assert audit("Anna.jsonl.evidence-1").fault.line == 2
+    assert "broke off" in ended(start("Anna", "resume", "Anna.jsonl")).err
+
+
+@pytest.mark.parametrize(("keys", "code"), [("quit\r", 0), ("\x03", 130)])
+def test_at_a_terminal_moves_appear_and_leaving_works_while_waiting(host, keys, code):
+    anna, invite = host()
+    with Terminal("Bo", "join", invite, "Bo") as terminal:
+        terminal.wait_for("Waiting for Anna.")
+        assert "Fingerprints" in terminal.text
+        print("roll\nroll", file=anna.stdin, flush=True)
+        terminal.wait_for("throw 2 of 3")
+        anna.kill()
+        terminal.wait_for("Waiting for Anna to reconnect.")
+        terminal.press(keys)
+        assert (terminal.exit_code(), "knobeln resume anna-bo" in terminal.text) == (code, True)
+
+
+def test_an_open_host_finds_its_address_without_a_socket(monkeypatch):
+    addresses = [SimpleNamespace(ip=ip, is_IPv6=False) for ip in ("127.0.0.1", "172.17.0.1", "192.168.1.20")]
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: [SimpleNamespace(ips=addresses)])
+    monkeypatch.delattr(socket, "socket")
+    assert invite_to("0.0.0.0", 7776, "code") == "ws://192.168.1.20:7776/code"
+    assert invite_to("::1", 7776, "code") == "ws://[::1]:7776/code"
+
+
+def test_a_released_key_still_opens_and_a_damaged_one_is_not_replaced(knobeln, home):
+    home.mkdir()
+    shutil.copy(DATA / "key-format-1.json", home / "key.json")
+    # The first test key of RFC 8032.
+    assert (
+        knobeln("id", "--json").json["key"]
+        == "d75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a"
+    )
+    (home / "key.json").write_text("{")
+    assert (knobeln("id").code, (home / "key.json").read_text()) == (2, "{")

@@ -1,0 +1,98 @@
+"""Real processes under real harm."""
+
+import os
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from knobeln_events import Log, audit
+from knobeln_events.verify.referee import move_behind
+from tests.helpers import COMMAND, FOUR, SETTINGS, TWO, lines_of, moves_of, process
+
+LOG = Path("game.jsonl")
+PLAY = ["play", *SETTINGS[FOUR], "--log", str(LOG)]
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+
+def played_on():
+    whole = audit(FOUR).history.lines
+    with Log.open(LOG) as log:
+        while not log.game.finished:
+            log.play(move_behind(log.game, whole[len(log.history.lines)].event))
+    return LOG.read_bytes()
+
+
+@pytest.mark.parametrize("shown", [1, 40, 170])
+def test_kill_9_loses_nothing_that_was_shown_and_leaves_no_lock(shown):
+    with subprocess.Popen([*COMMAND, *PLAY], **PIPES) as game:
+        game.stdin.write(moves_of(FOUR).rpartition("score")[0].encode())
+        game.stdin.flush()
+        output = [game.stdout.readline() for _ in range(shown)]
+        game.kill()
+        output += game.stdout.readlines()
+    assert game.returncode == -signal.SIGKILL
+    assert len(audit(LOG).history.lines) >= len(output)
+    assert played_on() == FOUR.read_bytes()
+
+
+@pytest.mark.parametrize("room", [100, 5000])
+def test_a_full_disk_is_one_line_and_the_game_does_not_run_ahead(room):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    ran = process(
+        *PLAY, moves=moves_of(FOUR), preexec_fn=limit, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    )
+    assert (ran.returncode, ran.stderr.count("\n"), "File too large" in ran.stderr) == (2, 1, True)
+    if room == 100:
+        assert not LOG.exists()
+    else:
+        assert ran.stdout.count("\n") <= len(lines_of(LOG))
+        assert played_on() == FOUR.read_bytes()
+
+
+def test_a_folder_that_cannot_be_written_is_one_line():
+    Path("home").write_text("a file, which stops even root")
+    ran = process("play", "A", "B")
+    assert (ran.returncode, ran.stderr.count("\n"), "Cannot write" in ran.stderr) == (2, 1, True)
+
+
+def test_a_second_writer_is_refused_and_a_vanished_log_is_rescued():
+    with subprocess.Popen([*COMMAND, *PLAY], **PIPES) as game:
+        game.stdout.readline()
+        second = process("resume", LOG, moves="roll")
+        assert (second.returncode, "in use" in second.stderr) == (2, True)
+        assert process("verify", LOG).returncode == 0
+        LOG.unlink()
+        _, complaint = game.communicate(b"roll\n")
+    assert (game.returncode, complaint.count(b"\n")) == (2, 1)
+    assert lines_of(next(Path("home/games").iterdir())) == lines_of(FOUR)[:1]
+    assert b"knobeln resume soren-jurgen-player-annemarie" in complaint
+
+
+@pytest.mark.parametrize("command", ["replay", "audit", "verify"])
+def test_a_closed_pipe_is_quiet(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    ran = subprocess.run([*COMMAND, command, TWO], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+
+
+def test_an_endless_line_is_refused():
+    with Path("/dev/zero").open("rb") as endless:
+        ran = subprocess.run([*COMMAND, *PLAY], stdin=endless, capture_output=True, timeout=60)
+    assert (ran.returncode, b"64 KiB" in ran.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["verify", TWO], ["replay", TWO], ["play", "A", "B"], ["stats", TWO], ["--help"]],
+    ids=lambda a: a[0],
+)
+def test_commands_without_strategy_leave_numpy_alone(arguments):
+    ran = process(*arguments, moves="roll", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert (ran.returncode, "msgspec" in ran.stderr, "numpy" in ran.stderr) == (0, True, False)

@@ -1,0 +1,102 @@
+"""Logs as people really save them, and files that are no logs."""
+
+import codecs
+import json
+import textwrap
+import tracemalloc
+
+import pytest
+
+from knobeln_events import KnobelnError, Log, audit
+from knobeln_events.format.decode import LARGEST_FILE
+from knobeln_events.verify.referee import move_behind
+from tests.helpers import FOUR, TWO, fields_of, lines_of, written
+
+
+def dumped(text, **style):
+    return "".join(json.dumps(json.loads(line), **style) + "\n" for line in text.splitlines())
+
+
+FORMS = {
+    "sorted keys and spaces": lambda text: dumped(text, sort_keys=True, ensure_ascii=False).encode(),
+    "escapes": lambda text: dumped(text).encode(),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "blank lines": lambda text: ("\n" + text.replace("\n", "\n \n")).encode(),
+    "no final line end": lambda text: text.rstrip().encode(),
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16 LE": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
+    "UTF-16 BE": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "Windows-1252": lambda text: text.replace("李明", "\\u674e\\u660e").encode("cp1252"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_resaved_log_gives_the_same_result(tmp_path, form):
+    found = audit(written(tmp_path / "log", [FORMS[form](FOUR.read_text("utf-8"))]))
+    assert (found.fault, found.torn, found.history.receipt) == (None, False, audit(FOUR).history.receipt)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_resaved_log_is_played_on_in_its_own_encoding(tmp_path, form):
+    before = FORMS[form](b"".join(lines_of(FOUR)[:2]).decode())
+    whole = audit(FOUR).history
+    with Log.open(written(tmp_path / "log", [before])) as log:
+        while not log.game.finished:
+            log.play(move_behind(log.game, whole.lines[len(log.history.lines)].event))
+    found = audit(log.path)
+    assert (found.fault, found.history.receipt) == (None, whole.receipt)
+    assert log.path.read_bytes().startswith(before)
+
+
+TEXT = TWO.read_text("utf-8")
+MISFITS = {
+    "is empty": b"",
+    "indented": dumped(TEXT, indent=2).encode(),
+    "JSON array": json.dumps(fields_of(TWO)).encode(),
+    "mail program": "".join(textwrap.fill(line, 72) + "\n" for line in TEXT.splitlines()).encode(),
+    "text above": b"Hi Bo, here it is:\n" + TEXT.encode(),
+    "quoted": textwrap.indent(TEXT, "> ").encode(),
+    "Upgrade": TEXT.replace('"format":1', '"format":2,"new":true').encode(),
+    "not a Knobeln log": b"\x89PNG\r\n\x1a\n\0\0",
+    "is missing": b"".join(lines_of(TWO)[1:]),
+    "inside its first line": TEXT[:60].encode(),
+    "byte order mark": TEXT.encode("utf-16-le"),
+    "UTF-32": TEXT.encode("utf-32"),
+    "64 KiB": TEXT.encode() + b"x" * 70_000 + b"\n",
+}
+
+
+@pytest.mark.parametrize("cause", MISFITS)
+def test_a_file_that_cannot_be_taken_is_told_why(tmp_path, cause):
+    with pytest.raises(KnobelnError, match=cause):
+        audit(written(tmp_path / "log", [MISFITS[cause]]))
+
+
+def test_a_huge_file_is_refused_without_being_read(tmp_path):
+    with (tmp_path / "log").open("wb") as file:
+        file.truncate(2**30)
+    tracemalloc.start()
+    with pytest.raises(KnobelnError, match="16 MiB"):
+        audit(tmp_path / "log")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3 * LARGEST_FILE
+
+
+@pytest.mark.parametrize(
+    "junk",
+    [
+        b"[" * 30_000 + b"]" * 30_000,
+        b'{"a":' * 10_000,
+        b'{"type":"scored","points":' + b"9" * 9000 + b"}",
+        b"1e999",
+        b'"\\ud800"',
+        b"\xff",
+    ],
+    ids=["lists", "objects", "digits", "exponent", "surrogate", "byte"],
+)
+def test_hostile_json_is_an_unreadable_line(tmp_path, junk):
+    fault = audit(written(tmp_path / "log", [*lines_of(FOUR)[:3], junk, b"\n"])).fault
+    assert (fault.line, fault.kind) == (4, "unreadable")
+    assert len(str(fault)) < 300

@@ -1,0 +1,56 @@
+import re
+from itertools import product
+
+import pytest
+
+from knobeln_events import Box, Card, points
+from knobeln_events.game.rules import ranks
+from tests.helpers import dice
+
+
+def scored_by_pattern(roll):
+    """The rules once more, as patterns in the sorted digits."""
+    text = "".join(sorted(map(str, roll)))
+    patterns = [
+        (r"(.)\1\1", sum(roll)),
+        (r"(.)\1\1\1", sum(roll)),
+        (r"^(.)\1\1?(?!\1)(.)\2\2?$", 25),
+        ("1+2+3+4|2+3+4+5|3+4+5+6", 30),
+        ("12345|23456", 40),
+        (r"(.)\1{4}", 50),
+        ("", sum(roll)),
+    ]
+    upper = [sum(map(int, re.findall(face, text))) for face in "123456"]
+    return upper + [value if re.search(pattern, text) else 0 for pattern, value in patterns]
+
+
+def test_all_7776_rolls_score_as_a_second_scorer_says():
+    for roll in product(range(1, 7), repeat=5):
+        assert [points(box, roll) for box in Box] == scored_by_pattern(roll), roll
+
+
+@pytest.mark.parametrize(
+    ("box", "roll", "expected"),
+    [
+        (Box.SMALL_STRAIGHT, "12334", 30),
+        (Box.SMALL_STRAIGHT, "13456", 30),
+        (Box.SMALL_STRAIGHT, "23456", 30),
+        (Box.SMALL_STRAIGHT, "12356", 0),
+        (Box.THREE_OF_A_KIND, "33345", 18),
+        (Box.FOUR_OF_A_KIND, "33333", 15),
+        (Box.FULL_HOUSE, "22225", 0),
+        (Box.FULL_HOUSE, "55555", 0),
+    ],
+)
+def test_rolls_that_people_argue_about(box, roll, expected):
+    assert points(box, dice(roll)) == expected
+
+
+@pytest.mark.parametrize(("ones", "bonus"), [(2, 0), (3, 35)])
+def test_the_bonus_comes_as_soon_as_the_upper_boxes_have_63(ones, bonus):
+    card = Card(3).filled(Box.SIXES, 30).filled(Box.FIVES, 10).filled(Box.FOURS, 20).filled(Box.ONES, ones)
+    assert (card.bonus, card.total) == (bonus, 60 + ones + bonus)
+
+
+def test_equal_totals_share_their_rank():
+    assert ranks([200, 200, 180]) == [1, 1, 3]
