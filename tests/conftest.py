@@ -8,7 +8,7 @@ from hypothesis import settings
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from knobeln_cli.main import run
-from knobeln_cli.strategy.cache import load_table
+from knobeln_cli.strategy.cache import load_solution
 from knobeln_cli.views.base import language
 
 # The same examples on every run. FUZZ=100000 asks for that many fresh ones instead.
@@ -35,19 +35,19 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def solution(tmp_path_factory):
+def solved_once(tmp_path_factory):
     folder = tmp_path_factory.mktemp("solved")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KNOBELN_HOME", str(folder))
-        return load_table(lambda done, total: None), folder / "cache" / "strategy.bin"
+        return load_solution(lambda done, total: None), folder / "cache" / "strategy.bin"
 
 
 @pytest.fixture
-def table(solution, home):
-    """The solved table, which is in this test's cache too."""
+def solution(solved_once, home):
+    """The solution, which is in this test's cache too."""
     (home / "cache").mkdir(parents=True)
-    (home / "cache" / "strategy.bin").hardlink_to(solution[1])
-    return solution[0]
+    (home / "cache" / "strategy.bin").hardlink_to(solved_once[1])
+    return solved_once[0]
 
 
 @dataclass

@@ -40,7 +40,7 @@ def replays():
 
 
 @pages_with("console")
-def test_commands_print_what_is_shown(page, replays, table, monkeypatch):
+def test_commands_print_what_is_shown(page, replays, solution, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for example in re.split(r"^\$ ", blocks(page, "console"), flags=re.M)[1:]:
         command, shown = example.split("\n", 1)

@@ -17,7 +17,7 @@ from knobeln_events.verify.audit import fault_error
 FEWEST_DICE = 5 * len(FACES)
 
 
-class Record(Struct):
+class PlayerStats(Struct):
     name: str  # as it was first spelled
     games: int = 0
     wins: int = 0  # shared ones too
@@ -42,9 +42,9 @@ class Record(Struct):
         return None if self.chi_square is None else chi_square_tail(self.chi_square)
 
 
-class Records(Struct):
+class Stats(Struct):
     games: int
-    players: list[Record]  # the most wins first
+    players: list[PlayerStats]  # the most wins first
     left_out: list[tuple[Path, Sentence]]
 
 
@@ -53,20 +53,22 @@ def chi_square_tail(x: float) -> float:
     return math.erfc(math.sqrt(x / 2)) + math.sqrt(2 * x / math.pi) * math.exp(-x / 2) * (1 + x / 3)
 
 
-def records(files: Sequence[Path], report: Callable[[int, int], None]) -> Records:
-    players: dict[str, Record] = {}
+def stats(files: Sequence[Path], report: Callable[[int, int], None]) -> Stats:
+    players: dict[str, PlayerStats] = {}
     counted: dict[str, tuple[Path, str]] = {}
     left_out = []
     for done, file in enumerate(files, 1):
         if reason := _count(file, players, counted):
             left_out.append((file, reason))
         report(done, len(files))
-    return Records(
+    return Stats(
         len(counted), sorted(players.values(), key=lambda record: (-record.wins, record.name)), left_out
     )
 
 
-def _count(file: Path, players: dict[str, Record], counted: dict[str, tuple[Path, str]]) -> Sentence | None:
+def _count(
+    file: Path, players: dict[str, PlayerStats], counted: dict[str, tuple[Path, str]]
+) -> Sentence | None:
     """Add a game to the records, or say why not."""
     try:
         found = audit(file)
@@ -83,13 +85,13 @@ def _count(file: Path, players: dict[str, Record], counted: dict[str, tuple[Path
             return Sentence("It diverges from {file}, another copy of the same game.", file=first)
         return Sentence("It is a copy of {file}.", file=first)
     counted[first_hash] = file, found.history.receipt
-    seated = [players.setdefault(folded(name), Record(name)) for name in game.names]
+    seated = [players.setdefault(folded(name), PlayerStats(name)) for name in game.names]
     _add_cards(game, seated)
     _add_dice(game, seated)
     return None
 
 
-def _add_cards(game: Game, seated: list[Record]) -> None:
+def _add_cards(game: Game, seated: list[PlayerStats]) -> None:
     totals = game.totals
     for record, card, total in zip(seated, game.cards, totals, strict=True):
         record.games += 1
@@ -103,7 +105,7 @@ def _add_cards(game: Game, seated: list[Record]) -> None:
                 record.meetings[other.name][(total > theirs) - (total < theirs)] += 1
 
 
-def _add_dice(game: Game, seated: list[Record]) -> None:
+def _add_dice(game: Game, seated: list[PlayerStats]) -> None:
     """Thrown dice only: a held die fell once, and a joker's did not fall at all."""
     shown: list[list[int]] = [[] for _record in seated]
     held: list[list[int]] = [[] for _record in seated]

@@ -23,7 +23,7 @@ class Turn(Struct):
     entries: list[Entry]  # in the log's order, take-backs and what they cancelled included
 
     @property
-    def standing(self) -> list[Game]:
+    def games(self) -> list[Game]:
         """The game after each event that stands."""
         return [entry.after for entry in self.entries if entry.stands]
 

@@ -15,7 +15,7 @@ from knobeln_events.verify.copies import first_difference, signed_both
 from knobeln_events.verify.history import History
 
 
-class Standing(Struct, frozen=True):
+class Summary(Struct, frozen=True):
     """A log's sound part in brief."""
 
     start: GameStarted
@@ -41,7 +41,7 @@ class Verdict(Struct):
     error: Sentence | None = None  # why the file could not be read as a log
     fault: Fault | None = None
     torn: bool = False
-    standing: Standing | None = None
+    summary: Summary | None = None
     rulings: Sequence[Ruling] = ()
     receipt: str | None = None  # the one that was asked about
     receipt_line: int | None = None
@@ -72,8 +72,8 @@ def verdicts(
             report(len(found), len(files))
     copies = defaultdict(list)
     for verdict in found:
-        if verdict.standing:
-            copies[verdict.standing.first_hash].append(verdict)
+        if verdict.summary:
+            copies[verdict.summary.first_hash].append(verdict)
     for group in copies.values():
         _compare(group)
     return found
@@ -82,14 +82,14 @@ def verdicts(
 def verdict_on(file: Path, found: Audit, claims: Sequence[Claim] = (), receipt: str | None = None) -> Verdict:
     verdict = Verdict(file, fault=found.fault, torn=found.torn, receipt=receipt, rulings=_unfounded(claims))
     if history := found.history:
-        verdict.standing = standing = _standing(history)
+        verdict.summary = summary = _summary(history)
         verdict.kept = None if file.is_file() else history.lines
         if receipt is not None:
             line = history.line_with(receipt)
             if line is None:
                 return verdict
             verdict.receipt_line, history = line.number, history.until(line.number)
-        verdict.rulings = [judge(claim, history, standing.last_signed) for claim in claims]
+        verdict.rulings = [judge(claim, history, summary.last_signed) for claim in claims]
     return verdict
 
 
@@ -97,9 +97,9 @@ def _unfounded(claims: Sequence[Claim]) -> list[Ruling]:
     return [Ruling(claim, None, Sentence("there is no sound line to judge it at")) for claim in claims]
 
 
-def _standing(history: History) -> Standing:
+def _summary(history: History) -> Summary:
     game, lines = history.game, history.lines
-    return Standing(
+    return Summary(
         start=game.start,
         first_hash=lines[0].hash,
         events=len(lines),
@@ -118,9 +118,9 @@ def _compare(copies: list[Verdict]) -> None:
 
     A copy that differs from any other differs from one of these two, so the work stays linear.
     """
-    if len({copy.standing and copy.standing.receipt for copy in copies}) == 1:
+    if len({copy.summary and copy.summary.receipt for copy in copies}) == 1:
         return
-    longest = max(copies, key=lambda copy: copy.standing.events if copy.standing else 0)
+    longest = max(copies, key=lambda copy: copy.summary.events if copy.summary else 0)
     if parted := _hold_against(longest, copies):
         _hold_against(min(parted, key=lambda pair: pair[0])[1], copies)
 

@@ -37,7 +37,7 @@ def named_player(name: str | None, game: Game) -> str | None:
     return None if name is None else player
 
 
-def conclude(found: Audit) -> int:
+def print_fault(found: Audit) -> int:
     """Say what ended the sound part. Returns the exit code."""
     if found.torn:
         complain(_(TORN))

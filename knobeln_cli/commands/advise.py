@@ -43,7 +43,7 @@ def command(dice: tuple[str, ...], throw: int, jokers: int, filled: str, upper: 
     """
     from knobeln_cli.strategy.outlook import advice
     from knobeln_cli.strategy.position import Position, described_card
-    from knobeln_cli.views.strategy.advice import options_table, solved
+    from knobeln_cli.views.strategy.advice import options_grid, solved
 
     position = Position(described_card(_boxes(filled), upper, jokers), _dice(" ".join(dice)), throw)
     options = advice(solved(), position)
@@ -55,7 +55,7 @@ def command(dice: tuple[str, ...], throw: int, jokers: int, filled: str, upper: 
             ]
         )
     else:
-        terminal.show(options_table(options[:8], _("points to come")))
+        terminal.show(options_grid(options[:8], _("points to come")))
 
 
 def _dice(text: str) -> Dice:

@@ -8,7 +8,7 @@ from knobeln_cli.views.game.card import outcome
 from knobeln_cli.views.game.story import heading
 from knobeln_cli.views.logs.evidence import evidence, game_json
 
-from ._one_log import conclude, named_player, read, sound_part
+from ._one_log import named_player, print_fault, read, sound_part
 from ._options import GAME, json_option, language_option, player_option
 
 
@@ -36,4 +36,4 @@ def command(game: Path, player: str | None, as_json: bool) -> int:
         for name in names:
             terminal.show(evidence(history.game, name, [turn for turn in told if turn.player == name]))
         terminal.show(["", outcome(history.game)])
-    return conclude(found)
+    return print_fault(found)

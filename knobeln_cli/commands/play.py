@@ -4,13 +4,13 @@ import click
 
 from knobeln_cli.play.console import Console, open_console
 from knobeln_cli.play.exits import Leave
-from knobeln_cli.play.loop import play_here
+from knobeln_cli.play.loop import play_local
 from knobeln_cli.strategy.levels import computer_players
 from knobeln_cli.userdata.saved_games import new_log
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, say
 from knobeln_events import KnobelnError, new_game
-from knobeln_events.game.new_game import typed_name
+from knobeln_events.game.new_game import validate_name
 from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS
 from knobeln_events.verify.history import first_line
 
@@ -54,7 +54,7 @@ def command(
         bots = ("club",)
     start = new_game([*names, *computer_players(bots, names)], seed=seed, jokers=jokers, real_dice=real_dice)
     with new_log([first_line(start)], log_file) as log:
-        return play_here(log, console, coached=coach)
+        return play_local(log, console, coached=coach)
 
 
 def _ask_names(console: Console, seats: int) -> tuple[str, ...]:
@@ -63,7 +63,7 @@ def _ask_names(console: Console, seats: int) -> tuple[str, ...]:
     while len(names) < seats:
         try:
             if line := console.read(_("Player {number}:", number=len(names) + 1) + " ").strip():
-                names.append(typed_name(line, names))
+                names.append(validate_name(line, names))
             elif names:
                 break
         except KnobelnError as error:

@@ -12,7 +12,7 @@ from knobeln_cli.views.game.story import heading, story
 from knobeln_cli.views.logs.evidence import game_json
 from knobeln_events.game.rules import ROUNDS
 
-from ._one_log import conclude, named_player, read, sound_part
+from ._one_log import named_player, print_fault, read, sound_part
 from ._options import GAME, json_option, language_option, player_option
 
 
@@ -48,4 +48,4 @@ def command(
         moment = [_("The card at line {line}:", line=history.lines[-1].number)] if until else []
         terminal.show([heading(history.game.start), *story(told, width), "", *moment])
         terminal.show([*card(history.game, width), "", outcome(history.game)])
-    return conclude(found)
+    return print_fault(found)

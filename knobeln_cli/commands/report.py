@@ -8,7 +8,7 @@ from knobeln_cli.views.base.language import _
 from knobeln_events import KnobelnError
 from knobeln_events.storage.journal import writing
 
-from ._one_log import conclude, read
+from ._one_log import print_fault, read
 from ._options import GAME, NEW_FILE, language_option
 
 
@@ -30,7 +30,7 @@ def command(game: Path, out: Path) -> int:
         _spare_other_files(out)
         out.write_bytes(page(verdict_on(game, found), found.history).encode())
     terminal.show([_("The report is in {file}", file=out)])
-    return conclude(found)
+    return print_fault(found)
 
 
 def _spare_other_files(out: Path) -> None:

@@ -4,7 +4,7 @@ import click
 
 from knobeln_cli.play.console import Console, open_console
 from knobeln_cli.play.exits import Leave
-from knobeln_cli.play.loop import play_here
+from knobeln_cli.play.loop import play_local
 from knobeln_cli.userdata.saved_games import new_log, saved_games
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
@@ -12,7 +12,7 @@ from knobeln_cli.views.play.ending import result, resume_command
 from knobeln_events import Audit, KnobelnError, Log, audit
 from knobeln_events.errors import FaultyLog
 
-from ._one_log import conclude, read, sound_part
+from ._one_log import print_fault, read, sound_part
 from ._options import GAME, NEW_FILE, coach_option, language_option
 
 
@@ -38,7 +38,7 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
     if invite and not history.game.live:
         raise KnobelnError("This is not a live game. Leave out --invite.")
     if found.fault:
-        conclude(found)
+        print_fault(found)
         if log_file is None:
             _offer_new_file(game, found, console)
     if found.fault or log_file:
@@ -47,15 +47,15 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
     if history.game.finished:
         terminal.show(result(history, game, terminal.width()))
         if history.game.live:
-            from knobeln_cli.live.live_game import hand_out_last_line
+            from knobeln_cli.live.live_game import send_last_line
 
-            hand_out_last_line(history)
+            send_last_line(history)
         return 0
     with Log.open(game) as log:
         if log.set_aside:
             console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
         if not log.game.live:
-            return play_here(log, console, coached=coach)
+            return play_local(log, console, coached=coach)
         from knobeln_cli.live.live_game import resume_live
 
         return resume_live(log, console, invite)

@@ -6,7 +6,7 @@ from knobeln_cli.views.base import terminal
 from knobeln_cli.views.game.story import heading
 from knobeln_cli.views.logs.verdict import fault_json
 
-from ._one_log import conclude, read, sound_part
+from ._one_log import print_fault, read, sound_part
 from ._options import GAME, json_option, language_option
 
 
@@ -35,4 +35,4 @@ def command(game: Path, as_json: bool) -> int:
         )
     else:
         terminal.show([heading(played.start), "", *review_lines(played, reviews)])
-    return conclude(found)
+    return print_fault(found)

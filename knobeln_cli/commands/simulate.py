@@ -49,9 +49,9 @@ def command(
         for path in map(simulation.log_path, range(1, games + 1)):
             if path and os.path.lexists(path):
                 raise KnobelnError("{file} exists already. Choose another folder.", file=path)
-    table = solved()
+    solution = solved()
     with terminal.progress(_("Playing")) as report:
-        tallies = simulate(table, simulation, report)
+        tallies = simulate(solution, simulation, report)
     if as_json:
         players = [
             {"name": t.name, "mean": round(t.mean, 3), "stdev": round(t.stdev, 3), "wins": t.wins}

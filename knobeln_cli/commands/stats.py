@@ -2,11 +2,11 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.analysis.stats import records
+from knobeln_cli.analysis.stats import stats
 from knobeln_cli.userdata.saved_games import saved_games
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
-from knobeln_cli.views.logs.stats import records_csv, records_json, records_lines
+from knobeln_cli.views.logs.stats import stats_csv, stats_json, stats_lines
 from knobeln_events import KnobelnError
 
 from ._one_log import read
@@ -34,14 +34,14 @@ def command(games: tuple[Path, ...], as_json: bool, as_csv: bool) -> None:
         if not game.exists():
             read(game)  # raises, and names the cure
     with terminal.progress(_("Reading games")) as report:
-        found = records(files_of(games) if games else sorted(saved_games()), report)
+        found = stats(files_of(games) if games else sorted(saved_games()), report)
     if as_json:
-        terminal.show_json(records_json(found))
+        terminal.show_json(stats_json(found))
         return
     if as_csv:
-        terminal.show_bytes(records_csv(found))
+        terminal.show_bytes(stats_csv(found))
     else:
-        terminal.show(records_lines(found))
+        terminal.show(stats_lines(found))
     terminal.complain(
         *(_("Not counted: {file}. {reason}", file=file, reason=reason) for file, reason in found.left_out)
     )

@@ -7,9 +7,9 @@ from knobeln_cli.analysis.verdicts import verdicts
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.boxes import bare, named_box
-from knobeln_cli.views.logs.verdict import summary, verdict_json, verdict_lines
+from knobeln_cli.views.logs.verdict import count_lines, verdict_json, verdict_lines
 from knobeln_events import KnobelnError
-from knobeln_events.format.hashes import typed_receipt
+from knobeln_events.format.hashes import parse_receipt
 from knobeln_events.verify.claims import Claim
 
 from ._options import GAME, files_of, json_option, language_option
@@ -43,7 +43,7 @@ def command(games: tuple[Path, ...], claims: tuple[str, ...], receipt: str | Non
     if not found:
         raise KnobelnError("The folder has no .jsonl files. Check that it is the right one.")
     own_key, brief = None, len(found) > _MOST_IN_FULL
-    if not as_json and any(verdict.standing and verdict.standing.last_signed for verdict in found):
+    if not as_json and any(verdict.summary and verdict.summary.last_signed for verdict in found):
         from knobeln_cli.userdata.identity import own_public_key
 
         own_key = own_public_key()
@@ -53,7 +53,7 @@ def command(games: tuple[Path, ...], claims: tuple[str, ...], receipt: str | Non
         elif not as_json:
             terminal.show(verdict_lines(verdict, own_key, brief=brief))
     if len(found) > 1 and not as_json:
-        terminal.show(summary(found, brief=brief))
+        terminal.show(count_lines(found, brief=brief))
     return max(verdict.exit_code for verdict in found)
 
 
@@ -70,6 +70,6 @@ def _claim(text: str) -> Claim:
 
 
 def _receipt(text: str) -> str:
-    if code := typed_receipt(text):
+    if code := parse_receipt(text):
         return code
     raise KnobelnError('"{text}" is no receipt. A receipt has 32 of the digits 0-9 and a-f.', text=text[:60])

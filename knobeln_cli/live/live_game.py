@@ -10,23 +10,23 @@ from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.host import Host
 from knobeln_cli.live.protocol.peer import Peer
 from knobeln_cli.live.websocket.client import dial
-from knobeln_cli.live.websocket.invites import invite_to, is_loopback, new_code, open_port, typed_invite
+from knobeln_cli.live.websocket.invites import invite_to, is_loopback, new_code, open_port, parse_invite
 from knobeln_cli.live.websocket.server import listen
 from knobeln_cli.play.console import Console
 from knobeln_cli.play.exits import BrokenOff, Leave
-from knobeln_cli.play.loop import sit
+from knobeln_cli.play.loop import play_game
 from knobeln_cli.play.person import Person
 from knobeln_cli.userdata.identity import own_key, own_public_key
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.play.lobby import fingerprints, invitation
 from knobeln_events import KnobelnError, Log, new_game
-from knobeln_events.game.new_game import typed_name
+from knobeln_events.game.new_game import validate_name
 from knobeln_events.storage.journal import Journal
 from knobeln_events.verify.history import History
 
 from .network import Network
-from .remote_seat import Waiting
-from .runner import Clerk
+from .remote_seat import RemoteSeat
+from .runner import Runner
 from .seat_file import SeatFile
 
 _FAREWELL = 10  # seconds
@@ -35,30 +35,30 @@ _FAREWELL = 10  # seconds
 def host_game(
     console: Console, name: str, seats: int, jokers: int, where: tuple[str, int], log_file: Path | None
 ) -> int:
-    name, key, code = typed_name(name), own_key(), new_code()
+    name, key, code = validate_name(name), own_key(), new_code()
     _check_new(log_file)
     with open_port(*where) as listener:
         address, port = listener.getsockname()[:2]
         seat = SeatFile.create(name, listen=(address, port, code))
-        host, clerk = Host(key, seat.notes), Clerk(seat, None, log_file)
+        host, runner = Host(key, seat.notes), Runner(seat, None, log_file)
         host.open_lobby(seats, partial(new_game, jokers=jokers))
         try:
             terminal.show(invitation(invite_to(address, port, code), local_only=is_loopback(address)))
-            return _take_part(console, listen(listener, code, clerk, host), clerk, host, seat)
+            return _take_part(console, listen(listener, code, runner, host), runner, host, seat)
         finally:
-            seat.close(discard=clerk.log is None)
+            seat.close(discard=runner.log is None)
 
 
 def join_game(console: Console, invite: str, name: str, log_file: Path | None) -> int:
-    invite, name, key = typed_invite(invite), typed_name(name), own_key()
+    invite, name, key = parse_invite(invite), validate_name(name), own_key()
     _check_new(log_file)
     earlier = SeatFile.invited(invite, name)
     seat = earlier or SeatFile.create(name, invite=invite)
-    guest, clerk = Guest(key, seat.notes), Clerk(seat, None, log_file)
+    guest, runner = Guest(key, seat.notes), Runner(seat, None, log_file)
     try:
         if seat.notes.line:
             raise KnobelnError("You have a seat in this game already. Go on with: knobeln resume")
-        return _take_part(console, dial(invite, clerk, guest), clerk, guest, seat)
+        return _take_part(console, dial(invite, runner, guest), runner, guest, seat)
     finally:
         seat.close(discard=not earlier and guest.host is None)
 
@@ -66,7 +66,7 @@ def join_game(console: Console, invite: str, name: str, log_file: Path | None) -
 def resume_live(log: Log, console: Console, invite: str | None) -> int:
     history = log.history.copy()
     with closing(_own_seat(history)) as seat:
-        notes, clerk = seat.notes, Clerk(seat, log)
+        notes, runner = seat.notes, Runner(seat, log)
         if notes.end == "broken_off":
             raise BrokenOff("This game broke off, and cannot be played on. Keep its log as evidence.")
         if notes.start != history.lines[0].hash or notes.line not in (
@@ -79,57 +79,57 @@ def resume_live(log: Log, console: Console, invite: str | None) -> int:
             )
         if notes.listen is None:
             if invite:
-                seat.note(invite=(invite := typed_invite(invite)))
+                seat.note(invite=(invite := parse_invite(invite)))
             guest = Guest(own_key(), notes, history)
-            return _take_part(console, dial(invite or str(notes.invite), clerk, guest), clerk, guest, seat)
+            return _take_part(console, dial(invite or str(notes.invite), runner, guest), runner, guest, seat)
         if invite:
             raise KnobelnError("You are this game's host. Leave out --invite.")
         address, port, code = notes.listen
         with open_port(address, port) as listener:
             host = Host(own_key(), notes, history)
             terminal.show(invitation(invite_to(address, port, code))[:1])
-            return _take_part(console, listen(listener, code, clerk, host), clerk, host, seat)
+            return _take_part(console, listen(listener, code, runner, host), runner, host, seat)
 
 
-def hand_out_last_line(history: History) -> None:
+def send_last_line(history: History) -> None:
     """A host that crashed at the very end may still owe its guests the last line."""
     with suppress(KnobelnError), closing(_own_seat(history)) as seat:
         if seat.notes.listen and not seat.notes.end:
             address, port, code = seat.notes.listen
-            host, clerk = Host(own_key(), seat.notes, history), Clerk(seat, None)
+            host, runner = Host(own_key(), seat.notes, history), Runner(seat, None)
             with (
                 open_port(address, port) as listener,
-                Network(listen(listener, code, clerk, host), clerk, host) as network,
+                Network(listen(listener, code, runner, host), runner, host) as network,
             ):
                 _settle(network, seat)
 
 
 def _take_part(
-    console: Console, work: Coroutine[None, None, None], clerk: Clerk, peer: Peer, seat: SeatFile
+    console: Console, work: Coroutine[None, None, None], runner: Runner, peer: Peer, seat: SeatFile
 ) -> int:
     try:
-        with Network(work, clerk, peer) as network:
-            waiting = Waiting(network, console)
+        with Network(work, runner, peer) as network:
+            waiting = RemoteSeat(network, console)
             log = waiting.for_players()
             console.tell(fingerprints(log.game.start.players))
             person = Person(log, console, network.play)
-            code = sit(log, console, lambda: person if waiting.my_move() else waiting)
+            code = play_game(log, console, lambda: person if waiting.my_move() else waiting)
             if log.game.finished:
                 _settle(network, seat)
             return code
     except Leave:
         return 0
     finally:
-        if clerk.log:
-            clerk.log.close()
+        if runner.log:
+            runner.log.close()
 
 
 def _settle(network: Network, seat: SeatFile) -> None:
     """Stay a little after the end, until everyone has the last line."""
     deadline = time.monotonic() + _FAREWELL
-    while not network.peer.settled and not network.clerk.failure and time.monotonic() < deadline:
+    while not network.peer.settled and not network.runner.failure and time.monotonic() < deadline:
         time.sleep(0.005)
-    with network.clerk.busy:
+    with network.runner.busy:
         if network.peer.settled:
             seat.note(end="settled")
 

@@ -10,12 +10,12 @@ from typing import Self
 from knobeln_cli.live.protocol.peer import Peer
 from knobeln_events import Move
 
-from .runner import Clerk
+from .runner import Runner
 
 
 class Network:
-    def __init__(self, work: Coroutine[None, None, None], clerk: Clerk, peer: Peer) -> None:
-        self.clerk = clerk
+    def __init__(self, work: Coroutine[None, None, None], runner: Runner, peer: Peer) -> None:
+        self.runner = runner
         self.peer = peer
         self._loop = asyncio.new_event_loop()
         self._loop.set_exception_handler(lambda loop, context: None)  # a stranger's broken socket is no news
@@ -29,14 +29,14 @@ class Network:
     def __exit__(self, *error: object) -> None:
         self._loop.call_soon_threadsafe(self._task.cancel)
         self._thread.join(3)
-        self.clerk.fail(asyncio.CancelledError())  # whatever still runs must not touch the files
+        self.runner.fail(asyncio.CancelledError())  # whatever still runs must not touch the files
         if not self._thread.is_alive():
             self._loop.close()
 
     def play(self, move: Move) -> None:
-        """The move is on disk when this returns, unless the clerk has failed."""
+        """The move is on disk when this returns, unless the runner has failed."""
         done = Event()
-        self._loop.call_soon_threadsafe(self.clerk.run, partial(self.peer.play, move))
+        self._loop.call_soon_threadsafe(self.runner.run, partial(self.peer.play, move))
         self._loop.call_soon_threadsafe(done.set)
         while not done.wait(0.1) and self._thread.is_alive():
             pass
@@ -46,4 +46,4 @@ class Network:
             with suppress(asyncio.CancelledError):
                 self._loop.run_until_complete(self._task)
         except Exception as error:
-            self.clerk.fail(error)
+            self.runner.fail(error)

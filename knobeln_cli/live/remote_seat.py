@@ -17,9 +17,9 @@ _PATIENCE_OF_A_SCRIPT = 60
 _STALLED = 3  # without a new line, after which a script that has ended leaves
 
 
-class Waiting:
+class RemoteSeat:
     def __init__(self, network: Network, console: Console) -> None:
-        self._clerk = network.clerk
+        self._clerk = network.runner
         self._peer = network.peer
         self._console = console
 
@@ -56,16 +56,16 @@ class Waiting:
 
     def _status(self, log: Log) -> str:
         if absent := self._peer.absent:
-            return _("Waiting for {players} to reconnect.", players=", ".join(absent))
-        if log.game.cards_full or (log.game.throw_due and log.game.player == self._peer.me.name):
-            return _("Waiting for the others.")
-        return _("Waiting for {player}.", player=log.game.player)
+            return _("RemoteSeat for {players} to reconnect.", players=", ".join(absent))
+        if log.game.over or (log.game.throw_due and log.game.player == self._peer.me.name):
+            return _("RemoteSeat for the others.")
+        return _("RemoteSeat for {player}.", player=log.game.player)
 
     def _state(self) -> object:
-        peer, clerk = self._peer, self._clerk
-        with clerk.busy:
-            lines = len(clerk.log.history.lines) if clerk.log else 0
-            return lines, peer.players, peer.absent, peer.may_move, clerk.remarks.empty(), clerk.failure
+        peer, runner = self._peer, self._clerk
+        with runner.busy:
+            lines = len(runner.log.history.lines) if runner.log else 0
+            return lines, peer.players, peer.absent, peer.may_move, runner.remarks.empty(), runner.failure
 
     def _until_not(self, before: object, *, may_end: bool, stay: bool = False) -> None:
         patience = _PATIENCE_AT_A_TERMINAL if self._console.interactive else _PATIENCE_OF_A_SCRIPT

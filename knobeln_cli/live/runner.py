@@ -11,12 +11,12 @@ from knobeln_cli.play.exits import BrokenOff
 from knobeln_cli.userdata.saved_games import new_log
 from knobeln_events import KnobelnError, Log
 from knobeln_events.sentence import Sentence
-from knobeln_events.storage.log import keep_beside
+from knobeln_events.storage.log import save_beside
 
 from .seat_file import SeatFile
 
 
-class Clerk:
+class Runner:
     def __init__(self, seat: SeatFile, log: Log | None, log_file: Path | None = None) -> None:
         self.log = log  # None until the first line is signed by everyone
         self.outlets: dict[str, Callable[[str], None]] = {}
@@ -66,6 +66,6 @@ class Clerk:
     def _broken_off(self, effect: BreakOff) -> KnobelnError:
         reason = effect.sentence
         if self.log and effect.evidence:
-            file = keep_beside(self.log.path, "evidence", b"\n".join([*effect.evidence, b""]))
+            file = save_beside(self.log.path, "evidence", b"\n".join([*effect.evidence, b""]))
             reason = Sentence("{offence} That version is kept in {file}", offence=reason, file=file)
         return BrokenOff("The game broke off. {reason}", reason=reason)

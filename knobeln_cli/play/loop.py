@@ -23,7 +23,7 @@ class Seat(Protocol):
         """Do one thing, which need not be a move."""
 
 
-def sit(log: Log, console: Console, next_seat: Callable[[], Seat]) -> int:
+def play_game(log: Log, console: Console, next_seat: Callable[[], Seat]) -> int:
     """Play until the game ends or the players leave. Returns the exit code."""
     try:
         while not log.game.finished:
@@ -47,7 +47,7 @@ def sit(log: Log, console: Console, next_seat: Callable[[], Seat]) -> int:
     return 0
 
 
-def play_here(log: Log, console: Console, *, coached: bool) -> int:
+def play_local(log: Log, console: Console, *, coached: bool) -> int:
     """A game in which everyone shares this terminal."""
     person = Person(log, console, log.play, coached=coached)
     seats: list[Seat] = []
@@ -62,7 +62,7 @@ def play_here(log: Log, console: Console, *, coached: bool) -> int:
                     player=player.name,
                 )
             )
-    return sit(log, console, lambda: seats[log.game.seat])
+    return play_game(log, console, lambda: seats[log.game.seat])
 
 
 def _rescued(log: Log, error: LogVanished) -> KnobelnError:

@@ -42,7 +42,7 @@ _WITH_FACES = (Word.HOLD, Word.JOKER, Word.DICE)
 _FACES = r"[0-9][0-9\s,]*"
 
 
-def understand(line: str, game: Game) -> Move | Request:
+def parse(line: str, game: Game) -> Move | Request:
     line = line.strip()
     if not line:
         if game.throws:

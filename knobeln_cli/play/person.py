@@ -17,7 +17,7 @@ from knobeln_events.storage.log import save_copy
 
 from .console import Console
 from .exits import Leave
-from .parser import NotUnderstood, Request, Word, understand
+from .parser import NotUnderstood, Request, Word, parse
 
 
 class Person:
@@ -52,7 +52,7 @@ class Person:
     def _hear(self, line: str) -> Move | None:
         """The move that a line asks for. Anything else is dealt with here."""
         try:
-            wish = understand(line, self._log.game)
+            wish = parse(line, self._log.game)
         except NotUnderstood as error:
             self._console.refuse(say(error.sentence))
             return None
@@ -125,8 +125,4 @@ class Person:
 def closes_real_game(game: Game, move: Move) -> bool:
     """Whether the move makes typed dice final."""
     event = decide(game, move)
-    return (
-        game.start.dice_source == "table"
-        and not isinstance(event, Refusal)
-        and evolve(game, event).cards_full
-    )
+    return game.start.dice_source == "table" and not isinstance(event, Refusal) and evolve(game, event).over

@@ -11,7 +11,7 @@ from threading import Thread
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.story import happened
-from knobeln_cli.views.play.screen import standing
+from knobeln_cli.views.play.screen import turn_line
 from knobeln_events import Game, GameEnded, KnobelnError, evolve
 from knobeln_events.format.decode import LONGEST_LINE
 from knobeln_events.verify.history import History
@@ -34,7 +34,7 @@ class Script:
         if self._shown is None:
             earlier = history.copy()  # a live game's may grow meanwhile
             self._shown = len(earlier.lines), earlier.game
-            terminal.show([] if earlier.game.cards_full else [standing(earlier.game)])
+            terminal.show([] if earlier.game.over else [turn_line(earlier.game)])
         (shown, game), told = self._shown, []
         for line in history.lines[shown:]:
             shown, before, game = shown + 1, game, evolve(game, line.event)

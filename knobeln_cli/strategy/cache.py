@@ -1,4 +1,4 @@
-"""The solved table, built on first need and kept on disk."""
+"""The solved solution, built on first need and kept on disk."""
 
 import os
 import sys
@@ -15,42 +15,42 @@ from .handfuls import Values
 from .solver import Report, solve
 from .states import POINTS, STATES
 
-# Raise this with any change to the solver that alters a bit of its table.
+# Raise this with any change to the solver that alters a bit of its solution.
 METHOD = 1
 
 
-def load_table(report: Report) -> Values:
+def load_solution(report: Report) -> Values:
     path = cache_folder() / "strategy.bin"
-    table = _read(path)
-    if table is None:
-        table = solve(report)
-        _write(path, table)
-    return table
+    solution = _read(path)
+    if solution is None:
+        solution = solve(report)
+        _write(path, solution)
+    return solution
 
 
-def _seal(table: Values) -> bytes:
-    """Covers the rules as well as the table, so that a stale file fails as a damaged one does."""
+def _seal(solution: Values) -> bytes:
+    """Covers the rules as well as the solution, so that a stale file fails as a damaged one does."""
     recipe = repr((METHOD, sys.byteorder, BONUS, BONUS_AT, list(POINTS.values())))
-    return zlib.crc32(table.data, zlib.crc32(recipe.encode())).to_bytes(4)
+    return zlib.crc32(solution.data, zlib.crc32(recipe.encode())).to_bytes(4)
 
 
 def _read(path: Path) -> Values | None:
-    table = np.empty((JOKERS + 1, STATES), np.float32)
+    solution = np.empty((JOKERS + 1, STATES), np.float32)
     with suppress(OSError), path.open("rb") as file:
-        if file.readinto(table.data) == table.nbytes and file.read(5) == _seal(table):
-            return table
+        if file.readinto(solution.data) == solution.nbytes and file.read(5) == _seal(solution):
+            return solution
     return None
 
 
-def _write(path: Path, table: Values) -> None:
+def _write(path: Path, solution: Values) -> None:
     draft = path.with_name(f"{path.name}.{os.urandom(8).hex()}")
-    # Without a cache the next run builds the table again, which is slow but right.
+    # Without a cache the next run builds the solution again, which is slow but right.
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                file.write(table.data)
-                file.write(_seal(table))
+                file.write(solution.data)
+                file.write(_seal(solution))
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -12,7 +12,7 @@ class Level(NamedTuple):
     """A weaker level has a person's habits, where random moves would be absurd ones."""
 
     foresight: float  # how much later turns count; with less, jokers and Chance go early and the bonus slips
-    haste: float = 0  # how much more the points on the table count from the second throw on
+    haste: float = 0  # how much more the points at hand count from the second throw on
     plans_joker: bool = True  # whether holds count on a joker, or it comes to mind only after the third throw
 
 

@@ -49,12 +49,12 @@ class Outlook:
         return [Option(move, worth[move], worth[ranked[0]] - worth[move]) for move in ranked]
 
 
-def outlooks(table: Values, cards: Sequence[Card], level: Level = EXPERT) -> list[Outlook]:
+def outlooks(solution: Values, cards: Sequence[Card], level: Level = EXPERT) -> list[Outlook]:
     """The outlook for a turn on each card. Only the expert's values are true expectations."""
     filling = Filling(np.array([state_of(card) for card in cards], np.intp))
     jokers = np.array([card.jokers for card in cards], np.intp)
     boxes, after_joker = (
-        filling.entries(table[left, filling.next] * np.float32(level.foresight))
+        filling.entries(solution[left, filling.next] * np.float32(level.foresight))
         for left in (jokers, np.maximum(jokers - 1, 0))
     )
     turned_to = np.where(jokers > 0, best_entry(after_joker), np.float32(-np.inf))
@@ -64,14 +64,14 @@ def outlooks(table: Values, cards: Sequence[Card], level: Level = EXPERT) -> lis
     return [Outlook(row) for row in np.ascontiguousarray((np.rint(values / _GRAIN) * _GRAIN).T)]
 
 
-def outlook_at(table: Values, position: Position, level: Level = EXPERT) -> Outlook:
+def outlook_at(solution: Values, position: Position, level: Level = EXPERT) -> Outlook:
     """The outlook for the turn that a position is part of."""
     card = Card(position.card.jokers + position.joker_used, position.card.boxes)
-    return outlooks(table, [card], level)[0]
+    return outlooks(solution, [card], level)[0]
 
 
-def advice(table: Values, position: Position) -> list[Option]:
-    return outlook_at(table, position).options(position)
+def advice(solution: Values, position: Position) -> list[Option]:
+    return outlook_at(solution, position).options(position)
 
 
 @cache

@@ -65,12 +65,12 @@ class Review(Struct, frozen=True):
         return par, luck + 0.0, float(mistakes)
 
 
-def review(table: Values, game: Game) -> list[Review]:
+def review(solution: Values, game: Game) -> list[Review]:
     fresh = Card(game.start.jokers)
-    par = float(table[fresh.jokers, state_of(fresh)])
+    par = float(solution[fresh.jokers, state_of(fresh)])
     reviews = [Review(name, total, par, [], []) for name, total in zip(game.names, game.totals, strict=True)]
     steps = [(before, after) for before, after in game.steps() if not after.finished]
-    turns = iter(outlooks(table, [before.card for before, _ in steps if before.throws == 0]))
+    turns = iter(outlooks(solution, [before.card for before, _ in steps if before.throws == 0]))
     for step, (before, after) in enumerate(steps, 1):
         if before.throws == 0:
             outlook = next(turns)

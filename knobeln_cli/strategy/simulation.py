@@ -56,10 +56,10 @@ class Simulation(Struct, frozen=True):
 
 
 def simulate(
-    table: Values, simulation: Simulation, report: Report, workers: int | None = None
+    solution: Values, simulation: Simulation, report: Report, workers: int | None = None
 ) -> list[Tally]:
     tallies = [Tally(player.name, Counter()) for player in simulation.start.players]
-    for done, (totals, winners) in enumerate(_results(table, simulation, workers or cores()), 1):
+    for done, (totals, winners) in enumerate(_results(solution, simulation, workers or cores()), 1):
         for tally, total in zip(tallies, totals, strict=True):
             tally.totals[total] += 1
             tally.wins += tally.name in winners
@@ -67,38 +67,38 @@ def simulate(
     return tallies
 
 
-def _results(table: Values, simulation: Simulation, workers: int) -> Iterator[Result]:
+def _results(solution: Values, simulation: Simulation, workers: int) -> Iterator[Result]:
     firsts = range(1, simulation.games + 1, _BATCH)
     # Leaving the block, by Ctrl-C too, ends every worker.
-    with Pool(min(workers, len(firsts)), _start_worker, (table,)) as pool:
+    with Pool(min(workers, len(firsts)), _start_worker, (solution,)) as pool:
         for results in pool.imap_unordered(partial(_play_batch, simulation), firsts):
             yield from results
 
 
-_table: Values  # a worker's own
+_solution: Values  # a worker's own
 
 
-def _start_worker(table: Values) -> None:
-    global _table
-    _table = table
+def _start_worker(solution: Values) -> None:
+    global _solution
+    _solution = solution
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _play_batch(simulation: Simulation, first: int) -> list[Result]:
     start, numbers = simulation.start, range(first, min(first + _BATCH, simulation.games + 1))
     seeds = [sha256(f"{start.seed} {number}".encode()).hexdigest()[:32] for number in numbers]
-    games = play_games(_table, [replace(start, seed=seed) for seed in seeds])
+    games = play_games(_solution, [replace(start, seed=seed) for seed in seeds])
     for number, game in zip(numbers, games, strict=True):
         if path := simulation.log_path(number):
             _save(path, game)
     return [(game.totals, game.winners) for game in games]
 
 
-def play_games(table: Values, starts: Sequence[GameStarted]) -> list[Game]:
+def play_games(solution: Values, starts: Sequence[GameStarted]) -> list[Game]:
     """Play games with the same computer players to their ends."""
     games = [begin(start) for start in starts]
     for player in starts[0].players * ROUNDS:
-        turns = outlooks(table, [game.card for game in games], LEVELS[str(player.bot)])
+        turns = outlooks(solution, [game.card for game in games], LEVELS[str(player.bot)])
         games = [_play_turn(game, outlook) for game, outlook in zip(games, turns, strict=True)]
     return games
 

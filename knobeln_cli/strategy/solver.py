@@ -23,10 +23,10 @@ def cores() -> int:
 
 
 def solve(report: Report) -> Values:
-    """The table: one row for each number of jokers left, one column a state."""
-    from concurrent.futures import ThreadPoolExecutor  # late: most runs find the table in the cache
+    """The solution: one row for each number of jokers left, one column a state."""
+    from concurrent.futures import ThreadPoolExecutor  # late: most runs find the solution in the cache
 
-    table = np.zeros((JOKERS + 1, STATES), np.float32)
+    solution = np.zeros((JOKERS + 1, STATES), np.float32)
     needed, lost = _sort_states()
     filled = np.bitwise_count(np.arange(STATES) // UPPER_TOTALS)
     done, total = 0, int(np.count_nonzero(needed & (filled < ROUNDS)))
@@ -35,13 +35,13 @@ def solve(report: Report) -> Values:
         for count in reversed(range(ROUNDS)):
             states = np.flatnonzero(needed & (filled == count))
             chunks = [states[at : at + _CHUNK] for at in range(0, len(states), _CHUNK)]
-            for solved in pool.map(partial(_solve_states, table), chunks):
+            for solved in pool.map(partial(_solve_states, solution), chunks):
                 done += solved
                 report(done, total)
             # A bonus that is out of reach is worth as much from here on as one that is paid.
             hopeless = np.flatnonzero(lost & (filled == count))
-            table[:, hopeless] = table[:, hopeless - hopeless % UPPER_TOTALS + BONUS_AT]
-    return table
+            solution[:, hopeless] = solution[:, hopeless - hopeless % UPPER_TOTALS + BONUS_AT]
+    return solution
 
 
 def holds_in_turn(scoring: Values, after_joker: Values | None) -> tuple[list[Values], list[Values]]:
@@ -51,9 +51,9 @@ def holds_in_turn(scoring: Values, after_joker: Values | None) -> tuple[list[Val
     return holding(np.maximum(scoring, best_hold(last_holds))), last_holds
 
 
-def _solve_states(table: Values, states: Indices) -> int:
+def _solve_states(solution: Values, states: Indices) -> int:
     filling, after_joker = Filling(states), None
-    for later in table:
+    for later in solution:
         scoring = best_entry(filling.entries(later.take(filling.next)))
         first_holds, _ = holds_in_turn(scoring, after_joker)
         later[states] = holding(np.maximum(scoring, best_hold(first_holds)))[0][0]

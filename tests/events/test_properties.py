@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knobeln_events import KnobelnError, Log, fold
-from knobeln_events.format.decode import read_text
+from knobeln_events.format.decode import decode
 from knobeln_events.storage.log import encode
 from knobeln_events.verify.audit import audit_text
 from tests.helpers import FOUR, LIVE, REAL, fields_of, random_game, rechained
@@ -26,7 +26,7 @@ LOGS = [log.read_bytes()[:4000] for log in (FOUR, REAL, LIVE)]
 
 
 def checked(data):
-    return audit_text(read_text(data))
+    return audit_text(decode(data))
 
 
 @few

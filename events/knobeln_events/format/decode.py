@@ -16,7 +16,7 @@ LONGEST_LINE = 64 * 2**10
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
-class Text(Struct, frozen=True):
+class Decoded(Struct, frozen=True):
     body: bytes  # UTF-8 with \n line ends, and without the fragment
     encoding: str  # of the file
     fragment: bytes  # what a crash left after the last whole line, as the file has it
@@ -36,7 +36,7 @@ class Text(Struct, frozen=True):
         return not self.body.endswith(b"\n")
 
 
-def read_text(data: bytes) -> Text:
+def decode(data: bytes) -> Decoded:
     if len(data) > LARGEST_FILE:
         raise KnobelnError("The file is over 16 MiB, the limit for a log. Check that it is the right file.")
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
@@ -63,7 +63,7 @@ def read_text(data: bytes) -> Text:
         raise KnobelnError(
             "The file has a line over 64 KiB, the limit for a log. Check that it is the right file."
         )
-    return Text(body, encoding, fragment)
+    return Decoded(body, encoding, fragment)
 
 
 def _split_fragment(data: bytes) -> tuple[bytes, bytes]:

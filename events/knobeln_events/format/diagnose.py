@@ -8,11 +8,11 @@ import msgspec
 from knobeln_events.errors import KnobelnError
 from knobeln_events.game.events import FORMAT
 
-from .decode import LONGEST_LINE, Text
+from .decode import LONGEST_LINE, Decoded
 from .line import is_json
 
 
-def refuse_misfit(text: Text) -> None:
+def require_log(text: Decoded) -> None:
     """Raise unless the first line is a `game_started` that this version may judge."""
     first = next(text.lines(), (0, b""))[1]
     start = _start(first)
@@ -34,7 +34,7 @@ def _start(line: bytes) -> dict[str, Any] | None:
     return None
 
 
-def _diagnosis(first: bytes, text: Text) -> KnobelnError:
+def _diagnosis(first: bytes, text: Decoded) -> KnobelnError:
     head = (text.body + text.fragment)[:LONGEST_LINE].strip()
     if not head:
         return KnobelnError("The file is empty. Ask for another copy of the log.")

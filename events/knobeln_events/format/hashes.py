@@ -19,7 +19,7 @@ def receipt(line_hash: str) -> str:
     return "-".join(line_hash[at : at + 8] for at in range(0, 32, 8))
 
 
-def typed_receipt(text: str) -> str | None:
+def parse_receipt(text: str) -> str | None:
     """A receipt in its usual form, however it was typed; None if the text is not one."""
     digits = re.sub(r"[\s\-\u2010-\u2015]", "", text).lower()
     return receipt(digits) if re.fullmatch("[0-9a-f]{32}", digits) else None

@@ -14,7 +14,7 @@ from .state import Game
 
 def decide(game: Game, move: Move) -> Event | Refusal:
     """The one event that a move causes, or why the move is not allowed."""
-    if game.cards_full:
+    if game.over:
         closing = isinstance(move, End) and not game.finished
         return GameEnded(game.totals, game.winners) if closing else refusals.GameOver()
     match move:
@@ -40,7 +40,7 @@ def due(game: Game) -> Move | None:
     """The move that follows by itself: a seed's throw after a hold, or the end after the last box."""
     if isinstance(game.last, Held) and game.start.dice_source == "seed":
         return Roll()
-    if game.cards_full and not game.finished:
+    if game.over and not game.finished:
         return End()
     return None
 
@@ -136,7 +136,7 @@ def _refuse_absent(game: Game, wanted: Dice) -> Refusal | None:
     face = missing(wanted, game.dice)
     if face is None:
         return None
-    return _refuse_faces(wanted) or refusals.NotOnTable(face, game.dice)
+    return _refuse_faces(wanted) or refusals.FaceMissing(face, game.dice)
 
 
 def _refuse_faces(dice: Dice) -> Refusal | None:

@@ -33,11 +33,11 @@ DiceSource = Literal["seed", "table", "shared"]
 _ONE_A_SEAT = Meta(min_length=FEWEST_PLAYERS, max_length=MOST_PLAYERS)
 
 
-class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+class Fields(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """Defaults are left out of a line, so a later optional field cannot change an old hash."""
 
 
-class Player(Record, frozen=True):
+class Player(Fields, frozen=True):
     """One seat. A computer player has `bot`; a player in a live game has `key` and `anchor`."""
 
     name: Name
@@ -46,7 +46,7 @@ class Player(Record, frozen=True):
     anchor: Hex | None = None
 
 
-class GameStarted(Record, frozen=True, tag="game_started"):
+class GameStarted(Fields, frozen=True, tag="game_started"):
     """The first line: who plays, and where the dice come from."""
 
     format: Literal[1]
@@ -61,7 +61,7 @@ class GameStarted(Record, frozen=True, tag="game_started"):
         return tuple(player.name for player in self.players)
 
 
-class Rolled(Record, frozen=True, tag="rolled"):
+class Rolled(Fields, frozen=True, tag="rolled"):
     """All five faces on the table after a throw."""
 
     player: Name
@@ -69,14 +69,14 @@ class Rolled(Record, frozen=True, tag="rolled"):
     shares: Annotated[tuple[Hex, ...], _ONE_A_SEAT] | None = None
 
 
-class Held(Record, frozen=True, tag="held"):
+class Held(Fields, frozen=True, tag="held"):
     """The faces kept for a second or third throw."""
 
     player: Name
     dice: Annotated[tuple[Face, ...], Meta(max_length=DICE - 1)]
 
 
-class JokerUsed(Record, frozen=True, tag="joker_used"):
+class JokerUsed(Fields, frozen=True, tag="joker_used"):
     """One die that showed `face` now shows `to`."""
 
     player: Name
@@ -84,7 +84,7 @@ class JokerUsed(Record, frozen=True, tag="joker_used"):
     to: Face
 
 
-class Scored(Record, frozen=True, tag="scored"):
+class Scored(Fields, frozen=True, tag="scored"):
     """A box is filled and the turn ends. The points leave out the bonus."""
 
     player: Name
@@ -92,13 +92,13 @@ class Scored(Record, frozen=True, tag="scored"):
     points: Points
 
 
-class TakenBack(Record, frozen=True, tag="taken_back"):
+class TakenBack(Fields, frozen=True, tag="taken_back"):
     """The latest event that still stands is cancelled."""
 
     player: Name
 
 
-class GameEnded(Record, frozen=True, tag="game_ended"):
+class GameEnded(Fields, frozen=True, tag="game_ended"):
     """The last line: every total and the winners' names, in seat order."""
 
     totals: Annotated[tuple[Points, ...], _ONE_A_SEAT]

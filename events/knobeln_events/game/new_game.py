@@ -21,20 +21,20 @@ def new_game(
     seated: list[Player] = []
     for entry in players:
         player = Player(entry) if isinstance(entry, str) else entry
-        seated.append(replace(player, name=typed_name(player.name, [other.name for other in seated])))
+        seated.append(replace(player, name=validate_name(player.name, [other.name for other in seated])))
     if not FEWEST_PLAYERS <= len(seated) <= MOST_PLAYERS:
         raise KnobelnError("A game needs 2 to 4 players, not {count}.", count=len(seated))
     if not 0 <= jokers <= JOKERS:
         raise KnobelnError("Each player can have 0 to 3 jokers, not {count}.", count=jokers)
     source: DiceSource = "shared" if seated[0].key else "table" if real_dice else "seed"
     if source == "seed":
-        seed = os.urandom(16).hex() if seed is None else typed_seed(seed)
+        seed = os.urandom(16).hex() if seed is None else validate_seed(seed)
     elif seed is not None:
         raise KnobelnError("Real dice take no seed. Leave out one of the two.")
     return GameStarted(FORMAT, _now(), tuple(seated), jokers, source, seed)
 
 
-def typed_name(text: str, taken: Sequence[str] = ()) -> str:
+def validate_name(text: str, taken: Sequence[str] = ()) -> str:
     """A name as the log keeps it. Raises if it cannot be one, or is taken."""
     name = _tidied(text)
     if not 1 <= len(name) <= LONGEST_NAME:
@@ -53,7 +53,7 @@ def same_name(text: str, names: Sequence[str]) -> str | None:
     return next((name for name in names if folded(name) == folded(text)), None)
 
 
-def typed_seed(text: str) -> str:
+def validate_seed(text: str) -> str:
     seed = _tidied(text)
     if not 1 <= len(seed) <= LONGEST_SEED:
         raise KnobelnError("A seed needs 1 to 200 characters, not {count}.", count=len(seed))

@@ -50,7 +50,7 @@ class NoSuchFace(Refusal, frozen=True):
     text = N_("A die shows 1 to 6, never {face}.")
 
 
-class NotOnTable(Refusal, frozen=True):
+class FaceMissing(Refusal, frozen=True):
     face: int
     dice: Dice
 

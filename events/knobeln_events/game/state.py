@@ -48,7 +48,7 @@ class Game(Struct, frozen=True, gc=False):
         return self.round <= ROUNDS and (self.throws == 0 or isinstance(self.last, Held))
 
     @property
-    def cards_full(self) -> bool:
+    def over(self) -> bool:
         return self.round > ROUNDS
 
     @property
@@ -62,7 +62,7 @@ class Game(Struct, frozen=True, gc=False):
     @property
     def winners(self) -> tuple[str, ...]:
         """Empty until every card is full."""
-        if not self.cards_full:
+        if not self.over:
             return ()
         totals = self.totals
         return tuple(name for name, total in zip(self.names, totals, strict=True) if total == max(totals))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from knobeln_events.errors import KnobelnError, LogExists
-from knobeln_events.format.decode import read_text
+from knobeln_events.format.decode import decode
 from knobeln_events.format.line import Line
 from knobeln_events.game.decide import decide, due
 from knobeln_events.game.events import Event, GameStarted
@@ -28,7 +28,7 @@ class Log:
 
     def __init__(self, journal: Journal, data: bytes) -> None:
         try:
-            text = read_text(data)
+            text = decode(data)
             found = audit_text(text)
             if found.fault or not found.history:
                 raise fault_error(found)
@@ -58,7 +58,7 @@ class Log:
         journal = Journal.open(Path(path))
         log = cls(journal, journal.read())
         try:
-            log._mend()
+            log._repair()
             log._complete()
         except BaseException:
             log.close()
@@ -100,9 +100,9 @@ class Log:
         assert not isinstance(events, Refusal), "a move that is due is allowed"
         return events
 
-    def _mend(self) -> None:
+    def _repair(self) -> None:
         if fragment := self._text.fragment:
-            self.set_aside = keep_beside(self.path, "fragment", fragment)
+            self.set_aside = save_beside(self.path, "fragment", fragment)
             self._journal.cut(len(fragment))
         if self._text.lacks_line_end:
             self._write("\n")
@@ -132,7 +132,7 @@ def save_copy(path: Path, lines: Iterable[Line]) -> None:
     Journal.create(path, encode(lines)).close()
 
 
-def keep_beside(path: Path, label: str, data: bytes) -> Path:
+def save_beside(path: Path, label: str, data: bytes) -> Path:
     for number in count(1):
         with suppress(LogExists):
             aside = path.with_name(f"{path.name}.{label}-{number}")

@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from knobeln_events.errors import FaultyLog, KnobelnError, cause
-from knobeln_events.format.decode import LARGEST_FILE, Text, read_text
-from knobeln_events.format.diagnose import refuse_misfit
+from knobeln_events.format.decode import LARGEST_FILE, Decoded, decode
+from knobeln_events.format.diagnose import require_log
 
 from .fault import Fault
 from .history import History, examine
@@ -35,7 +35,7 @@ def audit(path: str | PathLike[str]) -> Audit:
         raise KnobelnError(
             "The file cannot be read: {cause}. Check its name and permissions.", cause=cause(error)
         ) from None
-    return audit_text(read_text(data))
+    return audit_text(decode(data))
 
 
 def fault_error(found: Audit) -> FaultyLog:
@@ -43,8 +43,8 @@ def fault_error(found: Audit) -> FaultyLog:
     return FaultyLog("The log has a fault at {fault}", fault=found.fault and found.fault.sentence)
 
 
-def audit_text(text: Text) -> Audit:
-    refuse_misfit(text)
+def audit_text(text: Decoded) -> Audit:
+    require_log(text)
     history, torn = None, bool(text.fragment)
     for number, written in text.lines():
         line = examine(history, number, written)

@@ -73,5 +73,5 @@ def examine(history: History | None, number: int, text: bytes) -> Line | Fault:
     except Unreadable as error:
         return Fault(number, "unreadable", error.sentence)
     if found := objection(game, line, chained):
-        return Fault(number, *found, game.round if game and not game.cards_full else None)
+        return Fault(number, *found, game.round if game and not game.over else None)
     return line

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from knobeln_events import GameStarted, KnobelnError, Player, Refusal, Roll, decide
 from knobeln_events.format.line import Line
 from knobeln_events.format.signing import Key, line_text, signed
-from knobeln_events.game.new_game import same_name, typed_name
+from knobeln_events.game.new_game import same_name, validate_name
 from knobeln_events.game.refusals import WrongShare
 from knobeln_events.verify.history import History, first_line
 
@@ -157,6 +157,6 @@ class Host(Peer):
 
 def _well_formed(name: str) -> bool:
     try:
-        return typed_name(name) == name
+        return validate_name(name) == name
     except KnobelnError:
         return False

@@ -55,7 +55,7 @@ class Peer(ABC):
             return False
         game = self.history.game
         awaits_shares = game.throw_due and (game.throws > 0 or self._rolling)
-        return game.player == self.me.name and not game.cards_full and not awaits_shares
+        return game.player == self.me.name and not game.over and not awaits_shares
 
     @property
     def settled(self) -> bool:

@@ -9,7 +9,7 @@ from websockets.exceptions import InvalidStatus, WebSocketException
 
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.messages import Challenge, Junk, OtherProtocol, Reason, Refused, Welcome
-from knobeln_cli.live.runner import Clerk
+from knobeln_cli.live.runner import Runner
 from knobeln_events import KnobelnError
 from knobeln_events.sentence import N_
 
@@ -32,13 +32,13 @@ class _Direct(connect):
         return exc  # only ever the address in the invite
 
 
-async def dial(invite: str, clerk: Clerk, guest: Guest) -> None:
+async def dial(invite: str, runner: Runner, guest: Guest) -> None:
     """Stay connected until cancelled. Only a host that has never answered is given up at once."""
     pause = 0.1
     while True:
         try:
             async with _Direct(invite, proxy=None, **OPTIONS) as connection:
-                await _visit(connection, clerk, guest)
+                await _visit(connection, runner, guest)
         except OtherProtocol:
             raise KnobelnError(_REFUSALS["protocol"]) from None
         except (OSError, WebSocketException, Junk) as error:
@@ -60,7 +60,7 @@ def _cause(error: Exception) -> str:
     return (str(error) or type(error).__name__)[:120]
 
 
-async def _visit(connection: ClientConnection, clerk: Clerk, guest: Guest) -> None:
+async def _visit(connection: ClientConnection, runner: Runner, guest: Guest) -> None:
     hello = guest.hello(await hear(connection, Challenge), nonce())
     await connection.send(hello.encode())
     answer = await hear(connection, Welcome | Refused)
@@ -70,4 +70,4 @@ async def _visit(connection: ClientConnection, clerk: Clerk, guest: Guest) -> No
         raise KnobelnError(
             "Whoever answers at this address is not the game's host. Ask for the right invite."
         )
-    await converse(connection, clerk, guest, answer.player)
+    await converse(connection, runner, guest, answer.player)

@@ -12,7 +12,7 @@ from websockets.asyncio.server import broadcast
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.host import Host
 from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE, FromGuest, FromHost, Junk, decode
-from knobeln_cli.live.runner import Clerk
+from knobeln_cli.live.runner import Runner
 from knobeln_events import Player
 
 GREETING_SECONDS = 5
@@ -49,20 +49,20 @@ async def hear(connection: Connection, expected: Any) -> Any:
         return decode(await connection.recv(), expected)
 
 
-async def converse(connection: Connection, clerk: Clerk, peer: Host | Guest, other: Player) -> None:
+async def converse(connection: Connection, runner: Runner, peer: Host | Guest, other: Player) -> None:
     """Feed a proven neighbour's messages to the protocol, until the connection ends or is replaced."""
-    clerk.outlets[other.name] = outlet = partial(send_now, connection)
+    runner.outlets[other.name] = outlet = partial(send_now, connection)
     expected, size = FromGuest if isinstance(peer, Host) else FromHost, 0
     try:
-        clerk.run(partial(peer.arrived, other))
+        runner.run(partial(peer.arrived, other))
         for _count in range(MOST_MESSAGES):
             data = await connection.recv(decode=False)
             size += len(data)
-            if size > MOST_BYTES or clerk.outlets.get(other.name) is not outlet:
+            if size > MOST_BYTES or runner.outlets.get(other.name) is not outlet:
                 break
-            clerk.run(partial(peer.receive, other.name, decode(data, expected)))
+            runner.run(partial(peer.receive, other.name, decode(data, expected)))
         raise Junk
     finally:
-        if clerk.outlets.get(other.name) is outlet:
-            del clerk.outlets[other.name]
-            clerk.run(partial(peer.left, other.name))
+        if runner.outlets.get(other.name) is outlet:
+            del runner.outlets[other.name]
+            runner.run(partial(peer.left, other.name))

@@ -40,7 +40,7 @@ def is_loopback(address: str) -> bool:
     return ipaddress.ip_address(address).is_loopback
 
 
-def typed_invite(text: str) -> str:
+def parse_invite(text: str) -> str:
     invite = text.strip()
     try:
         parse_uri(invite).host.encode("idna")

@@ -21,14 +21,14 @@ from knobeln_cli.live.protocol.messages import (
     Refused,
     Welcome,
 )
-from knobeln_cli.live.runner import Clerk
+from knobeln_cli.live.runner import Runner
 
 from .connection import OPTIONS, converse, hear, nonce, send_now
 
 MOST_STRANGERS = 32
 
 
-async def listen(listener: socket.socket, code: str, clerk: Clerk, host: Host) -> None:
+async def listen(listener: socket.socket, code: str, runner: Runner, host: Host) -> None:
     strangers: list[ServerConnection] = []
     seated: dict[str, ServerConnection] = {}
 
@@ -65,7 +65,7 @@ async def listen(listener: socket.socket, code: str, clerk: Clerk, host: Host) -
                 if earlier := seated.get(hello.player.name):
                     earlier.transport.abort()
                 seated[hello.player.name] = connection
-                await converse(connection, clerk, host, hello.player)
+                await converse(connection, runner, host, hello.player)
 
     async with serve(
         receive_guest, sock=listener, create_connection=Door, process_request=check_code, **OPTIONS

@@ -12,7 +12,7 @@ _OPEN = "·"
 
 def card(game: Game, width: int, *, playing: bool = False, short: bool = False) -> list[Text]:
     """While `playing`, the mover's open boxes show in brackets what the dice would score there."""
-    mover = game.seat if playing and not game.cards_full else None
+    mover = game.seat if playing and not game.over else None
 
     def box_row(box: Box) -> list[Text]:
         cells = [_cell(game, box, seat, seat == mover) for seat in range(len(game.cards))]
@@ -27,12 +27,12 @@ def card(game: Game, width: int, *, playing: bool = False, short: bool = False) 
         cells: list[object] = [f"+{card.bonus}" if card.bonus else _missing(card) for card in game.cards]
         rows.append(sum_row(_("to the bonus"), cells, "dim"))
     else:
-        if not game.cards_full:
+        if not game.over:
             rows.append(sum_row(_("to the bonus"), [_missing(card) for card in game.cards], "dim"))
         rows.append(sum_row(_("Bonus"), [bonus_so_far(card) for card in game.cards], ""))
     rows += map(box_row, BOXES[len(UPPER_BOXES) :])
     rows.append(sum_row(_("Total"), list(game.totals), "bold"))
-    if not short and not game.cards_full:
+    if not short and not game.over:
         rows.append(sum_row(_("jokers left"), [card.jokers for card in game.cards], "dim"))
     return _columns(rows, width)
 
@@ -49,7 +49,7 @@ def ranking(game: Game) -> Text:
 
 def outcome(game: Game) -> str:
     """Who won, or how far the game has come."""
-    if not game.cards_full:
+    if not game.over:
         return _("Unfinished, in round {round} of 13.", round=game.round)
     if len(game.winners) > 1:
         return _(

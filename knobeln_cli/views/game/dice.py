@@ -19,7 +19,7 @@ class Die(Struct, frozen=True):
     mark: str = ""  # why it stands out
 
 
-def on_table(game: Game) -> list[Die]:
+def dice_shown(game: Game) -> list[Die]:
     """The five dice, in ascending order. While a throw is due, those not held are blank."""
     if isinstance(game.last, JokerUsed):
         turned = game.dice.index(game.last.to)

@@ -92,7 +92,7 @@ def story(turns: Sequence[Turn], width: int) -> list[Text]:
         if turn.round != round:
             round = turn.round
             lines += [Text(), Text(_("Round {round}", round=round), "bold")]
-        lines += turn_told("  " + Text(turn.player).left(column + 1), turn.standing, width, column + 4)
+        lines += turn_told("  " + Text(turn.player).left(column + 1), turn.games, width, column + 4)
         if turn.take_backs:
             lines.append(" " * (column + 4) + Text(_("(take-backs: {count})", count=turn.take_backs), "dim"))
     return lines

@@ -16,24 +16,24 @@ def listing(verdicts: Sequence[Verdict]) -> list[Text]:
 
 
 def listing_json(verdict: Verdict) -> dict[str, object]:
-    standing = verdict.standing
-    about = {"started_at": standing and standing.start.started_at, "round": standing and standing.round}
+    summary = verdict.summary
+    about = {"started_at": summary and summary.start.started_at, "round": summary and summary.round}
     return {"name": verdict.file.stem, **about, **verdict_json(verdict)}
 
 
 def _row(verdict: Verdict) -> list[Text]:
-    name, standing = Text(verdict.file.stem, "bold"), verdict.standing
-    if standing is None:
+    name, summary = Text(verdict.file.stem, "bold"), verdict.summary
+    if summary is None:
         return [name, Text(), Text(_("unreadable"), "bad"), Text()]
     if verdict.fault:
         state = Text(_("fault, line {line}", line=verdict.fault.line), "bad")
-    elif standing.finished:
+    elif summary.finished:
         state = Text(_("finished"))
     else:
-        state = Text(_("round {round} of 13", round=standing.round), "mark")
+        state = Text(_("round {round} of 13", round=summary.round), "mark")
     return [
         name,
-        Text(standing.start.started_at[:10]),
+        Text(summary.start.started_at[:10]),
         state,
-        Text(score_line(standing.start.names, standing.totals)),
+        Text(score_line(summary.start.names, summary.totals)),
     ]

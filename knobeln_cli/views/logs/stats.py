@@ -1,10 +1,10 @@
-"""Records across games, for people, programs and spreadsheets."""
+"""Stats across games, for people, programs and spreadsheets."""
 
 import csv
 import io
 from collections.abc import Sequence
 
-from knobeln_cli.analysis.stats import Record, Records
+from knobeln_cli.analysis.stats import PlayerStats, Stats
 from knobeln_cli.views.base.language import _, decimal, percent
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_events.game.rules import FACES
@@ -12,7 +12,7 @@ from knobeln_events.game.rules import FACES
 _SUSPICIOUS = 0.01
 
 
-def records_lines(records: Records) -> list[Text]:
+def stats_lines(records: Stats) -> list[Text]:
     if not records.games:
         return [Text(_("There is no sound, finished game to count yet."))]
     results = [
@@ -37,13 +37,13 @@ def records_lines(records: Records) -> list[Text]:
     faces = [(r.name, *r.faces, "-" if r.p_value is None else percent(r.p_value)) for r in records.players]
     return [
         Text(_("Games counted: {games}", games=records.games), "bold"),
-        *_table(("", _("games"), _("wins"), _("mean"), _("best"), _("Bonus"), _("Yatzy")), results),
+        *_grid(("", _("games"), _("wins"), _("mean"), _("best"), _("Bonus"), _("Yatzy")), results),
         Text(),
         Text(_("Head to head"), "bold"),
-        *_table(("", _("against"), _("ahead"), _("level"), _("behind")), meetings, names=2),
+        *_grid(("", _("against"), _("ahead"), _("level"), _("behind")), meetings, names=2),
         Text(),
         Text(_("Are the dice rigged?"), "bold"),
-        *_table(("", *map(str, FACES), "p"), faces),
+        *_grid(("", *map(str, FACES), "p"), faces),
         Text(
             _(
                 "p is how often fair dice fall at least this unevenly (a chi-square test), "
@@ -54,7 +54,7 @@ def records_lines(records: Records) -> list[Text]:
     ]
 
 
-def _fairness(players: Sequence[Record]) -> str:
+def _fairness(players: Sequence[PlayerStats]) -> str:
     if odd := [
         record.name for record in players if record.p_value is not None and record.p_value < _SUSPICIOUS
     ]:
@@ -62,12 +62,12 @@ def _fairness(players: Sequence[Record]) -> str:
     return _("Nothing here speaks against fair dice.")
 
 
-def _table(head: Sequence[str], rows: Sequence[Sequence[object]], names: int = 1) -> list[Text]:
+def _grid(head: Sequence[str], rows: Sequence[Sequence[object]], names: int = 1) -> list[Text]:
     cells = [[Text(word, "dim") for word in head], *([Text(cell) for cell in row] for row in rows)]
     return grid(cells, ("<" * names).ljust(len(head), ">"))
 
 
-def records_json(records: Records) -> dict[str, object]:
+def stats_json(records: Stats) -> dict[str, object]:
     players = [
         _figures(record)
         | {
@@ -83,10 +83,10 @@ def records_json(records: Records) -> dict[str, object]:
     return {"games": records.games, "players": players, "left_out": left_out}
 
 
-def records_csv(records: Records) -> bytes:
+def stats_csv(records: Stats) -> bytes:
     """With a byte order mark, without which Excel misreads Søren."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, [*_figures(Record("", games=1)), *(f"face_{face}" for face in FACES)])
+    writer = csv.DictWriter(text, [*_figures(PlayerStats("", games=1)), *(f"face_{face}" for face in FACES)])
     writer.writeheader()
     for record in records.players:
         faces = {f"face_{face}": count for face, count in zip(FACES, record.faces, strict=True)}
@@ -101,7 +101,7 @@ def _as_text(name: str) -> str:
     return name if name[0].isalpha() and name.upper() not in ("TRUE", "FALSE") else f"'{name}"
 
 
-def _figures(record: Record) -> dict[str, object]:
+def _figures(record: PlayerStats) -> dict[str, object]:
     return {
         "name": record.name,
         "games": record.games,

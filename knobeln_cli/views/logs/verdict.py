@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from knobeln_cli.analysis.verdicts import Divergence, Standing, Verdict
+from knobeln_cli.analysis.verdicts import Divergence, Summary, Verdict
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.card import score_line
@@ -16,18 +16,18 @@ TORN = N_("The file ends in half a line, as a crash leaves it. That line does no
 
 def verdict_lines(verdict: Verdict, own_key: str | None, *, brief: bool = False) -> list[Text]:
     """A brief verdict leaves out what all sound logs have in common."""
-    standing = verdict.standing
+    summary = verdict.summary
     lines = [Text(fault_text(verdict.fault), "bad")] if verdict.fault else []
-    if standing:
-        lines.append(Text(score(standing, verdict.sound)))
+    if summary:
+        lines.append(Text(score(summary, verdict.sound)))
     if verdict.torn:
         lines.append(Text(_(TORN)))
-    if standing and not brief:
-        lines.append(Text(receipt_line(standing)))
+    if summary and not brief:
+        lines.append(Text(receipt_line(summary)))
         if verdict.sound:
-            lines.append(Text(proof(standing), "dim"))
-    if standing:
-        lines += map(Text, signers(standing, own_key))
+            lines.append(Text(proof(summary), "dim"))
+    if summary:
+        lines += map(Text, signature_lines(summary, own_key))
     if verdict.receipt:
         lines.append(_receipt_ruling(verdict))
     lines += map(_ruling, verdict.rulings)
@@ -38,31 +38,31 @@ def verdict_lines(verdict: Verdict, own_key: str | None, *, brief: bool = False)
 
 
 def headline(verdict: Verdict) -> str:
-    if not verdict.sound or not verdict.standing:
+    if not verdict.sound or not verdict.summary:
         return _("FAULTY")
-    return _("sound and finished") if verdict.standing.finished else _("sound so far, but UNFINISHED")
+    return _("sound and finished") if verdict.summary.finished else _("sound so far, but UNFINISHED")
 
 
 def fault_text(fault: Fault) -> str:
     return say(fault.sentence)
 
 
-def score(standing: Standing, sound: bool) -> str:
-    totals = score_line(standing.start.names, standing.totals)
+def score(summary: Summary, sound: bool) -> str:
+    totals = score_line(summary.start.names, summary.totals)
     if not sound:
-        return _("Sound up to line {line}: {totals}.", line=standing.last_line, totals=totals)
-    if not standing.winners:
-        return _("In round {round} of 13: {totals}.", round=standing.round, totals=totals)
-    if not standing.finished:
+        return _("Sound up to line {line}: {totals}.", line=summary.last_line, totals=totals)
+    if not summary.winners:
+        return _("In round {round} of 13: {totals}.", round=summary.round, totals=totals)
+    if not summary.finished:
         return _("Every card is full, but the closing line is missing: {totals}.", totals=totals)
-    return _("{totals}. Won by {winners}.", totals=totals, winners=", ".join(standing.winners))
+    return _("{totals}. Won by {winners}.", totals=totals, winners=", ".join(summary.winners))
 
 
-def receipt_line(standing: Standing) -> str:
-    return _("Receipt for line {line}: {receipt}", line=standing.last_line, receipt=standing.receipt)
+def receipt_line(summary: Summary) -> str:
+    return _("Receipt for line {line}: {receipt}", line=summary.last_line, receipt=summary.receipt)
 
 
-def proof(standing: Standing) -> str:
+def proof(summary: Summary) -> str:
     text = {
         "seed": _(
             "This proves that moves, sums and dice follow the rules and the seed. It does not prove that "
@@ -77,29 +77,29 @@ def proof(standing: Standing) -> str:
             "rewrote the log or foresaw the dice without its owner's help. Names prove nothing: compare "
             "the fingerprints with those seen at the start."
         ),
-    }[standing.start.dice_source]
-    if standing.finished:
+    }[summary.start.dice_source]
+    if summary.finished:
         return text
     return f"{text} {_('No log shows who stalled, or that the game went no further.')}"
 
 
-def signers(standing: Standing, own_key: str | None) -> list[str]:
+def signature_lines(summary: Summary, own_key: str | None) -> list[str]:
     return [
         _(
             "{player}: fingerprint {fingerprint}, signed up to line {line}",
             player=player.name,
             fingerprint=fingerprint(player.key),
-            line=standing.last_signed[player.name],
+            line=summary.last_signed[player.name],
         )
         + (" " + _("(your key)") if player.key == own_key else "")
-        for player in standing.start.players
+        for player in summary.start.players
         if player.key
     ]
 
 
-def summary(verdicts: Sequence[Verdict], *, brief: bool) -> list[Text]:
-    sound = [verdict.standing for verdict in verdicts if verdict.sound and verdict.standing]
-    finished = sum(standing.finished for standing in sound)
+def count_lines(verdicts: Sequence[Verdict], *, brief: bool) -> list[Text]:
+    sound = [verdict.summary for verdict in verdicts if verdict.sound and verdict.summary]
+    finished = sum(summary.finished for summary in sound)
     counts = _(
         "Files: {files}. Sound and finished: {finished}. Unfinished: {unfinished}. Faulty: {faulty}. "
         "Unreadable: {unreadable}.",
@@ -145,7 +145,7 @@ def fault_json(fault: Fault | None) -> dict[str, object] | None:
 
 def verdict_json(verdict: Verdict) -> dict[str, object]:
     fields: dict[str, object] = {"file": str(verdict.file), "sound": verdict.sound}
-    fields |= _standing_json(verdict.standing)
+    fields |= _summary_json(verdict.summary)
     fields["fault"] = fault_json(verdict.fault)
     fields["claims"] = [
         {"claim": ruling.claim.text, "holds": ruling.objection is None, "actual": ruling.actual}
@@ -162,24 +162,24 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
     return fields
 
 
-def _standing_json(standing: Standing | None) -> dict[str, object]:
-    if standing is None:
+def _summary_json(summary: Summary | None) -> dict[str, object]:
+    if summary is None:
         return {"finished": False, "events": 0, "totals": {}, "winners": [], "receipt": None}
     fields: dict[str, object] = {
-        "finished": standing.finished,
-        "events": standing.events,
-        "totals": dict(zip(standing.start.names, standing.totals, strict=True)),
-        "winners": standing.winners,
-        "receipt": standing.receipt,
+        "finished": summary.finished,
+        "events": summary.events,
+        "totals": dict(zip(summary.start.names, summary.totals, strict=True)),
+        "winners": summary.winners,
+        "receipt": summary.receipt,
     }
-    if standing.last_signed:
+    if summary.last_signed:
         fields["players"] = [
             {
                 "name": player.name,
                 "fingerprint": fingerprint(player.key),
-                "last_signed": standing.last_signed[player.name],
+                "last_signed": summary.last_signed[player.name],
             }
-            for player in standing.start.players
+            for player in summary.start.players
             if player.key
         ]
     return fields

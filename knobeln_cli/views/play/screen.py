@@ -8,7 +8,7 @@ from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.base.text import Text, joined
 from knobeln_cli.views.game.boxes import SHORT_NAMES
 from knobeln_cli.views.game.card import card, outcome
-from knobeln_cli.views.game.dice import drawn, drawn_small, on_table, with_held
+from knobeln_cli.views.game.dice import dice_shown, drawn, drawn_small, with_held
 from knobeln_cli.views.game.story import turn_told
 from knobeln_events import Game, Hold, Move, Scored, Undo, UseJoker, legal_moves, points
 from knobeln_events.game.decide import allowed
@@ -24,13 +24,13 @@ def screen(game: Game, width: int, tips: Sequence[str] = (), notice: Sequence[Te
         below = notice or [Text(tip, "dim") for tip in tips[:2]]
         if isinstance(game.last, Scored) and not notice:
             below = [Text(f"{game.last.player}: {title(game.last.box)} {game.last.points}"), *below[:1]]
-        *pips, faces = drawn_small(on_table(game))
+        *pips, faces = drawn_small(dice_shown(game))
         dice = [faces] if len(below) > 2 else [*pips, faces]
         return [*card(game, width, playing=True, short=True), _short_status(game, width), *dice, *below]
     left = card(game, width - _PANEL - 2, playing=True)
     room = width - left[0].width - 2
     panel = [
-        *drawn(on_table(game), room),
+        *drawn(dice_shown(game), room),
         Text(),
         *(part for tip in tips for part in Text(tip).wrap(room, 2)),
     ]
@@ -41,7 +41,7 @@ def screen(game: Game, width: int, tips: Sequence[str] = (), notice: Sequence[Te
     return [_status(game), *rows, *(notice or [Text()])]
 
 
-def standing(game: Game) -> Text:
+def turn_line(game: Game) -> Text:
     """The turn on one line, for where there is no screen."""
     return _status(game) + (
         f" · {with_held(game.dice, game.held if game.throw_due else ())}" if game.dice else ""
@@ -88,14 +88,14 @@ def _throw(game: Game) -> int:
 
 
 def _status(game: Game) -> Text:
-    if game.cards_full:
+    if game.over:
         return Text(outcome(game), "good")
     parts = [_("round {round} of 13", round=game.round), _("throw {throw} of 3", throw=_throw(game))]
     return joined([Text(_("{player} to play", player=game.player), "mark"), *parts], " · ")
 
 
 def _short_status(game: Game, width: int) -> Text:
-    if game.cards_full:
+    if game.over:
         return _status(game)
     facts = _(
         " round {round} throw {throw} jokers {jokers}",

@@ -12,7 +12,7 @@ from knobeln_cli.views.base import language
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import escaped
 from knobeln_cli.views.game.card import bonus_so_far, outcome
-from knobeln_cli.views.game.dice import PIPS, on_table
+from knobeln_cli.views.game.dice import PIPS, dice_shown
 from knobeln_cli.views.game.story import dice_source, happened, turn_parts
 from knobeln_cli.views.logs import verdict
 from knobeln_cli.views.strategy import review as told
@@ -58,9 +58,9 @@ def page(found: Verdict, history: History | None) -> str:
 
 def _verdict(found: Verdict) -> list[str]:
     lines = [_(verdict.TORN)] if found.torn else []
-    if standing := found.standing:
-        lines += [verdict.score(standing, found.sound), *([verdict.proof(standing)] if found.sound else [])]
-        lines += [*verdict.signers(standing, None), verdict.receipt_line(standing)]
+    if summary := found.summary:
+        lines += [verdict.score(summary, found.sound), *([verdict.proof(summary)] if found.sound else [])]
+        lines += [*verdict.signature_lines(summary, None), verdict.receipt_line(summary)]
     return lines
 
 
@@ -69,14 +69,14 @@ def _game(history: History) -> dict[str, object]:
     steps, reviews = game.steps(), review(solved(), game)
     told_turns, boxes, step = [], {}, 0
     for turn in turns(history):
-        if not turn.standing:
+        if not turn.games:
             continue
-        step += len(turn.standing)
-        story = " → ".join(text for text, _style in turn_parts(turn.standing))
+        step += len(turn.games)
+        story = " → ".join(text for text, _style in turn_parts(turn.games))
         told_turns.append(
             ToldTurn(_turn_id(turn.round, turn.seat), turn.round, turn.player, story, turn.take_backs, step)
         )
-        if isinstance(scored := turn.standing[-1].last, Scored):
+        if isinstance(scored := turn.games[-1].last, Scored):
             boxes[turn.seat, scored.box] = told_turns[-1]
     opening = begin(game.start)
     return {
@@ -109,7 +109,7 @@ def _frame(before: Game, after: Game) -> dict[str, object]:
     """All that the page shows at one step."""
     in_turn = after is not before and not after.finished
     # A box clears the table, but the page lingers on the dice that filled it.
-    dice = on_table(before if isinstance(after.last, Scored) else after)
+    dice = dice_shown(before if isinstance(after.last, Scored) else after)
     return {
         "turn": _turn_id(before.round, before.seat) if in_turn else "",
         "title": _("Round {round}", round=before.round) if in_turn else "",

@@ -1,9 +1,9 @@
-"""The best moves, and the wait for the table that they come from."""
+"""The best moves, and the wait for the solution that they come from."""
 
 from collections.abc import Sequence
 from functools import cache
 
-from knobeln_cli.strategy.cache import load_table
+from knobeln_cli.strategy.cache import load_solution
 from knobeln_cli.strategy.handfuls import Values
 from knobeln_cli.strategy.outlook import Option, advice
 from knobeln_cli.strategy.position import Position
@@ -17,11 +17,11 @@ from knobeln_events import Game, Hold, Move, Score
 @cache
 def solved() -> Values:
     with progress(_("Solving the game, just this once")) as report:
-        return load_table(report)
+        return load_solution(report)
 
 
 def hint(game: Game) -> list[Text]:
-    return options_table(advice(solved(), Position.of(game))[:3], _("expected total"), game.card.total)
+    return options_grid(advice(solved(), Position.of(game))[:3], _("expected total"), game.card.total)
 
 
 def coaching(game: Game, move: Move) -> list[str]:
@@ -40,7 +40,7 @@ def move_text(move: Move) -> str:
     return title(move.box) if isinstance(move, Score) else str(move)
 
 
-def options_table(options: Sequence[Option], heading: str, banked: int = 0) -> list[Text]:
+def options_grid(options: Sequence[Option], heading: str, banked: int = 0) -> list[Text]:
     rows = [[Text(word, "dim") for word in (_("move"), heading, _("loss"))]]
     for option in options:
         cells = move_text(option.move), decimal(banked + option.expected), decimal(option.loss)

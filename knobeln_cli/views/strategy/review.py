@@ -27,10 +27,10 @@ def review_lines(game: Game, reviews: Sequence[Review]) -> list[Text]:
 
 def figures(game: Game, reviews: Sequence[Review]) -> list[list[str]]:
     """A table with its heading."""
-    rows = [["", _("par"), _("luck"), _("mistakes"), _("total") if game.cards_full else _("expected")]]
+    rows = [["", _("par"), _("luck"), _("mistakes"), _("total") if game.over else _("expected")]]
     for review in reviews:
         par, luck, mistakes = review.figures(1)
-        result = str(review.total) if game.cards_full else decimal(review.expected)
+        result = str(review.total) if game.over else decimal(review.expected)
         rows.append([review.name, decimal(par), decimal(luck, signed=True), decimal(-mistakes), result])
     return rows
 
@@ -40,9 +40,7 @@ def explanation(game: Game) -> str:
         "Par is the mean total under best play. Luck is what the throws added, mistakes what the moves cost."
     )
     return (
-        text
-        if game.cards_full
-        else f"{text} {_('The game is unfinished, so they add up to an expected total.')}"
+        text if game.over else f"{text} {_('The game is unfinished, so they add up to an expected total.')}"
     )
 
 

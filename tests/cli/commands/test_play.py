@@ -18,7 +18,7 @@ def test_moves_give_their_log_byte_for_byte(knobeln, snapshot, log):
     assert ran.out == snapshot
 
 
-def test_a_seeded_game_with_computer_players_is_the_same_everywhere(knobeln, table, snapshot):
+def test_a_seeded_game_with_computer_players_is_the_same_everywhere(knobeln, solution, snapshot):
     knobeln("play", "--bot", "beginner", "--bot", "expert", "--seed", "jul", "--log", LOG)
     assert LOG.read_text("utf-8") == snapshot
 
@@ -136,7 +136,7 @@ def test_names_are_shown_as_typed(knobeln):
     assert all(f"{name} throws" in ran.out for name in ("[/x]", "李明", "{0}%s"))
 
 
-def test_one_player_gets_a_computer_opponent_and_the_game_resumes(knobeln, table):
+def test_one_player_gets_a_computer_opponent_and_the_game_resumes(knobeln, solution):
     turns = [f"roll\n{box}\n" for box in Box]
     knobeln("play", "Club", "--seed", "x", "--log", "whole", moves="".join(turns))
     knobeln("play", "Club", "--seed", "x", "--log", LOG, moves="".join(turns[:5]))
@@ -146,7 +146,7 @@ def test_one_player_gets_a_computer_opponent_and_the_game_resumes(knobeln, table
     assert LOG.read_bytes() == Path("whole").read_bytes()
 
 
-def test_a_person_throws_real_dice_for_the_computer(knobeln, table):
+def test_a_person_throws_real_dice_for_the_computer(knobeln, solution):
     ran = knobeln("play", "Anna", "--bot", "expert", "--real-dice", moves="12346\nch\n22221\n2")
     assert "Expert holds 2 2 2 2.\nExpert throws 2 2 2 2 2.\nExpert scores 50 in Yatzy." in ran.out
 
@@ -158,7 +158,7 @@ def test_a_seat_of_an_unknown_level_is_played_by_hand(knobeln):
     assert (ran.code, "no level genius" in ran.out, audit(LOG).history.game.totals) == (0, True, (17, 0))
 
 
-def test_a_hint_gives_the_expected_final_total(knobeln, table):
+def test_a_hint_gives_the_expected_final_total(knobeln, solution):
     ran = knobeln("play", "A", "B", "--real-dice", moves="66666\nya\n12346\nch\n13356\nhint")
     best = knobeln("advise", "13356", "--filled", "yatzy", "--json").json[0]
     assert [*best["move"].split(), f"{50 + best['expected']:.1f}", "0.0"] in map(

@@ -53,14 +53,14 @@ def test_a_tie_shares_the_rank(knobeln):
 
 
 @pytest.mark.parametrize("command", ["replay", "audit", "review"])
-def test_a_faulty_log_shows_its_sound_part_and_then_the_fault(knobeln, table, command):
+def test_a_faulty_log_shows_its_sound_part_and_then_the_fault(knobeln, solution, command):
     ran = knobeln(command, FORGED / "forged-dice.jsonl")
     assert (ran.code, "Anna" in ran.out, "line 14, round 2" in ran.err) == (1, True, True)
     assert knobeln(command, FORGED / "forged-dice.jsonl", "--json").json["fault"]["kind"] == "dice"
 
 
 @pytest.mark.parametrize("command", ["replay", "audit", "review", "resume", "verify"])
-def test_logs_of_one_line_and_files_that_are_none(knobeln, table, command):
+def test_logs_of_one_line_and_files_that_are_none(knobeln, solution, command):
     first = lines_of(TWO)[0]
     assert knobeln(command, written(Path("short"), [first])).code == 0
     assert knobeln(command, written(Path("edited"), [first.replace(b"Bo", b"Al")])).code == 1

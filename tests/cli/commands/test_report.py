@@ -18,7 +18,7 @@ def browser():
 
 
 @pytest.fixture
-def opened(browser, knobeln, table):
+def opened(browser, knobeln, solution):
     """Opens a log's report, and fails if the page has an error or asks for anything but itself."""
     trouble = []
 
@@ -97,13 +97,13 @@ def test_hostile_and_long_names_stay_text_on_a_phone(opened, knobeln, scheme):
     assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
-def test_four_players_stay_under_300_kb(knobeln, table):
+def test_four_players_stay_under_300_kb(knobeln, solution):
     assert knobeln("report", FOUR, "--out", "page.html", "--lang", "de").code == 0
     assert Path("page.html").stat().st_size < 300_000
     assert "Søren gewinnt mit 254." in Path("page.html").read_text("utf-8")
 
 
-def test_a_report_replaces_a_page_but_never_a_log(knobeln, table):
+def test_a_report_replaces_a_page_but_never_a_log(knobeln, solution):
     log = written(Path("log"), lines_of(TWO)[:1])
     assert [knobeln("report", log, "--out", out).code for out in ("page", "page", log, "no/folder")] == [
         0,

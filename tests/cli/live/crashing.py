@@ -4,21 +4,21 @@ import os
 import signal
 import sys
 
-from knobeln_cli.live.runner import Clerk
+from knobeln_cli.live.runner import Runner
 from knobeln_cli.main import run
 
 kind, left = sys.argv[1], int(sys.argv[2])
-carry_out = Clerk._carry_out
+carry_out = Runner._carry_out
 
 
-def carry_out_and_die(clerk, effect):
+def carry_out_and_die(runner, effect):
     global left
-    carry_out(clerk, effect)
+    carry_out(runner, effect)
     subject = getattr(effect, "message", None) or getattr(getattr(effect, "line", None), "event", effect)
     left -= type(subject).__name__ == kind
     if not left:
         os.kill(os.getpid(), signal.SIGKILL)
 
 
-Clerk._carry_out = carry_out_and_die
+Runner._carry_out = carry_out_and_die
 sys.exit(run(sys.argv[3:]))

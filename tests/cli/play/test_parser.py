@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given as for_any
 from hypothesis import strategies as st
 
-from knobeln_cli.play.parser import NotUnderstood, Request, Word, understand
+from knobeln_cli.play.parser import NotUnderstood, Request, Word, parse
 from knobeln_cli.views.base import language
 from knobeln_cli.views.game.boxes import SHORT_NAMES, named_box
 from knobeln_cli.views.play.refusal import refusal_text
@@ -32,7 +32,7 @@ REAL = given(rolled("13566"), held("66"), real_dice=True)
     ],
 )
 def test_ways_to_say_it(lines, meaning):
-    assert [understand(line, THROWN) for line in lines] == [meaning] * len(lines)
+    assert [parse(line, THROWN) for line in lines] == [meaning] * len(lines)
 
 
 @pytest.mark.parametrize(
@@ -40,22 +40,22 @@ def test_ways_to_say_it(lines, meaning):
 )
 def test_what_is_not_understood(line):
     with pytest.raises(NotUnderstood):
-        understand(line, THROWN)
+        parse(line, THROWN)
 
 
 def test_enter_makes_the_first_throw():
-    assert understand("", given()) == Roll()
+    assert parse("", given()) == Roll()
 
 
 def test_real_dice_are_all_five_faces_or_the_thrown_ones():
-    assert understand("123", REAL) == understand("66123", REAL) == EnterDice(dice("66123"))
+    assert parse("123", REAL) == parse("66123", REAL) == EnterDice(dice("66123"))
 
 
 def test_a_start_that_the_players_language_shares_is_not_guessed():
-    assert understand("fi", THROWN) == Score(Box.FIVES)
+    assert parse("fi", THROWN) == Score(Box.FIVES)
     language.choose("da")
     with pytest.raises(NotUnderstood, match="Firere"):
-        understand("fi", THROWN)
+        parse("fi", THROWN)
 
 
 @pytest.mark.parametrize("chosen", language.LANGUAGES)
@@ -63,9 +63,9 @@ def test_every_name_on_a_card_and_every_scripted_move_works_in_every_language(ch
     language.choose(chosen)
     for box in Box:
         for name in language.title(box), SHORT_NAMES[box]:
-            assert (understand(name, THROWN), named_box(name)) == (Score(box), box)
+            assert (parse(name, THROWN), named_box(name)) == (Score(box), box)
     for game in THROWN, THIRD:
-        assert [understand(str(move), game) for move in legal_moves(game)] == legal_moves(game)
+        assert [parse(str(move), game) for move in legal_moves(game)] == legal_moves(game)
 
 
 pieces = st.sampled_from([*Word, *Box, *"0123456789 ,\t-"]) | st.text(max_size=3)
@@ -74,7 +74,7 @@ pieces = st.sampled_from([*Word, *Box, *"0123456789 ,\t-"]) | st.text(max_size=3
 @for_any(st.lists(pieces, max_size=7).map("".join), st.sampled_from([given(), THROWN, THIRD, REAL]))
 def test_any_line_is_understood_or_refused_in_words(line, game):
     try:
-        wish = understand(line, game)
+        wish = parse(line, game)
     except NotUnderstood as error:
         assert len(str(error)) < 400
         return

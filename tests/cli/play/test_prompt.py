@@ -52,7 +52,7 @@ def test_four_players_fit_the_screen(snapshot, setting):
         assert terminal.text == snapshot
 
 
-def test_a_long_notice_pushes_nothing_off_a_narrow_screen(table):
+def test_a_long_notice_pushes_nothing_off_a_narrow_screen(solution):
     with Terminal("home", "play", *SETTINGS[TWO], columns=40) as terminal:
         terminal.wait_for_prompt()
         for line in "", "roll", "roll":
@@ -110,7 +110,7 @@ def test_real_dice_ask_before_the_very_last_box():
         assert (terminal.exit_code(), LOG.read_bytes()) == (0, REAL.read_bytes())
 
 
-def test_the_coach_asks_and_a_box_can_be_undone_before_the_computer_throws(table):
+def test_the_coach_asks_and_a_box_can_be_undone_before_the_computer_throws(solution):
     with Terminal("home", "play", "Anna", "--seed", "jul", "--coach", "--log", LOG) as terminal:
         terminal.wait_for_prompt()
         for line, answer in (

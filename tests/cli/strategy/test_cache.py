@@ -9,20 +9,20 @@ from tests.helpers import COMMAND
 
 
 @pytest.fixture
-def builds(solution, monkeypatch):
+def builds(solved_once, monkeypatch):
     """Counts the builds, and spares their time."""
     made = []
-    monkeypatch.setattr(cache, "solve", lambda report: made.append(1) or solution[0])
+    monkeypatch.setattr(cache, "solve", lambda report: made.append(1) or solved_once[0])
     return made
 
 
 def load():
-    return cache.load_table(lambda done, total: None)
+    return cache.load_solution(lambda done, total: None)
 
 
-def test_the_table_is_built_once(builds, solution):
+def test_the_table_is_built_once(builds, solved_once):
     load()
-    assert np.array_equal(load(), solution[0])
+    assert np.array_equal(load(), solved_once[0])
     assert len(builds) == 1
 
 
@@ -46,14 +46,14 @@ def test_a_stale_table_is_built_again(builds, monkeypatch):
     assert len(builds) == 2
 
 
-def test_a_folder_that_cannot_be_written_only_costs_the_build(builds, home, solution):
+def test_a_folder_that_cannot_be_written_only_costs_the_build(builds, home, solved_once):
     home.write_text("a file")
-    assert np.array_equal(load(), solution[0])
+    assert np.array_equal(load(), solved_once[0])
 
 
-def test_two_processes_may_build_at_once(home, solution):
+def test_two_processes_may_build_at_once(home, solved_once):
     both = [
         subprocess.Popen([*COMMAND, "advise", "13356", "--json"], stdout=subprocess.PIPE) for _ in range(2)
     ]
     assert [json.loads(each.communicate()[0])[0]["expected"] for each in both] == [305.776] * 2
-    assert [path.read_bytes() == solution[1].read_bytes() for path in (home / "cache").iterdir()] == [True]
+    assert [path.read_bytes() == solved_once[1].read_bytes() for path in (home / "cache").iterdir()] == [True]

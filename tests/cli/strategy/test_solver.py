@@ -17,16 +17,16 @@ from tests.helpers import DATA
 ADVICE = json.loads((DATA / "advice.json").read_text())
 
 
-def test_the_expected_totals(table):
-    assert table[:, 0] == pytest.approx([245.8708, 274.9270, 294.0446, 307.4382], abs=2e-4)
+def test_the_expected_totals(solution):
+    assert solution[:, 0] == pytest.approx([245.8708, 274.9270, 294.0446, 307.4382], abs=2e-4)
 
 
-def test_the_table_has_the_same_bits_on_every_machine(table, snapshot):
+def test_the_table_has_the_same_bits_on_every_machine(solution, snapshot):
     """If this changes on purpose, raise METHOD in the cache, so that old tables are built again."""
-    assert sha256(table.astype("<f4").tobytes()).hexdigest() + "\n" == snapshot
+    assert sha256(solution.astype("<f4").tobytes()).hexdigest() + "\n" == snapshot
 
 
-def test_every_move_has_the_value_that_a_second_implementation_found(knobeln, table):
+def test_every_move_has_the_value_that_a_second_implementation_found(knobeln, solution):
     for position in ADVICE:
         settings = [f"--{name}={position[name]}" for name in ("throw", "jokers", "upper")]
         options = knobeln(
@@ -98,24 +98,24 @@ def filling(boxes, upper, jokers, dice):
     ],
 )
 @pytest.mark.parametrize("jokers", [1, 3])
-def test_a_slow_solver_agrees_on_end_games(table, boxes, upper, jokers):
+def test_a_slow_solver_agrees_on_end_games(solution, boxes, upper, jokers):
     boxes = frozenset(map(Box, boxes))
     card = described_card(set(BOXES) - boxes, upper, jokers)
-    assert table[jokers, state_of(card)] == pytest.approx(throwing(boxes, upper, jokers, (), 1), abs=1e-3)
+    assert solution[jokers, state_of(card)] == pytest.approx(throwing(boxes, upper, jokers, (), 1), abs=1e-3)
     for number in 1, 2, 3:
-        best = advice(table, Position(card, (1, 4, 4, 6, 6), number))[0]
+        best = advice(solution, Position(card, (1, 4, 4, 6, 6), number))[0]
         assert best.expected == pytest.approx(
             choosing(boxes, upper, jokers, (1, 4, 4, 6, 6), number), abs=1e-3
         )
 
 
 @pytest.mark.parametrize(("jokers", "chance"), [(0, 4.60), (1, 29.08)])
-def test_the_chance_of_a_yatzy(table, jokers, chance):
+def test_the_chance_of_a_yatzy(solution, jokers, chance):
     card = described_card(set(BOXES) - {Box.YATZY}, 0, jokers)
-    assert table[jokers, state_of(card)] / 50 * 100 == pytest.approx(chance, abs=0.005)
+    assert solution[jokers, state_of(card)] / 50 * 100 == pytest.approx(chance, abs=0.005)
 
 
-def test_yatzy_solver_agrees_on_every_state_without_jokers(table):
+def test_yatzy_solver_agrees_on_every_state_without_jokers(solution):
     peer = pytest.importorskip("yatzy_solver", reason="the extra 'peers' is not installed")
     solver = peer.Solver.build(peer.Variant("american+no-bonus"))
     states = {
@@ -128,4 +128,4 @@ def test_yatzy_solver_agrees_on_every_state_without_jokers(table):
         filled.astype(np.uint32), upper.astype(np.uint16), np.zeros(len(filled), bool)
     )
     assert len(states) > 357_000
-    assert np.abs(table[0, filled * 64 + upper] - theirs).max() < 1e-3
+    assert np.abs(solution[0, filled * 64 + upper] - theirs).max() < 1e-3

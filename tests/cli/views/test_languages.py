@@ -48,7 +48,7 @@ def test_how_the_language_is_chosen(knobeln, monkeypatch, variables, arguments, 
 
 
 @pytest.mark.parametrize("language", refresh.TRANSLATED)
-def test_logs_and_json_are_the_same_in_every_language(knobeln, table, language):
+def test_logs_and_json_are_the_same_in_every_language(knobeln, solution, language):
     knobeln("play", *SETTINGS[TWO], "--log", "log", "--lang", language, moves=moves_of(TWO))
     assert Path("log").read_bytes() == TWO.read_bytes()
     for command in "verify", "replay", "audit", "review", "stats":
@@ -57,7 +57,7 @@ def test_logs_and_json_are_the_same_in_every_language(knobeln, table, language):
 
 
 @pytest.mark.parametrize("language", refresh.TRANSLATED)
-def test_a_verdict_and_a_review(knobeln, table, snapshot, language):
+def test_a_verdict_and_a_review(knobeln, solution, snapshot, language):
     Path("log").write_bytes((FORGED / "forged-points.jsonl").read_bytes())
     assert (
         "".join(knobeln(command, "log", "--lang", language).out for command in ("verify", "review"))

@@ -15,7 +15,7 @@ from knobeln_cli.live.protocol.messages import (
     Vouch,
 )
 from knobeln_events import Box, Held, Player, Roll, Rolled, Scored, new_game
-from knobeln_events.format.decode import read_text
+from knobeln_events.format.decode import decode
 from knobeln_events.storage.log import encode
 from knobeln_events.verify.audit import audit_text
 from knobeln_events.verify.history import first_line
@@ -36,7 +36,7 @@ def stopped(chair):
 def assert_same_sound_game(room):
     assert len({encode(chair.lines) for chair in room.chairs.values()}) == 1
     assert all(chair.peer.settled and not chair.broke_off for chair in room.chairs.values())
-    assert audit_text(read_text(encode(room[HOST].lines))).history.game.finished
+    assert audit_text(decode(encode(room[HOST].lines))).history.game.finished
 
 
 def test_honest_players_note_a_line_before_they_send_or_reveal_for_it():
@@ -116,7 +116,7 @@ class TestInTheirOwnTurn:
     def test_a_wrong_score(self, room, cheat, victim):
         room.send(cheat, victim, room[cheat].forge(Scored(cheat, Box.CHANCE, 31)))
         assert stopped(room[victim]).startswith(f"{cheat} sent a wrong score. At line")
-        kept = audit_text(read_text(b"\n".join(room[victim].broke_off.evidence)))
+        kept = audit_text(decode(b"\n".join(room[victim].broke_off.evidence)))
         assert (kept.fault.kind, len(kept.history.lines)) == ("points", len(room[victim].lines))
 
     def test_asking_for_shares_before_the_hold_is_signed(self, room, cheat, victim):

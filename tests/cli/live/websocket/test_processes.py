@@ -236,12 +236,12 @@ def test_a_cheat_ends_the_game_for_good_and_the_evidence_is_kept(host, start):
 def test_at_a_terminal_moves_appear_and_leaving_works_while_waiting(host, keys, code):
     anna, invite = host()
     with Terminal("Bo", "join", invite, "Bo") as terminal:
-        terminal.wait_for("Waiting for Anna.")
+        terminal.wait_for("RemoteSeat for Anna.")
         assert "Fingerprints" in terminal.text
         print("roll\nroll", file=anna.stdin, flush=True)
         terminal.wait_for("throw 2 of 3")
         anna.kill()
-        terminal.wait_for("Waiting for Anna to reconnect.")
+        terminal.wait_for("RemoteSeat for Anna to reconnect.")
         terminal.press(keys)
         assert (terminal.exit_code(), "knobeln resume anna-bo" in terminal.text) == (code, True)
 
