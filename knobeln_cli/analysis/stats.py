@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from knobeln_events import Box, Game, KnobelnError, Rolled, audit
-from knobeln_events.game.new_game import folded
+from knobeln_events.game.names import folded
 from knobeln_events.game.rules import FACES
 from knobeln_events.sentence import Sentence
 from knobeln_events.verify.audit import fault_error
@@ -93,9 +93,9 @@ def _count(
 
 def _add_cards(game: Game, seated: list[PlayerStats]) -> None:
     totals = game.totals
-    for record, card, total in zip(seated, game.cards, totals, strict=True):
+    for record, name, card, total in zip(seated, game.names, game.cards, totals, strict=True):
         record.games += 1
-        record.wins += total == max(totals)
+        record.wins += name in game.winners
         record.points += total
         record.best = max(record.best, total)
         record.bonuses += card.bonus > 0

@@ -109,7 +109,7 @@ def _summary(history: History) -> Summary:
         totals=game.totals,
         winners=game.winners,
         finished=game.finished,
-        last_signed=history.last_signed() if game.live else {},
+        last_signed=history.last_signed() if game.source.live else {},
     )
 
 

@@ -7,7 +7,7 @@ from knobeln_cli.views.base.terminal import complain, show_json
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.logs.verdict import TORN, fault_json
 from knobeln_events import Audit, Game, KnobelnError, audit
-from knobeln_events.game.new_game import same_name
+from knobeln_events.game.names import same_name
 from knobeln_events.verify.audit import fault_error
 from knobeln_events.verify.history import History
 

@@ -10,7 +10,7 @@ from knobeln_cli.userdata.saved_games import new_log
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, say
 from knobeln_events import KnobelnError, new_game
-from knobeln_events.game.new_game import validate_name
+from knobeln_events.game.names import validate_name
 from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS
 from knobeln_events.verify.history import first_line
 

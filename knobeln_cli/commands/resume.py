@@ -35,7 +35,7 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
     game = game or _newest_unfinished()
     found, console = read(game), open_console()
     history = sound_part(found)
-    if invite and not history.game.live:
+    if invite and not history.game.source.live:
         raise KnobelnError("This is not a live game. Leave out --invite.")
     if found.fault:
         print_fault(found)
@@ -46,7 +46,7 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
             game = copy.path
     if history.game.finished:
         terminal.show(result(history, game, terminal.width()))
-        if history.game.live:
+        if history.game.source.live:
             from knobeln_cli.live.live_game import send_last_line
 
             send_last_line(history)
@@ -54,7 +54,7 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
     with Log.open(game) as log:
         if log.set_aside:
             console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
-        if not log.game.live:
+        if not log.game.source.live:
             return play_local(log, console, coached=coach)
         from knobeln_cli.live.live_game import resume_live
 

@@ -20,7 +20,7 @@ from knobeln_cli.userdata.identity import own_key, own_public_key
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.play.lobby import fingerprints, invitation
 from knobeln_events import KnobelnError, Log, new_game
-from knobeln_events.game.new_game import validate_name
+from knobeln_events.game.names import validate_name
 from knobeln_events.storage.journal import Journal
 from knobeln_events.verify.history import History
 

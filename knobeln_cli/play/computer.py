@@ -18,7 +18,7 @@ class Computer:
 
     def act(self) -> None:
         game, helper = self._log.game, self._helper
-        if game.throw_due and game.start.dice_source == "table":
+        if game.throw_due and game.source.typed:
             helper.act()
             return
         move = self._choose(game)

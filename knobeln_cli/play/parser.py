@@ -91,7 +91,7 @@ def _alone(meaning: Word | Box) -> Move | Request:
 
 
 def _bare_faces(faces: Dice, game: Game) -> Move:
-    if not (game.throw_due and game.start.dice_source == "table"):
+    if not (game.throw_due and game.source.typed):
         return Hold(faces)
     only_the_thrown = len(game.held) + len(faces) == DICE
     return EnterDice(game.held + faces if only_the_thrown else faces)

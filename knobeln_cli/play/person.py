@@ -99,7 +99,7 @@ class Person:
                 self._console.page(prompt_help(width))
 
     def _hint(self, game: Game) -> None:
-        if game.live:
+        if game.source.live:
             self._console.refuse(_("There are no hints in a live game. Review it afterwards."))
         elif game.throw_due:
             self._console.refuse(refusal_text(ThrowFirst(), game))
@@ -125,4 +125,4 @@ class Person:
 def closes_real_game(game: Game, move: Move) -> bool:
     """Whether the move makes typed dice final."""
     event = decide(game, move)
-    return game.start.dice_source == "table" and not isinstance(event, Refusal) and evolve(game, event).over
+    return game.source.typed and not isinstance(event, Refusal) and evolve(game, event).over

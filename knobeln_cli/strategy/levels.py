@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from knobeln_events import Player
-from knobeln_events.game.new_game import same_name
+from knobeln_events.game.names import same_name
 
 
 class Level(NamedTuple):

@@ -8,22 +8,16 @@ from knobeln_events import (
     Box,
     Card,
     Game,
-    JokerUsed,
     KnobelnError,
     Move,
-    Rolled,
     Score,
     UseJoker,
-    legal_moves,
 )
-from knobeln_events.game.events import FORMAT, GameStarted, Player
+from knobeln_events.game.decide import choices
 from knobeln_events.game.moves import Hold
 from knobeln_events.game.rules import BOXES, UPPER_BOXES, Dice
 
 from .states import upper_totals
-
-# The rulebook judges games, so a bare position is shown to it as one with real dice.
-_STAND_IN = GameStarted(FORMAT, "", (Player("you"),), 0, "table")
 
 
 class Position(Struct, frozen=True):
@@ -34,14 +28,15 @@ class Position(Struct, frozen=True):
 
     @classmethod
     def of(cls, game: Game) -> Self:
-        return cls(game.card, game.dice, game.throws, isinstance(game.last, JokerUsed))
+        return cls(game.card, game.dice, game.throws, game.joker_used)
+
+    @property
+    def throw_due(self) -> bool:
+        return False
 
     def moves(self) -> list[Move]:
         """Every legal move, in the order that breaks ties: boxes, holds from the largest, then jokers."""
-        last = JokerUsed("you", 0, 0) if self.joker_used else Rolled("you", self.dice)
-        return sorted(
-            legal_moves(Game(_STAND_IN, (self.card,), last, throws=self.throws, dice=self.dice)), key=_tie
-        )
+        return sorted(choices(self), key=_tie)
 
 
 def _tie(move: Move) -> tuple[int, int]:

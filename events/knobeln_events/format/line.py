@@ -12,6 +12,7 @@ from knobeln_events.errors import KnobelnError
 from knobeln_events.game.canonical import canonical
 from knobeln_events.game.events import Event, GameStarted, Hex, Name, Signature
 from knobeln_events.game.rules import MOST_PLAYERS
+from knobeln_events.game.sources import SOURCES
 
 from .hashes import link, link_canonical
 
@@ -135,8 +136,9 @@ def _has_null(fields: dict[str, Any]) -> bool:
 
 def _check_start(start: GameStarted) -> None:
     """What the field types alone cannot say about a first line."""
-    live, players = start.dice_source == "shared", start.players
-    if (start.seed is not None) != (start.dice_source == "seed"):
+    source, players = SOURCES[start.dice_source], start.players
+    live = source.live
+    if (start.seed is not None) != source.seeded:
         raise Unreadable("A game has a seed exactly when its dice come from one.")
     if any((player.key is not None, player.anchor is not None) != (live, live) for player in players):
         raise Unreadable("Players have a key and an anchor in a live game, and in no other.")

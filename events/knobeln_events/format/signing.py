@@ -1,8 +1,20 @@
 """Ed25519 keys and signatures. PyNaCl is imported late, so that only live logs pay for it."""
 
+from collections.abc import Sequence
 from hashlib import sha256
+from typing import assert_never
 
-from knobeln_events.game.events import Event, GameEnded, GameStarted, Held, JokerUsed, Scored
+from knobeln_events.game.events import (
+    Event,
+    GameEnded,
+    GameStarted,
+    Held,
+    JokerUsed,
+    Rolled,
+    Scored,
+    TakenBack,
+)
+from knobeln_events.game.state import Game
 
 
 class Key:
@@ -34,13 +46,19 @@ def line_text(line_hash: str) -> str:
     return f"knobeln {line_hash}"
 
 
-def signers(start: GameStarted, event: Event) -> list[str]:
-    """Exactly whose signatures an event's line carries."""
-    if start.dice_source != "shared":
-        return []
-    if isinstance(event, GameStarted | GameEnded):
-        return list(start.names)
-    return [event.player] if isinstance(event, Held | JokerUsed | Scored) else []
+def signers(game: Game, event: Event) -> Sequence[str]:
+    """Exactly who signs an event as the game's next line."""
+    if not game.source.live:
+        return ()
+    match event:
+        case GameStarted() | GameEnded():
+            return game.names
+        case Held() | JokerUsed() | Scored():
+            return (event.player,)
+        case Rolled() | TakenBack():  # the shares prove a throw, and no take-back is legal
+            return ()
+        case _:
+            assert_never(event)
 
 
 def fingerprint(key: str) -> str:

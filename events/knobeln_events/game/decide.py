@@ -4,12 +4,13 @@ from typing import assert_never
 
 from . import refusals
 from .dice import holds, missing, throw
-from .events import Event, GameEnded, Held, JokerUsed, Rolled, Scored, TakenBack
-from .moves import End, EnterDice, Hold, Move, Roll, Score, Undo, UseJoker
+from .events import Event, GameEnded, GameStarted, Held, JokerUsed, Rolled, Scored, TakenBack
+from .moves import Choice, End, EnterDice, Hold, Move, Roll, Score, Undo, UseJoker
 from .refusals import Refusal
 from .rules import BOXES, DICE, FACES, THROWS, Box, Dice, points
 from .shares import follows
 from .state import Game
+from .turn import TurnState
 
 
 def decide(game: Game, move: Move) -> Event | Refusal:
@@ -18,14 +19,10 @@ def decide(game: Game, move: Move) -> Event | Refusal:
         closing = isinstance(move, End) and not game.finished
         return GameEnded(game.totals, game.winners) if closing else refusals.GameOver()
     match move:
-        case Roll():
-            return _throw(game, move.shares) if game.throw_due else _hold(game, ())
-        case Hold():
-            return _hold(game, move.dice)
-        case Score():
-            return _score(game, move.box)
-        case UseJoker():
-            return _use_joker(game, move.face, move.to)
+        case Roll() if game.throw_due:
+            return _throw(game, move.shares)
+        case Roll() | Hold() | UseJoker() | Score():
+            return _choose(game, game.player, move)
         case EnterDice():
             return _enter_dice(game, move.dice)
         case Undo():
@@ -38,7 +35,7 @@ def decide(game: Game, move: Move) -> Event | Refusal:
 
 def due(game: Game) -> Move | None:
     """The move that follows by itself: a seed's throw after a hold, or the end after the last box."""
-    if isinstance(game.last, Held) and game.start.dice_source == "seed":
+    if isinstance(game.last, Held) and game.source.seeded:
         return Roll()
     if game.over and not game.finished:
         return End()
@@ -51,11 +48,18 @@ def allowed(game: Game, move: Move) -> bool:
 
 def legal_moves(game: Game) -> list[Move]:
     """Every way to play on: rolls, holds, jokers and boxes. Real dice and take-backs are not choices."""
-    moves: list[Move] = [Roll()]
-    moves += [Hold(held) for held in holds(game.dice) if held]
-    moves += [UseJoker(face, to) for face in sorted(set(game.dice)) for to in FACES]
-    moves += [Score(box) for box in BOXES]
-    return [move for move in moves if allowed(game, move)]
+    return [move for move in _candidates(game.dice) if allowed(game, move)]
+
+
+def choices(turn: TurnState) -> list[Choice]:
+    """The legal moves after a throw or a joker, by the same checks that `decide` makes."""
+    return [move for move in _candidates(turn.dice) if not isinstance(_choose(turn, "", move), Refusal)]
+
+
+def _candidates(dice: Dice) -> list[Choice]:
+    kept = [Hold(held) for held in holds(dice) if held]
+    jokers = [UseJoker(face, to) for face in sorted(set(dice)) for to in FACES]
+    return [Roll(), *kept, *jokers, *map(Score, BOXES)]
 
 
 def refuse_throw(game: Game, dice: Dice) -> Refusal | None:
@@ -69,10 +73,10 @@ def refuse_throw(game: Game, dice: Dice) -> Refusal | None:
 
 def _throw(game: Game, shares: tuple[str, ...] | None) -> Rolled | Refusal:
     seat, number = game.seat + 1, game.throws + 1
-    if game.start.seed is not None:
-        return Rolled(game.player, throw(game.held, game.start.seed, seat, game.round, number))
-    if game.shares is None:
+    if game.source.typed:
         return refusals.RealDiceNeeded()
+    if game.source.seeded:
+        return Rolled(game.player, throw(game.held, str(game.start.seed), seat, game.round, number))
     if shares is None or len(shares) != len(game.shares):
         return refusals.SharesNeeded()
     for player, share, previous in zip(game.start.players, shares, game.shares, strict=True):
@@ -82,61 +86,74 @@ def _throw(game: Game, shares: tuple[str, ...] | None) -> Rolled | Refusal:
 
 
 def _enter_dice(game: Game, dice: Dice) -> Rolled | Refusal:
-    if game.start.dice_source != "table":
+    if not game.source.typed:
         return refusals.NotRealDice()
     if len(dice) != DICE:
         return refusals.NotFiveDice(len(dice))
     return _refuse_faces(dice) or refuse_throw(game, dice) or Rolled(game.player, tuple(sorted(dice)))
 
 
-def _hold(game: Game, dice: Dice) -> Held | Refusal:
-    if game.throw_due:
+def _choose(turn: TurnState, player: str, move: Choice) -> Held | JokerUsed | Scored | Refusal:
+    match move:
+        case Hold():
+            return _hold(turn, player, move.dice)
+        case Score():
+            return _score(turn, player, move.box)
+        case Roll():
+            return _hold(turn, player, ())
+        case UseJoker():
+            return _use_joker(turn, player, move.face, move.to)
+        case _:
+            assert_never(move)
+
+
+def _hold(turn: TurnState, player: str, dice: Dice) -> Held | Refusal:
+    if turn.throw_due:
         return refusals.ThrowFirst()
-    if game.throws == THROWS:
+    if turn.throws == THROWS:
         return refusals.NoThrowLeft()
     if len(dice) >= DICE:
         return refusals.NothingToThrow()
-    return _refuse_absent(game, dice) or Held(game.player, tuple(sorted(dice)))
+    return _refuse_absent(dice, turn.dice) or Held(player, tuple(sorted(dice)))
 
 
-def _use_joker(game: Game, face: int, to: int) -> JokerUsed | Refusal:
-    if isinstance(game.last, JokerUsed):
+def _use_joker(turn: TurnState, player: str, face: int, to: int) -> JokerUsed | Refusal:
+    if turn.joker_used:
         return refusals.SecondJoker()
-    if game.card.jokers == 0:
-        return refusals.NoJokerLeft(game.player)
-    if game.throw_due:
+    if turn.card.jokers == 0:
+        return refusals.NoJokerLeft(player)
+    if turn.throw_due:
         return refusals.ThrowFirst()
-    if game.throws < THROWS:
-        return refusals.JokerTooEarly(game.throws)
+    if turn.throws < THROWS:
+        return refusals.JokerTooEarly(turn.throws)
     if face == to:
         return refusals.JokerChangesNothing()
-    return _refuse_absent(game, (face,)) or _refuse_faces((to,)) or JokerUsed(game.player, face, to)
+    return _refuse_absent((face,), turn.dice) or _refuse_faces((to,)) or JokerUsed(player, face, to)
 
 
-def _score(game: Game, box: Box) -> Scored | Refusal:
-    if game.throw_due:
+def _score(turn: TurnState, player: str, box: Box) -> Scored | Refusal:
+    if turn.throw_due:
         return refusals.ThrowFirst()
-    if (filled := game.card[box]) is not None:
+    if (filled := turn.card[box]) is not None:
         return refusals.BoxFilled(box, filled)
-    return Scored(game.player, box, points(box, game.dice))
+    return Scored(player, box, points(box, turn.dice))
 
 
 def _undo(game: Game) -> TakenBack | Refusal:
-    if game.live:
+    if not game.source.can_take_back:
         return refusals.LiveMovesStand()
-    if game.before is None:
+    if isinstance(game.last, GameStarted | GameEnded):
         return refusals.NothingToTakeBack()
-    # Only typed dice can be a slip. Undoing a seed's throw would be choosing with hindsight.
-    if game.start.dice_source == "seed" and isinstance(game.last, Rolled | Held):
+    if not isinstance(game.last, game.source.can_take_back):
         return refusals.ThrowStands()
-    return TakenBack(game.before.player)
+    return TakenBack(game.last.player)
 
 
-def _refuse_absent(game: Game, wanted: Dice) -> Refusal | None:
-    face = missing(wanted, game.dice)
+def _refuse_absent(wanted: Dice, dice: Dice) -> Refusal | None:
+    face = missing(wanted, dice)
     if face is None:
         return None
-    return _refuse_faces(wanted) or refusals.FaceMissing(face, game.dice)
+    return _refuse_faces(wanted) or refusals.FaceMissing(face, dice)
 
 
 def _refuse_faces(dice: Dice) -> Refusal | None:

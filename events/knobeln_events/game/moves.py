@@ -55,4 +55,5 @@ class End(Struct, frozen=True):
     """Close the game once every card is full. Nobody types this: it falls due."""
 
 
+Choice = Roll | Hold | UseJoker | Score  # what a player can do with dice that lie before them
 Move = Roll | EnterDice | Hold | UseJoker | Score | Undo | End

@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from .card import Card
 from .dice import turned
 from .events import Event, GameEnded, GameStarted, Held, JokerUsed, Rolled, Scored, TakenBack
-from .rules import ROUNDS, Dice
+from .rules import ROUNDS, Dice, ranks
+from .sources import SOURCES, Source
 
 
 class Game(Struct, frozen=True, gc=False):
     start: GameStarted
+    source: Source
     cards: tuple[Card, ...]
     last: Event  # the latest event that still stands
     before: "Game | None" = None  # the game that `last` happened to, and that a take-back returns to
@@ -23,7 +25,8 @@ class Game(Struct, frozen=True, gc=False):
     throws: int = 0  # made in this turn
     dice: Dice = ()
     held: Dice = ()
-    shares: tuple[str, ...] | None = None  # in a live game, each seat's latest link
+    joker_used: bool = False  # in this turn
+    shares: tuple[str, ...] = ()  # in a live game, each seat's latest link
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -40,15 +43,12 @@ class Game(Struct, frozen=True, gc=False):
         return self.cards[self.seat]
 
     @property
-    def live(self) -> bool:
-        return self.start.dice_source == "shared"
-
-    @property
     def throw_due(self) -> bool:
-        return self.round <= ROUNDS and (self.throws == 0 or isinstance(self.last, Held))
+        return (self.throws == 0 and not self.over) or isinstance(self.last, Held)
 
     @property
     def over(self) -> bool:
+        """True when no turn is left. The game is `finished` once its log says so too."""
         return self.round > ROUNDS
 
     @property
@@ -60,12 +60,14 @@ class Game(Struct, frozen=True, gc=False):
         return tuple(card.total for card in self.cards)
 
     @property
+    def ranks(self) -> list[int]:
+        return ranks(self.totals)
+
+    @property
     def winners(self) -> tuple[str, ...]:
-        """Empty until every card is full."""
-        if not self.over:
-            return ()
-        totals = self.totals
-        return tuple(name for name, total in zip(self.names, totals, strict=True) if total == max(totals))
+        """Empty until the game is over."""
+        ranked = zip(self.names, self.ranks, strict=True)
+        return tuple(name for name, rank in ranked if rank == 1) if self.over else ()
 
     def steps(self) -> list[tuple["Game", "Game"]]:
         """The game before and after each event that still stands, oldest first."""
@@ -81,15 +83,16 @@ class Game(Struct, frozen=True, gc=False):
 
 def begin(start: GameStarted) -> Game:
     anchors = tuple(player.anchor for player in start.players if player.anchor)
-    return Game(start, (Card(start.jokers),) * len(start.players), start, shares=anchors or None)
+    cards = (Card(start.jokers),) * len(start.players)
+    return Game(start, SOURCES[start.dice_source], cards, start, shares=anchors)
 
 
 def evolve(game: Game, event: Event) -> Game:
     """The game after an event."""
     match event:
         case Rolled():
-            throws = game.throws + 1
-            return replace(game, before=game, last=event, throws=throws, dice=event.dice, shares=event.shares)
+            throws, shares = game.throws + 1, event.shares or ()
+            return replace(game, before=game, last=event, throws=throws, dice=event.dice, shares=shares)
         case Held():
             return replace(game, before=game, last=event, held=event.dice)
         case Scored():
@@ -97,12 +100,21 @@ def evolve(game: Game, event: Event) -> Game:
             seat = (game.seat + 1) % len(cards)
             round = game.round + (seat == 0)
             return replace(
-                game, before=game, last=event, cards=cards, seat=seat, round=round, throws=0, dice=(), held=()
+                game,
+                before=game,
+                last=event,
+                cards=cards,
+                seat=seat,
+                round=round,
+                throws=0,
+                dice=(),
+                held=(),
+                joker_used=False,
             )
         case JokerUsed():
             cards = _with_card(game, replace(game.card, jokers=game.card.jokers - 1))
             dice = turned(game.dice, event.face, event.to)
-            return replace(game, before=game, last=event, cards=cards, dice=dice, held=())
+            return replace(game, before=game, last=event, cards=cards, dice=dice, held=(), joker_used=True)
         case TakenBack():
             return game.before or game
         case GameEnded():

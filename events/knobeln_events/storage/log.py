@@ -71,7 +71,7 @@ class Log:
 
     def play(self, move: Move) -> list[Event] | Refusal:
         """Make a move and whatever falls due after it. The events are on disk when this returns."""
-        if self.game.live:
+        if self.game.source.live:
             raise KnobelnError("A live game needs its players' signatures. Go on with: knobeln resume")
         event = decide(self.game, move)
         if isinstance(event, Refusal):
@@ -95,7 +95,7 @@ class Log:
         self.close()
 
     def _complete(self) -> list[Event]:
-        move = None if self.game.live else due(self.game)
+        move = None if self.game.source.live else due(self.game)
         events = self.play(move) if move else []
         assert not isinstance(events, Refusal), "a move that is due is allowed"
         return events

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from knobeln_events.game.events import Scored
-from knobeln_events.game.new_game import same_name
+from knobeln_events.game.names import same_name
 from knobeln_events.game.rules import Box
 from knobeln_events.sentence import Sentence
 

@@ -18,7 +18,7 @@ from knobeln_events.game.events import (
 )
 from knobeln_events.game.moves import End, EnterDice, Hold, Move, Roll, Score, Undo, UseJoker
 from knobeln_events.game.refusals import Refusal
-from knobeln_events.game.state import Game
+from knobeln_events.game.state import Game, begin
 from knobeln_events.sentence import Sentence
 
 from .fault import FaultKind
@@ -29,19 +29,21 @@ Objection = tuple[FaultKind, Sentence]
 def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
     """The first check that a readable line fails as the game's next. Before line 1 there is no game."""
     event = line.event
-    start = game.start if game else event
-    if not isinstance(start, GameStarted):
-        return "rule", Sentence("A log begins with game_started.")
-    live = start.dice_source == "shared"
+    if first := game is None:
+        if not isinstance(event, GameStarted):
+            return "rule", Sentence("A log begins with game_started.")
+        game = begin(event)
+    assert game is not None
+    live = game.source.live
     if isinstance(event, Rolled) and (event.shares is not None) != live:
         return "unreadable", Sentence("A throw has shares in a live game, and in no other.")
     if not chained:
         return "hash", Sentence(
             "The hash does not match. This line was changed, or a line before it is missing or out of place."
         )
-    if (live or line.signatures is not None) and (reason := _wrong_signatures(start, line)):
+    if (live or line.signatures is not None) and (reason := _wrong_signatures(game, line)):
         return "signature", reason
-    if game is None:
+    if first:
         return None
     if isinstance(event, GameStarted):
         return "rule", Sentence("The game has started already. A file holds one game.")
@@ -52,7 +54,7 @@ def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
 def move_behind(game: Game, event: Rolled | Held | JokerUsed | Scored | TakenBack | GameEnded) -> Move:
     match event:
         case Rolled():
-            return EnterDice(event.dice) if game.start.dice_source == "table" else Roll(event.shares)
+            return EnterDice(event.dice) if game.source.typed else Roll(event.shares)
         case Held():
             return Hold(event.dice)
         case Scored():
@@ -106,11 +108,11 @@ def _result(ended: GameEnded) -> Sentence:
     return Sentence("{totals}, won by {winners}", totals=totals, winners=winners)
 
 
-def _wrong_signatures(start: GameStarted, line: Line) -> Sentence | None:
-    needed, signatures = signers(start, line.event), line.signatures or {}
+def _wrong_signatures(game: Game, line: Line) -> Sentence | None:
+    needed, signatures = signers(game, line.event), line.signatures or {}
     if not needed and line.signatures is not None:
         return Sentence("The line has signatures, where none belong.")
-    keys = {player.name: player.key for player in start.players}
+    keys = {player.name: player.key for player in game.start.players}
     for name in needed:
         key = keys.get(name)
         if name not in signatures:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from knobeln_events import GameStarted, KnobelnError, Player, Refusal, Roll, decide
 from knobeln_events.format.line import Line
 from knobeln_events.format.signing import Key, line_text, signed
-from knobeln_events.game.new_game import same_name, validate_name
+from knobeln_events.game.names import same_name, validate_name
 from knobeln_events.game.refusals import WrongShare
 from knobeln_events.verify.history import History, first_line
 

@@ -107,7 +107,6 @@ class Peer(ABC):
             self._note(last)
             self._offer(self._vouch(closing))
         elif game.throw_due and not (game.player == self.me.name and game.throws == 0 and not self._rolling):
-            assert game.shares
             self._note(last)
             latest = game.shares[game.names.index(self.me.name)]
             self._offer(Share(last.hash, self._chain[self._chain.index(latest) + 1]))

@@ -3,7 +3,7 @@
 from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.base.text import Style, Text, joined
 from knobeln_events import Box, Card, Game, Score, Scored, decide
-from knobeln_events.game.rules import BONUS_AT, BOXES, UPPER_BOXES, ranks
+from knobeln_events.game.rules import BONUS_AT, BOXES, UPPER_BOXES
 
 from .boxes import SHORT_NAMES
 
@@ -43,7 +43,7 @@ def bonus_so_far(card: Card) -> str:
 
 
 def ranking(game: Game) -> Text:
-    places = sorted(zip(ranks(game.totals), game.names, game.totals, strict=True), key=lambda place: place[0])
+    places = sorted(zip(game.ranks, game.names, game.totals, strict=True), key=lambda place: place[0])
     return joined((f"{rank}. {name} {total}" for rank, name, total in places), "   ")
 
 

@@ -7,6 +7,7 @@ from knobeln_cli.analysis.turns import Turn
 from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.base.text import Style, Text
 from knobeln_events import Event, Game, GameEnded, GameStarted, Held, JokerUsed, Rolled, Scored, TakenBack
+from knobeln_events.game.sources import SOURCES
 
 from .card import outcome
 from .dice import with_held
@@ -80,9 +81,7 @@ def heading(start: GameStarted) -> Text:
 
 
 def dice_source(start: GameStarted) -> str:
-    if start.seed is not None:
-        return _("seed {seed}", seed=start.seed)
-    return _("real dice") if start.dice_source == "table" else _("live game")
+    return _(SOURCES[start.dice_source].title, seed=start.seed)
 
 
 def story(turns: Sequence[Turn], width: int) -> list[Text]:

@@ -8,6 +8,7 @@ from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.card import score_line
 from knobeln_events import Fault
 from knobeln_events.format.signing import fingerprint
+from knobeln_events.game.sources import SOURCES
 from knobeln_events.sentence import N_
 from knobeln_events.verify.claims import Ruling
 
@@ -63,21 +64,7 @@ def receipt_line(summary: Summary) -> str:
 
 
 def proof(summary: Summary) -> str:
-    text = {
-        "seed": _(
-            "This proves that moves, sums and dice follow the rules and the seed. It does not prove that "
-            "nobody foresaw the dice, or, without a receipt, that nobody rewrote the log."
-        ),
-        "table": _(
-            "This proves that moves and sums follow the rules. It does not prove that the real dice fell "
-            "as typed, or, without a receipt, that nobody rewrote the log."
-        ),
-        "shared": _(
-            "This proves that moves, sums and dice follow the rules. Up to a key's last signature, nobody "
-            "rewrote the log or foresaw the dice without its owner's help. Names prove nothing: compare "
-            "the fingerprints with those seen at the start."
-        ),
-    }[summary.start.dice_source]
+    text = _(SOURCES[summary.start.dice_source].proves)
     if summary.finished:
         return text
     return f"{text} {_('No log shows who stalled, or that the game went no further.')}"

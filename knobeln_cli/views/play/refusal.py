@@ -13,7 +13,7 @@ def refusal_text(refusal: Refusal, game: Game) -> str:
 def _cure(refusal: Refusal, game: Game) -> str:
     boxes = " ".join(SHORT_NAMES[box] for box in game.card.open_boxes)
     match refusal:
-        case refusals.ThrowFirst() | refusals.RealDiceNeeded() if game.start.dice_source == "table":
+        case refusals.ThrowFirst() | refusals.RealDiceNeeded() if game.source.typed:
             return _("Type what they show, as in: dice 1 3 3 5 6.")
         case refusals.ThrowFirst() | refusals.NotRealDice():
             return _("Type roll to throw.")

@@ -51,13 +51,13 @@ def turn_line(game: Game) -> Text:
 def tips(game: Game) -> list[str]:
     """What the mover can type now."""
     if game.throw_due:
-        if game.start.dice_source != "table":
+        if not game.source.typed:
             return [_("Enter throws the dice."), _also(game)]
         if game.held:
             return [_("Throw the rest, and type their faces."), _also(game)]
         return [_("Throw, and type the faces: 13356"), _also(game)]
     moves = legal_moves(game)
-    found, words = [], [] if game.live else ["hint"]
+    found, words = [], [] if game.source.live else ["hint"]
     if any(isinstance(move, Hold) for move in moves):
         words.insert(0, "roll")
         example = spaced(_most_alike(game)).replace(" ", "")

@@ -1,0 +1,49 @@
+"""Where a game's dice come from: what each source allows, and what its log proves."""
+
+from msgspec import Struct
+
+from knobeln_events.sentence import N_
+
+from .events import DiceSource, Event, Held, JokerUsed, Rolled, Scored
+
+
+class Source(Struct, frozen=True, kw_only=True):
+    title: str
+    proves: str
+    can_take_back: tuple[type[Event], ...]
+    seeded: bool = False  # throws follow from the seed
+    typed: bool = False  # throws are typed in
+    live: bool = False  # throws follow from everyone's shares, and lines are signed
+
+
+SOURCES: dict[DiceSource, Source] = {
+    "seed": Source(
+        title=N_("seed {seed}"),
+        proves=N_(
+            "This proves that moves, sums and dice follow the rules and the seed. It does not prove that "
+            "nobody foresaw the dice, or, without a receipt, that nobody rewrote the log."
+        ),
+        # Undoing a throw or a hold would let a player choose with the dice already known.
+        can_take_back=(JokerUsed, Scored),
+        seeded=True,
+    ),
+    "table": Source(
+        title=N_("real dice"),
+        proves=N_(
+            "This proves that moves and sums follow the rules. It does not prove that the real dice fell "
+            "as typed, or, without a receipt, that nobody rewrote the log."
+        ),
+        can_take_back=(Rolled, Held, JokerUsed, Scored),
+        typed=True,
+    ),
+    "shared": Source(
+        title=N_("live game"),
+        proves=N_(
+            "This proves that moves, sums and dice follow the rules. Up to a key's last signature, nobody "
+            "rewrote the log or foresaw the dice without its owner's help. Names prove nothing: compare "
+            "the fingerprints with those seen at the start."
+        ),
+        can_take_back=(),
+        live=True,
+    ),
+}
