@@ -1,35 +1,28 @@
 """Take a seat in a live game: as its host, as a guest, or again."""
 
-import time
-from collections.abc import Coroutine
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.host import Host
-from knobeln_cli.live.protocol.peer import Peer
 from knobeln_cli.live.websocket.client import dial
 from knobeln_cli.live.websocket.invites import invite_to, is_loopback, new_code, open_port, parse_invite
 from knobeln_cli.live.websocket.server import listen
 from knobeln_cli.play.console import Console
-from knobeln_cli.play.exits import BrokenOff, Leave
-from knobeln_cli.play.loop import play_game
-from knobeln_cli.play.person import Person
+from knobeln_cli.play.exits import BrokenOff
 from knobeln_cli.userdata.identity import own_key, own_public_key
 from knobeln_cli.views.base import terminal
-from knobeln_cli.views.play.lobby import fingerprints, invitation
+from knobeln_cli.views.play.lobby import invitation
 from knobeln_events import KnobelnError, Log, new_game
 from knobeln_events.game.names import validate_name
 from knobeln_events.storage.journal import Journal
 from knobeln_events.verify.history import History
 
 from .network import Network
-from .remote_seat import RemoteSeat
 from .runner import Runner
 from .seat_file import SeatFile
-
-_FAREWELL = 10  # seconds
+from .session import settle, take_part
 
 
 def host_game(
@@ -44,7 +37,7 @@ def host_game(
         host.open_lobby(seats, partial(new_game, jokers=jokers))
         try:
             terminal.show(invitation(invite_to(address, port, code), local_only=is_loopback(address)))
-            return _take_part(console, listen(listener, code, runner, host), runner, host, seat)
+            return take_part(console, listen(listener, code, runner, host), runner, host, seat)
         finally:
             seat.close(discard=runner.log is None)
 
@@ -58,7 +51,7 @@ def join_game(console: Console, invite: str, name: str, log_file: Path | None) -
     try:
         if seat.notes.line:
             raise KnobelnError("You have a seat in this game already. Go on with: knobeln resume")
-        return _take_part(console, dial(invite, runner, guest), runner, guest, seat)
+        return take_part(console, dial(invite, runner, guest), runner, guest, seat)
     finally:
         seat.close(discard=not earlier and guest.host is None)
 
@@ -81,14 +74,14 @@ def resume_live(log: Log, console: Console, invite: str | None) -> int:
             if invite:
                 seat.note(invite=(invite := parse_invite(invite)))
             guest = Guest(own_key(), notes, history)
-            return _take_part(console, dial(invite or str(notes.invite), runner, guest), runner, guest, seat)
+            return take_part(console, dial(invite or str(notes.invite), runner, guest), runner, guest, seat)
         if invite:
             raise KnobelnError("You are this game's host. Leave out --invite.")
         address, port, code = notes.listen
         with open_port(address, port) as listener:
             host = Host(own_key(), notes, history)
             terminal.show(invitation(invite_to(address, port, code))[:1])
-            return _take_part(console, listen(listener, code, runner, host), runner, host, seat)
+            return take_part(console, listen(listener, code, runner, host), runner, host, seat)
 
 
 def send_last_line(history: History) -> None:
@@ -101,37 +94,7 @@ def send_last_line(history: History) -> None:
                 open_port(address, port) as listener,
                 Network(listen(listener, code, runner, host), runner, host) as network,
             ):
-                _settle(network, seat)
-
-
-def _take_part(
-    console: Console, work: Coroutine[None, None, None], runner: Runner, peer: Peer, seat: SeatFile
-) -> int:
-    try:
-        with Network(work, runner, peer) as network:
-            waiting = RemoteSeat(network, console)
-            log = waiting.for_players()
-            console.tell(fingerprints(log.game.start.players))
-            person = Person(log, console, network.play)
-            code = play_game(log, console, lambda: person if waiting.my_move() else waiting)
-            if log.game.finished:
-                _settle(network, seat)
-            return code
-    except Leave:
-        return 0
-    finally:
-        if runner.log:
-            runner.log.close()
-
-
-def _settle(network: Network, seat: SeatFile) -> None:
-    """Stay a little after the end, until everyone has the last line."""
-    deadline = time.monotonic() + _FAREWELL
-    while not network.peer.settled and not network.runner.failure and time.monotonic() < deadline:
-        time.sleep(0.005)
-    with network.runner.busy:
-        if network.peer.settled:
-            seat.note(end="settled")
+                settle(network, seat)
 
 
 def _own_seat(history: History) -> SeatFile:
