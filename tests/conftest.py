@@ -22,6 +22,15 @@ settings.register_profile(
 settings.load_profile("knobeln")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """With NO_SKIPS set, as in CI, a missing browser or server fails its tests."""
+    report = yield
+    if report.skipped and os.environ.get("NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"Skipped: {report.longrepr}"
+    return report
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Each test has an empty folder of its own, a fixed clock, and English."""
