@@ -41,14 +41,24 @@ def schema():
         for name, field in definition.get("properties", {}).items():
             if "anyOf" in field:
                 definition["properties"][name] = field["anyOf"][0]
+    _for_any_engine(document)
     head = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "One line of a Knobeln log, format 1",
+        "title": "One line of a Knobeln log, in format 1 or 2",
     }
     return (
         json.dumps(head | {"anyOf": document["anyOf"], "$defs": document["$defs"]}, indent=2, sort_keys=True)
         + "\n"
     )
+
+
+def _for_any_engine(part):
+    """RE2 has no look-ahead and no \\u escape. A rule of its own refuses the line feed that "$" lets by."""
+    for child in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
+        _for_any_engine(child)
+    if isinstance(part, dict) and "(?!" in part.get("pattern", ""):
+        part["pattern"] = part["pattern"].removesuffix(r"(?!\n)").encode().decode("unicode_escape")
+        part["not"] = {"pattern": "\n"}
 
 
 def messages():

@@ -9,8 +9,37 @@ its command imports them, and other programs should not.
 from .errors import KnobelnError
 from .game.card import Card
 from .game.decide import decide, due, legal_moves
-from .game.events import Event, GameEnded, GameStarted, Held, JokerUsed, Player, Rolled, Scored, TakenBack
-from .game.moves import EnterDice, Hold, Move, Roll, Score, Undo, UseJoker
+from .game.events import (
+    Corrected,
+    DiceNoted,
+    Event,
+    GameEnded,
+    GameStarted,
+    Held,
+    JokerNoted,
+    JokerUsed,
+    Player,
+    Renamed,
+    Resigned,
+    Rolled,
+    Scored,
+    TakenBack,
+)
+from .game.moves import (
+    Correct,
+    End,
+    EnterDice,
+    EnterPoints,
+    Hold,
+    Move,
+    NoteJoker,
+    Rename,
+    Resign,
+    Roll,
+    Score,
+    Undo,
+    UseJoker,
+)
 from .game.new_game import new_game
 from .game.refusals import Refusal
 from .game.rules import Box, points
@@ -23,7 +52,12 @@ __all__ = [
     "Audit",
     "Box",
     "Card",
+    "Correct",
+    "Corrected",
+    "DiceNoted",
+    "End",
     "EnterDice",
+    "EnterPoints",
     "Event",
     "Fault",
     "Game",
@@ -31,12 +65,18 @@ __all__ = [
     "GameStarted",
     "Held",
     "Hold",
+    "JokerNoted",
     "JokerUsed",
     "KnobelnError",
     "Log",
     "Move",
+    "NoteJoker",
     "Player",
     "Refusal",
+    "Rename",
+    "Renamed",
+    "Resign",
+    "Resigned",
     "Roll",
     "Rolled",
     "Score",

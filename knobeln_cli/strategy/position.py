@@ -13,9 +13,9 @@ from knobeln_events import (
     Score,
     UseJoker,
 )
-from knobeln_events.game.decide import choices
 from knobeln_events.game.moves import Hold
 from knobeln_events.game.rules import BOXES, UPPER_BOXES, Dice
+from knobeln_events.game.turn import choices
 
 from .states import upper_totals
 

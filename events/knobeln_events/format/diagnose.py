@@ -15,23 +15,30 @@ from .line import is_json
 def require_log(text: Decoded) -> None:
     """Raise unless the first line is a `game_started` that this version may judge."""
     first = next(text.lines(), (0, b""))[1]
-    start = _start(first)
-    if start is None:
+    if not _start(first):
         raise _diagnosis(first, text)
-    if isinstance(start.get("format"), int) and start["format"] > FORMAT:
+    refuse_newer(first)
+
+
+def refuse_newer(line: bytes) -> None:
+    """Raise if a line names a later format. This version cannot tell whether such a line is sound."""
+    format = _fields(line).get("format")
+    if isinstance(format, int) and format > FORMAT:
         raise KnobelnError(
-            "The log has format {format}, and this Knobeln reads format {known}. Upgrade Knobeln to open it.",
-            format=start["format"],
-            known=FORMAT,
+            "The log has format {format}, so it needs a newer version of Knobeln. Upgrade to open it.",
+            format=format,
         )
 
 
-def _start(line: bytes) -> dict[str, Any] | None:
+def _start(line: bytes) -> bool:
+    return _fields(line).get("type") == "game_started"
+
+
+def _fields(line: bytes) -> dict[str, Any]:
     with suppress(ValueError, RecursionError):
-        fields = msgspec.json.decode(line.decode(errors="replace"))
-        if isinstance(fields, dict) and fields.get("type") == "game_started":
+        if isinstance(fields := msgspec.json.decode(line.decode(errors="replace")), dict):
             return fields
-    return None
+    return {}
 
 
 def _diagnosis(first: bytes, text: Decoded) -> KnobelnError:

@@ -1,6 +1,7 @@
 """One line of a log: an event, with the hash and signatures that seal it."""
 
 import json
+import re
 from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, TypeVar, get_args
@@ -140,6 +141,10 @@ def _check_start(start: GameStarted) -> None:
     live = source.live
     if (start.seed is not None) != source.seeded:
         raise Unreadable("A game has a seed exactly when its dice come from one.")
+    if start.format != source.format or (start.id is not None) != source.pad:
+        raise Unreadable("A first line has format 2 and an id on a pad, and nowhere else.")
+    if len(players) > source.most_players:
+        raise Unreadable("The game has more than {most} players.", most=source.most_players)
     if any((player.key is not None, player.anchor is not None) != (live, live) for player in players):
         raise Unreadable("Players have a key and an anchor in a live game, and in no other.")
     if len(set(start.names)) < len(players):
@@ -147,6 +152,8 @@ def _check_start(start: GameStarted) -> None:
     if live and len({player.key for player in players}) < len(players):
         raise Unreadable("Two players have the same key.")
     try:
-        datetime.fromisoformat(start.started_at)
+        # Not `fromisoformat`, which takes 24:00:00 in some versions of Python.
+        year, month, day, hour, minute, second = map(int, re.findall("[0-9]+", start.started_at))
+        datetime(year, month, day, hour, minute, second)
     except ValueError:
         raise Unreadable("The starting time is not a real date and time.") from None

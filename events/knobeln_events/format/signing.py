@@ -5,11 +5,16 @@ from hashlib import sha256
 from typing import assert_never
 
 from knobeln_events.game.events import (
+    Corrected,
+    DiceNoted,
     Event,
     GameEnded,
     GameStarted,
     Held,
+    JokerNoted,
     JokerUsed,
+    Renamed,
+    Resigned,
     Rolled,
     Scored,
     TakenBack,
@@ -52,11 +57,13 @@ def signers(game: Game, event: Event) -> Sequence[str]:
         return ()
     match event:
         case GameStarted() | GameEnded():
-            return game.names
-        case Held() | JokerUsed() | Scored():
+            return game.playing
+        case Held() | JokerUsed() | Scored() | Resigned():
             return (event.player,)
-        case Rolled() | TakenBack():  # the shares prove a throw, and no take-back is legal
-            return ()
+        case Rolled():
+            return ()  # its shares prove it
+        case TakenBack() | DiceNoted() | JokerNoted() | Corrected() | Renamed():
+            return ()  # none is legal in a live game
         case _:
             assert_never(event)
 

@@ -16,7 +16,8 @@ class Card(Struct, frozen=True, gc=False):
     def __getitem__(self, box: Box) -> int | None:
         return self.boxes[_PLACE[box]]
 
-    def filled(self, box: Box, points: int) -> "Card":
+    def filled(self, box: Box, points: int | None) -> "Card":
+        """The card with these points in a box. None opens it again."""
         boxes = list(self.boxes)
         boxes[_PLACE[box]] = points
         return Card(self.jokers, tuple(boxes))

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from .rules import DICE, FEWEST_PLAYERS, JOKERS, MOST_PLAYERS, Box
+from .rules import DICE, FEWEST_PLAYERS, JOKERS, MOST_ON_A_PAD, MOST_PLAYERS, Box
 
-FORMAT: Literal[1] = 1
+FORMAT = 2  # the newest that this version reads
 LONGEST_NAME = 24
 LONGEST_SEED = 200
 
@@ -28,9 +28,10 @@ Time = Annotated[str, Meta(pattern=_whole("[0-9]{4}(-[0-9]{2}){2}T[0-9]{2}(:[0-9
 Face = Annotated[int, Meta(ge=1, le=6)]
 # As wide as canonical JSON allows, so that a boast is reported as wrong points and not as junk.
 Points = Annotated[int, Meta(ge=0, lt=2**53)]
-DiceSource = Literal["seed", "table", "shared"]
+DiceSource = Literal["seed", "table", "shared", "pad"]
+FiveDice = Annotated[tuple[Face, ...], Meta(min_length=DICE, max_length=DICE)]
 
-_ONE_A_SEAT = Meta(min_length=FEWEST_PLAYERS, max_length=MOST_PLAYERS)
+_PER_SEAT = Meta(min_length=FEWEST_PLAYERS, max_length=MOST_ON_A_PAD)
 
 
 class Fields(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
@@ -49,12 +50,13 @@ class Player(Fields, frozen=True):
 class GameStarted(Fields, frozen=True, tag="game_started"):
     """The first line: who plays, and where the dice come from."""
 
-    format: Literal[1]
+    format: Literal[1, 2]
     started_at: Time
-    players: Annotated[tuple[Player, ...], _ONE_A_SEAT]
+    players: Annotated[tuple[Player, ...], _PER_SEAT]
     jokers: Annotated[int, Meta(ge=0, le=JOKERS)]
     dice_source: DiceSource
     seed: Seed | None = None
+    id: Hex | None = None  # tells one pad from another
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -65,8 +67,8 @@ class Rolled(Fields, frozen=True, tag="rolled"):
     """All five faces on the table after a throw."""
 
     player: Name
-    dice: Annotated[tuple[Face, ...], Meta(min_length=DICE, max_length=DICE)]
-    shares: Annotated[tuple[Hex, ...], _ONE_A_SEAT] | None = None
+    dice: FiveDice
+    shares: Annotated[tuple[Hex, ...], Meta(min_length=FEWEST_PLAYERS, max_length=MOST_PLAYERS)] | None = None
 
 
 class Held(Fields, frozen=True, tag="held"):
@@ -92,6 +94,42 @@ class Scored(Fields, frozen=True, tag="scored"):
     points: Points
 
 
+class DiceNoted(Fields, frozen=True, tag="dice_noted"):
+    """On a pad: the turn's final dice, from which its points are worked out."""
+
+    player: Name
+    dice: FiveDice
+
+
+class JokerNoted(Fields, frozen=True, tag="joker_noted"):
+    """On a pad: a joker was used in this turn."""
+
+    player: Name
+
+
+class Corrected(Fields, frozen=True, tag="corrected"):
+    """On a pad: a filled box gets other points. With `to`, it is open again and that box gets them."""
+
+    player: Name
+    box: Box
+    points: Points
+    to: Box | None = None
+
+
+class Renamed(Fields, frozen=True, tag="renamed"):
+    """On a pad: a player's name is corrected. Later lines use the new one."""
+
+    player: Name
+    to: Name
+
+
+class Resigned(Fields, frozen=True, tag="resigned"):
+    """A player takes no more turns. The line names its format, since the first line may say 1."""
+
+    format: Literal[2]
+    player: Name
+
+
 class TakenBack(Fields, frozen=True, tag="taken_back"):
     """The latest event that still stands is cancelled."""
 
@@ -101,8 +139,9 @@ class TakenBack(Fields, frozen=True, tag="taken_back"):
 class GameEnded(Fields, frozen=True, tag="game_ended"):
     """The last line: every total and the winners' names, in seat order."""
 
-    totals: Annotated[tuple[Points, ...], _ONE_A_SEAT]
-    winners: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)]
+    totals: Annotated[tuple[Points, ...], _PER_SEAT]
+    winners: Annotated[tuple[Name, ...], Meta(max_length=MOST_ON_A_PAD)]
 
 
-Event = GameStarted | Rolled | Held | JokerUsed | Scored | TakenBack | GameEnded
+PadEvent = DiceNoted | JokerNoted | Corrected | Renamed
+Event = GameStarted | Rolled | Held | JokerUsed | Scored | PadEvent | Resigned | TakenBack | GameEnded

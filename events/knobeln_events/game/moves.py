@@ -16,7 +16,7 @@ class Roll(Struct, frozen=True):
 
 
 class EnterDice(Struct, frozen=True):
-    """Say which five faces real dice show."""
+    """Say which five faces real dice show: after a throw or, on a pad, at the end of the turn."""
 
     dice: Dice
 
@@ -46,14 +46,62 @@ class Score(Struct, frozen=True):
         return f"score {self.box}"
 
 
+class EnterPoints(Struct, frozen=True):
+    """On a pad: fill a box with these points."""
+
+    box: Box
+    points: int
+
+    def __str__(self) -> str:
+        return f"score {self.box} {self.points}"
+
+
+class NoteJoker(Struct, frozen=True):
+    """On a pad: count a joker for this turn."""
+
+    def __str__(self) -> str:
+        return "joker"
+
+
+class Correct(Struct, frozen=True):
+    """On a pad: change anyone's filled box or, with `to`, move it to the box that was meant."""
+
+    player: str
+    box: Box
+    points: int
+    to: Box | None = None
+
+    def __str__(self) -> str:
+        return f"correct {self.player}:{self.box}{f'>{self.to}' if self.to else ''}={self.points}"
+
+
+class Rename(Struct, frozen=True):
+    """On a pad: correct anyone's name."""
+
+    player: str
+    to: str
+
+    def __str__(self) -> str:
+        return f"rename {self.player}={self.to}"
+
+
+class Resign(Struct, frozen=True):
+    def __str__(self) -> str:
+        return "resign"
+
+
 class Undo(Struct, frozen=True):
     def __str__(self) -> str:
         return "undo"
 
 
 class End(Struct, frozen=True):
-    """Close the game once every card is full. Nobody types this: it falls due."""
+    """Close a game that is over. It falls due by itself, except on a pad, which may need correcting."""
+
+    def __str__(self) -> str:
+        return "close"
 
 
-Choice = Roll | Hold | UseJoker | Score  # what a player can do with dice that lie before them
-Move = Roll | EnterDice | Hold | UseJoker | Score | Undo | End
+Choice = Roll | Hold | UseJoker | Score  # what a player can do with the dice after a throw
+PadMove = EnterPoints | NoteJoker | Correct | Rename
+Move = Choice | EnterDice | PadMove | Resign | Undo | End

@@ -11,7 +11,7 @@ from .events import LONGEST_NAME, LONGEST_SEED, UNPRINTABLE
 
 def validate_name(text: str, taken: Sequence[str] = ()) -> str:
     """A name as the log keeps it. Raises if it cannot be one, or is taken."""
-    name = _tidied(text)
+    name = _with_plain_spaces(_tidied(text))
     if not 1 <= len(name) <= LONGEST_NAME:
         raise KnobelnError(
             "A name needs 1 to {most} characters, not {count}.", most=LONGEST_NAME, count=len(name)
@@ -19,7 +19,9 @@ def validate_name(text: str, taken: Sequence[str] = ()) -> str:
     if ":" in name or "=" in name:
         raise KnobelnError("Leave : and = out of the name {name}, because claims use them.", name=name)
     if twin := same_name(name, taken):
-        raise KnobelnError("The name {name} is taken. Choose one that differs in more than case.", name=twin)
+        raise KnobelnError(
+            "The name {name} is taken. Choose one that differs in more than case and spaces.", name=twin
+        )
     return name
 
 
@@ -40,7 +42,13 @@ def validate_seed(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text.strip()).casefold())
+    """The form in which two spellings of one name are equal."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", _with_plain_spaces(text)).casefold())
+
+
+def _with_plain_spaces(text: str) -> str:
+    # Beside Unicode's white space, these five are drawn as blanks.
+    return re.sub(r"[\s\u115f\u180e\u2800\u3164\uffa0]+", " ", text).strip()
 
 
 def _tidied(text: str) -> str:

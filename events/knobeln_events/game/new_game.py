@@ -8,34 +8,43 @@ from msgspec.structs import replace
 
 from knobeln_events.errors import KnobelnError
 
-from .events import FORMAT, DiceSource, GameStarted, Player
+from .events import DiceSource, GameStarted, Player
 from .names import validate_name, validate_seed
-from .rules import FEWEST_PLAYERS, JOKERS, MOST_PLAYERS
+from .rules import FEWEST_PLAYERS, JOKERS
+from .sources import SOURCES
 
 
 def new_game(
-    players: Iterable[str | Player], *, seed: str | None = None, jokers: int = JOKERS, real_dice: bool = False
+    players: Iterable[str | Player],
+    *,
+    seed: str | None = None,
+    jokers: int = JOKERS,
+    real_dice: bool = False,
+    pad: bool = False,
 ) -> GameStarted:
-    """Seat the players in order. Without a seed or real dice, a seed of 128 random bits is drawn."""
+    """Seat the players in order. Without a seed, real dice or a pad, a seed of 128 random bits is drawn."""
     seated: list[Player] = []
     for entry in players:
         player = Player(entry) if isinstance(entry, str) else entry
         seated.append(replace(player, name=validate_name(player.name, [other.name for other in seated])))
-    if not FEWEST_PLAYERS <= len(seated) <= MOST_PLAYERS:
+    if pad and (real_dice or any(player.bot for player in seated)):
+        raise KnobelnError("A pad records no throws, so it takes no computer player and no --real-dice.")
+    live = any(player.key for player in seated)
+    dice_source: DiceSource = "shared" if live else "pad" if pad else "table" if real_dice else "seed"
+    source = SOURCES[dice_source]
+    if not FEWEST_PLAYERS <= len(seated) <= source.most_players:
         raise KnobelnError(
-            "A game needs {fewest} to {most} players, not {count}.",
-            fewest=FEWEST_PLAYERS,
-            most=MOST_PLAYERS,
-            count=len(seated),
-        )
+            "This kind of game needs {fewest} to {most} players, not {count}.",
+            fewest=FEWEST_PLAYERS, most=source.most_players, count=len(seated),
+        )  # fmt: skip
     if not 0 <= jokers <= JOKERS:
         raise KnobelnError("Each player can have 0 to {most} jokers, not {count}.", most=JOKERS, count=jokers)
-    source: DiceSource = "shared" if seated[0].key else "table" if real_dice else "seed"
-    if source == "seed":
+    if source.seeded:
         seed = os.urandom(16).hex() if seed is None else validate_seed(seed)
     elif seed is not None:
         raise KnobelnError("Real dice take no seed. Leave out one of the two.")
-    return GameStarted(FORMAT, _now(), tuple(seated), jokers, source, seed)
+    pad_id = os.urandom(32).hex() if source.pad else None
+    return GameStarted(source.format, _now(), tuple(seated), jokers, dice_source, seed, pad_id)
 
 
 def _now() -> str:

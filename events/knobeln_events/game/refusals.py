@@ -22,7 +22,7 @@ class Refusal(Struct, frozen=True):
 
 
 class GameOver(Refusal, frozen=True):
-    text = N_("Every card is full, so the game is over.")
+    text = N_("The game is over.")
 
 
 class GameNotOver(Refusal, frozen=True):
@@ -38,11 +38,11 @@ class HoldFirst(Refusal, frozen=True):
 
 
 class NoThrowLeft(Refusal, frozen=True):
-    text = N_("A turn has only three throws.")
+    text = N_("This turn has had all its throws.")
 
 
 class NothingToThrow(Refusal, frozen=True):
-    text = N_("At most four dice can be held. To keep all five, fill a box.")
+    text = N_("A hold must leave a die to throw. To keep them all, fill a box.")
 
 
 class NoSuchFace(Refusal, frozen=True):
@@ -73,7 +73,7 @@ class BoxFilled(Refusal, frozen=True):
 
 class JokerTooEarly(Refusal, frozen=True):
     throws: int
-    text = N_("A joker is allowed only after the third throw, and this is throw {throws}.")
+    text = N_("A joker is allowed only after a turn's last throw, and this is throw {throws}.")
 
 
 class SecondJoker(Refusal, frozen=True):
@@ -94,7 +94,7 @@ class RealDiceNeeded(Refusal, frozen=True):
 
 
 class NotRealDice(Refusal, frozen=True):
-    text = N_("Dice are typed in only in a game started with --real-dice.")
+    text = N_("Dice are typed in only in a game started with --real-dice or --pad.")
 
 
 class NotFiveDice(Refusal, frozen=True):
@@ -127,3 +127,59 @@ class ThrowStands(Refusal, frozen=True):
 
 class LiveMovesStand(Refusal, frozen=True):
     text = N_("Nothing can be taken back in a live game.")
+
+
+class NotAPad(Refusal, frozen=True):
+    text = N_("Points, corrections and a bare joker are written only on a score pad.")
+
+
+class PadHasNoThrows(Refusal, frozen=True):
+    text = N_("A score pad records no throws.")
+
+
+class PointsNeeded(Refusal, frozen=True):
+    box: Box
+    text = N_("{box} needs its points, or the five dice.")
+
+
+class ImpossiblePoints(Refusal, frozen=True):
+    box: Box
+    points: int
+    nearest: tuple[int, ...]  # the next possible below and above, where there is one
+
+    @property
+    def sentence(self) -> Sentence:
+        by_count = (
+            N_("No dice score {points} in {box}. The nearest that they can is {low}."),
+            N_("No dice score {points} in {box}. The nearest that they can are {low} and {high}."),
+        )
+        low, high = self.nearest[0], self.nearest[-1]
+        return Sentence(by_count[low != high], box=self.box, points=self.points, low=low, high=high)
+
+
+class OtherPoints(Refusal, frozen=True):
+    box: Box
+    points: int
+    dice: Dice
+    due: int
+    text = N_("{dice} scores {due} in {box}, not {points}.")
+
+
+class BoxOpen(Refusal, frozen=True):
+    player: str
+    box: Box
+    text = N_("{player}'s {box} is still open, so there is nothing to correct.")
+
+
+class NothingToCorrect(Refusal, frozen=True):
+    text = N_("The pad says that already.")
+
+
+class NoSuchPlayer(Refusal, frozen=True):
+    player: str
+    text = N_("Nobody in this game is called {player}.")
+
+
+class NameTaken(Refusal, frozen=True):
+    name: str
+    text = N_("The name {name} belongs to another seat.")

@@ -1,8 +1,9 @@
 """The boxes, and what five dice score in each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cache
+from itertools import combinations_with_replacement
 from typing import assert_never
 
 from knobeln_events.sentence import N_, Sentence
@@ -15,6 +16,7 @@ THROWS = 3
 JOKERS = 3
 FEWEST_PLAYERS = 2
 MOST_PLAYERS = 4
+MOST_ON_A_PAD = 6
 BONUS = 35
 BONUS_AT = 63
 
@@ -61,9 +63,21 @@ UPPER_BOXES = BOXES[: len(FACES)]
 ROUNDS = len(BOXES)
 
 
+def points(box: Box, dice: Iterable[int]) -> int:
+    """What five faces score in a box: 0 if they do not fit it."""
+    return _points(box, tuple(dice))
+
+
 @cache
-def points(box: Box, dice: Dice) -> int:
-    """What a tuple of five faces scores in a box: 0 if they do not fit it."""
+def possible_points(box: Box) -> tuple[int, ...]:
+    """All that any five dice can score in a box, lowest first."""
+    return tuple(sorted({_points(box, dice) for dice in combinations_with_replacement(FACES, DICE)}))
+
+
+@cache
+def _points(box: Box, dice: Dice) -> int:
+    # numpy's integers are equal to Python's, so one of them in the cache would reach every later caller.
+    dice = tuple(map(int, dice))
     match box:
         case Box.ONES | Box.TWOS | Box.THREES | Box.FOURS | Box.FIVES | Box.SIXES:
             face = UPPER_BOXES.index(box) + 1
@@ -95,6 +109,10 @@ def _has_run(dice: Dice, length: int) -> bool:
     return any(high - low == length - 1 for low, high in zip(faces, faces[length - 1 :], strict=False))
 
 
-def ranks(totals: Sequence[int]) -> list[int]:
-    """Each seat's rank. Equal totals share one: 1, 1, 3."""
-    return [1 + sum(other > total for other in totals) for total in totals]
+def ranks(totals: Sequence[int], resigned: Sequence[int] = ()) -> list[int]:
+    """Each seat's rank. Equal totals share one: 1, 1, 3. Of the seats that resigned, the first is last."""
+    stayed = [total for seat, total in enumerate(totals) if seat not in resigned]
+    return [
+        len(totals) - resigned.index(seat) if seat in resigned else 1 + sum(other > total for other in stayed)
+        for seat, total in enumerate(totals)
+    ]

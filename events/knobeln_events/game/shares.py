@@ -15,8 +15,10 @@ def chain_from(secret: str) -> list[str]:
     return links[::-1]
 
 
-def follows(share: str, previous: str) -> bool:
-    return _hashed(share) == previous
+def follows(share: str, previous: str, skipped_links: int) -> bool:
+    for _ in range(skipped_links + 1):
+        share = _hashed(share)
+    return share == previous
 
 
 def _hashed(share: str) -> str:

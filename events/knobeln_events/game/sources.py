@@ -1,10 +1,25 @@
 """Where a game's dice come from: what each source allows, and what its log proves."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from knobeln_events.sentence import N_
 
-from .events import DiceSource, Event, Held, JokerUsed, Rolled, Scored
+from .events import (
+    Corrected,
+    DiceNoted,
+    DiceSource,
+    Event,
+    Held,
+    JokerNoted,
+    JokerUsed,
+    Renamed,
+    Resigned,
+    Rolled,
+    Scored,
+)
+from .rules import MOST_ON_A_PAD, MOST_PLAYERS
 
 
 class Source(Struct, frozen=True, kw_only=True):
@@ -14,6 +29,9 @@ class Source(Struct, frozen=True, kw_only=True):
     seeded: bool = False  # throws follow from the seed
     typed: bool = False  # throws are typed in
     live: bool = False  # throws follow from everyone's shares, and lines are signed
+    pad: bool = False  # there are no throws: points are written down, and can be corrected
+    format: Literal[1, 2] = 1  # of its first line
+    most_players: int = MOST_PLAYERS
 
 
 SOURCES: dict[DiceSource, Source] = {
@@ -24,7 +42,7 @@ SOURCES: dict[DiceSource, Source] = {
             "nobody foresaw the dice, or, without a receipt, that nobody rewrote the log."
         ),
         # Undoing a throw or a hold would let a player choose with the dice already known.
-        can_take_back=(JokerUsed, Scored),
+        can_take_back=(JokerUsed, Scored, Resigned),
         seeded=True,
     ),
     "table": Source(
@@ -33,7 +51,7 @@ SOURCES: dict[DiceSource, Source] = {
             "This proves that moves and sums follow the rules. It does not prove that the real dice fell "
             "as typed, or, without a receipt, that nobody rewrote the log."
         ),
-        can_take_back=(Rolled, Held, JokerUsed, Scored),
+        can_take_back=(Rolled, Held, JokerUsed, Scored, Resigned),
         typed=True,
     ),
     "shared": Source(
@@ -45,5 +63,16 @@ SOURCES: dict[DiceSource, Source] = {
         ),
         can_take_back=(),
         live=True,
+    ),
+    "pad": Source(
+        title=N_("score pad"),
+        proves=N_(
+            "This proves that each box holds points that five dice can score there, and that the sums are "
+            "right. It proves nothing about the dice, or, without a receipt, that nobody rewrote the log."
+        ),
+        can_take_back=(DiceNoted, JokerNoted, Scored, Corrected, Renamed, Resigned),
+        pad=True,
+        format=2,
+        most_players=MOST_ON_A_PAD,
     ),
 }

@@ -9,7 +9,22 @@ from msgspec.structs import replace
 
 from .card import Card
 from .dice import turned
-from .events import Event, GameEnded, GameStarted, Held, JokerUsed, Rolled, Scored, TakenBack
+from .events import (
+    Corrected,
+    DiceNoted,
+    Event,
+    GameEnded,
+    GameStarted,
+    Held,
+    JokerNoted,
+    JokerUsed,
+    Renamed,
+    Resigned,
+    Rolled,
+    Scored,
+    TakenBack,
+)
+from .refusals import Refusal
 from .rules import ROUNDS, Dice, ranks
 from .sources import SOURCES, Source
 
@@ -17,6 +32,7 @@ from .sources import SOURCES, Source
 class Game(Struct, frozen=True, gc=False):
     start: GameStarted
     source: Source
+    names: tuple[str, ...]  # as they are now: a pad's can be corrected
     cards: tuple[Card, ...]
     last: Event  # the latest event that still stands
     before: "Game | None" = None  # the game that `last` happened to, and that a take-back returns to
@@ -26,16 +42,14 @@ class Game(Struct, frozen=True, gc=False):
     dice: Dice = ()
     held: Dice = ()
     joker_used: bool = False  # in this turn
-    shares: tuple[str, ...] = ()  # in a live game, each seat's latest link
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.start.names
+    resigned: tuple[int, ...] = ()  # seats, in the order that they left
+    shares: tuple[str, ...] = ()  # in a live game, the latest link of each seat that has not resigned
+    skipped_links: int = 0  # that each chain must pass over for its next share
 
     @property
     def player(self) -> str:
         """The name of the player whose turn it is."""
-        return self.start.players[self.seat].name
+        return self.names[self.seat]
 
     @property
     def card(self) -> Card:
@@ -43,13 +57,18 @@ class Game(Struct, frozen=True, gc=False):
         return self.cards[self.seat]
 
     @property
+    def playing(self) -> tuple[str, ...]:
+        """The names of those who have not resigned, in seat order."""
+        return tuple(name for seat, name in enumerate(self.names) if seat not in self.resigned)
+
+    @property
     def throw_due(self) -> bool:
-        return (self.throws == 0 and not self.over) or isinstance(self.last, Held)
+        return isinstance(self.last, Held) if self.throws else not (self.over or self.source.pad)
 
     @property
     def over(self) -> bool:
         """True when no turn is left. The game is `finished` once its log says so too."""
-        return self.round > ROUNDS
+        return self.round > ROUNDS or len(self.resigned) == len(self.cards) - 1
 
     @property
     def finished(self) -> bool:
@@ -61,7 +80,7 @@ class Game(Struct, frozen=True, gc=False):
 
     @property
     def ranks(self) -> list[int]:
-        return ranks(self.totals)
+        return ranks(self.totals, self.resigned)
 
     @property
     def winners(self) -> tuple[str, ...]:
@@ -84,7 +103,7 @@ class Game(Struct, frozen=True, gc=False):
 def begin(start: GameStarted) -> Game:
     anchors = tuple(player.anchor for player in start.players if player.anchor)
     cards = (Card(start.jokers),) * len(start.players)
-    return Game(start, SOURCES[start.dice_source], cards, start, shares=anchors)
+    return Game(start, SOURCES[start.dice_source], start.names, cards, start, shares=anchors)
 
 
 def evolve(game: Game, event: Event) -> Game:
@@ -92,35 +111,38 @@ def evolve(game: Game, event: Event) -> Game:
     match event:
         case Rolled():
             throws, shares = game.throws + 1, event.shares or ()
-            return replace(game, before=game, last=event, throws=throws, dice=event.dice, shares=shares)
+            return replace(
+                game, before=game, last=event, throws=throws, dice=event.dice, shares=shares, skipped_links=0
+            )
         case Held():
             return replace(game, before=game, last=event, held=event.dice)
         case Scored():
-            cards = _with_card(game, game.card.filled(event.box, event.points))
-            seat = (game.seat + 1) % len(cards)
-            round = game.round + (seat == 0)
-            return replace(
-                game,
-                before=game,
-                last=event,
-                cards=cards,
-                seat=seat,
-                round=round,
-                throws=0,
-                dice=(),
-                held=(),
-                joker_used=False,
+            return _next_turn(
+                game, event, _with_card(game, game.seat, game.card.filled(event.box, event.points))
             )
         case JokerUsed():
-            cards = _with_card(game, replace(game.card, jokers=game.card.jokers - 1))
-            dice = turned(game.dice, event.face, event.to)
-            return replace(game, before=game, last=event, cards=cards, dice=dice, held=(), joker_used=True)
+            return replace(_spend_joker(game, event), dice=turned(game.dice, event.face, event.to))
+        case JokerNoted():
+            return _spend_joker(game, event)
+        case DiceNoted():
+            return replace(game, before=game, last=event, dice=event.dice)
+        case Corrected():
+            seat = game.names.index(event.player)
+            card = game.cards[seat].filled(event.box, None).filled(event.to or event.box, event.points)
+            return replace(game, before=game, last=event, cards=_with_card(game, seat, card))
+        case Renamed():
+            names = tuple(event.to if name == event.player else name for name in game.names)
+            return replace(game, before=game, last=event, names=names)
+        case Resigned():
+            return _without_mover(game, event)
         case TakenBack():
             return game.before or game
         case GameEnded():
             return replace(game, before=game, last=event)
         case GameStarted():
             return begin(event)
+        case Refusal():
+            raise TypeError(f"evolve takes an event, and decide refused this move: {event}")
         case _:
             assert_never(event)
 
@@ -134,7 +156,32 @@ def fold(events: Iterable[Event]) -> Game:
     return reduce(evolve, rest, begin(start))
 
 
-def _with_card(game: Game, card: Card) -> tuple[Card, ...]:
-    cards = list(game.cards)
-    cards[game.seat] = card
-    return tuple(cards)
+def _next_turn(game: Game, event: Event, cards: tuple[Card, ...]) -> Game:
+    seat = (game.seat + 1) % len(cards)
+    while seat in game.resigned:
+        seat = (seat + 1) % len(cards)
+    round = game.round + (seat < game.seat)
+    return replace(
+        game, before=game, last=event, cards=cards, seat=seat, round=round,
+        throws=0, dice=(), held=(), joker_used=False,
+    )  # fmt: skip
+
+
+def _without_mover(game: Game, event: Resigned) -> Game:
+    at = game.playing.index(game.player)
+    return replace(
+        _next_turn(game, event, game.cards),
+        resigned=(*game.resigned, game.seat),
+        shares=game.shares[:at] + game.shares[at + 1 :],
+        # The others may have revealed their shares for this turn's first throw already.
+        skipped_links=game.skipped_links + game.throw_due,
+    )
+
+
+def _spend_joker(game: Game, event: Event) -> Game:
+    cards = _with_card(game, game.seat, replace(game.card, jokers=game.card.jokers - 1))
+    return replace(game, before=game, last=event, cards=cards, held=(), joker_used=True)
+
+
+def _with_card(game: Game, seat: int, card: Card) -> tuple[Card, ...]:
+    return (*game.cards[:seat], card, *game.cards[seat + 1 :])

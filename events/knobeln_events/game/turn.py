@@ -1,9 +1,14 @@
-"""The part of a game that decides which holds, jokers and boxes are allowed."""
+"""The part of `decide` that judges a choice after a throw: a hold, a joker or a box."""
 
-from typing import Protocol
+from typing import Protocol, assert_never
 
+from . import refusals
 from .card import Card
-from .rules import Dice
+from .dice import holds, missing
+from .events import Held, JokerUsed, Scored
+from .moves import Choice, Hold, Roll, Score, UseJoker
+from .refusals import Refusal
+from .rules import BOXES, DICE, FACES, THROWS, Box, Dice, points
 
 
 class TurnState(Protocol):
@@ -23,3 +28,83 @@ class TurnState(Protocol):
 
     @property
     def joker_used(self) -> bool: ...
+
+
+def choose(turn: TurnState, player: str, move: Choice) -> Held | JokerUsed | Scored | Refusal:
+    match move:
+        case Hold():
+            return _hold(turn, player, move.dice)
+        case Score():
+            return _score(turn, player, move.box)
+        case Roll():
+            return _hold(turn, player, ())
+        case UseJoker():
+            return _use_joker(turn, player, move.face, move.to)
+        case _:
+            assert_never(move)
+
+
+def choices(turn: TurnState) -> list[Choice]:
+    """The legal moves after a throw or a joker."""
+    return [move for move in candidates(turn.dice) if not isinstance(choose(turn, "", move), Refusal)]
+
+
+def candidates(dice: Dice) -> list[Choice]:
+    """Every choice that could be legal with these dice."""
+    kept = [Hold(held) for held in holds(dice) if held]
+    jokers = [UseJoker(face, to) for face in sorted(set(dice)) for to in FACES]
+    return [Roll(), *kept, *jokers, *map(Score, BOXES)]
+
+
+def refuse_joker(turn: TurnState, player: str) -> Refusal | None:
+    if turn.joker_used:
+        return refusals.SecondJoker()
+    return None if turn.card.jokers else refusals.NoJokerLeft(player)
+
+
+def refuse_box(card: Card, box: Box) -> Refusal | None:
+    return None if (filled := card[box]) is None else refusals.BoxFilled(box, filled)
+
+
+def refuse_dice(dice: Dice) -> Refusal | None:
+    """Why these are not five dice."""
+    return _refuse_faces(dice) if len(dice) == DICE else refusals.NotFiveDice(len(dice))
+
+
+def _hold(turn: TurnState, player: str, dice: Dice) -> Held | Refusal:
+    if turn.throw_due:
+        return refusals.ThrowFirst()
+    if turn.throws == THROWS:
+        return refusals.NoThrowLeft()
+    if len(dice) >= DICE:
+        return refusals.NothingToThrow()
+    return _refuse_absent(dice, turn.dice) or Held(player, tuple(sorted(dice)))
+
+
+def _use_joker(turn: TurnState, player: str, face: int, to: int) -> JokerUsed | Refusal:
+    if refusal := refuse_joker(turn, player):
+        return refusal
+    if turn.throw_due:
+        return refusals.ThrowFirst()
+    if turn.throws < THROWS:
+        return refusals.JokerTooEarly(turn.throws)
+    if face == to:
+        return refusals.JokerChangesNothing()
+    return _refuse_absent((face,), turn.dice) or _refuse_faces((to,)) or JokerUsed(player, face, to)
+
+
+def _score(turn: TurnState, player: str, box: Box) -> Scored | Refusal:
+    if turn.throw_due:
+        return refusals.ThrowFirst()
+    return refuse_box(turn.card, box) or Scored(player, box, points(box, turn.dice))
+
+
+def _refuse_absent(wanted: Dice, dice: Dice) -> Refusal | None:
+    face = missing(wanted, dice)
+    if face is None:
+        return None
+    return _refuse_faces(wanted) or refusals.FaceMissing(face, dice)
+
+
+def _refuse_faces(dice: Dice) -> Refusal | None:
+    return next((refusals.NoSuchFace(face) for face in dice if face not in FACES), None)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from knobeln_events.errors import FaultyLog, KnobelnError, cause
 from knobeln_events.format.decode import LARGEST_FILE, Decoded, decode
-from knobeln_events.format.diagnose import require_log
+from knobeln_events.format.diagnose import refuse_newer, require_log
 
 from .fault import Fault
 from .history import History, examine
@@ -49,6 +49,7 @@ def audit_text(text: Decoded) -> Audit:
     for number, written in text.lines():
         line = examine(history, number, written)
         if isinstance(line, Fault):
+            refuse_newer(written)
             return Audit(history, line, torn)
         if history is None:
             history = History(line)

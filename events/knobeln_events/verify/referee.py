@@ -5,20 +5,41 @@ from typing import assert_never
 from knobeln_events.format.line import Line
 from knobeln_events.format.signing import line_text, signed, signers
 from knobeln_events.game import refusals
-from knobeln_events.game.decide import decide, refuse_throw
+from knobeln_events.game.decide import decide
 from knobeln_events.game.events import (
+    Corrected,
+    DiceNoted,
     Event,
     GameEnded,
     GameStarted,
     Held,
+    JokerNoted,
     JokerUsed,
+    PadEvent,
+    Renamed,
+    Resigned,
     Rolled,
     Scored,
     TakenBack,
 )
-from knobeln_events.game.moves import End, EnterDice, Hold, Move, Roll, Score, Undo, UseJoker
+from knobeln_events.game.moves import (
+    Correct,
+    End,
+    EnterDice,
+    EnterPoints,
+    Hold,
+    Move,
+    NoteJoker,
+    Rename,
+    Resign,
+    Roll,
+    Score,
+    Undo,
+    UseJoker,
+)
 from knobeln_events.game.refusals import Refusal
 from knobeln_events.game.state import Game, begin
+from knobeln_events.game.throws import refuse_throw
 from knobeln_events.sentence import Sentence
 
 from .fault import FaultKind
@@ -29,78 +50,114 @@ Objection = tuple[FaultKind, Sentence]
 def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
     """The first check that a readable line fails as the game's next. Before line 1 there is no game."""
     event = line.event
-    if first := game is None:
-        if not isinstance(event, GameStarted):
-            return "rule", Sentence("A log begins with game_started.")
-        game = begin(event)
-    assert game is not None
-    live = game.source.live
-    if isinstance(event, Rolled) and (event.shares is not None) != live:
-        return "unreadable", Sentence("A throw has shares in a live game, and in no other.")
-    if not chained:
-        return "hash", Sentence(
-            "The hash does not match. This line was changed, or a line before it is missing or out of place."
-        )
-    if (live or line.signatures is not None) and (reason := _wrong_signatures(game, line)):
-        return "signature", reason
-    if first:
-        return None
-    if isinstance(event, GameStarted):
+    if game is None:
+        if isinstance(event, GameStarted):
+            return _broken_seal(begin(event), line, chained)
+        return "rule", Sentence("A log begins with game_started.")
+    if reason := _foreign(game, event):
+        return "unreadable", reason
+    if found := _broken_seal(game, line, chained):
+        return found
+    move = move_behind(game, event)
+    if move is None:
         return "rule", Sentence("The game has started already. A file holds one game.")
-    expected = decide(game, move_behind(game, event))
+    expected = decide(game, move)
     return None if expected == event else _difference(game, event, expected)
 
 
-def move_behind(game: Game, event: Rolled | Held | JokerUsed | Scored | TakenBack | GameEnded) -> Move:
+def move_behind(game: Game, event: Event) -> Move | None:
+    """The move that a player must have made to cause an event. No move starts a game."""
     match event:
         case Rolled():
             return EnterDice(event.dice) if game.source.typed else Roll(event.shares)
         case Held():
             return Hold(event.dice)
         case Scored():
-            return Score(event.box)
+            return EnterPoints(event.box, event.points) if game.source.pad else Score(event.box)
         case JokerUsed():
             return UseJoker(event.face, event.to)
+        case DiceNoted():
+            return EnterDice(event.dice)
+        case JokerNoted():
+            return NoteJoker()
+        case Corrected():
+            return Correct(event.player, event.box, event.points, event.to)
+        case Renamed():
+            return Rename(event.player, event.to)
+        case Resigned():
+            return Resign()
         case TakenBack():
             return Undo()
         case GameEnded():
             return End()
+        case GameStarted():
+            return None
         case _:
             assert_never(event)
 
 
-def _difference(game: Game, event: Event, expected: Event | Refusal) -> Objection:
-    mover = expected.player if isinstance(expected, TakenBack) else game.player
-    named = getattr(event, "player", mover)
-    if isinstance(expected, refusals.GameOver) or (
-        isinstance(event, TakenBack) and isinstance(expected, Refusal)
-    ):
-        return "rule", expected.sentence
-    if named != mover:
-        return "rule", Sentence(
-            "The move belongs to {mover}, but the line names {named}.", mover=mover, named=named
+def _foreign(game: Game, event: Event) -> Sentence | None:
+    """Why a line of this shape cannot be in this kind of game at all."""
+    source = game.source
+    if isinstance(event, Rolled):
+        if (event.shares is not None) != source.live:
+            return Sentence("A throw has shares in a live game, and in no other.")
+    elif isinstance(event, PadEvent) and not source.pad:
+        return Sentence("The line belongs on a score pad, and this game is not one.")
+    elif isinstance(event, GameEnded) and max(len(event.totals), len(event.winners)) > source.most_players:
+        return Sentence("The game has more than {most} players.", most=source.most_players)
+    return None
+
+
+def _broken_seal(game: Game, line: Line, chained: bool) -> Objection | None:
+    if not chained:
+        return "hash", Sentence(
+            "The hash does not match. This line was changed, or a line before it is missing or out of place."
         )
-    if isinstance(event, Rolled) and (refusal := refuse_throw(game, event.dice)):
+    if (game.source.live or line.signatures is not None) and (reason := _wrong_signatures(game, line)):
+        return "signature", reason
+    return None
+
+
+def _difference(game: Game, event: Event, expected: Event | Refusal) -> Objection:
+    if reason := _wrong_player(game, event, expected):
+        return "rule", reason
+    if isinstance(event, Rolled) and not game.over and (refusal := refuse_throw(game, event.dice)):
         return "rule", refusal.sentence
+    if isinstance(expected, Refusal):
+        return _kind(expected), expected.sentence
     match event, expected:
         case Rolled(), Rolled() as due:
             return "dice", Sentence(
                 "{player}'s throw is recorded as {recorded}, but the game's dice give {due}.",
-                player=mover, recorded=event.dice, due=due.dice,
+                player=game.player, recorded=event.dice, due=due.dice,
             )  # fmt: skip
         case Scored(), Scored() as scored:
             return "points", Sentence(
                 "{player}'s {box} is recorded as {recorded}, but {dice} scores {due}.",
-                player=mover, box=event.box, recorded=event.points, dice=game.dice, due=scored.points,
+                player=game.player, box=event.box, recorded=event.points, dice=game.dice, due=scored.points,
             )  # fmt: skip
         case GameEnded(), GameEnded() as ended:
             return "points", Sentence(
                 "The result is recorded as {recorded}, but the cards give {due}.",
                 recorded=_result(event), due=_result(ended),
             )  # fmt: skip
-    assert isinstance(expected, Refusal), "any other allowed move causes the very event that it came from"
-    # A throw that keeps the rules can only be refused for its shares.
-    return "dice" if isinstance(event, Rolled) else "rule", expected.sentence
+    raise AssertionError("any other allowed move causes the very event that it came from")
+
+
+def _wrong_player(game: Game, event: Event, expected: Event | Refusal) -> Sentence | None:
+    if isinstance(expected, Refusal) and (game.over or isinstance(event, TakenBack | Corrected | Renamed)):
+        return None  # the move is nobody's
+    mover = expected.player if isinstance(expected, TakenBack) else game.player
+    if (named := getattr(event, "player", mover)) == mover:
+        return None
+    return Sentence("The move belongs to {mover}, but the line names {named}.", mover=mover, named=named)
+
+
+def _kind(refusal: Refusal) -> FaultKind:
+    if isinstance(refusal, refusals.SharesNeeded | refusals.WrongShare):
+        return "dice"
+    return "points" if isinstance(refusal, refusals.ImpossiblePoints | refusals.OtherPoints) else "rule"
 
 
 def _result(ended: GameEnded) -> Sentence:

@@ -6,7 +6,22 @@ from typing import assert_never
 from knobeln_cli.analysis.turns import Turn
 from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.base.text import Style, Text
-from knobeln_events import Event, Game, GameEnded, GameStarted, Held, JokerUsed, Rolled, Scored, TakenBack
+from knobeln_events import (
+    Corrected,
+    DiceNoted,
+    Event,
+    Game,
+    GameEnded,
+    GameStarted,
+    Held,
+    JokerNoted,
+    JokerUsed,
+    Renamed,
+    Resigned,
+    Rolled,
+    Scored,
+    TakenBack,
+)
 from knobeln_events.game.sources import SOURCES
 
 from .card import outcome
@@ -33,12 +48,35 @@ def happened(event: Event, before: Game, after: Game) -> str:
                 "{player} scores {points} in {box}.", player=event.player, points=event.points, box=event.box
             )
             return f"{text} {_('That earns the bonus.')}" if earns_bonus(after) else text
+        case DiceNoted():
+            return _("{player}'s final dice are {dice}.", player=event.player, dice=event.dice)
+        case JokerNoted():
+            return _("{player} uses a joker.", player=event.player)
+        case Corrected():
+            return _correction(event, before)
+        case Renamed():
+            return _("{player}'s name is corrected to {name}.", player=event.player, name=event.to)
+        case Resigned():
+            return _("{player} resigns.", player=event.player)
         case TakenBack():
             return _("Taken back: {event}", event=happened(before.last, after, before))
         case GameEnded():
             return outcome(after)
         case _:
             assert_never(event)
+
+
+def _correction(event: Corrected, before: Game) -> str:
+    old = before.cards[before.names.index(event.player)][event.box]
+    if event.to is None:
+        return _(
+            "{player}'s {box} is corrected from {old} to {points}.",
+            player=event.player, box=event.box, old=old, points=event.points,
+        )  # fmt: skip
+    return _(
+        "{player}'s {old} in {box} is corrected to {points} in {to}.",
+        player=event.player, box=event.box, old=old, points=event.points, to=event.to,
+    )  # fmt: skip
 
 
 def earns_bonus(game: Game) -> bool:

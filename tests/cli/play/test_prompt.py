@@ -57,7 +57,7 @@ def test_a_long_notice_pushes_nothing_off_a_narrow_screen(solution):
         terminal.wait_for_prompt()
         for line in "", "roll", "roll":
             terminal.enter(line)
-        for line, answer in ("roll", "only three throws"), ("hint", "expected total"):
+        for line, answer in ("roll", "had all its throws"), ("hint", "expected total"):
             terminal.enter(line)
             assert answer in terminal.text
             assert terminal.text.split()[:2] == ["Anna", "Bo"]

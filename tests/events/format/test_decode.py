@@ -57,7 +57,7 @@ MISFITS = {
     "mail program": "".join(textwrap.fill(line, 72) + "\n" for line in TEXT.splitlines()).encode(),
     "text above": b"Hi Bo, here it is:\n" + TEXT.encode(),
     "quoted": textwrap.indent(TEXT, "> ").encode(),
-    "Upgrade": TEXT.replace('"format":1', '"format":2,"new":true').encode(),
+    "Upgrade": TEXT.replace('"format":1', '"format":3,"new":true').encode(),
     "not a Knobeln log": b"\x89PNG\r\n\x1a\n\0\0",
     "is missing": b"".join(lines_of(TWO)[1:]),
     "inside its first line": TEXT[:60].encode(),

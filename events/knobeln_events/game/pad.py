@@ -1,0 +1,97 @@
+"""The part of `decide` that judges what is written on a score pad."""
+
+from typing import assert_never
+
+from . import refusals
+from .events import Corrected, DiceNoted, JokerNoted, PadEvent, Renamed, Scored
+from .moves import (
+    Choice,
+    Correct,
+    EnterDice,
+    EnterPoints,
+    Hold,
+    NoteJoker,
+    PadMove,
+    Rename,
+    Roll,
+    Score,
+    UseJoker,
+)
+from .refusals import Refusal
+from .rules import BOXES, Box, points, possible_points
+from .state import Game
+from .turn import refuse_box, refuse_dice, refuse_joker
+
+
+def write(game: Game, move: Choice | EnterDice | PadMove) -> Scored | PadEvent | Refusal:
+    match move:
+        case EnterPoints():
+            return refuse_box(game.card, move.box) or _enter_points(game, move.box, move.points)
+        case Score():
+            return refuse_box(game.card, move.box) or _work_out_points(game, move.box)
+        case EnterDice():
+            return refuse_dice(move.dice) or DiceNoted(game.player, tuple(sorted(move.dice)))
+        case NoteJoker():
+            return refuse_joker(game, game.player) or JokerNoted(game.player)
+        case Correct():
+            return _refuse_stranger(game, move.player) or _correct(game, move)
+        case Rename():
+            return _refuse_stranger(game, move.player) or _rename(game, move)
+        case Roll() | Hold() | UseJoker():
+            return refusals.PadHasNoThrows()
+        case _:
+            assert_never(move)
+
+
+def candidates() -> list[PadMove]:
+    """Every way to play on that could be legal on a pad."""
+    return [NoteJoker(), *(EnterPoints(box, value) for box in BOXES for value in possible_points(box))]
+
+
+def _enter_points(game: Game, box: Box, value: int) -> Scored | Refusal:
+    if game.dice and value != points(box, game.dice):
+        return refusals.OtherPoints(box, value, game.dice, points(box, game.dice))
+    return _refuse_points(box, value) or Scored(game.player, box, value)
+
+
+def _work_out_points(game: Game, box: Box) -> Scored | Refusal:
+    """From the noted dice. Without them, a box that has only one score besides 0 gets that."""
+    if game.dice:
+        return Scored(game.player, box, points(box, game.dice))
+    score, *others = filter(None, possible_points(box))
+    return refusals.PointsNeeded(box) if others else Scored(game.player, box, score)
+
+
+def _correct(game: Game, move: Correct) -> Corrected | Refusal:
+    card = game.cards[game.names.index(move.player)]
+    if card[move.box] is None:
+        return refusals.BoxOpen(move.player, move.box)
+    if move.to is None and card[move.box] == move.points:
+        return refusals.NothingToCorrect()
+    if move.to is not None and (refusal := refuse_box(card, move.to)):
+        return refusal
+    return _refuse_points(move.to or move.box, move.points) or Corrected(
+        move.player, move.box, move.points, move.to
+    )
+
+
+def _rename(game: Game, move: Rename) -> Renamed | Refusal:
+    if move.to == move.player:
+        return refusals.NothingToCorrect()
+    # A name on the first line stays with its seat, or two players could swap their cards.
+    for names in game.start.names, game.names:
+        if move.to in names and names.index(move.to) != game.names.index(move.player):
+            return refusals.NameTaken(move.to)
+    return Renamed(move.player, move.to)
+
+
+def _refuse_points(box: Box, value: int) -> Refusal | None:
+    possible = possible_points(box)
+    if value in possible:
+        return None
+    below, above = [each for each in possible if each < value], [each for each in possible if each > value]
+    return refusals.ImpossiblePoints(box, value, (*below[-1:], *above[:1]))
+
+
+def _refuse_stranger(game: Game, player: str) -> Refusal | None:
+    return None if player in game.names else refusals.NoSuchPlayer(player)

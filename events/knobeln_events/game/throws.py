@@ -1,0 +1,41 @@
+"""The part of `decide` that makes a throw: from the seed, from everyone's shares, or as typed."""
+
+from . import refusals
+from .dice import missing, throw
+from .events import Rolled
+from .refusals import Refusal
+from .rules import THROWS, Dice
+from .shares import follows
+from .state import Game
+from .turn import refuse_dice
+
+
+def roll(game: Game, shares: tuple[str, ...] | None) -> Rolled | Refusal:
+    seat, number = game.seat + 1, game.throws + 1
+    if game.source.seeded:
+        return Rolled(game.player, throw(game.held, str(game.start.seed), seat, game.round, number))
+    if game.source.typed:
+        return refusals.RealDiceNeeded()
+    if shares is None or len(shares) != len(game.shares):
+        return refusals.SharesNeeded()
+    for player, share, previous in zip(game.playing, shares, game.shares, strict=True):
+        if not follows(share, previous, game.skipped_links):
+            return refusals.WrongShare(player)
+    return Rolled(game.player, throw(game.held, shares, seat, game.round, number), shares)
+
+
+def enter_dice(game: Game, dice: Dice) -> Rolled | Refusal:
+    if not game.source.typed:
+        return refusals.NotRealDice()
+    return refuse_dice(dice) or refuse_throw(game, dice) or Rolled(game.player, tuple(sorted(dice)))
+
+
+def refuse_throw(game: Game, dice: Dice) -> Refusal | None:
+    """Why no throw could show these dice now, whatever their source."""
+    if game.source.pad:
+        return refusals.PadHasNoThrows()
+    if not game.throw_due:
+        return refusals.NoThrowLeft() if game.throws == THROWS else refusals.HoldFirst()
+    if missing(game.held, dice):
+        return refusals.HeldDiceLost(game.held, dice)
+    return None
