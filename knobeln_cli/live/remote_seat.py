@@ -56,10 +56,10 @@ class RemoteSeat:
 
     def _status(self, log: Log) -> str:
         if absent := self._peer.absent:
-            return _("RemoteSeat for {players} to reconnect.", players=", ".join(absent))
+            return _("Waiting for {players} to reconnect.", players=", ".join(absent))
         if log.game.over or (log.game.throw_due and log.game.player == self._peer.me.name):
-            return _("RemoteSeat for the others.")
-        return _("RemoteSeat for {player}.", player=log.game.player)
+            return _("Waiting for the others.")
+        return _("Waiting for {player}.", player=log.game.player)
 
     def _state(self) -> object:
         peer, runner = self._peer, self._clerk

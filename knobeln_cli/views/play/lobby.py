@@ -19,7 +19,7 @@ def lobby(players: Sequence[Player], seats: int, absent: Sequence[str]) -> list[
     if not players:
         return []
     if absent:
-        return [_("RemoteSeat for {players} to reconnect.", players=", ".join(absent))]
+        return [_("Waiting for {players} to reconnect.", players=", ".join(absent))]
     return [
         _("Seated, {count} of {seats}: {players}", count=len(players), seats=seats, players=_named(players))
     ]
