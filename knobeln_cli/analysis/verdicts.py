@@ -11,29 +11,28 @@ from knobeln_events.format.line import Line
 from knobeln_events.game.rules import ROUNDS
 from knobeln_events.sentence import Sentence
 from knobeln_events.verify.claims import Claim, Ruling, judge
-from knobeln_events.verify.copies import first_difference, signed_both
+from knobeln_events.verify.copies import opening
 from knobeln_events.verify.history import History
+
+from .copies import Divergence, divergences
+from .receipts import ReceiptCheck, check_receipt
 
 
 class Summary(Struct, frozen=True):
     """A log's sound part in brief."""
 
     start: GameStarted
-    first_hash: str
+    game_id: str  # the same in all copies that could diverge
     events: int
     last_line: int
     receipt: str
     round: int
+    names: tuple[str, ...]  # as last corrected
     totals: tuple[int, ...]
     winners: tuple[str, ...]
+    resigned: tuple[str, ...]  # in the order that they left
     finished: bool
     last_signed: dict[str, int]
-
-
-class Divergence(Struct, frozen=True):
-    line: int
-    file: Path
-    blamed: list[str]
 
 
 class Verdict(Struct):
@@ -41,10 +40,10 @@ class Verdict(Struct):
     error: Sentence | None = None  # why the file could not be read as a log
     fault: Fault | None = None
     torn: bool = False
+    warnings: Sequence[Sentence] = ()  # what was set aside or undone to read the file
     summary: Summary | None = None
     rulings: Sequence[Ruling] = ()
-    receipt: str | None = None  # the one that was asked about
-    receipt_line: int | None = None
+    receipt: ReceiptCheck | None = None  # if one was asked about
     diverges: Divergence | None = None
     kept: list[Line] | None = None  # the lines of a pipe, which cannot be read again to compare copies
 
@@ -54,8 +53,8 @@ class Verdict(Struct):
 
     @property
     def exit_code(self) -> int:
-        unmatched = self.receipt is not None and self.receipt_line is None
-        failed = self.fault or self.diverges or unmatched or any(ruling.objection for ruling in self.rulings)
+        unmatched = self.receipt is not None and self.receipt.line is None
+        failed = self.fault or self.diverges or unmatched or not all(ruling.holds for ruling in self.rulings)
         return 2 if self.error else 1 if failed else 0
 
 
@@ -67,77 +66,66 @@ def verdicts(
         try:
             found.append(verdict_on(file, audit(file), claims, receipt))
         except KnobelnError as error:
-            found.append(Verdict(file, error.sentence, rulings=_unfounded(claims)))
+            unread = _undecided(claims, Sentence("the file cannot be read as a log"))
+            found.append(Verdict(file, error.sentence, rulings=unread))
         if len(files) > 1:
             report(len(found), len(files))
-    copies = defaultdict(list)
-    for verdict in found:
-        if verdict.summary:
-            copies[verdict.summary.first_hash].append(verdict)
-    for group in copies.values():
-        _compare(group)
+    mark_divergences(found)
     return found
 
 
 def verdict_on(file: Path, found: Audit, claims: Sequence[Claim] = (), receipt: str | None = None) -> Verdict:
-    verdict = Verdict(file, fault=found.fault, torn=found.torn, receipt=receipt, rulings=_unfounded(claims))
-    if history := found.history:
-        verdict.summary = summary = _summary(history)
-        verdict.kept = None if file.is_file() else history.lines
-        if receipt is not None:
-            line = history.line_with(receipt)
-            if line is None:
-                return verdict
-            verdict.receipt_line, history = line.number, history.until(line.number)
-        verdict.rulings = [judge(claim, history, summary.last_signed) for claim in claims]
+    history, check = found.history, None if receipt is None else check_receipt(receipt, found.history)
+    verdict = Verdict(file, fault=found.fault, torn=found.torn, warnings=found.warnings, receipt=check)
+    if history is None:
+        verdict.rulings = _undecided(claims, Sentence("the log has no sound line"))
+        return verdict
+    verdict.summary = _summary(history)
+    verdict.kept = None if file.is_file() else history.lines
+    if check and check.line is None:
+        verdict.rulings = _undecided(claims, Sentence("the receipt matches no sound line"))
+    else:
+        verdict.rulings = [judge(claim, history, check.line if check else None) for claim in claims]
     return verdict
 
 
-def _unfounded(claims: Sequence[Claim]) -> list[Ruling]:
-    return [Ruling(claim, None, Sentence("there is no sound line to judge it at")) for claim in claims]
+def mark_divergences(found: Sequence[Verdict]) -> None:
+    games: defaultdict[str, list[tuple[Verdict, Summary]]] = defaultdict(list)
+    for verdict in found:
+        if verdict.summary:
+            games[verdict.summary.game_id].append((verdict, verdict.summary))
+    kept = {verdict.file: verdict.kept for verdict in found if verdict.kept}
+    for copies in games.values():
+        if len({summary.receipt for _verdict, summary in copies}) > 1:
+            longest = max(copies, key=lambda copy: copy[1].events)[0]
+            files = [verdict.file for verdict, _summary in copies]
+            parted = divergences(files, longest.file, lambda file: kept.get(file) or _read_again(file))
+            for verdict, _summary in copies:
+                verdict.diverges = parted.get(verdict.file)
+
+
+def _read_again(file: Path) -> list[Line]:
+    history = audit(file).history
+    return history.lines if history else []
+
+
+def _undecided(claims: Sequence[Claim], reason: Sentence) -> list[Ruling]:
+    return [Ruling(claim, "undecided", reason) for claim in claims]
 
 
 def _summary(history: History) -> Summary:
     game, lines = history.game, history.lines
     return Summary(
         start=game.start,
-        first_hash=lines[0].hash,
+        game_id=opening(history)[-1],
         events=len(lines),
         last_line=lines[-1].number,
         receipt=history.receipt,
         round=min(game.round, ROUNDS),
+        names=game.names,
         totals=game.totals,
         winners=game.winners,
+        resigned=tuple(game.names[seat] for seat in game.resigned),
         finished=game.finished,
         last_signed=history.last_signed() if game.source.live else {},
     )
-
-
-def _compare(copies: list[Verdict]) -> None:
-    """Hold each copy against the longest, and then against the one that leaves the longest first.
-
-    A copy that differs from any other differs from one of these two, so the work stays linear.
-    """
-    if len({copy.summary and copy.summary.receipt for copy in copies}) == 1:
-        return
-    longest = max(copies, key=lambda copy: copy.summary.events if copy.summary else 0)
-    if parted := _hold_against(longest, copies):
-        _hold_against(min(parted, key=lambda pair: pair[0])[1], copies)
-
-
-def _hold_against(model: Verdict, copies: list[Verdict]) -> list[tuple[int, Verdict]]:
-    theirs, parted = _lines(model), []
-    for copy in copies:
-        ours = _lines(copy)
-        if (at := first_difference(ours, theirs)) is not None:
-            blamed = signed_both(ours[at], theirs[at])
-            copy.diverges = copy.diverges or Divergence(ours[at].number, model.file, blamed)
-            parted.append((at, copy))
-    return parted
-
-
-def _lines(verdict: Verdict) -> list[Line]:
-    if verdict.kept:
-        return verdict.kept
-    history = audit(verdict.file).history
-    return history.lines if history else []

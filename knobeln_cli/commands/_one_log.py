@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from knobeln_cli.views.base.language import _, say
+from knobeln_cli.views.base.language import say
 from knobeln_cli.views.base.terminal import complain, show_json
 from knobeln_cli.views.base.text import Text
-from knobeln_cli.views.logs.verdict import TORN, fault_json
+from knobeln_cli.views.logs.verdict import fault_json
 from knobeln_events import Audit, Game, KnobelnError, audit
 from knobeln_events.game.names import same_name
 from knobeln_events.verify.audit import fault_error
@@ -38,9 +38,8 @@ def named_player(name: str | None, game: Game) -> str | None:
 
 
 def print_fault(found: Audit) -> int:
-    """Say what ended the sound part. Returns the exit code."""
-    if found.torn:
-        complain(_(TORN))
+    """Say what was undone to read the file, and what ended its sound part. Returns the exit code."""
+    complain(*map(say, found.warnings))
     if found.fault:
         complain(Text(say(fault_error(found).sentence), "bad"))
     return 1 if found.fault else 0

@@ -8,15 +8,24 @@ from msgspec import Struct
 from knobeln_events.errors import FaultyLog, KnobelnError, cause
 from knobeln_events.format.decode import LARGEST_FILE, Decoded, decode
 from knobeln_events.format.diagnose import refuse_newer, require_log
+from knobeln_events.sentence import N_, Sentence
 
 from .fault import Fault
 from .history import History, examine
+
+TORN = N_("The file ends in half a line, as a crash leaves it. That line does not count.")
 
 
 class Audit(Struct, frozen=True):
     history: History | None  # the sound part; None if the very first line is at fault
     fault: Fault | None
     torn: bool  # the file ends in half a line, as a crash leaves it; this is no fault
+    undone: tuple[Sentence, ...] = ()  # the packaging that was removed to reach the log
+
+    @property
+    def warnings(self) -> tuple[Sentence, ...]:
+        """All that was undone or set aside in order to read the file."""
+        return (*self.undone, Sentence(TORN)) if self.torn else self.undone
 
 
 def audit(path: str | PathLike[str]) -> Audit:

@@ -1,63 +1,142 @@
-"""Judge what someone says a player scored."""
+"""Judge what someone says about a player's points or rank."""
 
-from typing import Literal
+from typing import Literal, assert_never
 
 from msgspec import Struct
 
-from knobeln_events.game.events import Scored
-from knobeln_events.game.names import same_name
+from knobeln_events.game.events import Renamed, Resigned
+from knobeln_events.game.names import folded
 from knobeln_events.game.rules import Box
 from knobeln_events.sentence import Sentence
 
 from .history import History
+from .standing import box_lines, standing_lines
+
+Outcome = Literal["holds", "refuted", "undecided"]
 
 
 class Claim(Struct, frozen=True):
     text: str  # as it was typed
     player: str
-    about: Box | Literal["bonus", "total"]
-    points: int
+    about: Box | Literal["bonus", "total", "rank"]
+    value: int
 
 
 class Ruling(Struct, frozen=True):
     claim: Claim
+    outcome: Outcome
+    reason: Sentence | None = None  # why it does not hold
+    actual: int | None = None
+    seat: int | None = None
+    lines: tuple[int, ...] = ()  # that the ruling rests on, in order
+
+    @property
+    def holds(self) -> bool:
+        return self.outcome == "holds"
+
+
+class _Finding(Struct, frozen=True):
+    """What the log shows about the subject of a claim."""
+
     actual: int | None
-    objection: Sentence | None  # None if the claim holds
+    lines: list[int]
+    settled: bool = True  # playing on cannot change it
+    incomplete: Sentence | None = None  # why no claim about it can hold
 
 
-def judge(claim: Claim, history: History, last_signed: dict[str, int]) -> Ruling:
-    """`last_signed` is the whole log's, even where `history` stops at a receipt's line."""
-    game = history.game
-    player = same_name(claim.player, game.names)
-    if player is None:
-        return Ruling(claim, None, Sentence("nobody in this game is called {player}", player=claim.player))
-    card = game.cards[game.names.index(player)]
-    if isinstance(claim.about, Box):
-        actual = card[claim.about]
-        if actual is None:
-            return Ruling(claim, None, Sentence("{box} is still open", box=claim.about))
-    else:
-        actual = card.bonus if claim.about == "bonus" else card.total
-        if not card.full:
-            return Ruling(
-                claim, actual, Sentence("the card is not full, and shows {actual} so far", actual=actual)
-            )
-    if actual != claim.points:
-        return Ruling(claim, actual, Sentence("the log gives {actual}", actual=actual))
-    line = _deciding_line(claim, player, history)
-    if unconfirmed := [name for name, signed in last_signed.items() if name != player and signed < line]:
-        doubt = Sentence(
-            "line {line} still needs a signature from {names}", line=line, names=", ".join(unconfirmed)
-        )
-        return Ruling(claim, actual, doubt)
-    return Ruling(claim, actual, None)
+def judge(claim: Claim, whole: History, line: int | None = None) -> Ruling:
+    """Judge a claim as the game stood at a line, by default the last."""
+    history = whole if line is None else whole.until(line)
+    seat = _seat(claim.player, history, whole)
+    if isinstance(seat, Sentence):
+        return Ruling(claim, "undecided", seat)
+    found = _find(claim, seat, history)
+    return Ruling(claim, *_weigh(claim, found, whole), found.actual, seat, tuple(sorted(found.lines)))
 
 
-def _deciding_line(claim: Claim, player: str, history: History) -> int:
-    return max(
-        line.number
-        for line in history.lines
-        if isinstance(line.event, Scored)
-        and line.event.player == player
-        and claim.about in (line.event.box, "bonus", "total")
+def _weigh(claim: Claim, found: _Finding, whole: History) -> tuple[Outcome, Sentence | None]:
+    if not found.settled:
+        return "undecided", found.incomplete
+    # This comes before the comparison: a line that its mover could have rewritten refutes nothing either.
+    if doubt := _missing_signatures(whole, max(found.lines)):
+        return "undecided", doubt
+    if found.actual != claim.value:
+        return "refuted", found.incomplete or Sentence("the log gives {actual}", actual=found.actual)
+    return ("undecided", found.incomplete) if found.incomplete else ("holds", None)
+
+
+def _missing_signatures(whole: History, line: int) -> Sentence | None:
+    """Whoever resigned either signed a later line, or had left before this one."""
+    if not whole.game.source.live:
+        return None
+    signed = whole.last_signed()
+    if names := ", ".join(name for name in whole.game.playing if signed[name] < line):
+        return Sentence("line {line} still needs a signature from {names}", line=line, names=names)
+    return None
+
+
+def _find(claim: Claim, seat: int, history: History) -> _Finding:
+    game, boxes = history.game, box_lines(history)
+    card = game.cards[seat]
+    resignations = [line.number for line in standing_lines(history) if isinstance(line.event, Resigned)]
+    left_at = dict(zip(game.resigned, resignations, strict=True))
+    # The resignation after which this seat had no more turns, if there is one.
+    stopped = [left_at[seat]] if seat in left_at else resignations[-1:] if game.over else []
+    own = [line.number for (owner, _box), line in boxes.items() if owner == seat]
+    match claim.about:
+        case Box() as box:
+            if card[box] is not None:
+                return _Finding(card[box], [boxes[seat, box].number])
+            if stopped:
+                return _Finding(None, stopped, True, Sentence("a resignation left {box} empty", box=box))
+            return _Finding(None, [], False, Sentence("{box} is still open", box=box))
+        case "bonus" | "total":
+            actual = card.bonus if claim.about == "bonus" else card.total
+            if card.full:
+                return _Finding(actual, own)
+            if stopped:
+                cut = Sentence(
+                    "a resignation left the card part-filled, and it shows {actual}", actual=actual
+                )
+                return _Finding(actual, own + stopped, True, cut)
+            so_far = Sentence("the card is not full, and shows {actual} so far", actual=actual)
+            return _Finding(actual, own, False, so_far)
+        case "rank":
+            if seat in left_at:
+                return _Finding(game.ranks[seat], stopped)
+            if not game.over:
+                return _Finding(None, [], False, Sentence("the game is not over"))
+            scored = [line.number for line in boxes.values()] if len(game.playing) > 1 else []
+            return _Finding(game.ranks[seat], scored + resignations)
+        case _:
+            assert_never(claim.about)
+
+
+def _seat(name: str, history: History, whole: History) -> int | Sentence:
+    """The seat that a name means, or why that is unclear. On a pad, any name that a seat has had will do."""
+    namings = [history.game.names, whole.game.names, whole.game.start.names]
+    if whole.game.source.pad:
+        namings += [after.names for line, _before, after in whole.walk() if isinstance(line.event, Renamed)]
+    for names in namings:
+        if name in names:
+            return names.index(name)
+        alike = [seat for seat, other in enumerate(names) if folded(other) == folded(name)]
+        if len(alike) > 1:
+            return Sentence("{player} fits more than one player; spell it as the log does", player=name)
+        if alike:
+            return alike[0]
+    return _unknown(name, whole.game.names)
+
+
+def _unknown(name: str, names: tuple[str, ...]) -> Sentence:
+    from difflib import get_close_matches
+
+    spelled = {folded(other): other for other in names}
+    if nearest := get_close_matches(folded(name), spelled, n=1, cutoff=0.5):
+        return Sentence(
+            "nobody in this game is called {player}; the nearest name is {nearest}",
+            player=name, nearest=spelled[nearest[0]],
+        )  # fmt: skip
+    return Sentence(
+        "nobody in this game is called {player}; the players are {names}", player=name, names=", ".join(names)
     )

@@ -2,36 +2,42 @@
 
 from collections.abc import Sequence
 
-from knobeln_cli.analysis.verdicts import Divergence, Summary, Verdict
+from knobeln_cli.analysis.copies import Divergence
+from knobeln_cli.analysis.verdicts import Summary, Verdict
 from knobeln_cli.views.base.language import _, say
-from knobeln_cli.views.base.text import Text
+from knobeln_cli.views.base.text import Style, Text
 from knobeln_cli.views.game.card import score_line
 from knobeln_events import Fault
 from knobeln_events.format.signing import fingerprint
+from knobeln_events.game.rules import ROUNDS
 from knobeln_events.game.sources import SOURCES
-from knobeln_events.sentence import N_
-from knobeln_events.verify.claims import Ruling
+from knobeln_events.verify.audit import TORN as TORN
+from knobeln_events.verify.claims import Outcome
 
-TORN = N_("The file ends in half a line, as a crash leaves it. That line does not count.")
+from .rulings import receipt_notes, receipt_text, ruling_notes, ruling_text
+
+_STYLES: dict[Outcome, Style] = {"holds": "good", "refuted": "bad", "undecided": "mark"}
 
 
 def verdict_lines(verdict: Verdict, own_key: str | None, *, brief: bool = False) -> list[Text]:
-    """A brief verdict leaves out what all sound logs have in common."""
+    """A brief verdict leaves out the receipt, and what the log proves."""
     summary = verdict.summary
     lines = [Text(fault_text(verdict.fault), "bad")] if verdict.fault else []
     if summary:
         lines.append(Text(score(summary, verdict.sound)))
-    if verdict.torn:
-        lines.append(Text(_(TORN)))
+    lines += (Text(say(warning)) for warning in verdict.warnings)
     if summary and not brief:
         lines.append(Text(receipt_line(summary)))
         if verdict.sound:
             lines.append(Text(proof(summary), "dim"))
     if summary:
         lines += map(Text, signature_lines(summary, own_key))
-    if verdict.receipt:
-        lines.append(_receipt_ruling(verdict))
-    lines += map(_ruling, verdict.rulings)
+    if check := verdict.receipt:
+        style: Style = "bad" if check.line is None else "mark" if check.cancelled else "good"
+        lines += [Text(receipt_text(check), style), *(Text(f"  {note}") for note in receipt_notes(verdict))]
+    for ruling in verdict.rulings:
+        lines.append(Text(ruling_text(ruling), _STYLES[ruling.outcome]))
+        lines += (Text(f"  {note}") for note in ruling_notes(ruling, verdict))
     if verdict.diverges:
         lines += [Text(line, "bad") for line in _divergence(verdict.diverges)]
     head = Text(verdict.file, "bold") + ": " + Text(headline(verdict), "good" if verdict.sound else "bad")
@@ -49,14 +55,21 @@ def fault_text(fault: Fault) -> str:
 
 
 def score(summary: Summary, sound: bool) -> str:
-    totals = score_line(summary.start.names, summary.totals)
+    resignations = (_("{player} resigned.", player=name) for name in summary.resigned)
+    return " ".join([_result(summary, sound), *resignations])
+
+
+def _result(summary: Summary, sound: bool) -> str:
+    totals = score_line(summary.names, summary.totals)
     if not sound:
         return _("Sound up to line {line}: {totals}.", line=summary.last_line, totals=totals)
     if not summary.winners:
-        return _("In round {round} of 13: {totals}.", round=summary.round, totals=totals)
-    if not summary.finished:
-        return _("Every card is full, but the closing line is missing: {totals}.", totals=totals)
-    return _("{totals}. Won by {winners}.", totals=totals, winners=", ".join(summary.winners))
+        return _("In round {round} of {rounds}: {totals}.", round=summary.round, rounds=ROUNDS, totals=totals)
+    if summary.finished:
+        return _("{totals}. Won by {winners}.", totals=totals, winners=", ".join(summary.winners))
+    if SOURCES[summary.start.dice_source].pad:
+        return _("No turn is left, but the pad is not closed and can be corrected: {totals}.", totals=totals)
+    return _("No turn is left, but the closing line is missing: {totals}.", totals=totals)
 
 
 def receipt_line(summary: Summary) -> str:
@@ -100,25 +113,6 @@ def count_lines(verdicts: Sequence[Verdict], *, brief: bool) -> list[Text]:
     return [Text(counts, "bold"), *(Text(text, "dim") for text in proofs)]
 
 
-def _receipt_ruling(verdict: Verdict) -> Text:
-    if verdict.receipt_line is None:
-        return Text(_("Receipt {receipt} matches NO sound line of this log.", receipt=verdict.receipt), "bad")
-    text = _(
-        "The receipt matches line {line}. Up to there, this is the log that it was noted from.",
-        line=verdict.receipt_line,
-    )
-    return Text(text, "good")
-
-
-def _ruling(ruling: Ruling) -> Text:
-    if ruling.objection is None:
-        return Text(_("The claim {claim} holds.", claim=ruling.claim.text), "good")
-    return Text(
-        _("The claim {claim} does NOT hold: {reason}.", claim=ruling.claim.text, reason=ruling.objection),
-        "bad",
-    )
-
-
 def _divergence(divergence: Divergence) -> list[str]:
     parting = _("At line {line} this copy DIVERGES from {file}.", line=divergence.line, file=divergence.file)
     if not divergence.blamed:
@@ -135,15 +129,24 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
     fields |= _summary_json(verdict.summary)
     fields["fault"] = fault_json(verdict.fault)
     fields["claims"] = [
-        {"claim": ruling.claim.text, "holds": ruling.objection is None, "actual": ruling.actual}
+        {
+            "claim": ruling.claim.text,
+            "holds": ruling.holds,
+            "actual": ruling.actual,
+            "outcome": ruling.outcome,
+            "reason": ruling.reason and str(ruling.reason),
+            "lines": ruling.lines,
+        }
         for ruling in verdict.rulings
     ]
     if verdict.error:
         fields["error"] = str(verdict.error)
-    if verdict.torn:
-        fields["warning"] = TORN
-    if verdict.receipt:
-        fields["receipt_line"] = verdict.receipt_line
+    if verdict.warnings:
+        fields["warning"] = " ".join(map(str, verdict.warnings))
+    if check := verdict.receipt:
+        fields["receipt_line"] = check.line
+        fields["receipt_totals"] = dict(zip(check.names, check.totals, strict=True))
+        fields["cancelled"] = [each.line.number for each in check.cancelled]
     if found := verdict.diverges:
         fields["diverges"] = {"line": found.line, "file": str(found.file), "blamed": found.blamed}
     return fields
@@ -151,13 +154,14 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
 
 def _summary_json(summary: Summary | None) -> dict[str, object]:
     if summary is None:
-        return {"finished": False, "events": 0, "totals": {}, "winners": [], "receipt": None}
+        return {"finished": False, "events": 0, "totals": {}, "winners": [], "receipt": None, "resigned": []}
     fields: dict[str, object] = {
         "finished": summary.finished,
         "events": summary.events,
-        "totals": dict(zip(summary.start.names, summary.totals, strict=True)),
+        "totals": dict(zip(summary.names, summary.totals, strict=True)),
         "winners": summary.winners,
         "receipt": summary.receipt,
+        "resigned": summary.resigned,
     }
     if summary.last_signed:
         fields["players"] = [

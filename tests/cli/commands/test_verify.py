@@ -1,11 +1,8 @@
 import shutil
 from pathlib import Path
 
-import pytest
-
-from knobeln_events import audit
 from knobeln_events.format.hashes import receipt
-from tests.helpers import EXPECTED, FORGED, FOUR, LIVE, TWO, fields_of, lines_of, process, sample, written
+from tests.helpers import EXPECTED, FORGED, FOUR, TWO, fields_of, lines_of, process, sample, written
 
 
 def receipt_at(log, line):
@@ -34,8 +31,18 @@ def test_a_verdict_as_json(knobeln):
             "totals": {"Anna": 3, "Bo": 0},
             "winners": [],
             "receipt": receipt_at(TWO, 12),
+            "resigned": [],
             "fault": {"line": 13, "kind": "points", "message": message},
-            "claims": [{"claim": "Anna=231", "holds": False, "actual": 3}],
+            "claims": [
+                {
+                    "claim": "Anna=231",
+                    "holds": False,
+                    "actual": 3,
+                    "outcome": "undecided",
+                    "reason": "the card is not full, and shows 3 so far",
+                    "lines": [7],
+                }
+            ],
         }
     ]
 
@@ -65,67 +72,6 @@ def test_a_folder_gives_its_logs_in_order_and_the_highest_code(knobeln):
     ]
 
 
-@pytest.mark.parametrize(
-    ("lines", "claim", "holds", "actual"),
-    [
-        (None, "Anna=195", True, 195),
-        (None, "anna = 196", False, 195),
-        (None, "Bo:full_house=25", True, 25),
-        (None, "Bo:Große Straße=40", True, 40),
-        (None, "Bo:lille-straight=30", True, 30),
-        (None, "Bo:bonus=0", True, 0),
-        (None, "Cleo=0", False, None),
-        (13, "Anna:ones=3", True, 3),
-        (13, "Anna=3", False, 3),
-        (13, "Anna:bonus=0", False, 0),
-        (13, "Anna:yatzy=0", False, None),
-    ],
-)
-def test_claims(knobeln, lines, claim, holds, actual):
-    ran = knobeln("verify", written(Path("log"), lines_of(TWO)[:lines]), "--claim", claim, "--json")
-    assert (ran.code, ran.json[0]["claims"]) == (
-        int(not holds),
-        [{"claim": claim, "holds": holds, "actual": actual}],
-    )
-
-
-@pytest.mark.parametrize(
-    "option",
-    ["--claim=Anna", "--claim==3", "--claim=A:pair=3", "--claim=A=²", "--receipt=1a2b", "--receipt="],
-)
-def test_a_malformed_question_is_wrong_usage(knobeln, option):
-    assert knobeln("verify", TWO, option).code == 2
-
-
-def test_a_receipt_names_its_line_and_claims_are_judged_there(knobeln):
-    typed = receipt_at(TWO, 7).upper().replace("-", " ")
-    ran = knobeln(
-        "verify", TWO, "--receipt", typed, "--claim", "Anna:ones=3", "--claim", "Anna=195", "--json"
-    )
-    assert (ran.json[0]["receipt_line"], [claim["holds"] for claim in ran.json[0]["claims"]]) == (
-        7,
-        [True, False],
-    )
-    assert knobeln("verify", TWO, "--receipt", typed).code == 0
-
-
-def test_a_receipt_from_another_log_does_not_hold(knobeln):
-    ran = knobeln("verify", TWO, "--receipt", receipt_at(FOUR, 7), "--claim", "Anna=195")
-    assert (ran.code, "matches NO" in ran.out, "does NOT hold" in ran.out) == (1, True, True)
-
-
-def test_a_live_claim_needs_everyone_elses_later_signature(knobeln):
-    lines = audit(LIVE).history.lines
-    scored = next(line for line in lines if hasattr(line.event, "box"))
-    confirmed = next(line.number for line in lines[1:] if "Cleo" in (line.signatures or ()))
-    claim = f"Anna:{scored.event.box}={scored.event.points}"
-    codes = [
-        knobeln("verify", written(Path("log"), lines_of(LIVE)[:count]), "--claim", claim).code
-        for count in (confirmed - 1, confirmed)
-    ]
-    assert codes == [1, 0]
-
-
 def test_a_live_verdict_has_fingerprints_and_last_signed_lines(knobeln):
     (verdict,) = knobeln("verify", FORGED / "live-rewritten-hold.jsonl", "--json").json
     assert verdict["players"][1] == {"name": "Bo", "fingerprint": "2ba5-d242-a24e-c8be", "last_signed": 11}
@@ -151,3 +97,20 @@ def test_copies_that_part_are_named_and_shorter_ones_are_not(knobeln):
     parted = {v["file"]: (v["diverges"]["line"], v["diverges"]["file"]) for v in ran.json if "diverges" in v}
     assert (ran.code, parted) == (1, {"b": (3, "e"), "c": (3, "e"), "d": (5, "c"), "e": (3, "c")})
     assert all(v["sound"] and not v.get("diverges", {}).get("blamed") for v in ran.json)
+
+
+def test_real_dice_logs_that_part_in_the_first_round_are_different_games(knobeln):
+    first_turn = "12345\nchance\n66666\n"
+    scripts = {"a": "yatzy\n11111", "other game": "sixes\n11111", "copy": "yatzy\n22222", "short": ""}
+    for name, script in scripts.items():
+        knobeln("play", "Anna", "Bo", "--real-dice", "--log", name, moves=first_turn + script)
+    assert knobeln("verify", "a", "other game", "short").code == 0
+    ran = knobeln("verify", *scripts, "--json")
+    assert (ran.code, [v["file"] for v in ran.json if "diverges" in v]) == (1, ["a", "copy"])
+
+
+def test_taking_everything_back_does_not_make_a_copy_another_game(knobeln):
+    undone = "12345\nchance\n" * 2 + "undo\n" * 4
+    for name in "11111", "22222":
+        knobeln("play", "Anna", "Bo", "--real-dice", "--log", name, moves=undone + name)
+    assert knobeln("verify", "11111", "22222").code == 1

@@ -116,3 +116,17 @@ def test_a_cut_anywhere_in_a_whole_game_is_no_fault():
 def test_a_missing_end_is_completed(tmp_path):
     with Log.open(written(tmp_path / "log", lines_of(TWO)[:-1])) as log:
         assert log.path.read_bytes() == TWO.read_bytes()
+
+
+def test_a_write_that_fails_half_way_is_rolled_back(log):
+    resource = pytest.importorskip("resource")
+    before, limits = log.path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 20, limits[1]))
+    try:
+        with pytest.raises(KnobelnError, match="Cannot write"):
+            log.play(Roll())
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert log.path.read_bytes() == before
+    log.play(Roll())
+    assert lines_of(log.path) == lines_of(TWO)[:2]

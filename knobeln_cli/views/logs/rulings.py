@@ -1,0 +1,114 @@
+"""The answers to --claim and --receipt, in words. They are plain strings, for a terminal or a page."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import assert_never
+
+from knobeln_cli.analysis.receipts import ReceiptCheck
+from knobeln_cli.analysis.verdicts import Verdict
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.game.card import score_line
+from knobeln_events import Corrected, Resigned, Scored
+from knobeln_events.game.names import folded
+from knobeln_events.game.sources import SOURCES
+from knobeln_events.verify.claims import Ruling
+from knobeln_events.verify.standing import Cancelled
+
+
+def ruling_text(ruling: Ruling) -> str:
+    claim, reason = ruling.claim.text, ruling.reason
+    match ruling.outcome:
+        case "holds":
+            return _("The claim {claim} holds.", claim=claim)
+        case "refuted":
+            return _("The claim {claim} does NOT hold: {reason}.", claim=claim, reason=reason)
+        case "undecided":
+            return _("The claim {claim} is UNDECIDED: {reason}.", claim=claim, reason=reason)
+        case _:
+            assert_never(ruling.outcome)
+
+
+def ruling_notes(ruling: Ruling, verdict: Verdict) -> list[str]:
+    """What a reader must know so as not to take a ruling for more than it is."""
+    summary, check, notes = verdict.summary, verdict.receipt, []
+    if summary is None or ruling.seat is None:
+        return []
+    if folded(name := summary.names[ruling.seat]) != folded(ruling.claim.player):
+        notes.append(_("The name {old} was later corrected to {new}.", old=ruling.claim.player, new=name))
+    if ruling.outcome == "undecided":
+        return notes
+    if check and any(each.line.number in ruling.lines for each in check.cancelled):
+        notes.append(
+            _("That is how it stood at line {line}. It rests on a line cancelled since.", line=check.line)
+        )
+    elif SOURCES[summary.start.dice_source].pad and not summary.finished:
+        notes.append(_("The pad is not closed, so this can still be corrected."))
+    return notes
+
+
+def receipt_text(check: ReceiptCheck) -> str:
+    if check.line is None:
+        return _("Receipt {receipt} matches NO sound line of this log.", receipt=check.code)
+    if check.cancelled:
+        return _("The receipt matches line {line}, but the game was CHANGED afterwards.", line=check.line)
+    return _(
+        "The receipt matches line {line}. Up to there, this is the log that it was noted from.",
+        line=check.line,
+    )
+
+
+def receipt_notes(verdict: Verdict) -> list[str]:
+    """Why a receipt may not match, or how the game stood at its line and what has changed since."""
+    summary, check = verdict.summary, verdict.receipt
+    if check is None or summary is None or check.line == summary.last_line:
+        return []
+    if check.nearly:
+        return [_("It is nearly the receipt of line {line}. Check it for a typo.", line=check.nearly)]
+    if check.line is None:
+        return [
+            _(
+                "It may be mistyped, from another game, or from a line that this copy lacks, or the log may "
+                "have been rewritten. The log cannot tell which."
+            )
+        ]
+    notes = [_("The totals at that line: {totals}.", totals=score_line(check.names, check.totals))]
+    if check.cancelled:
+        lines = _spans([each.line.number for each in check.cancelled])
+        notes.append(
+            _("Lines that stood then, and were taken back or corrected later: {lines}.", lines=lines)
+        )
+        notes += filter(None, map(_cancelled_text, check.cancelled))
+    return notes + [
+        _("The name {old} was later corrected to {new}.", old=old, new=new)
+        for old, new in zip(check.names, summary.names, strict=True)
+        if old != new
+    ]
+
+
+def _cancelled_text(cancelled: Cancelled) -> str | None:
+    """Only for the lines that change the result: boxes and resignations."""
+    event, by, line = cancelled.line.event, cancelled.by.event, cancelled.by.number
+    if isinstance(event, Resigned):
+        return _("Line {line} took back {player}'s resignation.", line=line, player=event.player)
+    if not isinstance(event, Scored | Corrected):
+        return None
+    box = event.to if isinstance(event, Corrected) and event.to else event.box
+    if isinstance(by, Corrected):
+        return _(
+            "Line {line} corrected {player}'s {points} in {box} to {new_points} in {new_box}.",
+            line=line, player=event.player, points=event.points, box=box,
+            new_points=by.points, new_box=by.to or by.box,
+        )  # fmt: skip
+    return _(
+        "Line {line} took back {player}'s {points} in {box}.",
+        line=line, player=event.player, points=event.points, box=box,
+    )  # fmt: skip
+
+
+def _spans(numbers: Sequence[int]) -> str:
+    """As in 3, 48-51."""
+    runs = (
+        [number for _at, number in run]
+        for _key, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    )
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
