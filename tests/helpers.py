@@ -4,10 +4,39 @@ import json
 import random
 import subprocess
 import sys
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
-from knobeln_events import EnterDice, Held, Refusal, Rolled, Undo, decide, due, fold, legal_moves, new_game
+from msgspec.structs import replace
+
+from knobeln_events import (
+    Box,
+    Correct,
+    End,
+    EnterDice,
+    EnterPoints,
+    Held,
+    NoteJoker,
+    Player,
+    Refusal,
+    Rename,
+    Resign,
+    Roll,
+    Rolled,
+    Score,
+    Undo,
+    decide,
+    due,
+    fold,
+    legal_moves,
+    new_game,
+)
 from knobeln_events.format.hashes import link
+from knobeln_events.format.signing import Key, line_text, signers
+from knobeln_events.game.rules import possible_points
+from knobeln_events.game.shares import chain_from
+from knobeln_events.game.state import begin
 from knobeln_events.verify.history import History, first_line
 
 ROOT = Path(__file__).parent.parent
@@ -15,6 +44,10 @@ DATA = ROOT / "tests" / "data"
 RELEASED = ROOT / "replays" / "format-1"
 TWO, FOUR, REAL, LIVE = (
     RELEASED / f"{name}.jsonl" for name in ("two-players", "four-players", "real-dice", "live")
+)
+PAD, SEEDED_RESIGNED, REAL_RESIGNED, LIVE_RESIGNED = (
+    ROOT / "replays" / "format-2" / f"{name}.jsonl"
+    for name in ("pad", "seeded-resigned", "real-dice-resigned", "live-resigned")
 )
 FORGED = DATA / "forged"
 EXPECTED = json.loads((DATA / "expected.json").read_text(encoding="utf-8"))
@@ -81,25 +114,124 @@ def held(digits, player="Anna"):
     return Held(player, dice(digits))
 
 
-def given(*events, **settings):
-    return fold([new_game(["Anna", "Bo"], **settings), *events])
+def given(*events, names=("Anna", "Bo"), **settings):
+    return fold([new_game(names, **settings), *events])
 
 
-def random_game(number):
-    """A whole legal game with take-backs, and the moves that made it."""
+def saved(path, history):
+    return written(path, [line.encode() + b"\n" for line in history.lines])
+
+
+@cache
+def key_of(name):
+    return Key(sha256(f"key {name}".encode()).hexdigest())
+
+
+@cache
+def chain_of(name):
+    return chain_from(sha256(f"chain {name}".encode()).hexdigest())
+
+
+def live_players(names):
+    """Seats for `new_game`, whose keys and chains these helpers know."""
+    return [Player(name, key=key_of(name).public, anchor=chain_of(name)[0]) for name in names]
+
+
+def next_shares(game):
+    chains = zip(map(chain_of, game.playing), game.shares, strict=True)
+    return tuple(chain[chain.index(latest) + 1 + game.skipped_links] for chain, latest in chains)
+
+
+def signed_by(names, line):
+    return replace(line, signatures={name: key_of(name).sign(line_text(line.hash)) for name in names} or None)
+
+
+def played(start, moves=()):
+    """The history of these moves, with all that falls due. A live game gets its shares and signatures."""
+    history = History(signed_by(signers(begin(start), start), first_line(start)))
+    for move in moves:
+        refusal = play(history, move)
+        assert refusal is None, f"{move}: {refusal}"
+    return history
+
+
+def play(history, move):
+    """Add a move and all that falls due after it, or return the refusal."""
+    game = history.game
+    if game.source.live and game.throw_due and move == Roll():
+        move = Roll(next_shares(game))
+    if isinstance(event := decide(game, move), Refusal):
+        return event
+    history.add(signed_by(signers(game, event), history.next_line(event)))
+    following = Roll() if game.source.live and isinstance(event, Held) else due(history.game)
+    return following and play(history, following)
+
+
+NAMES = ["Anna", "Søren", "李明", '"\\/', "🎲 x"]
+
+
+def random_game(number, *, resign=False):
+    """A whole seeded or real-dice game with take-backs, and the moves that made it."""
     chance = random.Random(number)
     real = chance.random() < 0.4
-    names = chance.sample(["Anna", "Søren", "李明", '"\\/', "🎲 x"], chance.randint(2, 4))
+    names = chance.sample(NAMES, chance.randint(2, 4))
     start = new_game(names, seed=None if real else str(number), jokers=chance.randint(0, 3), real_dice=real)
-    history, moves = History(first_line(start)), []
+    return _random_play(start, chance, resign)
+
+
+def random_pad(number, *, resign=False):
+    """A closed pad with noted dice, jokers, corrections, renames and take-backs, and its moves."""
+    chance = random.Random(number)
+    names = chance.sample([*NAMES, "Bo"], chance.randint(2, 6))
+    start = new_game(names, jokers=chance.randint(0, 3), pad=True)
+    return _random_play(replace(start, id=f"{chance.getrandbits(256):064x}"), chance, resign)
+
+
+def random_live_game(number, *, resign=False):
+    """A whole live game, signed, and its moves."""
+    chance = random.Random(number)
+    return _random_play(new_game(live_players(chance.sample(NAMES, chance.randint(2, 4)))), chance, resign)
+
+
+def _random_play(start, chance, resign):
+    """With `resign`, one resignation or more stands at the end."""
+    history, moves = played(start), []
+    resign_from = chance.randint(1, 13) if resign else 99
     while not (game := history.game).finished:
-        if real and game.throw_due:
-            move = EnterDice((*game.held, *chance.choices(range(1, 7), k=5 - len(game.held))))
-        else:
-            move = due(game) or chance.choice(legal_moves(game))
-        if not due(game) and chance.random() < 0.1:
-            move = Undo()
-        if not isinstance(event := decide(game, move), Refusal):
-            moves += [] if due(game) else [move]
-            history.add(history.next_line(event))
+        move = _random_pad_move(game, chance) if game.source.pad else _random_move(game, chance)
+        if game.round >= resign_from and chance.random() < (0.02 if game.resigned else 0.3):
+            move = Resign()
+        if resign and game.round == 13 and not game.resigned and not isinstance(game.last, Held):
+            move = Resign()
+        if play(history, move) is None:
+            moves.append(move)
     return history, moves
+
+
+def _random_move(game, chance):
+    if game.source.typed and game.throw_due:
+        move = EnterDice((*game.held, *chance.choices(range(1, 7), k=5 - len(game.held))))
+    elif game.source.live and game.throw_due:
+        move = Roll()
+    else:
+        move = chance.choice(legal_moves(game))
+    return Undo() if chance.random() < 0.1 else move
+
+
+def _random_pad_move(game, chance):
+    """It may be refused."""
+    name, box, other = chance.choice(game.names), chance.choice(list(Box)), chance.choice(list(Box))
+    extras = [
+        EnterDice(tuple(chance.choices(range(1, 7), k=5))),
+        NoteJoker(),
+        Correct(name, box, chance.choice(possible_points(box))),
+        Correct(name, box, chance.choice(possible_points(other)), to=other),
+        Rename(name, f"{name[:2]} {chance.randint(1, 9)}"),
+        Undo(),
+    ]
+    if chance.random() < 0.4:
+        return chance.choice(extras)
+    if game.over:
+        return End()
+    box = chance.choice(game.card.open_boxes)
+    return Score(box) if game.dice else EnterPoints(box, chance.choice(possible_points(box)))
