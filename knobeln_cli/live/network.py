@@ -12,13 +12,15 @@ from knobeln_events import Move
 
 from .runner import Runner
 
+_CLOSING_SECONDS = 10  # a transport that needs longer is left behind
+
 
 class Network:
     def __init__(self, work: Coroutine[None, None, None], runner: Runner, peer: Peer) -> None:
         self.runner = runner
         self.peer = peer
         self._loop = asyncio.new_event_loop()
-        self._loop.set_exception_handler(lambda loop, context: None)  # a stranger's broken socket is no news
+        self._loop.set_exception_handler(lambda loop, context: None)  # it would print strangers' errors
         self._task = self._loop.create_task(work)
         self._thread = Thread(target=self._run, daemon=True)
 
@@ -27,8 +29,9 @@ class Network:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self._loop.call_soon_threadsafe(self.runner.run, self.peer.say_goodbye)
         self._loop.call_soon_threadsafe(self._task.cancel)
-        self._thread.join(3)
+        self._thread.join(_CLOSING_SECONDS)
         self.runner.fail(asyncio.CancelledError())  # whatever still runs must not touch the files
         if not self._thread.is_alive():
             self._loop.close()

@@ -6,7 +6,16 @@ from queue import SimpleQueue
 from threading import Event, Lock
 from typing import assert_never
 
-from knobeln_cli.live.protocol.effects import Append, BreakOff, Effect, NoteLine, NoteStart, Send, Tell
+from knobeln_cli.live.protocol.effects import (
+    Append,
+    BreakOff,
+    Effect,
+    NoteFormats,
+    NoteLine,
+    NoteStart,
+    Send,
+    Tell,
+)
 from knobeln_cli.play.exits import BrokenOff
 from knobeln_cli.userdata.saved_games import new_log
 from knobeln_events import KnobelnError, Log
@@ -28,7 +37,7 @@ class Runner:
         self._log_file = log_file
 
     def run(self, step: Callable[[], list[Effect]]) -> None:
-        """After a failure nothing more is done, so that nothing is sent which is not on disk."""
+        """Run one step of the protocol. A failure stops all later effects, so nothing unsaved is sent."""
         with self.busy:
             try:
                 for effect in step() if self.failure is None else ():
@@ -52,6 +61,8 @@ class Runner:
                 self._seat.note(start=effect.hash)
             case NoteLine():
                 self._seat.note(line=effect.hash)
+            case NoteFormats():
+                self._seat.note(formats=effect.formats)
             case Send():
                 if outlet := self.outlets.get(effect.to):
                     outlet(effect.message.encode())

@@ -1,4 +1,4 @@
-"""A player's secret for one live game, with the notes that keep them honest across crashes."""
+"""A player's secret for one live game, and what they must remember after a crash."""
 
 import os
 from collections.abc import Iterator
@@ -10,8 +10,9 @@ import msgspec
 
 from knobeln_cli.live.protocol.peer import Pledges
 from knobeln_cli.userdata.folders import data_folder
+from knobeln_cli.userdata.identity import own_public_key
 from knobeln_cli.userdata.saved_games import logs_in
-from knobeln_events import KnobelnError
+from knobeln_events import GameStarted, KnobelnError
 from knobeln_events.game.shares import chain_from
 from knobeln_events.storage.journal import Journal, make_folder
 
@@ -22,7 +23,6 @@ class Notes(Pledges):
     format: Literal[1] = 1
     invite: str | None = None  # a guest's
     listen: tuple[str, int, str] | None = None  # the host's address, port and code
-    end: Literal["settled", "broken_off"] | None = None
 
 
 class SeatFile:
@@ -31,7 +31,7 @@ class SeatFile:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         data = journal.read()
-        # Half a note was never synced, so nothing was sent on the strength of it.
+        # Half a note was never synced, so no message depends on it.
         if torn := len(data) - data.rfind(b"\n") - 1:
             journal.cut(torn)
         self.notes = _fold(journal.path, data)
@@ -41,12 +41,16 @@ class SeatFile:
         secret = os.urandom(32).hex()
         make_folder(_folder(), private=True)
         first = msgspec.json.encode({"format": 1, "name": name, "secret": secret, **notes})
-        return cls(Journal.create(_folder() / f"{chain_from(secret)[0]}.jsonl", first + b"\n", private=True))
+        return cls(Journal.create(_path(chain_from(secret)[0]), first + b"\n", private=True))
 
     @classmethod
-    def open(cls, anchor: str) -> Self | None:
-        path = _folder() / f"{anchor}.jsonl"
-        return cls(Journal.open(path)) if path.exists() else None
+    def open(cls, start: GameStarted) -> Self:
+        """One's own seat in a game that has started."""
+        if path := _own_path(start):
+            return cls(Journal.open(path))
+        raise KnobelnError(
+            "You have no seat in this live game. Resume it where you played it, with the same KNOBELN_HOME."
+        )
 
     @classmethod
     def invited(cls, invite: str, name: str) -> Self | None:
@@ -66,6 +70,26 @@ class SeatFile:
         if discard:
             with suppress(OSError):
                 self._journal.path.unlink()
+
+
+def has_seat(start: GameStarted) -> bool:
+    """True if one has a seat in this live game and is still needed there. It locks and changes nothing."""
+    try:
+        path = _own_path(start)
+        return path is not None and _fold(path, path.read_bytes()).end is None
+    except (KnobelnError, OSError):
+        return False
+
+
+def _own_path(start: GameStarted) -> Path | None:
+    for player in start.players:
+        if player.anchor and _path(player.anchor).exists() and player.key == own_public_key():
+            return _path(player.anchor)
+    return None
+
+
+def _path(anchor: str) -> Path:
+    return _folder() / f"{anchor}.jsonl"
 
 
 def _folder() -> Path:

@@ -25,7 +25,7 @@ def key_path() -> Path:
 
 
 def own_key() -> Key:
-    """Made on first use."""
+    """The key is made on first use."""
     if not os.path.lexists(key_path()):
         _create(key_path())
     return _read(key_path())

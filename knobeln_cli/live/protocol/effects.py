@@ -1,4 +1,4 @@
-"""What the protocol asks of the world. Each is done, and on disk, before the next begins."""
+"""What the protocol asks its runner to do. Each effect is done, and on disk, before the next begins."""
 
 from collections.abc import Sequence
 
@@ -26,6 +26,12 @@ class NoteLine(Struct, frozen=True):
     hash: str
 
 
+class NoteFormats(Struct, frozen=True):
+    """Remember the newest log format that each player can read."""
+
+    formats: dict[str, int]
+
+
 class Send(Struct, frozen=True):
     to: str
     message: Message
@@ -40,4 +46,4 @@ class BreakOff(Struct, frozen=True):
     evidence: Sequence[bytes] = ()
 
 
-Effect = Append | NoteStart | NoteLine | Send | Tell | BreakOff
+Effect = Append | NoteStart | NoteLine | NoteFormats | Send | Tell | BreakOff

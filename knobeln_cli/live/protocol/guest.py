@@ -1,18 +1,22 @@
-"""A guest: it hears everything through the host, and takes none of it on trust."""
+"""A guest: it hears everything through the host, and checks all of it."""
+
+from typing import assert_never
 
 from knobeln_events import GameStarted, Player
 from knobeln_events.format.line import Unreadable, read_line
 from knobeln_events.format.signing import Key, signed
+from knobeln_events.game.events import FORMAT
 from knobeln_events.verify.history import History
 
-from .effects import Effect, NoteStart
+from .effects import Effect, NoteStart, Tell
 from .messages import (
     PROTOCOL,
+    Bye,
     Challenge,
     Done,
+    FromHost,
     Hello,
     Lines,
-    Message,
     Propose,
     Seating,
     Share,
@@ -32,6 +36,7 @@ class Guest(Peer):
         self._connected = False
         self._caught_up = False
         self._absent: tuple[str, ...] = ()
+        self._lines_at_host = len(self._lines) if pledges.end == "settled" else 0
 
     @property
     def absent(self) -> tuple[str, ...]:
@@ -41,40 +46,67 @@ class Guest(Peer):
     def may_move(self) -> bool:
         return self._caught_up and super().may_move
 
+    @property
+    def signed_start(self) -> bool:
+        return self._start is not None
+
+    @property
+    def settled(self) -> bool:
+        """A guest who has resigned is not needed once the host has stored that line."""
+        if self.history and self.resigned and self._lines_at_host:
+            return self.history.last_signed()[self.me.name] <= self._lines[self._lines_at_host - 1].number
+        return super().settled
+
     def hello(self, challenge: Challenge, nonce: str) -> Hello:
-        return Hello(PROTOCOL, self.me, self._key.sign(proof_text("guest", challenge.nonce, self.me)), nonce)
+        proof = self._key.sign(proof_text("guest", challenge.nonce, self.me))
+        return Hello(PROTOCOL, self.me, proof, nonce, FORMAT)
 
     def trusts(self, nonce: str, welcome: Welcome) -> bool:
-        """Whether this is the host, so that nobody else's lines are ever blamed on it."""
+        """True if the welcome proves the host's key. Otherwise a stranger could get the host blamed."""
         host = welcome.player
         proven = host.key is not None and signed(proof_text("host", nonce, host), welcome.proof, host.key)
         return proven and self.host in (None, host)
 
-    def arrived(self, host: Player) -> list[Effect]:
-        self.host, self._connected = host, True
-        return self._run(lambda: self._send_log(host.name))
+    def is_too_new_for(self, welcome: Welcome) -> bool:
+        """True if this guest's log has a line that the host cannot read."""
+        return welcome.format < self._format_needed
+
+    def arrived(self, welcome: Welcome) -> list[Effect]:
+        self.host, self._connected, self._quit = welcome.player, True, set()
+        self._formats = self._formats | {welcome.player.name: welcome.format}
+        return self._run(lambda: self._send_log(welcome.player.name))
 
     def left(self, name: str) -> list[Effect]:
         self._connected = False
         return []
 
-    def _handle(self, sender: str, message: Message) -> None:
+    def receive(self, sender: str, message: FromHost) -> list[Effect]:
+        return self._run(lambda: self._handle(sender, message))
+
+    def _handle(self, sender: str, message: FromHost) -> None:
         match message:
             case Lines():
                 self._take_lines(sender, message)
                 self._caught_up = True
-                if self.settled:
+                self._lines_at_host = max(self._lines_at_host, message.at + len(message.lines))
+                if self.history and self.history.game.finished:
                     self._send(Done())
             case Seating():
-                self._absent = message.absent
+                self._absent, self._quit, self._formats = message.absent, set(message.quit), message.formats
                 if self.history is None:
                     self.players, self.seats = message.players, message.seats
             case Propose():
-                self._consider(sender, bytes(message.line))
+                self._sign_start(sender, bytes(message.line))
+            case Bye():
+                self._quit.add(sender)
+            case Stop() if self._has_resigned(sender):
+                self._effects.append(Tell(message.sentence))
             case Stop():
                 self._break_off(message, source=sender)
+            case _:
+                assert_never(message)
 
-    def _consider(self, sender: str, text: bytes) -> None:
+    def _sign_start(self, sender: str, text: bytes) -> None:
         try:
             line, chained = read_line(1, text, "")
         except Unreadable:

@@ -1,24 +1,29 @@
 """The host: it seats the guests, passes lines on, and puts together those that need everyone."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
+from typing import assert_never
 
 from msgspec import Raw
 from msgspec.structs import replace
 
-from knobeln_events import GameStarted, KnobelnError, Player, Refusal, Roll, decide
+from knobeln_events import GameStarted, KnobelnError, Player, Refusal, Resigned, Roll, decide
 from knobeln_events.format.line import Line
 from knobeln_events.format.signing import Key, line_text, signed
+from knobeln_events.game.events import FORMAT
 from knobeln_events.game.names import same_name, validate_name
 from knobeln_events.game.refusals import WrongShare
 from knobeln_events.verify.history import History, first_line
 
-from .effects import Effect, NoteStart, Send
+from .effects import Effect, NoteFormats, NoteStart, Send
 from .messages import (
+    Bye,
     Done,
+    FromGuest,
     Hello,
     Lines,
-    Message,
     Propose,
+    Reason,
     Refused,
     Seating,
     Share,
@@ -36,6 +41,7 @@ class Host(Peer):
         super().__init__(key, pledges, history)
         self._present: set[str] = set()
         self._done: set[str] = set()
+        self._replaced: set[Player] = set()  # whose seat their own key took over in the lobby
         self._parts: dict[str, str] = {}  # each player's share or signature for the next line
         self._proposal: Line | None = None
         self._new_game: Callable[[Sequence[Player]], GameStarted] | None = None
@@ -45,48 +51,86 @@ class Host(Peer):
 
     @property
     def absent(self) -> tuple[str, ...]:
-        return tuple(player.name for player in self.players[1:] if player.name not in self._present)
+        return tuple(name for name in self._playing if name != self.me.name and name not in self._present)
 
     @property
     def settled(self) -> bool:
-        return super().settled and len(self._done) == len(self.players) - 1
+        if not (self.history and super().settled):
+            return False
+        # Whoever ended the game by resigning waits for its last line too.
+        waiting = {*self._playing, *(self._lines[-2].signatures or ())} - {self.me.name}
+        return waiting <= self._done
 
     def answer(self, nonce: str, hello: Hello) -> Welcome | Refused:
-        """Whether the answer to a challenge earns a seat. This changes nothing."""
+        """Welcome or refuse a guest who has answered the challenge. This changes nothing."""
         player = hello.player
-        whole = player.key and player.anchor and not player.bot
-        if not whole or not signed(proof_text("guest", nonce, player), hello.proof, str(player.key)):
+        complete = player.key and player.anchor and not player.bot
+        if not complete or not signed(proof_text("guest", nonce, player), hello.proof, str(player.key)):
             return Refused("proof")
-        if player not in self.players[1:]:
-            if any(player.key == other.key for other in self.players):
-                return Refused("key")
-            if len(self.players) == self.seats:
-                return Refused("full")
-            if not _well_formed(player.name) or same_name(
-                player.name, [other.name for other in self.players]
-            ):
-                return Refused("name")
-        return Welcome(self.me, self._key.sign(proof_text("host", hello.nonce, self.me)))
+        if hello.format < self._format_needed:
+            return Refused("protocol")
+        if reason := self._why_no_seat(player):
+            return Refused(reason)
+        return Welcome(self.me, self._key.sign(proof_text("host", hello.nonce, self.me)), FORMAT)
 
-    def arrived(self, player: Player) -> list[Effect]:
+    def arrived(self, hello: Hello) -> list[Effect]:
         """A guest was welcomed, for the first time or again."""
-        return self._run(lambda: self._seat(player))
+        return self._run(lambda: self._seat(hello.player, min(hello.format, FORMAT)))
 
     def left(self, name: str) -> list[Effect]:
         return self._run(lambda: self._unseat(name))
 
-    def _seat(self, player: Player) -> None:
-        if player not in self.players:
+    def receive(self, sender: str, message: FromGuest) -> list[Effect]:
+        if self._has_resigned(sender) and not isinstance(message, Done):
+            return []
+        return self._run(lambda: self._handle(sender, message))
+
+    @property
+    def _playing(self) -> tuple[str, ...]:
+        return self.history.game.playing if self.history else tuple(player.name for player in self.players)
+
+    def _why_no_seat(self, player: Player) -> Reason | None:
+        if player in self.players[1:]:
+            return None
+        if earlier := self._with_key(player):
+            # Under another name it is a second player on one machine. A replaced process must not come back.
+            returning = same_name(player.name, [earlier.name]) and player not in self._replaced
+            if not returning or earlier == self.me or self._start:
+                return "key"
+        elif len(self.players) == self.seats:
+            return "full"
+        taken = [other.name for other in self.players if other != earlier]
+        return "name" if not _is_typed_name(player.name) or same_name(player.name, taken) else None
+
+    def _with_key(self, player: Player) -> Player | None:
+        return next((other for other in self.players if other.key == player.key), None)
+
+    def _seat(self, player: Player, format: int) -> None:
+        earlier = self._with_key(player)
+        if earlier is None:
             self.players += (player,)
+        elif earlier != player:
+            self.players = tuple(player if other == earlier else other for other in self.players)
+            self._replaced.add(earlier)
+            self._present.discard(earlier.name)
         self._present.add(player.name)
-        self._send(Seating(self.players, self.seats, self.absent))
+        self._quit.discard(player.name)
+        # After a crash the guest no longer knows that it asked for a throw, and may resign instead.
+        self._parts.pop(player.name, None)
+        formats = self._formats | {player.name: format, self.me.name: FORMAT}
+        formats = {other.name: formats.get(other.name, 1) for other in self.players}
+        if formats != self._formats:
+            self._formats = formats
+            self._effects.append(NoteFormats(formats))
+        self._send_seating()
         if self.history:
             self._send_log(player.name)
             self._do_my_part()
         elif self._proposal:
             self._effects.append(Send(player.name, Propose(Raw(self._proposal.encode()))))
         elif len(self.players) == self.seats and self._new_game:
-            self._proposal = first_line(self._new_game(self.players))
+            # `new_game` folds the spaces in names, but a guest signs only the spelling that it sent.
+            self._proposal = first_line(replace(self._new_game(self.players), players=self.players))
             self._start = self._proposal.hash
             self._effects.append(NoteStart(self._start))
             self._send(Propose(Raw(self._proposal.encode())))
@@ -97,9 +141,12 @@ class Host(Peer):
         self._parts.pop(name, None)  # so that the game stands still while anyone is away
         if self._start is None:  # once anyone may have signed, the seats are fixed
             self.players = tuple(player for player in self.players if player.name != name)
-        self._send(Seating(self.players, self.seats, self.absent))
+        self._send_seating()
 
-    def _handle(self, sender: str, message: Message) -> None:
+    def _send_seating(self) -> None:
+        self._send(Seating(self.players, self.seats, self.absent, self.quit, self._formats))
+
+    def _handle(self, sender: str, message: FromGuest) -> None:
         match message:
             case Lines():
                 self._take_lines(sender, message)
@@ -109,8 +156,12 @@ class Host(Peer):
                 self._take_signature(sender, message)
             case Done():
                 self._done.add(sender)
+            case Bye():
+                self._quit.add(sender)
             case Stop():
                 self._break_off(replace(message, by=sender), source=sender)
+            case _:
+                assert_never(message)
 
     def _offer(self, part: Share | Vouch) -> None:
         self._handle(self.me.name, part)
@@ -120,7 +171,16 @@ class Host(Peer):
 
     def _add(self, line: Line, source: str | None = None) -> None:
         self._parts, self._proposal = {}, None
-        super()._add(line, source)
+        if not isinstance(line.event, Resigned):
+            super()._add(line, source)
+            return
+        # A guest may have come back with the first release since the line was signed.
+        for name in sorted(self._present):
+            if self._formats[name] < line.event.format:
+                self._effects.append(Send(name, Refused("protocol")))
+                self._present.remove(name)
+        super()._add(line)  # back to its source too, who then knows that it is stored
+        self._send_seating()
 
     def _take_share(self, sender: str, share: Share) -> None:
         if self.history is None or not any(line.hash == share.after for line in reversed(self._lines)):
@@ -148,15 +208,17 @@ class Host(Peer):
             self._do_my_part()
 
     def _gathered(self, sender: str, part: str) -> dict[str, str] | None:
-        """Everyone's part in seat order, once this was the last one missing."""
+        """Keep a share or signature. Once all who still play have given theirs, return them in seat order."""
         self._parts[sender] = part
-        if len(self._parts) < len(self.players):
+        if any(name not in self._parts for name in self._playing):
             return None
-        return {player.name: self._parts[player.name] for player in self.players}
+        return {name: self._parts[name] for name in self._playing}
 
 
-def _well_formed(name: str) -> bool:
+def _is_typed_name(name: str) -> bool:
+    """True if some release could have made this name from what a person typed."""
     try:
-        return validate_name(name) == name
+        validate_name(name)
     except KnobelnError:
         return False
+    return name == unicodedata.normalize("NFC", name.strip())

@@ -8,16 +8,20 @@ from msgspec import Meta, Raw, Struct
 from knobeln_events import Player
 from knobeln_events.game.events import Hex, Name, Signature
 from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS
+from knobeln_events.sentence import Sentence
 
-from .offences import OffenceKind
+from .offences import Offence, OffenceKind
 
 PROTOCOL = 1
 LONGEST_MESSAGE = 256 * 2**10  # twice the log of the longest game
 
 Reason = Literal["protocol", "proof", "full", "name", "key"]
+Format = Annotated[int, Meta(ge=1)]  # the newest log format that a player can read
 
 
 class Message(Struct, frozen=True, tag=str.lower, omit_defaults=True):
+    """The first release ignores fields that it does not know, and never sends those with a default."""
+
     def encode(self) -> str:
         return msgspec.json.encode(self).decode()
 
@@ -32,11 +36,13 @@ class Hello(Message, frozen=True):
     player: Player
     proof: Signature
     nonce: Hex
+    format: Format = 1
 
 
 class Welcome(Message, frozen=True):
     player: Player
     proof: Signature
+    format: Format = 1
 
 
 class Refused(Message, frozen=True):
@@ -47,6 +53,8 @@ class Seating(Message, frozen=True):
     players: Annotated[tuple[Player, ...], Meta(max_length=MOST_PLAYERS)]
     seats: Annotated[int, Meta(ge=FEWEST_PLAYERS, le=MOST_PLAYERS)]
     absent: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)]
+    quit: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)] = ()
+    formats: Annotated[dict[Name, Format], Meta(max_length=MOST_PLAYERS)] = {}
 
 
 class Propose(Message, frozen=True):
@@ -76,18 +84,27 @@ class Done(Message, frozen=True):
     """The guest has the last line."""
 
 
+class Bye(Message, frozen=True):
+    """The sender leaves on purpose. The first release takes it for junk and hangs up, which does no harm."""
+
+
 class Stop(Message, frozen=True):
     by: Name
     culprit: Name
     offence: OffenceKind
 
+    @property
+    def sentence(self) -> Sentence:
+        said = Offence(self.offence, self.culprit).sentence
+        return Sentence("{player} says: {offence}", player=self.by, offence=said)
 
-FromGuest = Lines | Share | Vouch | Done | Stop
-FromHost = Lines | Seating | Propose | Stop
+
+FromGuest = Lines | Share | Vouch | Done | Bye | Stop
+FromHost = Lines | Seating | Propose | Bye | Stop
 
 
 class Junk(Exception):
-    """Not a message that fits here. It costs the sender the connection, and nothing else."""
+    """Not a valid message at this point. The connection is dropped, and the game goes on."""
 
 
 class OtherProtocol(Exception):
@@ -109,5 +126,5 @@ def decode(data: str | bytes, expected: Any) -> Any:
 
 
 def proof_text(role: Literal["host", "guest"], nonce: str, player: Player) -> str:
-    """What is signed to claim a seat. It can never pass for a line, or for a seat in another game."""
+    """What is signed to claim a seat. It is valid neither for a line nor for another game."""
     return f"knobeln-{role} {nonce} {player.anchor}"

@@ -1,4 +1,4 @@
-"""What an honest client never does. Any of it ends the game."""
+"""What an honest client never does. Any of it ends the game, unless the culprit has resigned."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -11,7 +11,7 @@ OffenceKind = Literal[
 ]  # fmt: skip
 
 _TEXTS: dict[OffenceKind, str] = {
-    "unreadable": N_("{player} sent a line that is no event."),
+    "unreadable": N_("{player} sent a line that is not an event."),
     "hash": N_("{player} sent something from a different history of this game."),
     "signature": N_("{player} sent a line without the right signatures."),
     "rule": N_("{player} sent a move that breaks the rules."),
@@ -19,7 +19,7 @@ _TEXTS: dict[OffenceKind, str] = {
     "points": N_("{player} sent a wrong score."),
     "two_lines": N_("{player} signed two different moves at one point of the game."),
     "wrong_share": N_("{player} sent a wrong share, which would have chosen the dice."),
-    "early_share": N_("{player} pressed for a throw before one was due."),
+    "early_share": N_("{player} sent a share before a throw was due."),
     "other_game": N_("{player} offered the start of a different game."),
 }
 
@@ -30,7 +30,7 @@ class Offence(Exception):
     ) -> None:
         self.kind = kind
         self.culprit = culprit
-        self.evidence = evidence  # the log as the culprit would have it
+        self.evidence = evidence  # the culprit's version of the log
         self.sentence = Sentence(_TEXTS[kind], player=culprit)
         if detail:
             self.sentence = Sentence("{offence} At {fault}", offence=self.sentence, fault=detail)

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Literal
 
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from knobeln_events import Fault, Move, Player, Refusal, Roll, decide, due
+from knobeln_events import Fault, GameEnded, Held, Move, Player, Refusal, Resign, Roll, decide, due
 from knobeln_events.format.line import Line
 from knobeln_events.format.signing import Key, line_text
 from knobeln_events.game.shares import chain_from
@@ -15,8 +16,10 @@ from knobeln_events.verify.copies import signed_both
 from knobeln_events.verify.history import History, examine
 
 from .effects import Append, BreakOff, Effect, NoteLine, Send, Tell
-from .messages import Lines, Message, Share, Stop, Vouch
+from .messages import Bye, Lines, Message, Share, Stop, Vouch
 from .offences import Offence
+
+_RESIGNING_FORMAT = 2
 
 
 class Pledges(Struct):
@@ -26,6 +29,8 @@ class Pledges(Struct):
     secret: str  # the far end of the chain of shares
     start: str | None = None  # the hash of the first line, once it is signed
     line: str | None = None  # the hash of the last line signed or revealed for
+    formats: dict[str, int] = {}  # kept by the host: the newest log format that each guest can read
+    end: Literal["settled", "broken_off"] | None = None
 
 
 class Peer(ABC):
@@ -36,6 +41,8 @@ class Peer(ABC):
         self._chain = chain_from(pledges.secret)
         self._start = pledges.start
         self._noted = pledges.line
+        self._formats = pledges.formats
+        self._quit: set[str] = set()  # who said goodbye, and has not come back
         self._rolling = False  # the mover has asked for the turn's first throw
         self._effects: list[Effect] = []
         self.me = Player(pledges.name, key=key.public, anchor=self._chain[0])
@@ -47,50 +54,96 @@ class Peer(ABC):
     @property
     @abstractmethod
     def absent(self) -> tuple[str, ...]:
-        """Who is not connected."""
+        """Who is needed for the game to go on, and is not connected."""
+
+    @property
+    def quit(self) -> tuple[str, ...]:
+        """Those of the absent who left on purpose. The rest were cut off, or did not say."""
+        return tuple(name for name in self.absent if name in self._quit)
+
+    @property
+    def resigned(self) -> bool:
+        return self._has_resigned(self.me.name)
+
+    @property
+    def why_not_resign(self) -> Sentence | None:
+        """Why nobody may resign at this table: someone would take the line for cheating."""
+        others = [player.name for player in self.players if player != self.me]
+        older = [name for name in others if self._formats.get(name, 1) < _RESIGNING_FORMAT]
+        if not older:
+            return None
+        return Sentence(
+            "You cannot resign at this table. The first release of Knobeln cannot read a resignation, "
+            "and may be in use by {players}. Ask them to upgrade and resume, or leave with quit.",
+            # A host on the first release does not say what its guests can read.
+            players=older[0] if older[0] == self.players[0].name else ", ".join(older),
+        )
 
     @property
     def may_move(self) -> bool:
         if self.history is None or self.broken_off:
             return False
         game = self.history.game
-        awaits_shares = game.throw_due and (game.throws > 0 or self._rolling)
-        return game.player == self.me.name and not game.over and not awaits_shares
+        return game.player == self.me.name and not game.over and not self._share_due
 
     @property
     def settled(self) -> bool:
-        """Whether nobody needs anything more from this peer."""
+        """True once nobody needs anything more from this peer, so that it may leave for good."""
         return self.history is not None and self.history.game.finished
 
     def play(self, move: Move) -> list[Effect]:
         """Make a move that `decide` allows. `Roll` asks for a turn's first throw."""
         return self._run(lambda: self._play(move) if self.may_move else None)
 
-    def receive(self, sender: str, message: Message) -> list[Effect]:
-        return self._run(lambda: self._handle(sender, message))
-
-    @abstractmethod
-    def _handle(self, sender: str, message: Message) -> None: ...
+    def say_goodbye(self) -> list[Effect]:
+        return self._run(lambda: self._send(Bye()))
 
     @abstractmethod
     def _offer(self, part: Share | Vouch) -> None:
-        """Hand in one's own part of a line that needs everyone."""
+        """Give the host one's own share or signature for the next line."""
 
     @abstractmethod
     def _neighbours(self) -> list[str]:
         """Whom this peer is connected to."""
+
+    @property
+    def _lines(self) -> list[Line]:
+        return self.history.lines if self.history else []
+
+    @property
+    def _format_needed(self) -> int:
+        return _RESIGNING_FORMAT if self.history and self.history.game.resigned else 1
+
+    @property
+    def _share_due(self) -> bool:
+        """A throw is due, and it does not wait for this player to ask for it."""
+        assert self.history
+        game = self.history.game
+        return game.throw_due and (
+            game.player != self.me.name or isinstance(game.last, Held) or self._rolling
+        )
+
+    def _has_resigned(self, name: str) -> bool:
+        if self.history is None:
+            return False
+        return any(self.players[seat].name == name for seat in self.history.game.resigned)
 
     def _run(self, step: Callable[[], None]) -> list[Effect]:
         try:
             if not self.broken_off:
                 step()
         except Offence as offence:
+            if self._has_resigned(offence.culprit):
+                self._effects.append(Tell(offence.sentence))
+                return self._run(self._do_my_part)  # for the sound lines that came before the offence
             self._break_off(Stop(self.me.name, offence.culprit, offence.kind), offence)
         effects, self._effects = self._effects, []
         return effects
 
     def _play(self, move: Move) -> None:
         assert self.history
+        if isinstance(move, Resign) and self.why_not_resign:
+            return
         if self.history.game.throw_due and isinstance(move, Roll):
             self._rolling = True
         elif not isinstance(event := decide(self.history.game, move), Refusal):
@@ -100,16 +153,16 @@ class Peer(ABC):
 
     def _do_my_part(self) -> None:
         """Reveal a share or sign the end, if one's own log says that it is time."""
-        if self.history is None:
+        if self.history is None or self.resigned:
             return
         game, last = self.history.game, self.history.lines[-1]
         if closing := self._closing_line():
             self._note(last)
             self._offer(self._vouch(closing))
-        elif game.throw_due and not (game.player == self.me.name and game.throws == 0 and not self._rolling):
+        elif self._share_due:
             self._note(last)
-            latest = game.shares[game.names.index(self.me.name)]
-            self._offer(Share(last.hash, self._chain[self._chain.index(latest) + 1]))
+            latest = self._chain.index(game.shares[game.playing.index(self.me.name)])
+            self._offer(Share(last.hash, self._chain[latest + game.skipped_links + 1]))
 
     def _closing_line(self) -> Line | None:
         if self.history is None or (move := due(self.history.game)) is None:
@@ -126,7 +179,7 @@ class Peer(ABC):
             self._effects.append(NoteLine(line.hash))
 
     def _add(self, line: Line, source: str | None = None) -> None:
-        """Into the log first, and only then to anyone else."""
+        """Store a line, and then send it to everyone but its source."""
         if self.history is None:
             self.history = History(line)
             self.players = self.history.game.start.players
@@ -153,10 +206,6 @@ class Peer(ABC):
             self._note(pledged[-1])
         self._effects.append(Send(to, Lines(0, [Raw(line.encode()) for line in self._lines])))
 
-    @property
-    def _lines(self) -> list[Line]:
-        return self.history.lines if self.history else []
-
     def _take_lines(self, sender: str, message: Lines) -> None:
         if message.at > len(self._lines):
             raise Offence("hash", sender)
@@ -166,11 +215,11 @@ class Peer(ABC):
             elif text != self._lines[at].encode():
                 self._compare(sender, at, self._checked(sender, at, text))
         if message.at == 0:
-            self._remark_on_rewinding(sender, len(message.lines))
+            self._warn_if_rewound(sender, len(message.lines))
         self._do_my_part()
 
     def _checked(self, sender: str, at: int, text: bytes) -> Line:
-        """An honest peer checks before it passes on, so a bad line is always its sender's doing."""
+        """An honest peer checks a line before passing it on, so a bad line is blamed on its sender."""
         earlier = self.history if at else None
         if earlier and at < len(earlier.lines):
             earlier = earlier.until(earlier.lines[at - 1].number)
@@ -191,8 +240,9 @@ class Peer(ABC):
     def _version(self, at: int, text: bytes) -> list[bytes]:
         return [*(line.encode() for line in self._lines[:at]), text]
 
-    def _remark_on_rewinding(self, sender: str, length: int) -> None:
-        if forgotten := [line for line in self._lines[length:] if list(line.signatures or ()) == [sender]]:
+    def _warn_if_rewound(self, sender: str, length: int) -> None:
+        missing = [line for line in self._lines[length:] if not isinstance(line.event, GameEnded)]
+        if forgotten := [line for line in missing if list(line.signatures or ()) == [sender]]:
             remark = Sentence(
                 "{player} came back with a log that lacks their own line {line}. That line stands.",
                 player=sender,
@@ -201,13 +251,11 @@ class Peer(ABC):
             self._effects.append(Tell(remark))
 
     def _break_off(self, stop: Stop, offence: Offence | None = None, source: str | None = None) -> None:
-        """Without an offence of one's own finding, the stop is only someone's word."""
+        """End the game for an offence that this peer found or, without one, on someone else's word."""
         if self.history and self.history.game.finished:
             return  # everyone has signed the result
         self.broken_off = True
-        if offence:
-            self._effects.append(BreakOff(offence.sentence, offence.evidence))
-        else:
-            said = Offence(stop.offence, stop.culprit).sentence
-            self._effects.append(BreakOff(Sentence("{player} says: {offence}", player=stop.by, offence=said)))
+        self._effects.append(
+            BreakOff(offence.sentence, offence.evidence) if offence else BreakOff(stop.sentence)
+        )
         self._send(stop, but=source)

@@ -1,24 +1,14 @@
-"""What both ends of a WebSocket do, and the limits that they set."""
+"""A WebSocket as the protocol's connection, and the limits that both ends set."""
 
-import asyncio
 import logging
-import os
-from functools import partial
 from typing import Any
 
 from websockets.asyncio.connection import Connection
 from websockets.asyncio.server import broadcast
+from websockets.exceptions import ConnectionClosed
 
-from knobeln_cli.live.protocol.guest import Guest
-from knobeln_cli.live.protocol.host import Host
-from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE, FromGuest, FromHost, Junk, decode
-from knobeln_cli.live.runner import Runner
-from knobeln_events import Player
-
-GREETING_SECONDS = 5
-# For one connection. The longest game needs a third of either.
-MOST_MESSAGES = 1000
-MOST_BYTES = 4 * LONGEST_MESSAGE
+from knobeln_cli.live.conversation import GREETING_SECONDS
+from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE
 
 # The library would log a traceback for every stranger's junk.
 _SILENT = logging.Logger("websockets", logging.CRITICAL + 1)
@@ -35,34 +25,18 @@ OPTIONS: dict[str, Any] = {
 }
 
 
-def nonce() -> str:
-    return os.urandom(32).hex()
+class WebSocket:
+    def __init__(self, socket: Connection) -> None:
+        self._socket = socket
 
+    def send(self, text: str) -> None:
+        broadcast([self._socket], text)  # the library's only way to send without waiting
 
-def send_now(connection: Connection, text: str) -> None:
-    """It never waits, so a peer that does not read cannot hold up the others."""
-    broadcast([connection], text)
+    async def receive(self) -> bytes:
+        try:
+            return await self._socket.recv(decode=False)
+        except ConnectionClosed as error:
+            raise ConnectionError(str(error)) from None
 
-
-async def hear(connection: Connection, expected: Any) -> Any:
-    async with asyncio.timeout(GREETING_SECONDS):
-        return decode(await connection.recv(), expected)
-
-
-async def converse(connection: Connection, runner: Runner, peer: Host | Guest, other: Player) -> None:
-    """Feed a proven neighbour's messages to the protocol, until the connection ends or is replaced."""
-    runner.outlets[other.name] = outlet = partial(send_now, connection)
-    expected, size = FromGuest if isinstance(peer, Host) else FromHost, 0
-    try:
-        runner.run(partial(peer.arrived, other))
-        for _count in range(MOST_MESSAGES):
-            data = await connection.recv(decode=False)
-            size += len(data)
-            if size > MOST_BYTES or runner.outlets.get(other.name) is not outlet:
-                break
-            runner.run(partial(peer.receive, other.name, decode(data, expected)))
-        raise Junk
-    finally:
-        if runner.outlets.get(other.name) is outlet:
-            del runner.outlets[other.name]
-            runner.run(partial(peer.left, other.name))
+    def drop(self) -> None:
+        self._socket.transport.abort()

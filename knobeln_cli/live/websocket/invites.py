@@ -1,8 +1,7 @@
 """Addresses: where a host listens, and what a guest dials."""
 
-import base64
 import ipaddress
-import os
+import re
 import socket
 
 from websockets.exceptions import InvalidURI
@@ -10,10 +9,6 @@ from websockets.uri import parse_uri
 
 from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
-
-
-def new_code() -> str:
-    return base64.b32encode(os.urandom(15)).decode().lower()
 
 
 def open_port(address: str, port: int) -> socket.socket:
@@ -41,7 +36,8 @@ def is_loopback(address: str) -> bool:
 
 
 def parse_invite(text: str) -> str:
-    invite = text.strip()
+    """The invite without what chat programs add to links. A host on the first release would refuse that."""
+    invite = re.split("[?#]", text.strip())[0]
     try:
         parse_uri(invite).host.encode("idna")
         if invite.isprintable():
@@ -49,7 +45,7 @@ def parse_invite(text: str) -> str:
     except (InvalidURI, ValueError):
         pass
     raise KnobelnError(
-        '"{text}" is no invite. An invite begins with ws:// or wss://, and comes before your name.',
+        '"{text}" is not an invite. An invite begins with ws:// or wss://, and comes before your name.',
         text=text[:80],
     )
 

@@ -1,77 +1,58 @@
-"""The host's end of the network."""
+"""The host's end of a direct game."""
 
 import asyncio
 import hmac
 import socket
-from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
 from websockets.asyncio.server import ServerConnection, serve
-from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
+from knobeln_cli.live.conversation import Door, new_code
 from knobeln_cli.live.protocol.host import Host
-from knobeln_cli.live.protocol.messages import (
-    PROTOCOL,
-    Challenge,
-    Hello,
-    Junk,
-    OtherProtocol,
-    Refused,
-    Welcome,
-)
 from knobeln_cli.live.runner import Runner
+from knobeln_cli.views.play.lobby import invitation
 
-from .connection import OPTIONS, converse, hear, nonce, send_now
+from .connection import OPTIONS, WebSocket
+from .invites import invite_to, is_loopback, open_port
 
-MOST_STRANGERS = 32
 
+class DirectHost:
+    def __init__(self, address: str, port: int, code: str | None = None) -> None:
+        self._listener = open_port(address, port)
+        self._code = code or new_code()
+        address, port = self._listener.getsockname()[:2]
+        self.notes: dict[str, object] = {"listen": (address, port, self._code)}
+        self.invitation = invitation(invite_to(address, port, self._code), local_only=is_loopback(address))
 
-async def listen(listener: socket.socket, code: str, runner: Runner, host: Host) -> None:
-    strangers: list[ServerConnection] = []
-    seated: dict[str, ServerConnection] = {}
+    async def run(self, runner: Runner, host: Host) -> None:
+        door = Door(runner, host)
 
-    class Door(ServerConnection):
-        def connection_made(self, transport: Any) -> None:
-            super().connection_made(transport)
-            # Without this, the second of two small messages waits some 40 ms.
-            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            strangers.append(self)
-            # The oldest goes, so that silent connections cannot keep a guest out.
-            if len(strangers) > MOST_STRANGERS:
-                strangers.pop(0).transport.abort()
+        class Caller(ServerConnection):
+            def connection_made(self, transport: Any) -> None:
+                super().connection_made(transport)
+                # Without this, the second of two small messages waits some 40 ms.
+                transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                self.connection = WebSocket(self)
+                door.admit(self.connection)
 
-    def check_code(connection: ServerConnection, request: Request) -> Response | None:
-        given = request.path.rstrip("/").rpartition("/")[2].lower()
-        if hmac.compare_digest(given.encode(errors="replace"), code.encode()):
-            return None
-        return connection.respond(HTTPStatus.FORBIDDEN, "Wrong code.\n")
+        async def greet(caller: Any) -> None:
+            await door.serve(caller.connection)
 
-    async def receive_guest(connection: ServerConnection) -> None:
-        with suppress(ConnectionClosed, TimeoutError, Junk):
-            challenge = Challenge(PROTOCOL, nonce())
-            await connection.send(challenge.encode())
+        async with serve(
+            greet, sock=self._listener, create_connection=Caller, process_request=self._check_code, **OPTIONS
+        ):
             try:
-                hello = await hear(connection, Hello)
-            except OtherProtocol:
-                await connection.send(Refused("protocol").encode())
-                return
-            answer = host.answer(challenge.nonce, hello)
-            # No waiting from the answer to the seating, or two guests could get the last seat.
-            send_now(connection, answer.encode())
-            if isinstance(answer, Welcome) and connection in strangers:
-                strangers.remove(connection)
-                if earlier := seated.get(hello.player.name):
-                    earlier.transport.abort()
-                seated[hello.player.name] = connection
-                await converse(connection, runner, host, hello.player)
+                await asyncio.Future()
+            finally:
+                door.drop_strangers()
 
-    async with serve(
-        receive_guest, sock=listener, create_connection=Door, process_request=check_code, **OPTIONS
-    ):
-        try:
-            await asyncio.Future()
-        finally:
-            for stranger in strangers:
-                stranger.transport.abort()
+    def close(self) -> None:
+        self._listener.close()
+
+    def _check_code(self, caller: ServerConnection, request: Request) -> Response | None:
+        given = request.path.partition("?")[0].rstrip("/").rpartition("/")[2].lower()
+        if hmac.compare_digest(given.encode(errors="replace"), self._code.encode()):
+            return None
+        return caller.respond(HTTPStatus.FORBIDDEN, "Wrong code.\n")

@@ -1,19 +1,32 @@
 """A live table without sockets or files. Each chair has a disk that outlasts its player's crashes."""
 
 from collections import deque
+from contextlib import suppress
 from copy import copy
 from hashlib import sha256
 
 from msgspec import Raw
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
-from knobeln_cli.live.protocol.effects import Append, BreakOff, NoteLine, NoteStart, Send, Tell
+from knobeln_cli.live.protocol.effects import Append, BreakOff, NoteFormats, NoteLine, NoteStart, Send, Tell
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.host import Host
-from knobeln_cli.live.protocol.messages import PROTOCOL, Challenge, FromGuest, FromHost, Lines, decode
+from knobeln_cli.live.protocol.messages import (
+    PROTOCOL,
+    Challenge,
+    FromGuest,
+    FromHost,
+    Junk,
+    Lines,
+    Share,
+    decode,
+)
 from knobeln_cli.live.protocol.peer import Pledges
-from knobeln_events import Roll, Score, new_game
+from knobeln_events import Resign, Roll, Score, new_game
+from knobeln_events.format.decode import decode as decode_log
 from knobeln_events.format.signing import Key, line_text
+from knobeln_events.storage.log import encode
+from knobeln_events.verify.audit import audit_text
 from knobeln_events.verify.history import History
 
 HOST = "Anna"
@@ -24,15 +37,14 @@ def secret(*words):
     return sha256(" ".join(words).encode()).hexdigest()
 
 
-def next_move(game):
-    return Score(game.card.open_boxes[0]) if game.throws == 2 else Roll()
-
-
 class Chair:
-    def __init__(self, name, game):
-        self.key, self.pledges = Key(secret(name)), Pledges(name, secret(name, game))
+    def __init__(self, name, game, key_of=None):
+        self.key, self.pledges = Key(secret(key_of or name)), Pledges(name, secret(name, game))
         self.lines, self.sent, self.told, self.broke_off = [], [], [], None
         self.effects_left = None  # before a crash
+        self.first_release = False
+        self.throws = 2  # in each turn
+        self.resigns_at = None  # a round, and how many throws into it
         self.restart()
 
     def restart(self):
@@ -44,6 +56,20 @@ class Chair:
     @property
     def game(self):
         return self.peer.history.game
+
+    def next_move(self):
+        if (self.game.round, self.game.throws) == self.resigns_at:
+            return Resign()
+        return Score(self.game.card.open_boxes[0]) if self.game.throws == self.throws else Roll()
+
+    def as_sent(self, message):
+        """The first release's messages are today's without the fields that have a default."""
+        if not self.first_release:
+            return message
+        return type(message)(*(getattr(message, field.name) for field in fields(message) if field.required))
+
+    def hello(self):
+        return self.as_sent(self.peer.hello(Challenge(PROTOCOL, NONCE), NONCE))
 
     def forge(self, event, *, signed_as=None, after=None):
         """The line that this player would sign, honestly or not."""
@@ -71,10 +97,20 @@ class Room:
 
     def connect(self, name):
         host, guest = self[HOST].peer, self[name].peer
-        welcome = host.answer(NONCE, guest.hello(Challenge(PROTOCOL, NONCE), NONCE))
+        hello = self[name].hello()
+        welcome = self[HOST].as_sent(host.answer(NONCE, hello))
         assert guest.trusts(NONCE, welcome)
-        self.carry_out(name, guest.arrived(welcome.player))
-        self.carry_out(HOST, host.arrived(guest.me))
+        self.carry_out(name, guest.arrived(welcome))
+        self.carry_out(HOST, host.arrived(hello))
+
+    def leave(self, name, *, goodbye=False):
+        """A guest's connection ends."""
+        if goodbye:
+            self.carry_out(name, self[name].peer.say_goodbye())
+        self.deliver()
+        self.carry_out(name, self[name].peer.left(HOST))
+        self.carry_out(HOST, self[HOST].peer.left(name))
+        self.deliver()
 
     def send(self, sender, to, message):
         self.mail.append((sender, to, message))
@@ -84,14 +120,15 @@ class Room:
         while self.mail:
             sender, to, message = self.mail.popleft()
             if to in self.chairs:
-                message = decode(message.encode(), FromGuest if to == HOST else FromHost)
-                self.carry_out(to, self[to].peer.receive(sender, message))
+                with suppress(Junk):
+                    message = decode(message.encode(), FromGuest if to == HOST else FromHost)
+                    self.carry_out(to, self[to].peer.receive(sender, message))
 
     def play(self, moves=1000):
         for _ in range(moves):
             for name, chair in self.chairs.items():
                 if chair.peer.may_move:
-                    self.carry_out(name, chair.peer.play(next_move(chair.game)))
+                    self.carry_out(name, chair.peer.play(chair.next_move()))
                     self.deliver()
                     break
 
@@ -110,9 +147,11 @@ class Room:
                     chair.pledges.start = effect.hash
                 case NoteLine():
                     chair.pledges.line = effect.hash
+                case NoteFormats():
+                    chair.pledges.formats = effect.formats
                 case Send():
                     chair.sent.append((effect.message, len(chair.lines), copy(chair.pledges)))
-                    self.mail.append((name, effect.to, effect.message))
+                    self.mail.append((name, effect.to, chair.as_sent(effect.message)))
                 case Tell():
                     chair.told.append(str(effect.sentence))
                 case BreakOff():
@@ -131,3 +170,18 @@ class Room:
         self.chairs[name] = chair
         for guest in guests:
             self.connect(guest)
+
+
+def shares_from(chair):
+    return [message for message, _, _ in chair.sent if isinstance(message, Share)]
+
+
+def stopped(chair):
+    assert not chair.peer.may_move
+    return str(chair.broke_off.sentence)
+
+
+def assert_same_sound_game(room):
+    assert len({encode(chair.lines) for chair in room.chairs.values()}) == 1
+    assert all(chair.peer.settled and not chair.broke_off for chair in room.chairs.values())
+    assert audit_text(decode_log(encode(room[HOST].lines))).history.game.finished

@@ -21,22 +21,7 @@ from knobeln_events.verify.audit import audit_text
 from knobeln_events.verify.history import first_line
 from tests.helpers import written
 
-from .room import HOST, NONCE, Chair, Room, carrying
-
-
-def shares_from(chair):
-    return [message for message, _, _ in chair.sent if isinstance(message, Share)]
-
-
-def stopped(chair):
-    assert not chair.peer.may_move
-    return str(chair.broke_off.sentence)
-
-
-def assert_same_sound_game(room):
-    assert len({encode(chair.lines) for chair in room.chairs.values()}) == 1
-    assert all(chair.peer.settled and not chair.broke_off for chair in room.chairs.values())
-    assert audit_text(decode(encode(room[HOST].lines))).history.game.finished
+from .room import HOST, NONCE, Chair, Room, assert_same_sound_game, carrying, shares_from, stopped
 
 
 def test_honest_players_note_a_line_before_they_send_or_reveal_for_it():
@@ -78,6 +63,33 @@ def test_a_guest_who_crashes_while_signing_the_start_comes_back(effects):
     room.deliver()
     room.play()
     assert_same_sound_game(room)
+
+
+def test_the_chains_last_for_the_longest_game():
+    room = Room(("Anna", "Bo", "Cleo", "Dan"))
+    for chair in room.chairs.values():
+        chair.throws = 3
+    room.play()
+    assert_same_sound_game(room)
+    assert sum(isinstance(line.event, Rolled) for line in room[HOST].lines) == 4 * 13 * 3
+
+
+def test_a_wrong_signature_for_the_start():
+    room = Room(("Anna", "Bo"), seated=False)
+    room.connect("Bo")
+    room.mail.clear()
+    room.send("Bo", HOST, Vouch(room[HOST].pledges.start, room["Bo"].key.sign("something else")))
+    assert (stopped(room[HOST]), room[HOST].lines) == ("Bo sent a line without the right signatures.", [])
+
+
+@pytest.mark.parametrize("seats", [("Cleo", "Bo"), ("Cleo", "Anna", "Bo"), ("Anna", "Cleo")], ids="-".join)
+def test_a_guest_signs_only_a_start_with_the_host_first_and_a_seat_for_itself(seats):
+    room = Room(seated=False)
+    room.connect("Bo")
+    start = first_line(new_game([room[name].peer.me for name in seats]))
+    room.send(HOST, "Bo", Propose(Raw(start.encode())))
+    assert stopped(room["Bo"]) == "Anna offered the start of a different game."
+    assert room["Bo"].pledges.start is None
 
 
 def test_the_movers_first_share_waits_for_their_roll():
@@ -148,11 +160,11 @@ class TestInTheirOwnTurn:
         assert room[victim].lines == whole
 
 
-def test_a_share_that_presses_for_a_throw():
+def test_a_share_before_a_throw_is_due():
     room = Room()
     room.play(4)
     room.send("Bo", HOST, Share(room[HOST].lines[-1].hash, "6" * 64))
-    assert stopped(room[HOST]) == "Bo pressed for a throw before one was due."
+    assert stopped(room[HOST]) == "Bo sent a share before a throw was due."
 
 
 def test_a_move_in_anothers_name():
@@ -218,7 +230,7 @@ def test_an_anchor_is_signed_into_one_start_even_across_a_crash():
     assert "different game" in stopped(room["Bo"])
 
 
-def test_a_guest_cannot_put_words_in_anothers_mouth():
+def test_a_guest_cannot_send_a_stop_in_anothers_name():
     room = Room()
     room.send("Bo", HOST, Stop("Cleo", HOST, "points"))
     assert stopped(room["Cleo"]) == "Bo says: Anna sent a wrong score."
@@ -232,7 +244,11 @@ def test_who_gets_no_seat():
     def answer(chair, **changes):
         return host.answer(NONCE, replace(chair.peer.hello(Challenge(PROTOCOL, NONCE), NONCE), **changes))
 
-    assert answer(Chair("Bo", "another game")) == Refused("key")
+    assert (
+        answer(Chair("anna", "first", key_of="Anna"))
+        == answer(Chair("Bob", "first", key_of="Bo"))
+        == Refused("key")
+    )
     assert answer(Chair("bo", "first")) == answer(Chair(" Dan", "first")) == Refused("name")
     assert answer(Chair("Dan", "first"), player=room["Bo"].peer.me) == Refused("proof")
     assert answer(Chair("Dan", "first"), player=Player("Dan")) == Refused("proof")
@@ -245,6 +261,48 @@ def test_a_guest_who_leaves_the_lobby_frees_the_seat():
     room.connect("Bo")
     room[HOST].peer.left("Bo")
     assert [player.name for player in room[HOST].peer.players] == [HOST]
+
+
+@pytest.mark.parametrize("name", ["Bo", "BO"])
+def test_in_the_lobby_a_key_gets_its_seat_back_and_keeps_it(name):
+    room = Room(("Anna", "Bo", "Cleo", "Dan"), seated=False)
+    for guest in "Bo", "Cleo":
+        room.connect(guest)
+    room.deliver()
+    silent = room.chairs.pop("Bo")
+    room.chairs[name] = Chair(name, "second try", key_of="Bo")
+    room.connect(name)
+    assert room[HOST].peer.answer(NONCE, silent.hello()) == Refused("key")
+    room.connect("Dan")
+    room.deliver()
+    assert room["Dan"].game.start.players[1] == room[name].peer.me
+    assert room[HOST].peer.answer(NONCE, Chair(name, "third try", key_of="Bo").hello()) == Refused("key")
+
+
+def test_a_name_whose_spaces_the_first_release_did_not_fold_gets_a_seat_as_it_is():
+    room = Room(("Anna", "Jo  Ann", "Cleo"), seated=False)
+    room.connect("Jo  Ann")
+    assert room[HOST].peer.answer(NONCE, Chair("Jo Ann", "first").hello()) == Refused("name")
+    room.connect("Cleo")
+    room.deliver()
+    assert room["Jo  Ann"].game.names == ("Anna", "Jo  Ann", "Cleo")
+
+
+def test_a_player_who_quit_is_told_apart_from_one_who_was_cut_off():
+    room = Room(("Anna", "Bo", "Cleo", "Dan"))
+    room.leave("Bo", goodbye=True)
+    room.leave("Cleo")
+    for name in HOST, "Dan":
+        assert (room[name].peer.absent, room[name].peer.quit) == (("Bo", "Cleo"), ("Bo",))
+    room.connect("Bo")
+    room.leave("Bo")
+    assert room["Dan"].peer.quit == ()
+    room.carry_out(HOST, room[HOST].peer.say_goodbye())
+    room.leave("Dan")
+    assert room["Dan"].peer.quit == (HOST,)
+    room.connect("Dan")
+    room["Dan"].peer.left(HOST)
+    assert (room["Dan"].peer.absent, room["Dan"].peer.quit) == ((HOST,), ())
 
 
 def test_a_returning_guest_trusts_only_the_same_host():

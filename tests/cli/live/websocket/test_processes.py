@@ -3,6 +3,7 @@
 import asyncio
 import json
 import shutil
+import signal
 import socket
 import stat
 from contextlib import ExitStack, suppress
@@ -15,9 +16,9 @@ from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from knobeln_cli.live.conversation import MOST_STRANGERS
 from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE, Challenge, decode
-from knobeln_cli.live.websocket.invites import invite_to
-from knobeln_cli.live.websocket.server import MOST_STRANGERS
+from knobeln_cli.live.websocket.invites import invite_to, parse_invite
 from knobeln_events import Box, Held, Scored, audit
 from tests.cli.live.protocol.room import NONCE, Chair
 from tests.helpers import DATA, LIVE, lines_of, written
@@ -132,7 +133,7 @@ def test_each_way_of_not_getting_a_seat_has_its_message(host, join, start):
             "KNOBELN_HOME": ("Anna", "join", invite, "X"),
             "No Knobeln host answers": unanswered,
             "(Connection refused)": unanswered,
-            "is no invite": ("X", "join", "X", invite),
+            "is not an invite": ("X", "join", "X", invite),
             "Cannot listen": ("X", "host", "X", "--port", port),
             "exists already": ("X", "join", invite, "X", "--log", LIVE),
         }
@@ -144,6 +145,27 @@ def test_each_way_of_not_getting_a_seat_has_its_message(host, join, start):
         pass
     assert "table is full" in ended(start("X", "join", invite, "X")).err
     assert (anna.poll(), list(Path("X/seats").iterdir())) == (None, [])
+
+
+def test_a_guest_who_went_silent_in_the_lobby_gets_the_seat_back(host, join, start):
+    anna, invite = host("--seats", 3, moves=MOVES)
+    silent = start("Bo", "join", invite, "Bo")
+    silent.stdout.readline()
+    silent.send_signal(signal.SIGSTOP)
+    bo = join(invite, "Bo", moves=MOVES)
+    assert "2 of 3" in bo.stdout.readline()
+    silent.send_signal(signal.SIGCONT)
+    silent.wait(60)
+    assert "Your key has a seat" in ended(silent).err
+    assert [ended(player).code for player in (join(invite, "Cleo", moves=MOVES), anna, bo)] == [0] * 3
+    assert len(list(Path("Bo/seats").iterdir())) == 1
+
+
+def test_what_a_chat_program_adds_to_an_invite_is_dropped_at_both_ends(host):
+    invite = host()[1]
+    assert parse_invite(f"{invite}?utm_source=x") == parse_invite(f"{invite}#top") == invite
+    with connect(f"{invite}?utm_source=a/b", proxy=None) as first_release_guest:
+        assert json.loads(first_release_guest.recv())["type"] == "challenge"
 
 
 def test_another_version_of_the_protocol(host, start):
@@ -223,7 +245,7 @@ def test_a_cheat_ends_the_game_for_good_and_the_evidence_is_kept(host, start):
         connection.send(json.dumps({"type": "lines", "at": 1, "lines": [{"type": "held", "\x1b[2J": 1}]}))
         anna.wait(60)
     result = ended(anna)
-    assert (result.code, "Mallory sent a line that is no event" in result.err, "\x1b" in result.err) == (
+    assert (result.code, "Mallory sent a line that is not an event" in result.err, "\x1b" in result.err) == (
         1,
         True,
         False,
@@ -236,12 +258,12 @@ def test_a_cheat_ends_the_game_for_good_and_the_evidence_is_kept(host, start):
 def test_at_a_terminal_moves_appear_and_leaving_works_while_waiting(host, keys, code):
     anna, invite = host()
     with Terminal("Bo", "join", invite, "Bo") as terminal:
-        terminal.wait_for("RemoteSeat for Anna.")
+        terminal.wait_for("Waiting for Anna.")
         assert "Fingerprints" in terminal.text
         print("roll\nroll", file=anna.stdin, flush=True)
         terminal.wait_for("throw 2 of 3")
         anna.kill()
-        terminal.wait_for("RemoteSeat for Anna to reconnect.")
+        terminal.wait_for("Waiting for Anna to reconnect.")
         terminal.press(keys)
         assert (terminal.exit_code(), "knobeln resume anna-bo" in terminal.text) == (code, True)
 

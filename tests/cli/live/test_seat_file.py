@@ -1,0 +1,30 @@
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from knobeln_cli.live.protocol.guest import Guest
+from knobeln_cli.live.seat_file import SeatFile, has_seat
+from knobeln_cli.userdata.identity import key_path, own_key
+from knobeln_events import audit, new_game
+from tests.cli.live.protocol.room import Chair
+from tests.helpers import LIVE
+
+
+@pytest.mark.parametrize("loss", ["settled", "broken_off", "key", "damage"])
+def test_a_seat_can_be_played_on_until_it_has_ended_or_is_lost(loss):
+    with closing(SeatFile.create("Bo")) as seat:
+        start = new_game([Chair("Anna", "game").peer.me, Guest(own_key(), seat.notes).me])
+        assert has_seat(start)
+        if loss == "key":
+            key_path().unlink()
+        else:
+            seat.note(end=loss)
+        assert not has_seat(start)
+
+
+def test_asking_about_anothers_game_makes_no_file_and_loads_no_network(home):
+    assert (has_seat(audit(LIVE).history.game.start), home.exists()) == (False, False)
+    check = "import sys, knobeln_cli.live.seat_file; assert not {'websockets', 'asyncio'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", check], check=True)
