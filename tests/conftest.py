@@ -1,5 +1,6 @@
 import os
 import sys
+import time
 from dataclasses import dataclass
 from json import loads
 
@@ -35,10 +36,16 @@ def pytest_runtest_makereport():
 def home(tmp_path, monkeypatch):
     """Each test has an empty folder of its own, a fixed clock, and English."""
     monkeypatch.chdir(tmp_path)
-    for name, value in {"KNOBELN_HOME": "home", "SOURCE_DATE_EPOCH": "1798135200", "PYTHONUTF8": "1"}.items():
+    for name, value in {
+        "KNOBELN_HOME": "home",
+        "SOURCE_DATE_EPOCH": "1798135200",
+        "PYTHONUTF8": "1",
+        "TZ": "UTC",
+    }.items():
         monkeypatch.setenv(name, value)
     for name in "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG":
         monkeypatch.delenv(name, raising=False)
+    time.tzset()
     language.choose(None)
     return tmp_path / "home"
 

@@ -3,6 +3,9 @@
 import gettext
 import os
 import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -30,7 +33,12 @@ def _(template: str, /, **values: object) -> str:
 
 
 def say(sentence: Sentence) -> str:
-    return sentence.say(_catalogue(current()).gettext)
+    return sentence.say(translated)
+
+
+def translated(text: str) -> str:
+    """For a text that has no values, and may have braces."""
+    return text and _catalogue(current()).gettext(text)
 
 
 def title(box: Box) -> str:
@@ -44,6 +52,21 @@ def decimal(value: float, *, signed: bool = False, digits: int = 1) -> str:
 
 def percent(share: float) -> str:
     return f"{share:.0%}"
+
+
+def local_time(utc: str, form: str = "%Y-%m-%d %H:%M %Z") -> str:
+    """A log's time by this machine's clock."""
+    time = datetime.fromisoformat(utc)
+    with suppress(OverflowError, OSError, ValueError):  # at the ends of the calendar
+        time = time.astimezone()
+    return time.strftime(form)
+
+
+def nearest(text: str, known: Iterable[str]) -> str | None:
+    """The known word that a mistyped one was most likely meant to be."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(text[:40].lower(), list(known), n=1, cutoff=0.7)), None)
 
 
 def _from_locale() -> str:

@@ -1,8 +1,13 @@
 """The only place that writes to standard output and standard error."""
 
+import codecs
+import errno
+import io
 import json
+import locale
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TextIO
@@ -11,6 +16,11 @@ from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
 
 from .text import Text, as_text
+
+View = Callable[[int], Iterable[Text | str]]  # a screen's lines, for a width
+
+_view: View | None = None
+_printed: deque[Text | str] = deque(maxlen=100)  # since the view was drawn
 
 
 def is_screen(stream: TextIO | None) -> bool:
@@ -32,24 +42,50 @@ def width() -> int:
 
 
 def show(lines: Iterable[Text | str]) -> None:
-    _write(sys.stdout, _rendered(lines, sys.stdout))
+    _print(lines, sys.stdout)
 
 
 def complain(*lines: Text | str) -> None:
-    _write(sys.stderr, _rendered(lines, sys.stderr))
+    _print(lines, sys.stderr)
 
 
-def redraw(lines: Iterable[Text | str], *, first: bool = False) -> None:
-    """Show lines on an empty screen. The first time, what was there goes to the scroll-back."""
+def draw(view: View) -> None:
+    """Show a view on an empty screen. The first time, what was there goes to the scroll-back."""
+    global _view
+    first, _view = _view is None, view
+    _printed.clear()
     if is_screen(sys.stdout):
-        scroll = "\n" * size().lines if first else ""
-        _write(sys.stdout, scroll + "\x1b[H\x1b[J" + _rendered(lines, sys.stdout))
+        repaint(keep_old=first)
     else:
-        show(["", *lines])
+        show(["", *view(width())])
+
+
+def has_view() -> bool:
+    return _view is not None
+
+
+def repaint(*, keep_old: bool = False) -> None:
+    """Show the view again at the screen's present size, with all that was printed after it."""
+    lines = [*(_view(width()) if _view else ()), *_printed]
+    scroll = "\n" * size().lines if keep_old else ""
+    _write(sys.stdout, scroll + "\x1b[H\x1b[J" + _rendered(lines, sys.stdout))
+
+
+def match_locale() -> None:
+    """Read and write in the locale's encoding. From Python 3.15 the streams claim UTF-8 on any console."""
+    encoding = codecs.lookup(locale.getencoding()).name
+    chosen = sys.platform == "win32" or os.environ.get("PYTHONUTF8") or os.environ.get("PYTHONIOENCODING")
+    # ASCII is what the C locale reports, and that says nothing about the console.
+    new = None if chosen or encoding == "ascii" else encoding
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=new, errors="backslashreplace")
+    if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding=new, errors="replace")
 
 
 def show_json(value: object) -> None:
-    # ASCII alone is the same text in every encoding, and holds nothing that steers a terminal.
+    # ASCII reads the same in every encoding, and cannot control a terminal.
     _write(sys.stdout, json.dumps(value).replace("\x7f", "\\u007f") + "\n")
 
 
@@ -63,7 +99,7 @@ def show_bytes(data: bytes) -> None:
 
 @contextmanager
 def progress(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to report to. The bar appears on a terminal alone, and only once work is reported."""
+    """Gives a function to report progress to. A bar appears at the first report, on a terminal only."""
     if not is_screen(sys.stderr):
         yield lambda done, total: None
         return
@@ -73,16 +109,18 @@ def progress(title: str) -> Iterator[Callable[[int, int], None]]:
         def report(done: int, total: int) -> None:
             nonlocal bar
             if bar is None:
-                from rich.console import Console
-                from rich.progress import Progress
+                from .progress import bar as new_bar
 
-                bar = stack.enter_context(
-                    Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-                )
-                bar.add_task(title, total=total)
+                bar = stack.enter_context(new_bar(str(Text(title)), total))
             bar.update(bar.task_ids[0], completed=done)
 
         yield report
+
+
+def _print(lines: Iterable[Text | str], stream: TextIO) -> None:
+    if is_screen(stream):
+        _printed.extend(lines := list(lines))
+    _write(stream, _rendered(lines, stream))
 
 
 def _rendered(lines: Iterable[Text | str], stream: TextIO) -> str:
@@ -115,7 +153,8 @@ def _guarded(stream: TextIO) -> Iterator[None]:
         # From here on the output goes nowhere, and the command still ends with its true exit code.
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if not isinstance(error, BrokenPipeError) and stream is sys.stdout:
+        closed = error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+        if not closed and stream is sys.stdout:
             raise KnobelnError(
                 "Cannot write the output: {cause}. Send it somewhere else.", cause=cause(error)
             ) from None

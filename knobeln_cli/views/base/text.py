@@ -1,42 +1,14 @@
-"""Styled text. Whatever goes in is made harmless, so no name or file can steer the terminal."""
+"""Styled text. Everything in it is escaped, so no name or file can control the terminal."""
 
 import re
-import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from knobeln_events.game.events import UNPRINTABLE
+from .letters import columns, harmless, whole_letters
 
 Style = Literal["", "bold", "dim", "good", "bad", "mark"]
 
 _CODES = {"bold": "1", "dim": "2", "good": "1;32", "bad": "1;31", "mark": "1;36"}
-_PLAIN = str.maketrans(
-    {"→": "->", "·": ".", "●": "o", "…": "~", "█": "#", "─": "-", "│": "|"} | dict.fromkeys("╭╮╰╯", "+")
-)
-
-
-def escaped(text: str) -> str:
-    """With control and invisible characters spelled out, as in `\\x1b`."""
-    return re.sub(rf"[{UNPRINTABLE}\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)
-
-
-def harmless(text: str) -> str:
-    """Escaped, and in characters that the terminal has."""
-    if text.isascii() and text.isprintable():
-        return text
-    text = escaped(text)
-    encoding = getattr(sys.stdout, "encoding", None) or "ascii"
-    if not encoding.lower().startswith("utf"):
-        text = text.translate(_PLAIN).encode(encoding, "backslashreplace").decode(encoding)
-    return text
-
-
-def _columns(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
 
 
 class Text:
@@ -56,7 +28,7 @@ class Text:
 
     @property
     def width(self) -> int:
-        return _columns(str(self))
+        return columns(str(self))
 
     def left(self, width: int) -> "Text":
         return self + " " * (width - self.width)
@@ -70,17 +42,19 @@ class Text:
     def cut(self, width: int) -> "Text":
         if self.width <= width:
             return self
-        end = len(str(self))
-        while end and self._slice(0, end).width >= width:
-            end -= 1
-        return self._slice(0, end) + "…"
+        kept = ""
+        for letter in whole_letters(str(self)):
+            if columns(kept + letter) >= width:
+                break
+            kept += letter
+        return self._slice(0, len(kept)) + "…"
 
     def wrap(self, width: int, indent: int = 0) -> list["Text"]:
         """Lines broken at spaces, all but the first indented. A long word, such as a path, stays whole."""
         lines, start, end, margin = [], 0, 0, ""
         plain = str(self)
         for word in re.finditer("[^ ]+", plain):
-            if end > start and len(margin) + _columns(plain[start : word.end()]) > width:
+            if end > start and len(margin) + columns(plain[start : word.end()]) > width:
                 lines.append(margin + self._slice(start, end))
                 start, margin = word.start(), " " * indent
             end = word.end()
@@ -125,3 +99,13 @@ def grid(rows: Iterable[Iterable[Text | str]], align: str) -> list[Text]:
     return [
         joined((pad(cell, n) for pad, cell, n in zip(pads, row, widths, strict=True)), "  ") for row in cells
     ]
+
+
+def paragraphs(texts: Iterable[str], width: int, style: Style = "") -> list[Text]:
+    return [line for text in texts for line in Text(text, style).wrap(width)]
+
+
+def glossary(entries: Sequence[tuple[Text, str]], width: int) -> list[Text]:
+    """Terms, each with its meaning wrapped beside it."""
+    indent = max(term.width for term, _meaning in entries) + 2
+    return [line for row in grid(entries, "<<") for line in row.wrap(width, min(indent, width // 2))]

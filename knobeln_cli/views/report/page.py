@@ -10,7 +10,7 @@ from knobeln_cli.analysis.verdicts import Verdict
 from knobeln_cli.strategy.review import review
 from knobeln_cli.views.base import language
 from knobeln_cli.views.base.language import _
-from knobeln_cli.views.base.text import escaped
+from knobeln_cli.views.base.letters import escaped
 from knobeln_cli.views.game.card import bonus_so_far, outcome
 from knobeln_cli.views.game.dice import PIPS, dice_shown
 from knobeln_cli.views.game.story import dice_source, happened, turn_parts

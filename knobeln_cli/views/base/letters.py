@@ -1,0 +1,56 @@
+"""Letters as a terminal shows them: which ones it has, and how wide they are."""
+
+import re
+import sys
+import unicodedata
+
+from knobeln_events.game.events import UNPRINTABLE
+
+_SYMBOLS = {"→": "->", "·": ".", "●": "o", "…": "~", "█": "#", "─": "-", "│": "|"} | dict.fromkeys(
+    "╭╮╰╯", "+"
+)
+_SYMBOLS |= dict(zip("▁▂▃▄▅▆▇", "_..-==#", strict=True)) | {"±": "+-", "≈": "~", "\xa0": " "}
+# As Danes and Germans spell them on a keyboard without these letters.
+_SPELLINGS = {"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "æ": "ae", "ø": "oe", "å": "aa"}
+_SPELLINGS |= {letter.upper(): plain.title() for letter, plain in _SPELLINGS.items() if letter != "ß"}
+_ALL_NARROW = re.compile(f"[ -\u02ff{''.join(_SYMBOLS)}]*")
+
+
+def escaped(text: str) -> str:
+    """With control and invisible characters spelled out, as in `\\x1b`."""
+    return re.sub(rf"[{UNPRINTABLE}\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)
+
+
+def harmless(text: str) -> str:
+    """Escaped, and in characters that the terminal has."""
+    if text.isascii() and text.isprintable():
+        return text
+    text = escaped(text)
+    encoding = getattr(sys.stdout, "encoding", None) or "ascii"
+    if encoding.lower().startswith("utf"):
+        return text
+    return "".join(_SYMBOLS.get(letter) or _spelled(letter, encoding) for letter in text)
+
+
+def columns(text: str) -> int:
+    if _ALL_NARROW.fullmatch(text):
+        return len(text)
+    from wcwidth import wcswidth
+
+    return wcswidth(text)
+
+
+def whole_letters(text: str) -> list[str]:
+    """The text in the pieces that a reader sees as letters, so that no cut splits an accent or an emoji."""
+    if _ALL_NARROW.fullmatch(text):
+        return list(text)
+    from wcwidth import iter_graphemes
+
+    return list(iter_graphemes(text))
+
+
+def _spelled(letter: str, encoding: str) -> str:
+    if letter.encode(encoding, "ignore"):
+        return letter
+    base = unicodedata.normalize("NFD", letter)[0]
+    return _SPELLINGS.get(letter) or (base if base.isascii() else ascii(letter)[1:-1])
