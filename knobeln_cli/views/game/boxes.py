@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
+from knobeln_cli.views.base.language import nearest
 from knobeln_events import Box, KnobelnError
-from knobeln_events.sentence import N_
+from knobeln_events.game.rules import UPPER_BOXES, possible_points
+from knobeln_events.sentence import N_, Sentence
 
 SHORT_NAMES = dict(zip(Box, "1s 2s 3s 4s 5s 6s 3k 4k fh ss ls ya ch".split(), strict=True))  # noqa: SIM905
 
@@ -37,21 +39,21 @@ _GERMAN: _Names = {
 }
 _ENGLISH: _Names = {box: (box.value, SHORT_NAMES[box]) for box in Box}
 
-RULES = {
-    Box.ONES: N_("the sum of the 1s"),
-    Box.TWOS: N_("the sum of the 2s"),
-    Box.THREES: N_("the sum of the 3s"),
-    Box.FOURS: N_("the sum of the 4s"),
-    Box.FIVES: N_("the sum of the 5s"),
-    Box.SIXES: N_("the sum of the 6s"),
+_LOWER_RULES = {
     Box.THREE_OF_A_KIND: N_("at least three alike: the sum of all five"),
     Box.FOUR_OF_A_KIND: N_("at least four alike: the sum of all five"),
-    Box.FULL_HOUSE: N_("three of one face and two of another: 25"),
-    Box.SMALL_STRAIGHT: N_("four in a row: 30"),
-    Box.LARGE_STRAIGHT: N_("five in a row: 40"),
-    Box.YATZY: N_("five alike: 50"),
+    Box.FULL_HOUSE: N_("three of one face and two of another: {most}"),
+    Box.SMALL_STRAIGHT: N_("four in a row: {most}"),
+    Box.LARGE_STRAIGHT: N_("five in a row: {most}"),
+    Box.YATZY: N_("five alike: {most}"),
     Box.CHANCE: N_("the sum of all five"),
 }
+
+
+def rule(box: Box) -> Sentence:
+    if box in UPPER_BOXES:
+        return Sentence("the sum of the {face}s", face=UPPER_BOXES.index(box) + 1)
+    return Sentence(_LOWER_RULES[box], most=possible_points(box)[-1])
 
 
 def bare(text: str) -> str:
@@ -72,6 +74,10 @@ def named_box(text: str) -> Box:
     """The box with this whole name, in any of the languages."""
     if box := ALL_NAMES.get(bare(text)):
         return box
+    if near := nearest(bare(text), ALL_NAMES):
+        raise KnobelnError(
+            'No box is called "{name}". Did you mean {box}?', name=text[:40], box=ALL_NAMES[near]
+        )
     raise KnobelnError(
         'No box is called "{name}". The boxes are: {boxes}.', name=text[:40], boxes=", ".join(Box)
     )

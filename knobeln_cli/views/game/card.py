@@ -1,9 +1,12 @@
 """Everyone's card, side by side."""
 
+from collections.abc import Iterable, Sequence
+
 from knobeln_cli.views.base.language import _, title
+from knobeln_cli.views.base.names import short_names
 from knobeln_cli.views.base.text import Style, Text, joined
 from knobeln_events import Box, Card, Game, Score, Scored, decide
-from knobeln_events.game.rules import BONUS_AT, BOXES, UPPER_BOXES
+from knobeln_events.game.rules import BONUS_AT, BOXES, ROUNDS, UPPER_BOXES
 
 from .boxes import SHORT_NAMES
 
@@ -18,23 +21,28 @@ def card(game: Game, width: int, *, playing: bool = False, short: bool = False) 
         cells = [_cell(game, box, seat, seat == mover) for seat in range(len(game.cards))]
         return [Text(SHORT_NAMES[box], "mark") + " " + title(box), *cells]
 
-    def sum_row(label: str, cells: list[object], style: Style) -> list[Text]:
+    def sum_row(label: str, cells: Iterable[object], style: Style) -> list[Text]:
         return [Text("   " + label, style), *(Text(cell, style) for cell in cells)]
 
-    names = [Text(name, "mark" if seat == mover else "bold") for seat, name in enumerate(game.names)]
-    rows = [[Text(), *names], *map(box_row, UPPER_BOXES)]
+    rows = list(map(box_row, UPPER_BOXES))
     if short:
-        cells: list[object] = [f"+{card.bonus}" if card.bonus else _missing(card) for card in game.cards]
+        cells = (f"+{card.bonus}" if card.bonus else _missing(card) for card in game.cards)
         rows.append(sum_row(_("to the bonus"), cells, "dim"))
     else:
         if not game.over:
-            rows.append(sum_row(_("to the bonus"), [_missing(card) for card in game.cards], "dim"))
-        rows.append(sum_row(_("Bonus"), [bonus_so_far(card) for card in game.cards], ""))
+            rows.append(sum_row(_("to the bonus"), map(_missing, game.cards), "dim"))
+        rows.append(sum_row(_("Bonus"), map(bonus_so_far, game.cards), ""))
     rows += map(box_row, BOXES[len(UPPER_BOXES) :])
-    rows.append(sum_row(_("Total"), list(game.totals), "bold"))
-    if not short and not game.over:
-        rows.append(sum_row(_("jokers left"), [card.jokers for card in game.cards], "dim"))
-    return _columns(rows, width)
+    rows.append(sum_row(_("Total"), game.totals, "bold"))
+    if playing and game.source.pad:
+        rows.append(sum_row(_("rank"), game.ranks, ""))
+    if not short and not game.over and game.start.jokers:
+        rows.append(sum_row(_("jokers left"), (card.jokers for card in game.cards), "dim"))
+    styles: list[Style] = [
+        "mark" if seat == mover else "dim" if seat in game.resigned else "bold"
+        for seat in range(len(game.cards))
+    ]
+    return _columns(game.names, styles, rows, width)
 
 
 def bonus_so_far(card: Card) -> str:
@@ -43,22 +51,34 @@ def bonus_so_far(card: Card) -> str:
 
 
 def ranking(game: Game) -> Text:
-    places = sorted(zip(game.ranks, game.names, game.totals, strict=True), key=lambda place: place[0])
-    return joined((f"{rank}. {name} {total}" for rank, name, total in places), "   ")
+    seats = sorted(range(len(game.cards)), key=game.ranks.__getitem__)
+    places = (f"{game.ranks[seat]}. {game.names[seat]} {total_text(game, seat)}" for seat in seats)
+    return joined(places, "   ")
+
+
+def total_text(game: Game, seat: int) -> str:
+    total = game.totals[seat]
+    return _("{total} (resigned)", total=total) if seat in game.resigned else str(total)
 
 
 def outcome(game: Game) -> str:
     """Who won, or how far the game has come."""
     if not game.over:
-        return _("Unfinished, in round {round} of 13.", round=game.round)
-    if len(game.winners) > 1:
+        return _("Unfinished, in round {round} of {rounds}.", round=game.round, rounds=ROUNDS)
+    winner = game.winners[0]
+    if len(game.playing) == 1:
+        if len(game.resigned) > 1:
+            return _("{player} wins, because the others resigned.", player=winner)
         return _(
-            "{players} share the win with {total}.", players=", ".join(game.winners), total=max(game.totals)
+            "{player} wins, because {other} resigned.", player=winner, other=game.names[game.resigned[0]]
         )
-    return _("{player} wins with {total}.", player=game.winners[0], total=max(game.totals))
+    total = game.totals[game.names.index(winner)]
+    if len(game.winners) > 1:
+        return _("{players} share the win with {total}.", players=", ".join(game.winners), total=total)
+    return _("{player} wins with {total}.", player=winner, total=total)
 
 
-def score_line(names: tuple[str, ...], totals: tuple[int, ...]) -> str:
+def score_line(names: Sequence[str], totals: Sequence[object]) -> str:
     return ", ".join(f"{name} {total}" for name, total in zip(names, totals, strict=True))
 
 
@@ -69,18 +89,20 @@ def _missing(card: Card) -> str:
 def _cell(game: Game, box: Box, seat: int, moving: bool) -> Text:
     if (filled := game.cards[seat][box]) is not None:
         return Text(filled)
-    if moving and isinstance(scored := decide(game, Score(box)), Scored):
+    if seat in game.resigned:
+        return Text("/", "dim")
+    if moving and game.dice and isinstance(scored := decide(game, Score(box)), Scored):
         return Text(f"({scored.points})", "good") if scored.points else Text("(-)", "dim")
     return Text(_OPEN, "dim")
 
 
-def _columns(rows: list[list[Text]], width: int) -> list[Text]:
+def _columns(names: Sequence[str], styles: Sequence[Style], rows: list[list[Text]], width: int) -> list[Text]:
     """Names are cut before the boxes' titles are, and numbers never."""
-    names = rows[0][1:]
     label = max(min(max(row[0].width for row in rows), width - 5 * len(names)), 2)
     room = max((width - label) // len(names), 5)
-    column = min(max(6, *(name.width + 2 for name in names)), room)
+    column = min(max(6, *(Text(name).width + 2 for name in names)), room)
+    head = [Text(), *map(Text, short_names(names, column - 1), styles)]
     return [
-        first.cut(label).left(label) + joined(cell.cut(column - 1).right(column) for cell in cells)
-        for first, *cells in rows
+        first.cut(label).left(label) + joined(cell.right(column) for cell in cells)
+        for first, *cells in [head, *rows]
     ]

@@ -1,10 +1,11 @@
 """Events and turns in words."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import assert_never
 
-from knobeln_cli.analysis.turns import Turn
-from knobeln_cli.views.base.language import _, title
+from knobeln_cli.analysis.turns import Entry, Turn
+from knobeln_cli.views.base.language import _, local_time, title
 from knobeln_cli.views.base.text import Style, Text
 from knobeln_events import (
     Corrected,
@@ -22,6 +23,7 @@ from knobeln_events import (
     Scored,
     TakenBack,
 )
+from knobeln_events.game.dice import spaced
 from knobeln_events.game.sources import SOURCES
 
 from .card import outcome
@@ -66,6 +68,11 @@ def happened(event: Event, before: Game, after: Game) -> str:
             assert_never(event)
 
 
+def line_told(entry: Entry) -> str:
+    event = TakenBack(entry.after.player) if entry.takes_back else entry.after.last
+    return _("line {line}: {reason}", line=entry.line, reason=happened(event, entry.before, entry.after))
+
+
 def _correction(event: Corrected, before: Game) -> str:
     old = before.cards[before.names.index(event.player)][event.box]
     if event.to is None:
@@ -80,12 +87,12 @@ def _correction(event: Corrected, before: Game) -> str:
 
 
 def earns_bonus(game: Game) -> bool:
-    """Whether the latest event did."""
+    """True if the latest event earned its player the bonus."""
     return game.before is not None and game.cards[game.before.seat].bonus > game.before.card.bonus
 
 
 def turn_told(lead: Text, games: Sequence[Game], width: int, indent: int) -> list[Text]:
-    """A turn, from the game after each of its events. Lines break between throws, not inside them."""
+    """A turn in words, given the game after each of its events. Lines break only between throws."""
     lines = [lead]
     for at, (text, style) in enumerate(turn_parts(games)):
         part = Text("→ " if at else "", "dim") + Text(text, style)
@@ -97,25 +104,36 @@ def turn_told(lead: Text, games: Sequence[Game], width: int, indent: int) -> lis
 
 
 def turn_parts(games: Sequence[Game]) -> list[tuple[str, Style]]:
-    parts: list[tuple[str, Style]] = []
-    for game, following in zip(games, [*games[1:], None], strict=False):
-        match game.last:
-            case Rolled(dice=dice):
-                parts.append(
-                    (with_held(dice, following.held if following and following.throw_due else ()), "")
-                )
-            case JokerUsed(face=face, to=to):
-                parts.append((_("joker {face} to {to}", face=face, to=to), "mark"))
-            case Scored(box=box, points=points):
-                bonus = f" + {_('Bonus')}" if earns_bonus(game) else ""
-                parts.append((f"{title(box)} {points}{bonus}", "bold"))
-    return parts
+    """A few words for each event of a turn."""
+    parts = (_part(game, following) for game, following in zip_longest(games, games[1:]))
+    return [part for part in parts if part]
+
+
+def _part(game: Game, following: Game | None) -> tuple[str, Style] | None:
+    match event := game.last:
+        case Rolled():
+            holds = following and isinstance(following.last, Held)
+            return with_held(event.dice, following.held if following and holds else ()), ""
+        case DiceNoted():
+            return spaced(event.dice), ""
+        case JokerUsed():
+            return _("joker {face} to {to}", face=event.face, to=event.to), "mark"
+        case JokerNoted():
+            return _("joker"), "mark"
+        case Scored():
+            bonus = f" + {_('Bonus')}" if earns_bonus(game) else ""
+            return f"{title(event.box)} {event.points}{bonus}", "bold"
+        case Resigned():
+            return _("resigns"), "bad"
+        case Held() | Corrected() | Renamed() | TakenBack() | GameStarted() | GameEnded():
+            return None  # a hold shows in its throw, and the others are no part of a turn
+        case _:
+            assert_never(event)
 
 
 def heading(start: GameStarted) -> Text:
     names = ", ".join(start.names)
-    when = start.started_at[:16].replace("T", " ")
-    return Text(names, "bold") + f" · {when} UTC · {dice_source(start)}"
+    return Text(names, "bold") + f" · {local_time(start.started_at)} · {dice_source(start)}"
 
 
 def dice_source(start: GameStarted) -> str:
@@ -123,13 +141,16 @@ def dice_source(start: GameStarted) -> str:
 
 
 def story(turns: Sequence[Turn], width: int) -> list[Text]:
-    lines, round = [Text(_("Held dice are in [brackets]."), "dim")], 0
+    on_pad = any(turn.entries[0].after.source.pad for turn in turns)
+    lines, round = [] if on_pad else [Text(_("Held dice are in [brackets]."), "dim")], 0
     column = min(max((Text(turn.player).width for turn in turns), default=0), width // 4)
     for turn in turns:
         if turn.round != round:
             round = turn.round
             lines += [Text(), Text(_("Round {round}", round=round), "bold")]
         lines += turn_told("  " + Text(turn.player).left(column + 1), turn.games, width, column + 4)
+        for entry in turn.corrections:
+            lines += (" " * (column + 4) + Text(line_told(entry), "mark")).wrap(width, column + 4)
         if turn.take_backs:
             lines.append(" " * (column + 4) + Text(_("(take-backs: {count})", count=turn.take_backs), "dim"))
     return lines

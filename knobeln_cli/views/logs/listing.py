@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from knobeln_cli.analysis.verdicts import Verdict
-from knobeln_cli.views.base.language import _
+from knobeln_cli.views.base.language import _, local_time
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_cli.views.game.card import score_line
+from knobeln_events.game.rules import ROUNDS
 
 from .verdict import verdict_json
 
@@ -29,11 +30,17 @@ def _row(verdict: Verdict) -> list[Text]:
         state = Text(_("fault, line {line}", line=verdict.fault.line), "bad")
     elif summary.finished:
         state = Text(_("finished"))
+    elif summary.winners:
+        state = Text(_("not closed"), "mark")
     else:
-        state = Text(_("round {round} of 13", round=summary.round), "mark")
+        state = Text(_("round {round} of {rounds}", round=summary.round, rounds=ROUNDS), "mark")
+    totals = [
+        _("{total} (resigned)", total=total) if player in summary.resigned else total
+        for player, total in zip(summary.names, summary.totals, strict=True)
+    ]
     return [
         name,
-        Text(summary.start.started_at[:10]),
+        Text(local_time(summary.start.started_at, "%Y-%m-%d")),
         state,
-        Text(score_line(summary.start.names, summary.totals)),
+        Text(score_line(summary.names, totals)),
     ]

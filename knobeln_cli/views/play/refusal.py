@@ -2,28 +2,54 @@
 
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.game.boxes import SHORT_NAMES
-from knobeln_events import Game, Refusal, UseJoker, legal_moves
+from knobeln_events import Correct, EnterDice, Game, Move, Refusal, UseJoker, legal_moves
 from knobeln_events.game import refusals
+from knobeln_events.game.rules import possible_points
 
 
-def refusal_text(refusal: Refusal, game: Game) -> str:
-    return f"{say(refusal.sentence)} {_cure(refusal, game)}".strip()
+def refusal_text(refusal: Refusal, game: Game, move: Move | None = None) -> str:
+    cure = _pad_cure(refusal, game, move) if game.source.pad else _cure(refusal, game, move)
+    return f"{say(refusal.sentence)} {cure}".strip()
 
 
-def _cure(refusal: Refusal, game: Game) -> str:
-    boxes = " ".join(SHORT_NAMES[box] for box in game.card.open_boxes)
+def _cure(refusal: Refusal, game: Game, move: Move | None) -> str:
     match refusal:
+        case refusals.HeldDiceLost() | refusals.HoldFirst() | refusals.NoThrowLeft() if isinstance(
+            move, EnterDice
+        ):
+            return _("To fix a typo, type undo first.")
         case refusals.ThrowFirst() | refusals.RealDiceNeeded() if game.source.typed:
             return _("Type what they show, as in: dice 1 3 3 5 6.")
         case refusals.ThrowFirst() | refusals.NotRealDice():
             return _("Type roll to throw.")
         case refusals.JokerTooEarly():
             return _("Throw again, or fill a box.")
-        case refusals.NoThrowLeft() if any(isinstance(move, UseJoker) for move in legal_moves(game)):
-            return _("Use a joker, or fill a box: {boxes}.", boxes=boxes)
+        case refusals.NoThrowLeft() if any(isinstance(each, UseJoker) for each in legal_moves(game)):
+            return _("Use a joker, or fill a box: {boxes}.", boxes=_open_boxes(game))
         case refusals.NoThrowLeft() | refusals.BoxFilled() | refusals.SecondJoker() | refusals.NoJokerLeft():
-            return _("These boxes are open: {boxes}.", boxes=boxes)
-        case refusals.HeldDiceLost() | refusals.HoldFirst():
-            return _("Type undo to mend a slip.")
+            return _("These boxes are open: {boxes}.", boxes=_open_boxes(game))
         case _:
             return ""
+
+
+def _pad_cure(refusal: Refusal, game: Game, move: Move | None) -> str:
+    match refusal:
+        case refusals.PadHasNoThrows():
+            return _("Write the box and its points, as in: ch 22.")
+        case refusals.PointsNeeded(box=box):
+            example = f"{SHORT_NAMES[box]} {possible_points(box)[3]}"
+            return _("Add them, as in: {example}.", example=example)
+        case refusals.OtherPoints():
+            return _("If the dice are wrong, type them again or undo.")
+        case refusals.BoxFilled() if isinstance(move, Correct):
+            return _("To swap two boxes, correct the points of each.")
+        case refusals.BoxFilled():
+            return _("These boxes are open: {boxes}.", boxes=_open_boxes(game))
+        case refusals.GameOver():
+            return _("Type close, or correct a box.")
+        case _:
+            return ""
+
+
+def _open_boxes(game: Game) -> str:
+    return " ".join(SHORT_NAMES[box] for box in game.card.open_boxes)

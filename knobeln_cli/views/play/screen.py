@@ -4,30 +4,34 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from knobeln_cli.analysis.turns import turns_that_stand
-from knobeln_cli.views.base.language import _, title
-from knobeln_cli.views.base.text import Text, joined
-from knobeln_cli.views.game.boxes import SHORT_NAMES
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.base.text import Text, joined, paragraphs
 from knobeln_cli.views.game.card import card, outcome
 from knobeln_cli.views.game.dice import dice_shown, drawn, drawn_small, with_held
-from knobeln_cli.views.game.story import turn_told
-from knobeln_events import Game, Hold, Move, Scored, Undo, UseJoker, legal_moves, points
-from knobeln_events.game.decide import allowed
-from knobeln_events.game.dice import spaced
+from knobeln_cli.views.game.story import happened, turn_parts, turn_told
+from knobeln_events import Game
+from knobeln_events.game.rules import ROUNDS, THROWS
 
 _PANEL = 35  # five dice of the smaller size
 _WIDE = 76
+_ROWS = 23  # above the prompt
 
 
 def screen(game: Game, width: int, tips: Sequence[str] = (), notice: Sequence[Text] = ()) -> list[Text]:
-    """Where room is short, a notice takes the place of the tips, and a long one that of the pips too."""
-    if width < _WIDE:
-        below = notice or [Text(tip, "dim") for tip in tips[:2]]
-        if isinstance(game.last, Scored) and not notice:
-            below = [Text(f"{game.last.player}: {title(game.last.box)} {game.last.points}"), *below[:1]]
-        *pips, faces = drawn_small(dice_shown(game))
-        dice = [faces] if len(below) > 2 else [*pips, faces]
-        return [*card(game, width, playing=True, short=True), _short_status(game, width), *dice, *below]
-    left = card(game, width - _PANEL - 2, playing=True)
+    """Where room is short, a notice takes the place of the tips, and a long one that of other details."""
+    notice = [part for line in notice for part in line.wrap(width)]
+    layout = _pad if game.source.pad else _narrow if width < _WIDE else _wide
+    return layout(game, width, tips, notice)
+
+
+def turn_line(game: Game) -> Text:
+    """The turn on one line, for where there is no screen."""
+    dice = f" · {with_held(game.dice, game.held if game.throw_due else ())}" if game.dice else ""
+    return _status(game) + dice
+
+
+def _wide(game: Game, width: int, tips: Sequence[str], notice: Sequence[Text]) -> list[Text]:
+    left = card(game, width - _PANEL - 2, playing=True, short=len(notice) > 4)
     room = width - left[0].width - 2
     panel = [
         *drawn(dice_shown(game), room),
@@ -41,46 +45,21 @@ def screen(game: Game, width: int, tips: Sequence[str] = (), notice: Sequence[Te
     return [_status(game), *rows, *(notice or [Text()])]
 
 
-def turn_line(game: Game) -> Text:
-    """The turn on one line, for where there is no screen."""
-    return _status(game) + (
-        f" · {with_held(game.dice, game.held if game.throw_due else ())}" if game.dice else ""
-    )
+def _narrow(game: Game, width: int, tips: Sequence[str], notice: Sequence[Text]) -> list[Text]:
+    below = notice or [*_last_turn(game, width), *(Text(tip, "dim").cut(width) for tip in tips)][:2]
+    *pips, faces = drawn_small(dice_shown(game))
+    dice = [faces] if len(below) > 2 else [*pips, faces]
+    return [*card(game, width, playing=True, short=True), _short_status(game, width), *dice, *below]
 
 
-def tips(game: Game) -> list[str]:
-    """What the mover can type now."""
-    if game.throw_due:
-        if not game.source.typed:
-            return [_("Enter throws the dice."), _also(game)]
-        if game.held:
-            return [_("Throw the rest, and type their faces."), _also(game)]
-        return [_("Throw, and type the faces: 13356"), _also(game)]
-    moves = legal_moves(game)
-    found, words = [], [] if game.source.live else ["hint"]
-    if any(isinstance(move, Hold) for move in moves):
-        words.insert(0, "roll")
-        example = spaced(_most_alike(game)).replace(" ", "")
-        found.append(_("{example} holds those faces and throws.", example=example))
-    if jokers := [move for move in moves if isinstance(move, UseJoker)]:
-        found.append(_("A joker turns one die: {example}", example=_joker_example(game, jokers)))
-    box = max(game.card.open_boxes, key=lambda box: points(box, game.dice))
-    found.append(_("A box's name fills it, as in {example}.", example=SHORT_NAMES[box]))
-    return [*found, _also(game, *words)]
-
-
-def _also(game: Game, *words: str) -> str:
-    undo = ["undo"] if allowed(game, Undo()) else []
-    return _("Also: {words}", words=", ".join([*words, *undo, "help", "quit"]))
-
-
-def _most_alike(game: Game) -> tuple[int, ...]:
-    face = max(reversed(game.dice), key=game.dice.count)
-    return (face,) * min(game.dice.count(face), 4)
-
-
-def _joker_example(game: Game, jokers: list[UseJoker]) -> Move:
-    return next((joker for joker in jokers if joker.to == _most_alike(game)[0]), jokers[0])
+def _pad(game: Game, width: int, tips: Sequence[str], notice: Sequence[Text]) -> list[Text]:
+    latest = [happened(game.last, game.before, game)] if game.before else []
+    below = notice or [*paragraphs(latest, width), *paragraphs(tips, width, "dim")]
+    rows = card(game, width, playing=True)
+    if len(rows) + len(below) >= _ROWS:
+        rows = card(game, width, playing=True, short=True)
+    lines = [_status(game).cut(width), *rows, *below]
+    return lines if notice else lines[:_ROWS]
 
 
 def _throw(game: Game) -> int:
@@ -90,7 +69,9 @@ def _throw(game: Game) -> int:
 def _status(game: Game) -> Text:
     if game.over:
         return Text(outcome(game), "good")
-    parts = [_("round {round} of 13", round=game.round), _("throw {throw} of 3", throw=_throw(game))]
+    parts = [_("round {round} of {rounds}", round=game.round, rounds=ROUNDS)]
+    if not game.source.pad:
+        parts.append(_("throw {throw} of {throws}", throw=_throw(game), throws=THROWS))
     return joined([Text(_("{player} to play", player=game.player), "mark"), *parts], " · ")
 
 
@@ -98,21 +79,27 @@ def _short_status(game: Game, width: int) -> Text:
     if game.over:
         return _status(game)
     facts = _(
-        " round {round} throw {throw} jokers {jokers}",
+        "round {round} throw {throw} jokers {jokers}",
         round=game.round,
         throw=_throw(game),
         jokers=game.card.jokers,
     )
-    return Text(game.player, "mark").cut(max(width - len(facts) - 1, 4)) + ":" + facts
+    return Text(game.player, "mark").cut(max(width - len(facts) - 2, 4)) + ": " + facts
+
+
+def _last_turn(game: Game, width: int) -> list[Text]:
+    """How the previous turn ended, until the next one's first throw."""
+    if game.throws or not game.before or game.finished:
+        return []
+    return [Text(f"{game.before.player}: {text}").cut(width) for text, _style in turn_parts([game])]
 
 
 def _recent(game: Game, width: int, height: int) -> list[Text]:
     """As many of the latest whole turns as fit, the newest last."""
     lines: list[Text] = []
     for turn in reversed(turns_that_stand(game)):
-        if isinstance(scored := turn[-1].last, Scored):
-            told = turn_told(Text(scored.player, "bold") + ":", turn, width, 2)
-            if len(told) + len(lines) >= height:
-                break
-            lines = told + lines
+        told = turn_told(Text((turn[0].before or game).player, "bold") + ":", turn, width, 2)
+        if len(told) + len(lines) >= height:
+            break
+        lines = told + lines
     return [Text(), *lines] if lines else []
