@@ -4,7 +4,6 @@ from pathlib import Path
 import click
 
 from knobeln_cli.analysis.turns import turns
-from knobeln_cli.play.stepper import step_through
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.card import card, outcome
@@ -41,7 +40,9 @@ def command(
     told = turns(history, round, named_player(player, history.game))
     if as_json:
         terminal.show_json(game_json(game, history.game, history.game.names, told, found.fault))
-    elif step and told and terminal.is_screen(sys.stdin):
+    elif step and told and terminal.is_screen(sys.stdin) and terminal.is_screen(sys.stdout):
+        from knobeln_cli.play.stepper import step_through
+
         step_through(told)
     else:
         width = terminal.width()

@@ -1,13 +1,16 @@
-"""The seat of everyone who is somewhere else: playing it means waiting."""
+"""The remote players' seats: waits for their moves, and answers the local player meanwhile."""
 
 import time
 
 from knobeln_cli.play.console import Console
-from knobeln_cli.play.exits import Stopped
+from knobeln_cli.play.exits import Leave, Stopped
+from knobeln_cli.play.person import Person
+from knobeln_cli.play.requests import hear
+from knobeln_cli.play.words import is_quit
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.play.lobby import lobby
-from knobeln_events import Log
+from knobeln_events import Log, Resign
 
 from .network import Network
 
@@ -19,40 +22,58 @@ _STALLED = 3  # without a new line, after which a script that has ended leaves
 
 class RemoteSeat:
     def __init__(self, network: Network, console: Console) -> None:
-        self._clerk = network.runner
+        self._runner = network.runner
         self._peer = network.peer
         self._console = console
+        self.resigning = False  # the local player has asked to, and waits for their turn
 
     def my_move(self) -> bool:
-        """Raises whatever has stopped the network."""
-        with self._clerk.busy:
-            if self._clerk.failure:
-                raise self._clerk.failure
+        """Raises the error that stopped the network, if any."""
+        with self._runner.busy:
+            if self._runner.failure:
+                raise self._runner.failure
             mine = self._peer.may_move
-        while not self._clerk.remarks.empty():
-            self._console.tell(say(self._clerk.remarks.get()))
+        while not self._runner.remarks.empty():
+            self._console.tell(say(self._runner.remarks.get()))
         return mine
 
-    def for_players(self) -> Log:
+    def wait_for_players(self) -> Log:
         """Stay in the lobby until the game has its first line."""
         shown = None
-        while not (log := self._clerk.log):
+        while True:
             before = self._state()
             self.my_move()
+            if log := self._runner.log:
+                return log
             if (lines := lobby(self._peer.players, self._peer.seats, self._peer.absent)) != shown:
                 terminal.show(shown := lines)
-            self._until_not(before, may_end=False)
-        return log
+            if line := self._wait(before, leave_after=float("inf")):
+                if is_quit(line):
+                    raise Leave
+                terminal.show([_("The game starts when every seat is taken. Type quit to leave.")])
 
-    def act(self) -> None:
-        before, log = self._state(), self._clerk.log
-        assert log
-        if not self.my_move() and not log.game.finished:
-            self._console.show(log.history, [self._status(log), _("quit leaves; the game is saved.")])
-            if self._peer.absent and not self._console.interactive:
-                self._console.tell(self._status(log))
-            own_card = log.game.cards[log.game.names.index(self._peer.me.name)]
-            self._until_not(before, may_end=True, stay=own_card.full and not self._console.interactive)
+    def wait_for_move(self, log: Log, person: Person) -> None:
+        before = self._state()
+        if self.my_move() or log.game.finished:
+            return
+        words = _("Also: {words}", words="card, who, resign, help, quit")
+        self._console.show(log.history, [self._status(log), words])
+        if self._peer.absent and not self._console.interactive:
+            self._console.tell(self._status(log))
+        done = log.game.cards[log.game.names.index(self._peer.me.name)].full
+        if (line := self._wait(before, leave_after=None if done else _STALLED)) and line.strip():
+            self._answer(line, log, person, done=done)
+
+    def _answer(self, line: str, log: Log, person: Person, *, done: bool) -> None:
+        moves = hear(line, log, self._console)
+        if moves == [Resign()] and not done:
+            self.resigning = person.wants_to_resign(self._peer.me.name)
+            if self.resigning:
+                self._console.tell(
+                    _("You will resign when your turn comes. To stay, type resign and say no.")
+                )
+        elif moves:
+            self._console.refuse(_("It is not your turn."))
 
     def _status(self, log: Log) -> str:
         if absent := self._peer.absent:
@@ -62,19 +83,26 @@ class RemoteSeat:
         return _("Waiting for {player}.", player=log.game.player)
 
     def _state(self) -> object:
-        peer, runner = self._peer, self._clerk
+        peer, runner = self._peer, self._runner
         with runner.busy:
             lines = len(runner.log.history.lines) if runner.log else 0
             return lines, peer.players, peer.absent, peer.may_move, runner.remarks.empty(), runner.failure
 
-    def _until_not(self, before: object, *, may_end: bool, stay: bool = False) -> None:
+    def _wait(self, before: object, leave_after: float | None) -> str | None:
+        """Until the state is no longer `before`, or a person types a line."""
         patience = _PATIENCE_AT_A_TERMINAL if self._console.interactive else _PATIENCE_OF_A_SCRIPT
-        began = time.monotonic()
-        while self._state() == before:
-            waited = time.monotonic() - began
-            if not stay:
-                self._console.idle(stalled=may_end and waited > _STALLED)
-            if (absent := self._peer.absent) and waited > patience:
-                raise Stopped("{players} did not come back in time.", players=", ".join(absent))
-            self._clerk.changed.wait(0.1)
-            self._clerk.changed.clear()
+        deadline = time.monotonic() + patience
+
+        def overdue() -> bool:
+            return bool(self._peer.absent) and time.monotonic() > deadline
+
+        def changed(seconds: float) -> bool:
+            if self._state() == before:
+                self._runner.changed.wait(seconds)
+                self._runner.changed.clear()
+            return self._state() != before or overdue()
+
+        line = self._console.wait(changed, leave_after)
+        if line is None and overdue() and self._state() == before:
+            raise Stopped("{players} did not come back in time.", players=", ".join(self._peer.absent))
+        return line

@@ -9,6 +9,7 @@ from knobeln_cli.play.exits import Leave
 from knobeln_cli.play.loop import play_game
 from knobeln_cli.play.person import Person
 from knobeln_cli.views.play.lobby import fingerprints
+from knobeln_events import Resign
 
 from .network import Network
 from .remote_seat import RemoteSeat
@@ -23,11 +24,21 @@ def take_part(
 ) -> int:
     try:
         with Network(work, runner, peer) as network:
-            waiting = RemoteSeat(network, console)
-            log = waiting.for_players()
+            remote = RemoteSeat(network, console)
+            log = remote.wait_for_players()
             console.tell(fingerprints(log.game.start.players))
             person = Person(log, console, network.play)
-            code = play_game(log, console, lambda: person if waiting.my_move() else waiting)
+
+            def act() -> None:
+                if not remote.my_move():
+                    remote.wait_for_move(log, person)
+                elif remote.resigning:
+                    remote.resigning = False
+                    network.play(Resign())
+                else:
+                    person.act()
+
+            code = play_game(log, console, act)
             if log.game.finished:
                 settle(network, seat)
             return code

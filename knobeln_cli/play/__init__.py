@@ -1,1 +1,1 @@
-"""A game in play: the one turn loop, its seats, and what people type."""
+"""A game in play: the turn loop, its seats, and what people type."""

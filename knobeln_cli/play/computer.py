@@ -2,14 +2,16 @@
 
 from knobeln_cli.strategy.levels import Level
 from knobeln_cli.views.base.language import _
-from knobeln_events import Game, Log, Move, Roll, Scored, TakenBack
+from knobeln_events import Game, Log, Move, Roll, TakenBack, Undo
+from knobeln_events.game.decide import allowed
 
 from .console import Console
-from .person import Person, closes_real_game
+from .person import Person, ends_real_game
+from .practice import Practice
 
 
 class Computer:
-    def __init__(self, log: Log, console: Console, level: Level, helper: Person) -> None:
+    def __init__(self, log: Log | Practice, console: Console, level: Level, helper: Person) -> None:
         """The helper types in real dice, and may take a move back."""
         self._log = log
         self._console = console
@@ -22,12 +24,12 @@ class Computer:
             helper.act()
             return
         move = self._choose(game)
-        if self._console.interactive and self._would_seal(game, move):
+        if self._console.interactive and self._undo_at_stake(game, move):
             if not helper.lets_computer_go_on():
                 return
         else:
             self._console.show(self._log.history, [_("{player} is playing.", player=game.player)])
-            self._console.linger()
+            self._console.pause()
         self._log.play(move)
 
     def _choose(self, game: Game) -> Move:
@@ -40,8 +42,9 @@ class Computer:
         position = Position.of(game)
         return outlook_at(solved(), position, self._level).best(position)
 
-    def _would_seal(self, game: Game, move: Move) -> bool:
-        """Whether moving at once would rob a person of a take-back."""
-        after_a_person = isinstance(game.last, Scored) and not game.start.players[game.seat - 1].bot
+    def _undo_at_stake(self, game: Game, move: Move) -> bool:
+        """True while a person may want to undo something, and this move would end their chance."""
+        mover = game.start.players[game.before.seat] if game.before else None
+        after_a_person = not game.throws and mover is not None and not mover.bot and allowed(game, Undo())
         taking_back = isinstance(self._log.history.lines[-1].event, TakenBack)
-        return after_a_person or taking_back or closes_real_game(game, move)
+        return after_a_person or taking_back or ends_real_game(game, move)

@@ -1,11 +1,14 @@
 """Where moves come from and where the game is shown: a prompt, or a script on standard input."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from knobeln_cli.views.base.terminal import View
 from knobeln_cli.views.base.text import Text
 from knobeln_events.verify.history import History
+
+Changed = Callable[[float], bool]  # waits up to so many seconds for news, and says whether there is any
 
 
 class Console(Protocol):
@@ -14,29 +17,32 @@ class Console(Protocol):
     def show(self, history: History, tips: Sequence[str] = ()) -> None:
         """Bring the display up to date."""
 
-    def clear(self, history: History) -> None:
-        """Make way for the end of the game."""
+    def finish(self, history: History, result: View) -> None:
+        """Show how the game ended."""
 
     def read(self, prompt: str) -> str:
         """The next line. Raises `Leave` at the end of input."""
 
+    def wait(self, changed: Changed, leave_after: float | None) -> str | None:
+        """Wait while others play. Gives a line that a person typed meanwhile, or None at a change.
+
+        A script that has ended raises `Leave` after `leave_after` seconds without a change.
+        """
+
     def tell(self, *lines: Text | str) -> None:
-        """Say something beside the game."""
+        """Show a notice with the game."""
 
     def refuse(self, reason: str) -> None:
-        """Turn down the line that was just read."""
+        """Reject the line that was just read."""
 
-    def page(self, lines: Sequence[Text]) -> None:
+    def page(self, view: View) -> None:
         """Show something that needs the whole screen."""
 
     def confirm(self, question: str) -> bool:
-        """A script is never asked, and always means what it says."""
+        """Ask a person. A script is not asked, and counts as yes."""
 
-    def linger(self) -> None:
+    def pause(self) -> None:
         """Give people a moment to see a computer's move."""
-
-    def idle(self, stalled: bool) -> None:
-        """Look in while others play. Raises `Leave` if the player wants to go."""
 
 
 def open_console() -> Console:

@@ -7,8 +7,12 @@ class Leave(Exception):
     """The players stop for now."""
 
 
+class EndOfInput(Leave):
+    """A script has no more lines."""
+
+
 class Stopped(KnobelnError):
-    """The game cannot go on as things are, though its log is safe."""
+    """The game cannot go on for now. Its log is safe."""
 
 
 class BrokenOff(Stopped):

@@ -1,7 +1,7 @@
-"""The one turn loop, and every way out of it."""
+"""The turn loop, and every way out of it."""
 
 from collections.abc import Callable
-from typing import Protocol
+from functools import partial
 
 from knobeln_cli.strategy.levels import LEVELS
 from knobeln_cli.userdata.saved_games import new_log
@@ -18,16 +18,11 @@ from .exits import BrokenOff, Leave, Stopped
 from .person import Person
 
 
-class Seat(Protocol):
-    def act(self) -> None:
-        """Do one thing, which need not be a move."""
-
-
-def play_game(log: Log, console: Console, next_seat: Callable[[], Seat]) -> int:
-    """Play until the game ends or the players leave. Returns the exit code."""
+def play_game(log: Log, console: Console, act: Callable[[], None]) -> int:
+    """Let the seats act until the game ends or the players leave. Returns the exit code."""
     try:
         while not log.game.finished:
-            next_seat().act()
+            act()
     except Leave:
         terminal.show(farewell(log.history, log.path))
         return 0
@@ -42,15 +37,14 @@ def play_game(log: Log, console: Console, next_seat: Callable[[], Seat]) -> int:
         return 1
     except LogVanished as error:
         raise _rescued(log, error) from None
-    console.clear(log.history)
-    terminal.show(result(log.history, log.path, terminal.width()))
+    console.finish(log.history, partial(result, log.history, log.path))
     return 0
 
 
 def play_local(log: Log, console: Console, *, coached: bool) -> int:
     """A game in which everyone shares this terminal."""
     person = Person(log, console, log.play, coached=coached)
-    seats: list[Seat] = []
+    seats: list[Person | Computer] = []
     for player in log.game.start.players:
         level = LEVELS.get(player.bot or "")
         seats.append(Computer(log, console, level, person) if level else person)
@@ -62,11 +56,11 @@ def play_local(log: Log, console: Console, *, coached: bool) -> int:
                     player=player.name,
                 )
             )
-    return play_game(log, console, lambda: seats[log.game.seat])
+    return play_game(log, console, lambda: seats[log.game.seat].act())
 
 
 def _rescued(log: Log, error: LogVanished) -> KnobelnError:
-    """The game is still in memory, and now is the only time to save it."""
+    """Save the game from memory, before it is lost."""
     try:
         with new_log(log.history.lines) as copy:
             command = resume_command(copy.path)

@@ -1,151 +1,95 @@
-"""From a typed line to a move or a request. Whether the move is legal is for `decide` to say."""
+"""From a typed line to moves or a request. Whether a move is legal is for `decide` to say."""
 
 import re
-from enum import StrEnum
+from typing import Literal, assert_never
 
 from msgspec import Struct
 
-from knobeln_cli.views.base import language
-from knobeln_cli.views.game.boxes import ALL_NAMES, NAMES, SHORT_NAMES, bare
-from knobeln_events import Box, EnterDice, Game, Hold, KnobelnError, Move, Roll, Score, Undo, UseJoker
+from knobeln_cli.views.game.boxes import ALL_NAMES, bare
+from knobeln_events import Box, EnterDice, Game, Hold, Move, Resign, Roll, Score, Undo, UseJoker
 from knobeln_events.game.rules import DICE, Dice
 
+from .pad_parser import parse_on_pad
+from .words import FACES, PAD_WORDS, WORDS, NotUnderstood, Word, box_meant, faces, meaning, word_among
 
-class Word(StrEnum):
-    ROLL = "roll"
-    HOLD = "hold"
-    JOKER = "joker"
-    DICE = "dice"
-    SCORE = "score"
-    UNDO = "undo"
-    HINT = "hint"
-    CARD = "card"
-    RULES = "rules"
-    HELP = "help"
-    SAVE = "save"
-    QUIT = "quit"
+_WITH_FACES = (Word.HOLD, Word.JOKER, Word.DICE)
 
 
 class Request(Struct, frozen=True):
-    """Something to do that is no move."""
+    """Something to do that is not a move."""
 
-    word: Word
-    file: str = ""
-
-
-class NotUnderstood(KnobelnError):
-    """A line means nothing, or more than one thing."""
+    word: Literal[Word.HINT, Word.CARD, Word.RULES, Word.HELP, Word.WHO, Word.SAVE, Word.QUIT]
+    rest: str = ""  # the file to save to, or the idea to judge
 
 
-_WORDS = {word.value: word for word in Word} | {"r": Word.ROLL, "?": Word.HELP, "exit": Word.QUIT}
-_WITH_FACES = (Word.HOLD, Word.JOKER, Word.DICE)
-_FACES = r"[0-9][0-9\s,]*"
-
-
-def parse(line: str, game: Game) -> Move | Request:
+def parse(line: str, game: Game) -> list[Move] | Request:
+    """Only a pad's line can hold more than one move."""
     line = line.strip()
+    if game.source.pad and (moves := parse_on_pad(line, game)):
+        return moves
+    found = _parse(line, game)
+    return found if isinstance(found, Request) else [found]
+
+
+def _parse(line: str, game: Game) -> Move | Request:
     if not line:
         if game.throws:
             raise NotUnderstood(
                 "Enter only makes a turn's first throw, so that it never costs you your dice."
             )
         return Roll()
-    if re.fullmatch(_FACES, line):
-        return _bare_faces(_faces(line), game)
-    if (found := re.fullmatch(rf"([a-zA-Z]+)\s*({_FACES})", line)) and (
-        word := _word(found[1], *_WITH_FACES)
+    if re.fullmatch(FACES, line):
+        return _bare_faces(faces(line), game)
+    if (found := re.fullmatch(rf"([a-zA-Z]+)\s*({FACES})", line)) and (
+        word := word_among(found[1], *_WITH_FACES)
     ):
-        return _with_faces(word, _faces(found[2]))
+        return _with_faces(word, faces(found[2]))
     first, *rest = line.split(maxsplit=1)
     if rest and bare(line) not in ALL_NAMES:
-        match _word(first, Word.SCORE, Word.SAVE, *_WITH_FACES):
-            case Word.SCORE:
-                return Score(_box(rest[0]))
-            case Word.SAVE if rest[0].isprintable():
-                return Request(Word.SAVE, rest[0].strip("\"'"))
-            case Word() as word if word in _WITH_FACES:
-                raise _usage(word)
-    return _alone(_meaning(line, _WORDS))
+        word = word_among(first, Word.SCORE, Word.SAVE, Word.HINT, *_WITH_FACES)
+        if word is Word.SCORE:
+            return Score(box_meant(rest[0]))
+        if (word is Word.SAVE or word is Word.HINT) and rest[0].isprintable():
+            return Request(word, rest[0].strip("\"'"))
+        if word in _WITH_FACES:
+            raise _usage(word)
+    return _alone(meaning(line, WORDS, PAD_WORDS if game.source.pad else ()))
 
 
-def is_quit(line: str) -> bool:
-    return _word(line, Word.QUIT) is not None
-
-
-def completions(start: str) -> list[str]:
-    return [word for word in (*Word, *Box) if word.startswith(start.lower())]
-
-
-def _alone(meaning: Word | Box) -> Move | Request:
-    match meaning:
+def _alone(word: Word | Box) -> Move | Request:
+    match word:
         case Box():
-            return Score(meaning)
+            return Score(word)
         case Word.ROLL:
             return Roll()
         case Word.UNDO:
             return Undo()
+        case Word.RESIGN:
+            return Resign()
         case Word.HOLD | Word.JOKER | Word.DICE | Word.SCORE:
-            raise _usage(meaning)
+            raise _usage(word)
+        case Word.HINT | Word.CARD | Word.RULES | Word.HELP | Word.WHO | Word.SAVE | Word.QUIT:
+            return Request(word)
         case _:
-            return Request(meaning)
+            assert_never(word)
 
 
-def _bare_faces(faces: Dice, game: Game) -> Move:
-    if not (game.throw_due and game.source.typed):
-        return Hold(faces)
-    only_the_thrown = len(game.held) + len(faces) == DICE
-    return EnterDice(game.held + faces if only_the_thrown else faces)
+def _bare_faces(typed: Dice, game: Game) -> Move:
+    if not game.source.typed:
+        return Hold(typed)
+    if not game.throw_due:
+        retyped = len(typed) == DICE and tuple(sorted(typed)) != game.dice
+        return EnterDice(typed) if retyped else Hold(typed)
+    only_the_thrown = len(game.held) + len(typed) == DICE
+    return EnterDice(game.held + typed if only_the_thrown else typed)
 
 
-def _with_faces(word: Word, faces: Dice) -> Move:
+def _with_faces(word: Word, typed: Dice) -> Move:
     if word is not Word.JOKER:
-        return Hold(faces) if word is Word.HOLD else EnterDice(faces)
-    if len(faces) != 2:
+        return Hold(typed) if word is Word.HOLD else EnterDice(typed)
+    if len(typed) != 2:
         raise _usage(word)
-    return UseJoker(*faces)
-
-
-def _faces(text: str) -> Dice:
-    return tuple(map(int, re.findall("[0-9]", text)))
-
-
-def _word(text: str, *among: Word) -> Word | None:
-    start = bare(text)
-    found = {word for name, word in _WORDS.items() if start and word in among and name.startswith(start)}
-    return found.pop() if len(found) == 1 else None
-
-
-def _box(text: str) -> Box:
-    if re.fullmatch(_FACES, text):
-        raise NotUnderstood("Digits never mean a box. The sixes, for one, are 6s.")
-    box = _meaning(text, {})
-    assert isinstance(box, Box)
-    return box
-
-
-def _meaning(text: str, words: dict[str, Word]) -> Word | Box:
-    """A whole name wins. A start is sought in English and the player's language, then in all."""
-    start = bare(text)
-    everything: dict[str, Word | Box] = {**ALL_NAMES, **words}
-    if start in everything:
-        return everything[start]
-    if start and not start.isdigit():
-        for pool in [*words, *NAMES["en"], *NAMES[language.current()]], everything:
-            found = list(dict.fromkeys(everything[name] for name in pool if name.startswith(start)))
-            if len(found) == 1:
-                return found[0]
-            if found:
-                choices = ", ".join(map(_choice, found))
-                raise NotUnderstood(
-                    '"{text}" could be: {choices}. Type more.',
-                    text=text[:30],
-                    choices=choices,
-                )
-    raise NotUnderstood('"{text}" is no move and no box. Type help to see them.', text=text[:30])
-
-
-def _choice(meaning: Word | Box) -> str:
-    return f"{language.title(meaning)} ({SHORT_NAMES[meaning]})" if isinstance(meaning, Box) else meaning
+    return UseJoker(*typed)
 
 
 def _usage(word: Word) -> NotUnderstood:

@@ -1,41 +1,64 @@
 """The seat of someone at the keyboard."""
 
-from collections.abc import Callable
-from os.path import expanduser
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
-from knobeln_cli.views.base import terminal
-from knobeln_cli.views.base.language import _, say
-from knobeln_cli.views.game.card import card
-from knobeln_cli.views.game.rules import prompt_help, rules
+from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.story import happened
 from knobeln_cli.views.play.refusal import refusal_text
-from knobeln_cli.views.play.screen import tips
-from knobeln_events import Game, KnobelnError, Log, Move, Refusal, TakenBack, Undo, decide, evolve
-from knobeln_events.game.refusals import SharesNeeded, ThrowFirst
-from knobeln_events.storage.log import save_copy
+from knobeln_cli.views.play.tips import tips
+from knobeln_events import (
+    End,
+    Game,
+    Hold,
+    Log,
+    Move,
+    Refusal,
+    Resign,
+    Roll,
+    Score,
+    Undo,
+    UseJoker,
+    decide,
+    evolve,
+)
+from knobeln_events.game.refusals import SharesNeeded
 
 from .console import Console
-from .exits import Leave
-from .parser import NotUnderstood, Request, Word, parse
+from .exits import EndOfInput
+from .practice import Practice
+from .requests import hear
 
 
 class Person:
     def __init__(
-        self, log: Log, console: Console, play: Callable[[Move], object], *, coached: bool = False
+        self,
+        log: Log | Practice,
+        console: Console,
+        play: Callable[[Move], object],
+        *,
+        coached: bool = False,
+        cannot_resign: Callable[[], str | None] = lambda: None,
     ) -> None:
         self._log = log
         self._console = console
         self._play = play
         self._coached = coached
+        self._cannot_resign = cannot_resign
 
     def act(self) -> None:
-        self._console.show(self._log.history, tips(self._log.game))
-        if move := self._hear(self._console.read(f"{self._log.game.player}> ")):
-            self._make(move)
+        game = self._log.game
+        self._console.show(self._log.history, tips(game))
+        try:
+            line = self._console.read(_("Close the pad?") + " " if game.over else f"{game.player}> ")
+        except EndOfInput:
+            if not game.over:
+                raise
+            self._play(End())
+        else:
+            self._make(hear(line, self._log, self._console))
 
     def lets_computer_go_on(self) -> bool:
-        """The last chance to take something back."""
+        """Offer an undo before a computer player's move makes it impossible."""
         game = self._log.game
         self._console.show(
             self._log.history, [_("Enter lets {player} play.", player=game.player), _("Or type undo.")]
@@ -43,86 +66,59 @@ class Person:
         line = self._console.read("> ")
         if not line.strip():
             return True
-        if isinstance(move := self._hear(line), Undo):
-            self._make(move)
-        elif move:
+        if (moves := hear(line, self._log, self._console)) == [Undo()]:
+            self._make(moves)
+        elif moves:
             self._console.refuse(_("It is {player}'s turn. Press Enter, or type undo.", player=game.player))
         return False
 
-    def _hear(self, line: str) -> Move | None:
-        """The move that a line asks for. Anything else is dealt with here."""
-        try:
-            wish = parse(line, self._log.game)
-        except NotUnderstood as error:
-            self._console.refuse(say(error.sentence))
-            return None
-        if not isinstance(wish, Request):
-            return wish
-        self._answer(wish)
-        return None
+    def wants_to_resign(self, player: str) -> bool:
+        if reason := self._cannot_resign():
+            self._console.refuse(reason)
+            return False
+        return self._console.confirm(_("{player} would stop playing, and rank last. Resign?", player=player))
 
-    def _make(self, move: Move) -> None:
+    def _make(self, moves: Sequence[Move]) -> None:
+        """All of a line's moves, or none."""
         game = self._log.game
-        event = decide(game, move)
-        # A live throw gets its shares on the way.
-        if isinstance(event, Refusal) and not isinstance(event, SharesNeeded):
-            self._console.refuse(refusal_text(event, game))
-        elif all(map(self._console.confirm, self._questions(game, move))):
-            self._play(move)
-            if isinstance(event, TakenBack) and self._console.interactive:
-                self._console.tell(happened(event, game, self._log.game))
+        if reason := _refusal(game, moves):
+            self._console.refuse(reason)
+        elif all(self._confirmed(game, move) for move in moves):
+            for move in moves:
+                self._play(move)
+            if moves == [Undo()] and self._console.interactive:
+                self._console.tell(happened(self._log.history.lines[-1].event, game, self._log.game))
 
-    def _questions(self, game: Game, move: Move) -> list[str]:
+    def _confirmed(self, game: Game, move: Move) -> bool:
+        if isinstance(move, Resign):
+            return self.wants_to_resign(game.player)
         questions = []
-        if self._coached and not game.throw_due and not isinstance(move, Undo):
+        if (
+            self._coached
+            and game.throws
+            and not game.throw_due
+            and isinstance(move, Roll | Hold | UseJoker | Score)
+        ):
             from knobeln_cli.views.strategy.advice import coaching
 
             questions += coaching(game, move)
-        if closes_real_game(game, move):
+        if ends_real_game(game, move):
             questions.append(_("This is the very last box, so it cannot be taken back. Fill it?"))
-        return questions
-
-    def _answer(self, request: Request) -> None:
-        game, width = self._log.game, terminal.width()
-        match request.word:
-            case Word.QUIT:
-                raise Leave
-            case Word.CARD:
-                self._console.page(card(game, width, playing=True))
-            case Word.RULES:
-                self._console.page(rules(width))
-            case Word.HINT:
-                self._hint(game)
-            case Word.SAVE:
-                self._save(request.file)
-            case _:
-                self._console.page(prompt_help(width))
-
-    def _hint(self, game: Game) -> None:
-        if game.source.live:
-            self._console.refuse(_("There are no hints in a live game. Review it afterwards."))
-        elif game.throw_due:
-            self._console.refuse(refusal_text(ThrowFirst(), game))
-        else:
-            from knobeln_cli.views.strategy.advice import hint
-
-            self._console.tell(*hint(game))
-
-    def _save(self, file: str) -> None:
-        if not file:
-            self._console.tell(_("Every move is saved already, in {file}", file=self._log.path))
-            return
-        try:
-            save_copy(Path(expanduser(file)), self._log.history.lines)  # noqa: PTH111 (Path raises on ~nobody)
-        except KnobelnError as error:
-            if not self._console.interactive:
-                raise
-            self._console.refuse(say(error.sentence))
-        else:
-            self._console.tell(_("A copy is now in {file}", file=file))
+        return all(map(self._console.confirm, questions))
 
 
-def closes_real_game(game: Game, move: Move) -> bool:
-    """Whether the move makes typed dice final."""
+def ends_real_game(game: Game, move: Move) -> bool:
+    """True if the move ends a real-dice game, after which no typo can be fixed."""
     event = decide(game, move)
     return game.source.typed and not isinstance(event, Refusal) and evolve(game, event).over
+
+
+def _refusal(game: Game, moves: Sequence[Move]) -> str | None:
+    for move in moves:
+        event = decide(game, move)
+        if isinstance(event, SharesNeeded):
+            return None  # the network collects them
+        if isinstance(event, Refusal):
+            return refusal_text(event, game, move)
+        game = evolve(game, event)
+    return None

@@ -1,22 +1,25 @@
 """The console at a terminal: one screen, drawn again after every move."""
 
-import io
 import select
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
-from knobeln_cli.views.base.text import Text, as_text, harmless
+from knobeln_cli.views.base.letters import harmless
+from knobeln_cli.views.base.terminal import View
+from knobeln_cli.views.base.text import Text, as_text
 from knobeln_cli.views.play.screen import screen
+from knobeln_events import Box
 from knobeln_events.verify.history import History
 
+from .console import Changed
 from .exits import Leave
-from .parser import completions, is_quit
+from .keyboard import LineEditor, Until
+from .words import PAD_WORDS, Word, is_yes
 
-_MOMENT = 0.6  # seconds
+_PAUSE = 0.6  # seconds
 
 
 class Prompt:
@@ -24,27 +27,22 @@ class Prompt:
 
     def __init__(self) -> None:
         self._notice: list[Text] = []
-        self._drawn = False
-        if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")
-        _edit_lines()
+        self._editor = LineEditor([*Word, *PAD_WORDS, *Box]) if terminal.is_screen(sys.stdout) else None
 
     def show(self, history: History, tips: Sequence[str] = ()) -> None:
-        columns = terminal.width()
-        notice = [part for line in self._notice for part in line.wrap(columns)]
-        self._redraw(screen(history.game, columns, tips, notice))
+        game, notice = history.game, self._notice
+        terminal.draw(lambda width: screen(game, width, tips, notice))
 
-    def clear(self, history: History) -> None:
-        if self._drawn:
-            self._redraw([])
+    def finish(self, history: History, result: View) -> None:
+        if self._editor:
+            self._editor.forget()
+        terminal.draw(result)
 
     def read(self, prompt: str) -> str:
-        self._notice = []
-        try:
-            return input(harmless(prompt))
-        except EOFError:
-            terminal.show([""])
-            raise Leave from None
+        return self._read(prompt, None) or ""
+
+    def wait(self, changed: Changed, leave_after: float | None) -> str | None:
+        return self._read("> ", lambda: changed(0))
 
     def tell(self, *lines: Text | str) -> None:
         self._notice = list(map(as_text, lines))
@@ -52,42 +50,36 @@ class Prompt:
     def refuse(self, reason: str) -> None:
         self.tell(Text(reason, "bad"))
 
-    def page(self, lines: Sequence[Text]) -> None:
-        self._redraw([*lines, Text()])
+    def page(self, view: View) -> None:
+        terminal.draw(lambda width: [*view(width), Text()])
         self.read(_("Enter goes back to the game.") + " ")
 
     def confirm(self, question: str) -> bool:
         terminal.show([Text(question, "mark")])
-        return self.read(_("[y/N]") + " ").strip().lower() in ("y", "yes", "j", "ja")
+        return is_yes(self.read(_("[y/N]") + " "))
 
-    def linger(self) -> None:
-        time.sleep(_MOMENT)
+    def pause(self) -> None:
+        time.sleep(_PAUSE)
 
-    def idle(self, stalled: bool) -> None:
-        if _typed_something():
-            line = sys.stdin.readline()
-            if not line or is_quit(line):
-                raise Leave
-            terminal.show([Text(_("Wait for your turn, or type quit."), "dim")])
-
-    def _redraw(self, lines: Sequence[Text]) -> None:
-        terminal.redraw(lines, first=not self._drawn)
-        self._drawn = True
-
-
-def _edit_lines() -> None:
-    with suppress(ImportError):  # Windows has no readline, and edits lines by itself
-        import readline
-
-        readline.set_completer(lambda start, nth: next(iter(completions(start)[nth:]), None))
-        readline.parse_and_bind(
-            "bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete"
-        )
+    def _read(self, prompt: str, until: Until) -> str | None:
+        prompt = harmless(prompt)
+        try:
+            line = self._editor.read(prompt, until) if self._editor else _plain_line(prompt, until)
+        except EOFError:
+            raise Leave from None
+        if line is not None:
+            self._notice = []
+            if self._editor:
+                terminal.show([prompt + line])  # so that it comes back when the screen is drawn again
+        return line
 
 
-def _typed_something() -> bool:
-    if sys.platform == "win32":
-        import msvcrt
-
-        return msvcrt.kbhit()
-    return bool(select.select([sys.stdin], [], [], 0)[0])
+def _plain_line(prompt: str, until: Until) -> str | None:
+    """For a terminal that cannot be drawn on. Windows cannot wait for both a line and a change."""
+    if until is None:
+        return input(prompt)
+    while not until():
+        if sys.platform != "win32" and select.select([sys.stdin], [], [], 0)[0]:
+            return input()
+        time.sleep(0.05)
+    return None

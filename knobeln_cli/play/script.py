@@ -4,11 +4,13 @@ import io
 import os
 import re
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from itertools import count
 from threading import Thread
 
 from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.terminal import View
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.story import happened
 from knobeln_cli.views.play.screen import turn_line
@@ -16,8 +18,9 @@ from knobeln_events import Game, GameEnded, KnobelnError, evolve
 from knobeln_events.format.decode import LONGEST_LINE
 from knobeln_events.verify.history import History
 
-from .exits import Leave, Stopped
-from .parser import is_quit
+from .console import Changed
+from .exits import EndOfInput, Leave, Stopped
+from .words import is_quit
 
 
 class Script:
@@ -43,8 +46,9 @@ class Script:
         self._shown = shown, game
         terminal.show(told)
 
-    def clear(self, history: History) -> None:
+    def finish(self, history: History, result: View) -> None:
         self.show(history)
+        self.page(result)
 
     def read(self, prompt: str) -> str:
         if self._reader:
@@ -53,7 +57,7 @@ class Script:
             self._fetch()
         line, self._next, self._reader = self._next, None, None
         if not isinstance(line, tuple):
-            raise line or Leave()
+            raise line or EndOfInput()
         self._latest = line
         return line[1]
 
@@ -64,27 +68,31 @@ class Script:
         number, text = self._latest
         raise Stopped("Input line {number} ({text}): {reason}", number=number, text=text[:40], reason=reason)
 
-    def page(self, lines: Sequence[Text]) -> None:
-        terminal.show(lines)
+    def page(self, view: View) -> None:
+        terminal.show(view(terminal.width()))
 
     def confirm(self, question: str) -> bool:
         return True
 
-    def linger(self) -> None:
+    def pause(self) -> None:
         pass
 
-    def idle(self, stalled: bool) -> None:
-        """Look one line ahead. At the end of input, stay only while the others get on with their turns."""
+    def wait(self, changed: Changed, leave_after: float | None) -> None:
+        """A move waits for its turn, so this only looks one line ahead for the end of the script."""
+        began = time.monotonic()
         if self._reader is None:
             self._reader = Thread(target=self._fetch, daemon=True)
             self._reader.start()
-        ahead = self._next
-        if (isinstance(ahead, Leave) and stalled) or (isinstance(ahead, tuple) and is_quit(ahead[1])):
-            raise Leave
+        while not changed(0.1):
+            if leave_after is None:
+                continue
+            ahead, stalled = self._next, time.monotonic() - began > leave_after
+            if (isinstance(ahead, Leave) and stalled) or (isinstance(ahead, tuple) and is_quit(ahead[1])):
+                raise Leave
 
     def _fetch(self) -> None:
         try:
-            self._next = next(self._lines, Leave())
+            self._next = next(self._lines, EndOfInput())
         except (KnobelnError, OSError) as error:
             self._next = error
 
@@ -93,7 +101,7 @@ def _moves() -> Iterator[tuple[int, str]]:
     """The lines of standard input that are not blank or comments, with their numbers."""
     if sys.stdin is None:
         return
-    # A reader of its own: Python aborts at exit if a thread still waits on `sys.stdin`.
+    # Not `sys.stdin` itself: Python aborts at exit if a thread is still reading from that.
     source = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
     encoding = {b"\xff": "utf-16-le", b"\xfe": "utf-16-be"}.get(source.peek(1)[:1], "utf-8")
     with io.TextIOWrapper(source, encoding, "surrogateescape" if encoding == "utf-8" else "replace") as text:

@@ -1,52 +1,49 @@
 """Step through a saved game by key."""
 
-import re
 from collections.abc import Sequence
+from functools import partial
 
-import click
-
-from knobeln_cli.analysis.turns import Turn
+from knobeln_cli.analysis.turns import Entry, Turn
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
-from knobeln_cli.views.game.story import happened
+from knobeln_cli.views.game.story import line_told
 from knobeln_cli.views.play.screen import screen
-from knobeln_events import TakenBack
 
-# Arrow keys as terminals send them in both of their modes, and as Windows does.
-_FORWARD = (" ", "\r", "\n", "l", "\x1b[C", "\x1bOC", "\xe0M")
-_BACK = ("b", "h", "\x7f", "\b", "\x1b[D", "\x1bOD", "\xe0K")
-_NEXT_TURN = ("j", "\x1b[B", "\x1bOB", "\xe0P")
-_LAST_TURN = ("k", "\x1b[A", "\x1bOA", "\xe0H")
+from .keyboard import read_key
+
+_FORWARD = ("right", " ", "c-m", "c-j", "l")
+_BACK = ("left", "b", "h", "c-h")
 
 
 def step_through(turns: Sequence[Turn]) -> None:
     entries = sorted((entry for turn in turns for entry in turn.entries), key=lambda entry: entry.line)
-    openings = [at for at, entry in enumerate(entries) if entry.before.throws == 0]
-    at, first = 0, True
-    while True:
-        entry = entries[at]
-        event = TakenBack(entry.after.player) if entry.takes_back else entry.after.last
-        told = _("line {line}: {reason}", line=entry.line, reason=happened(event, entry.before, entry.after))
-        keys = _("Right, left: step. Down, up: turn. q: leave.")
-        notice = [Text(told, "bold"), Text(keys, "dim")]
-        terminal.redraw(screen(entry.after, terminal.width(), notice=notice), first=first)
-        first = False
-        try:
-            pressed = click.getchar()
-        except EOFError:
-            return
-        for key in _keys(pressed):
-            if key in ("q", "Q", "\x1b"):
-                return
-            if key in _NEXT_TURN:
-                at = min((opening for opening in openings if opening > at), default=len(entries) - 1)
-            elif key in _LAST_TURN:
-                at = max((opening for opening in openings if opening < at), default=0)
-            else:
-                at = max(0, min(at + (key in _FORWARD) - (key in _BACK), len(entries) - 1))
+    first_lines = {turn.entries[0].line for turn in turns}
+    openings = [at for at, entry in enumerate(entries) if entry.line in first_lines]
+    at, key = 0, None
+    while key not in ("q", "Q", "escape", "c-d"):
+        terminal.draw(partial(_view, entries[at], advised=key == "?"))
+        key = read_key()
+        if key in ("down", "j"):
+            at = min((opening for opening in openings if opening > at), default=len(entries) - 1)
+        elif key in ("up", "k"):
+            at = max((opening for opening in openings if opening < at), default=0)
+        else:
+            at = max(0, min(at + (key in _FORWARD) - (key in _BACK), len(entries) - 1))
 
 
-def _keys(pressed: str) -> list[str]:
-    """A key that is held down arrives many times in one read."""
-    return re.findall(r"\x1b[\[O][0-9;]*.|\xe0.|.", pressed, re.DOTALL)
+def _view(entry: Entry, width: int, *, advised: bool) -> list[Text]:
+    keys = _("Right, left: step. Down, up: turn. ?: best moves. q: leave.")
+    notice = _best_moves(entry) if advised else [Text(line_told(entry), "bold"), Text(keys, "dim")]
+    return screen(entry.after, width, notice=notice)
+
+
+def _best_moves(entry: Entry) -> list[Text]:
+    game = entry.after
+    if game.source.pad:
+        return [Text(_("A pad records no throws, so there are no moves to judge."))]
+    if game.throw_due or game.over:
+        return [Text(_("There is nothing to choose at line {line}. Step to a throw.", line=entry.line))]
+    from knobeln_cli.views.strategy.advice import hint
+
+    return hint(game)

@@ -70,7 +70,14 @@ def test_refusals_say_why_and_log_nothing(knobeln, snapshot):
         assert Path(f"{number}").read_bytes() == Path(f"before-{number}").read_bytes()
         told.append(ran.err.splitlines()[0])
     told.append(knobeln(*GAME, "--jokers", "0", moves=third + "joker 4 1").err.splitlines()[0])
-    for script in "roll", "1234", "12345\n12345", "12345\n11\n", "11345\n11\ndice 23456":
+    for script in (
+        "roll",
+        "1234",
+        "12345\n12346",
+        "12345\nr\n12345\nr\n12345\n12346",
+        "12345\n11\n",
+        "11345\n11\ndice 23456",
+    ):
         told += knobeln("play", "A", "B", "--real-dice", moves=script).err.splitlines()[:1]
     assert "\n".join(told) + "\n" == snapshot
 

@@ -1,6 +1,7 @@
-"""Real processes under real harm."""
+"""Real processes that are killed, run out of disk or lose their output."""
 
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -14,6 +15,7 @@ from tests.helpers import COMMAND, FOUR, SETTINGS, TWO, lines_of, moves_of, proc
 
 LOG = Path("game.jsonl")
 PLAY = ["play", *SETTINGS[FOUR], "--log", str(LOG)]
+HEAVY = r"\| +(nats|numpy|prompt_toolkit|rich|websockets)\b"
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
@@ -70,14 +72,27 @@ def test_a_second_writer_is_refused_and_a_vanished_log_is_rescued():
         _, complaint = game.communicate(b"roll\n")
     assert (game.returncode, complaint.count(b"\n")) == (2, 1)
     assert lines_of(next(Path("home/games").iterdir())) == lines_of(FOUR)[:1]
-    assert b"knobeln resume soren-jurgen-player-annemarie" in complaint
+    assert "knobeln resume soren-jurgen-李明-annemarie" in complaint.decode()
 
 
-@pytest.mark.parametrize("command", ["replay", "audit", "verify"])
-def test_a_closed_pipe_is_quiet(command):
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["replay", TWO],
+        ["audit", TWO],
+        ["verify", TWO],
+        ["--help"],
+        ["play", "-h"],
+        ["--version"],
+        ["completion", "zsh"],
+        [],
+    ],
+    ids=lambda arguments: "".join(arguments[:1]),
+)
+def test_a_closed_pipe_is_quiet(arguments):
     reader, writer = os.pipe()
     os.close(reader)
-    ran = subprocess.run([*COMMAND, command, TWO], stdout=writer, stderr=subprocess.PIPE)
+    ran = subprocess.run([*COMMAND, *arguments], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (ran.returncode, ran.stderr) == (0, b"")
 
@@ -93,6 +108,6 @@ def test_an_endless_line_is_refused():
     [["verify", TWO], ["replay", TWO], ["play", "A", "B"], ["stats", TWO], ["--help"]],
     ids=lambda a: a[0],
 )
-def test_commands_without_strategy_leave_numpy_alone(arguments):
+def test_a_plain_command_imports_nothing_heavy(arguments):
     ran = process(*arguments, moves="roll", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert (ran.returncode, "msgspec" in ran.stderr, "numpy" in ran.stderr) == (0, True, False)
+    assert (ran.returncode, "msgspec" in ran.stderr, re.search(HEAVY, ran.stderr)) == (0, True, None)

@@ -25,10 +25,12 @@ def test_a_whole_game_from_the_names_to_the_result(snapshot):
                 "" if first_throw and move == "roll" else move.replace("hold ", "").replace("score ", "")
             )
             screens.append(terminal.text)
-        terminal.child.sendline(last)
+        terminal.enter(last)
+        screens.append(terminal.text)
+        terminal.press("\r")
         assert terminal.exit_code() == 0
-        assert all(re.match(r"\w+ to play", screen) for screen in screens)
-        assert "\n".join([*screens[:8], screens[22], screens[23], screens[-1], terminal.text]) == snapshot
+        assert all(re.match(r"\w+ to play", screen) for screen in screens[:-1])
+        assert "\n".join([*screens[:8], screens[22], screens[23], *screens[-2:]]) == snapshot
     assert Path("home/games/anna-bo.jsonl").read_bytes() == TWO.read_bytes()
 
 
@@ -38,17 +40,15 @@ def test_a_whole_game_from_the_names_to_the_result(snapshot):
         {},
         {"columns": 40},
         {"PYTHONIOENCODING": "latin-1"},
+        {"PYTHONIOENCODING": "ascii", "LANGUAGE": "de"},
         {"LANGUAGE": "da"},
         {"LANGUAGE": "de", "columns": 40},
     ],
-    ids=["wide", "narrow", "latin-1", "danish", "german"],
+    ids=["wide", "narrow", "latin-1", "ascii", "danish", "german"],
 )
 def test_four_players_fit_the_screen(snapshot, setting):
     with Terminal("home", "resume", written(LOG, lines_of(FOUR)[:134]), **setting) as terminal:
         terminal.wait_for_prompt()
-        if "PYTHONIOENCODING" in setting:
-            assert terminal.raw.decode("latin-1").count("Søren") > 0
-            return
         assert terminal.text == snapshot
 
 
@@ -67,7 +67,7 @@ def test_no_color_means_no_colour():
     for setting, coloured in ({}, True), ({"NO_COLOR": "1"}, False):
         with Terminal("home", "play", "A", "B", **setting) as terminal:
             terminal.wait_for_prompt()
-            assert bool(re.search(rb"\x1b\[[0-9;]*m", terminal.raw)) == coloured
+            assert bool(re.search(rb"\x1b\[[0-9;]*[1-9][0-9;]*m", terminal.raw)) == coloured
 
 
 def test_a_refusal_asks_again_and_enter_keeps_the_dice():
@@ -106,8 +106,8 @@ def test_real_dice_ask_before_the_very_last_box():
             terminal.enter(line)
         assert "very last box" in terminal.text
         assert lines_of(LOG) == lines_of(REAL)[:-2]
-        terminal.child.sendline("y")
-        assert (terminal.exit_code(), LOG.read_bytes()) == (0, REAL.read_bytes())
+        terminal.enter("y")
+        assert LOG.read_bytes() == REAL.read_bytes()
 
 
 def test_the_coach_asks_and_a_box_can_be_undone_before_the_computer_throws(solution):
@@ -148,4 +148,26 @@ def test_long_work_shows_a_progress_bar():
     with Terminal("home", "advise", "13356") as terminal:
         assert terminal.exit_code() == 0
         assert b"Solving the game" in terminal.raw
+        assert b"\x1b[?25l" not in terminal.raw  # Ctrl-Z or a kill would leave the cursor hidden
         assert "hold 3 3" in terminal.text
+
+
+def test_pasted_lines_are_one_move_each():
+    with Terminal("home", "play", *SETTINGS[TWO], "--log", LOG) as terminal:
+        terminal.wait_for_prompt()
+        terminal.press("\x1b[200~roll\nhold 6\r\nhold 1 1\n\x1b[201~")
+        terminal.wait_for("throw 3 of 3")
+        assert lines_of(LOG) == lines_of(TWO)[:6]
+
+
+def test_a_terminal_that_cannot_be_drawn_on_still_plays():
+    with Terminal("home", "play", *SETTINGS[TWO], TERM="dumb") as terminal:
+        terminal.wait_for_prompt()
+        terminal.enter("")
+        assert ("(17)" in terminal.text, b"\x1b" in terminal.raw) == (True, False)
+
+
+def test_names_of_any_script_keep_the_columns_straight():
+    with Terminal("home", "play", "अनुराधा", "Christian", "Christina", "Christopher") as terminal:
+        terminal.wait_for("to the bonus")
+        assert terminal.text.splitlines()[1].split()[1:4] == ["C…ian", "C…ina", "C…her"]

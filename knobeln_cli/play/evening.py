@@ -1,0 +1,56 @@
+"""One game after another at a terminal, with a tally."""
+
+from itertools import count
+from os.path import lexists
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from knobeln_cli.userdata.folders import games_folder
+from knobeln_cli.userdata.saved_games import new_log
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.play.ending import tally
+from knobeln_events import Game, GameStarted, Log, new_game
+from knobeln_events.verify.history import first_line
+
+from .console import Console
+from .exits import Leave
+from .loop import play_local
+
+
+def play_evening(log: Log, console: Console, *, coached: bool) -> int:
+    """Play this game, and as many rematches as the players want. Returns the exit code."""
+    first_file, games = log.path, []
+    while True:
+        with log:
+            code = play_local(log, console, coached=coached)
+        people = any(not player.bot for player in log.game.start.players)
+        if not (log.game.finished and console.interactive and people):
+            return code
+        games.append(log.game)
+        if len(games) > 1:
+            terminal.show(tally(games))
+        try:
+            if not console.confirm(_("Another game, with {player} starting?", player=log.game.names[1])):
+                return code
+        except Leave:
+            return code
+        log = new_log([first_line(_rematch(log.game))], _next_file(first_file))
+
+
+def _rematch(game: Game) -> GameStarted:
+    """The same kind of game with new dice, and everyone one seat earlier."""
+    first, *others = (
+        replace(player, name=name) for player, name in zip(game.start.players, game.names, strict=True)
+    )
+    return new_game(
+        [*others, first], jokers=game.start.jokers, real_dice=game.source.typed, pad=game.source.pad
+    )
+
+
+def _next_file(first: Path) -> Path | None:
+    """Beside a file that the players chose: game-2.jsonl after game.jsonl."""
+    if first.parent == games_folder():
+        return None
+    return next(path for number in count(2) if not lexists(path := first.with_stem(f"{first.stem}-{number}")))

@@ -1,0 +1,54 @@
+"""From a bare `play` to the evening's last game."""
+
+from pathlib import Path
+
+import pytest
+
+from knobeln_events import audit
+from tests.terminal import Terminal
+
+
+@pytest.mark.parametrize(("answer", "source"), [("", "seed"), ("2", "pad"), ("3", "table")])
+def test_a_newcomer_is_led_to_their_kind_of_game(answer, source):
+    with Terminal("home", "play") as terminal:
+        terminal.wait_for_prompt()
+        for line in "5", answer, "Anna", "Bo", "":
+            terminal.enter(line)
+        assert audit("home/games/anna-bo.jsonl").history.game.start.dice_source == source
+
+
+def test_a_newcomer_with_distant_friends_is_told_how_to_host():
+    with Terminal("home", "play") as terminal:
+        terminal.press("4\r")
+        assert (terminal.exit_code(), "knobeln host NAME" in terminal.text, Path("home").exists()) == (
+            0,
+            True,
+            False,
+        )
+
+
+def test_a_rematch_keeps_the_settings_moves_the_seats_and_counts_the_evening():
+    with Terminal(
+        "home", "play", "Ana", "Bo", "Cleo", "--pad", "--jokers", "1", "--log", "eve.jsonl"
+    ) as terminal:
+        terminal.wait_for_prompt()
+        two_resign = "resign", "y", "resign", "y", "y"
+        for line in "rename Ana=Anna", "ya", *two_resign:
+            terminal.enter(line)
+        assert "Another game, with Bo starting?" in terminal.text
+        for line in "y", "fh", "ch 9", "ls", *two_resign:
+            terminal.enter(line)
+        tally = terminal.text.partition("After 2 games")[2].split()[2:11]
+        assert tally == ["Anna", "2", "90", "Bo", "0", "25", "Cleo", "0", "9"]
+        terminal.press("\r")
+        assert terminal.exit_code() == 0
+    start = audit("eve-2.jsonl").history.game.start
+    assert (start.names, start.jokers, start.dice_source) == (("Bo", "Cleo", "Anna"), 1, "pad")
+
+
+def test_a_rematch_has_new_dice():
+    with Terminal("home", "play", "Anna", "Bo", "--seed", "jul") as terminal:
+        terminal.wait_for_prompt()
+        for line in "resign", "y", "y":
+            terminal.enter(line)
+        assert audit("home/games/bo-anna.jsonl").history.game.start.seed != "jul"

@@ -1,0 +1,148 @@
+"""A score pad, piped and at a terminal."""
+
+from pathlib import Path
+
+import pytest
+
+from knobeln_events import Box, audit
+from tests.helpers import fields_of, lines_of, random_pad, saved
+from tests.terminal import Terminal
+
+LOG = Path("pad.jsonl")
+PAD = ("play", "Anna", "Bo", "--pad", "--log", LOG)
+SIX = ["Grandmother", "Christopher", "Christina", "Maximilian", "Jo Ann", "李明"]
+FULL = "".join(f"22256 {box}\n66666 {box}\n" for box in Box)
+EVENING = """ch 22
+22256 3k
+fh j
+x ya
+6s 18
+correct Anna:chance=19
+move Bo 3k ch
+rename Bo=Bob
+correct Anna 6s 24
+undo
+ls
+"""
+
+
+@pytest.mark.parametrize("number", range(4))
+def test_any_pad_can_be_piped(knobeln, number):
+    history, moves = random_pad(number, resign=number % 2)
+    start = history.game.start
+    ran = knobeln(
+        "play",
+        *start.names,
+        "--pad",
+        "--jokers",
+        start.jokers,
+        "--log",
+        LOG,
+        moves="\n".join(map(str, moves)),
+    )
+    assert ran.code == 0, ran.err
+    piped = audit(LOG).history
+    assert (piped.game.cards, piped.game.ranks, len(piped.lines)) == (
+        history.game.cards,
+        history.game.ranks,
+        len(history.lines),
+    )
+
+
+def test_corrections_show_in_play_replay_and_audit(knobeln, snapshot):
+    played = knobeln(*PAD, moves=EVENING).out.partition("The game is saved")[0]
+    assert played + knobeln("replay", LOG).out + knobeln("audit", LOG).out == snapshot
+
+
+def test_json_gives_each_turn_its_corrected_box(knobeln):
+    knobeln(*PAD, moves=EVENING)
+    turns = knobeln("replay", LOG, "--json").json["turns"]
+    assert [(turn["player"], turn["box"], turn["points"], turn["total"], turn["dice"]) for turn in turns] == [
+        ("Anna", "chance", 19, 19, None),
+        ("Bob", "chance", 17, 17, [2, 2, 2, 5, 6]),
+        ("Anna", "full_house", 25, 44, None),
+        ("Bob", "yatzy", 0, 17, None),
+        ("Anna", "sixes", 18, 62, None),
+        ("Bob", "large_straight", 40, 57, None),
+    ]
+    assert sorted(event["line"] for turn in turns for event in turn["events"]) == list(
+        range(2, len(lines_of(LOG)) + 1)
+    )
+
+
+@pytest.mark.parametrize("number", range(6))
+def test_the_turns_of_any_pad_add_up_to_its_cards(knobeln, number):
+    history, _moves = random_pad(number, resign=number % 2)
+    saved(LOG, history)
+    told = knobeln("audit", LOG, "--json").json
+    for player in told["players"]:
+        turns = [turn for turn in told["turns"] if turn["player"] == player["name"] and turn["box"]]
+        assert dict.fromkeys(Box) | {turn["box"]: turn["points"] for turn in turns} == player["boxes"]
+        assert [0, *(turn["total"] for turn in turns)][-1] == player["total"]
+
+
+@pytest.mark.parametrize(
+    ("moves", "reason"),
+    [
+        ("6s 20", "No dice score 20 in Sixes. The nearest that they can are 18 and 24."),
+        ("ch", "Chance needs its points, or the five dice. Add them, as in: ch 8."),
+        ("22256 3k 20", "2 2 2 5 6 scores 17 in Three of a kind, not 20."),
+        ("fh 20 j", "No dice score 20 in Full house."),
+        ("roll", "A score pad records no throws. Write the box"),
+        ("hint", "knobeln advise"),
+        ("close", "cannot end while a box is open"),
+        ("correct Bo ch 9", "Bo's Chance is still open"),
+    ],
+)
+def test_a_refused_line_writes_none_of_its_parts(knobeln, moves, reason):
+    ran = knobeln(*PAD, moves=moves)
+    assert (ran.code, reason in ran.err, len(lines_of(LOG))) == (1, True, 1), ran.err
+
+
+def test_a_full_pad_is_closed_at_the_end_of_input_but_not_by_quit(knobeln):
+    assert knobeln(*PAD, moves=FULL + "quit").code == 0
+    assert fields_of(LOG)[-1]["type"] == "scored"
+    assert "Bo wins" in knobeln("resume", LOG, moves="correct Bo:chance=29").out
+    assert [line["type"] for line in fields_of(LOG)[-2:]] == ["corrected", "game_ended"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["A"],
+        list("ABCDEFG"),
+        ["A", "B", "--seed", "x"],
+        ["A", "--bot", "club"],
+        ["A", "B", "--real-dice"],
+        ["A", "B", "--coach"],
+    ],
+)
+def test_what_a_pad_cannot_be_combined_with(knobeln, arguments):
+    assert (knobeln("play", "--pad", *arguments, "--log", LOG).code, LOG.exists()) == (2, False)
+
+
+def test_six_players_fit_the_screen(snapshot):
+    screens = []
+    with Terminal("home", "play", *SIX, "--pad") as terminal:
+        terminal.wait_for_prompt()
+        for line in "6s 24", "fh j", "22256 3k", "x ya", "resign", "y", "ls", "1s 3", "6s 20":
+            terminal.enter(line)
+            screens.append(terminal.text)
+        terminal.resize(40)
+        terminal.enter("undo")
+        assert "\n".join([*screens[-2:], terminal.text]) == snapshot
+
+
+def test_the_pad_asks_before_it_closes(knobeln):
+    knobeln(*PAD, moves=FULL + "quit")
+    with Terminal("home", "resume", LOG) as terminal:
+        terminal.wait_for_prompt()
+        for line in "", "n", "correct Anna ya 50":
+            terminal.enter(line)
+            assert "Close the pad?" in terminal.text
+        terminal.press("\x04")
+        assert (terminal.exit_code(), audit(LOG).history.game.finished) == (0, False)
+    with Terminal("home", "resume", LOG) as terminal:
+        terminal.wait_for_prompt()
+        terminal.enter("y")
+        assert audit(LOG).history.game.finished
