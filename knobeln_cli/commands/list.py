@@ -1,3 +1,6 @@
+import sys
+from itertools import islice
+
 import click
 
 from knobeln_cli.analysis.verdicts import verdicts
@@ -8,22 +11,31 @@ from knobeln_cli.views.logs.listing import listing, listing_json
 
 from ._options import json_option, language_option
 
+_LATEST = 20
+
 
 @click.command("list")
+@click.option("--all", "everything", is_flag=True, help="At a terminal too, show every game.")
 @json_option
 @language_option
-def command(as_json: bool) -> None:
+def command(everything: bool, as_json: bool) -> None:
     """List the saved games, the latest first.
 
-    Their names work wherever a GAME is asked for.
+    Their names work wherever a GAME is asked for. A terminal shows only the latest ones.
 
     \b
     Example:
       knobeln list
     """
-    with terminal.progress(_("Reading games")) as report:
-        found = verdicts(saved_games(), (), None, report)
+    games = saved_games()
+    if everything or as_json or not terminal.is_screen(sys.stdout):
+        with terminal.progress(_("Reading games")) as report:
+            found = verdicts(list(games), (), None, report)
+    else:
+        found = verdicts(list(islice(games, _LATEST)), (), None, lambda done, total: None)
     if as_json:
         terminal.show_json([listing_json(verdict) for verdict in found])
     else:
         terminal.show(listing(found) if found else [_("No game is saved yet. Start one with: knobeln play")])
+    if older := sum(1 for _game in games):
+        terminal.show([_("Older games: {count}. To see them: knobeln list --all", count=older)])

@@ -3,14 +3,16 @@ from pathlib import Path
 import click
 
 from knobeln_cli.play.console import Console, open_console
+from knobeln_cli.play.evening import play_evening
 from knobeln_cli.play.exits import Leave
-from knobeln_cli.play.loop import play_local
-from knobeln_cli.userdata.saved_games import new_log, saved_games
+from knobeln_cli.userdata.saved_games import new_log
+from knobeln_cli.userdata.unfinished import latest_unfinished
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.play.ending import result, resume_command
-from knobeln_events import Audit, KnobelnError, Log, audit
+from knobeln_events import Audit, KnobelnError, Log
 from knobeln_events.errors import FaultyLog
+from knobeln_events.verify.history import History
 
 from ._one_log import print_fault, read, sound_part
 from ._options import GAME, NEW_FILE, coach_option, language_option
@@ -32,7 +34,7 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
       knobeln resume
       knobeln resume anna-bo
     """
-    game = game or _newest_unfinished()
+    game = game or latest_unfinished(_has_seat)
     found, console = read(game), open_console()
     history = sound_part(found)
     if invite and not history.game.source.live:
@@ -55,26 +57,14 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
         if log.set_aside:
             console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
         if not log.game.source.live:
-            return play_local(log, console, coached=coach)
+            return play_evening(log, console, coached=coach)
         from knobeln_cli.live.live_game import resume_live
 
         return resume_live(log, console, invite)
 
 
-def _newest_unfinished() -> Path:
-    seen = set()
-    for path in saved_games():
-        try:
-            found = audit(path)
-        except KnobelnError:
-            continue
-        if found.history:
-            first_hash = found.history.lines[0].hash
-            went_on_elsewhere = found.fault and first_hash in seen
-            if not found.history.game.finished and not went_on_elsewhere:
-                return path
-            seen.add(first_hash)
-    raise KnobelnError("No saved game is unfinished. Start one with: knobeln play")
+def _has_seat(history: History) -> bool:
+    return True
 
 
 def _offer_new_file(game: Path, found: Audit, console: Console) -> None:

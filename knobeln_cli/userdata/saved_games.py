@@ -3,8 +3,9 @@
 import os
 import re
 import stat
+import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -16,6 +17,10 @@ from knobeln_events.storage.journal import make_folder
 
 from .folders import games_folder
 
+# Letters that are more than a base with an accent.
+_LATIN = {"æ": "ae", "ø": "o", "œ": "oe", "þ": "th", "ð": "d", "đ": "d", "ħ": "h", "\u0131": "i", "ł": "l"}
+_LONGEST_STEM = 160  # bytes: a file's name may have 255, and needs room for a number and endings
+
 
 def new_log(lines: Sequence[Line], path: Path | None = None) -> Log:
     """A new file with these lines. Without a path, it is a saved game named after its players."""
@@ -24,7 +29,7 @@ def new_log(lines: Sequence[Line], path: Path | None = None) -> Log:
     start = lines[0].event
     assert isinstance(start, GameStarted)
     make_folder(games_folder())
-    stem = "-".join(_plain(player.name) for player in start.players)
+    stem = _stem(start.names)
     for number in count(1):
         with suppress(LogExists):
             log = Log.from_lines(games_folder() / f"{stem}{f'-{number}' if number > 1 else ''}.jsonl", lines)
@@ -50,24 +55,32 @@ def short_name(path: Path) -> str:
 
 
 def logs_in(folder: Path) -> list[Path]:
-    """In name order. Pipes and folders are left out, since reading one could hang or fail."""
+    """In name order."""
+    return [folder / name for name in sorted(entry.name for entry in _entries(folder))]
+
+
+def saved_games() -> Iterator[Path]:
+    """The one played last comes first."""
+    folder = games_folder()
+    if os.path.lexists(folder.parent) and not folder.parent.is_dir():
+        raise KnobelnError(
+            "{folder} is not a folder, so no game can be kept there. Move it away, or set KNOBELN_HOME.",
+            folder=folder.parent,
+        )
+    entries = _entries(folder) if os.path.lexists(folder) else []
+    entries.sort(key=lambda entry: (-_last_played(entry), entry.name))
+    return (folder / entry.name for entry in entries)
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    """Pipes and folders are left out, since reading one could hang or fail."""
     try:
         with os.scandir(folder) as entries:
-            names = [entry.name for entry in entries if _is_log(entry)]
+            return list(filter(_is_log, entries))
     except OSError as error:
         raise KnobelnError(
             "The folder {folder} cannot be read: {cause}.", folder=folder, cause=cause(error)
         ) from None
-    return [folder / name for name in sorted(names)]
-
-
-def saved_games() -> list[Path]:
-    """The one played last comes first."""
-    return (
-        sorted(logs_in(games_folder()), key=_last_played, reverse=True)
-        if os.path.lexists(games_folder())
-        else []
-    )
 
 
 def _is_log(entry: os.DirEntry[str]) -> bool:
@@ -79,14 +92,22 @@ def _is_log(entry: os.DirEntry[str]) -> bool:
         return True  # a broken link, which its verdict will name
 
 
-def _last_played(path: Path) -> int:
+def _last_played(entry: os.DirEntry[str]) -> int:
     try:
-        return path.stat().st_mtime_ns
+        return entry.stat().st_mtime_ns
     except OSError:
         return 0
 
 
-def _plain(name: str) -> str:
-    """The letters and digits that any keyboard and file system has."""
-    letters = unicodedata.normalize("NFKD", name.casefold().replace("æ", "ae").replace("ø", "o"))
-    return re.sub("[^a-z0-9]", "", letters)[:10] or "player"
+def _stem(names: Sequence[str]) -> str:
+    stem = "-".join("".join(map(_file_letter, name.casefold()))[:10] or "player" for name in names)
+    return stem.encode()[:_LONGEST_STEM].decode(errors="ignore")
+
+
+def _file_letter(letter: str) -> str:
+    """A Latin letter as any keyboard has it, another script's as it is, and nothing for the rest."""
+    if latin := _LATIN.get(letter) or re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", letter)):
+        return latin
+    accent = "\u0300" <= letter <= "\u036f" or "\ufe00" <= letter <= "\ufe0f"
+    storable = letter.encode(sys.getfilesystemencoding(), "ignore")
+    return letter if unicodedata.category(letter)[0] in "LMN" and storable and not accent else ""
