@@ -12,7 +12,7 @@ def main() -> None:
     try:
         from .main import run  # late, so that Ctrl-C during start-up is quiet too
 
-        code = run(sys.argv[1:])
+        code = run()
     except KeyboardInterrupt:
         code = 130
     gc.freeze()  # spares the collections at exit

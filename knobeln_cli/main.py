@@ -1,28 +1,36 @@
 """The group of commands. Errors become exit codes here."""
 
-import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import pairwise, takewhile
 
 import click
 
 from knobeln_events import KnobelnError
 from knobeln_events.errors import FaultyLog, cause
+from knobeln_events.sentence import N_
 
+from .commands._help import Sectioned, help_lines, with_help
 from .commands._options import language_option
 from .play.exits import Stopped
-from .views.base import language
-from .views.base.terminal import complain
+from .views.base import language, terminal
 
-COMMANDS = (
-    *("play", "resume", "list", "rules", "host", "join", "id"),
-    *("replay", "verify", "audit", "report", "stats", "advise", "review", "simulate", "completion"),
+SECTIONS = (
+    (N_("Play:"), ("play", "resume", "list", "rules")),
+    (N_("Play with friends at other machines:"), ("host", "join", "id")),
+    (N_("Look back:"), ("replay", "report", "stats")),
+    (N_("Settle a dispute:"), ("verify", "audit")),
+    (N_("Play better:"), ("review", "advise", "simulate")),
+    (N_("Set up:"), ("completion",)),
 )
+COMMANDS = tuple(name for _heading, names in SECTIONS for name in names)
 
 
-class LazyGroup(click.Group):
+class LazyGroup(Sectioned):
     """Imports only the command that is run."""
+
+    sections = SECTIONS
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -30,44 +38,64 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"knobeln_cli.commands.{cmd_name}").command
-        return command
+        return with_help(import_module(f"knobeln_cli.commands.{cmd_name}").command)
 
 
-@click.group(
-    cls=LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+def _show_version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        from importlib.metadata import version
+
+        terminal.show([f"knobeln {version('knobeln')}"])
+        ctx.exit()
+
+
+@with_help
+@click.group(cls=LazyGroup, invoke_without_command=True)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version.",
 )
-@click.version_option(package_name="knobeln", message="knobeln %(version)s")
 @language_option
 @click.pass_context
 def knobeln(ctx: click.Context) -> None:
     """Yatzy with three jokers, and a log that a referee can trust.
 
     \b
-    Example:
-      knobeln play Anna Bo
+    Examples:
+      knobeln play
+      knobeln verify --help
     """
     if ctx.invoked_subcommand is None:
-        click.echo(ctx.get_help())
+        terminal.show(help_lines(ctx))
 
 
-def run(arguments: Sequence[str]) -> int:
-    language.choose(None)
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Without arguments it takes the process's own. Only then does click expand `*.jsonl` on Windows."""
+    terminal.match_locale()
+    language.choose(_asked_language(sys.argv[1:] if arguments is None else arguments))
     try:
         return knobeln.main(arguments, prog_name="knobeln", standalone_mode=False) or 0
     except click.Abort:
         return 130
     except click.ClickException as error:
-        # Not click's own display, which would pass on escape sequences from the arguments.
-        context = getattr(error, "ctx", None)
-        complain(error.format_message(), f"Try: {context.command_path if context else 'knobeln'} --help")
+        from .commands._usage import complaint
+
+        terminal.complain(*complaint(error))
         return 2
     except KnobelnError as error:
-        complain(language.say(error.sentence))
+        terminal.complain(language.say(error.sentence))
         return 1 if isinstance(error, FaultyLog | Stopped) else 2
     except OSError as error:
-        complain(f"{error.filename or 'knobeln'}: {cause(error)}")
+        terminal.complain(f"{error.filename or 'knobeln'}: {cause(error)}")
         return 2
+
+
+def _asked_language(arguments: Sequence[str]) -> str | None:
+    """Found before click runs, so that its complaints and `--help` are in that language too."""
+    words = [part for word in takewhile(lambda word: word != "--", arguments) for part in word.split("=", 1)]
+    asked = [value.lower() for option, value in pairwise(words) if option == "--lang"]
+    return next((value for value in reversed(asked) if value in language.LANGUAGES), None)

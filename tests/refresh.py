@@ -9,6 +9,7 @@ from html import escape
 from io import BytesIO
 from tempfile import TemporaryDirectory
 
+import click
 import msgspec
 from babel.messages import Catalog
 from babel.messages.mofile import write_mo
@@ -16,9 +17,10 @@ from babel.messages.pofile import read_po, write_po
 from jinja2 import Environment
 from jinja2.nodes import Call
 
-import knobeln_cli.play.loop  # noqa: F401 (defines the remaining kinds of error)
+from knobeln_cli.commands._help import description
+from knobeln_cli.main import knobeln
 from knobeln_cli.views.base.language import CATALOGUES, LANGUAGES
-from knobeln_events import Event, KnobelnError
+from knobeln_events import Event
 from knobeln_events.format.line import EVENT_TYPES, Seal
 
 from .helpers import ROOT, TWO, moves_of, sources
@@ -63,8 +65,9 @@ def _for_any_engine(part):
 
 def messages():
     """Babel's own extractor would miss a call inside an f-string on Python 3.11."""
-    markers = {"_", "N_", "Sentence", *_error_names(KnobelnError)}
     nodes = [node for path in sources() for node in ast.walk(ast.parse(path.read_bytes()))]
+    classes = [node for node in nodes if isinstance(node, ast.ClassDef)]
+    markers = {"_", "N_", "Sentence", *_with_subclasses("KnobelnError", classes)}
     calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") in markers]
     found = {call.args[0].value for call in calls if call.args and isinstance(call.args[0], ast.Constant)}
     for path in (ROOT / "knobeln_cli").rglob("*.html"):
@@ -72,11 +75,20 @@ def messages():
         found |= {
             call.args[0].value for call in template.find_all(Call) if getattr(call.node, "name", "") == "_"
         }
-    return found
+    return found | set(_help_texts(knobeln))
 
 
-def _error_names(kind):
-    return [kind.__name__, *(name for child in kind.__subclasses__() for name in _error_names(child))]
+def _help_texts(command):
+    yield from description(command)[0]
+    yield from (param.help for param in command.params if isinstance(param, click.Option) and param.help)
+    if isinstance(command, click.Group):
+        for name in command.list_commands(None):
+            yield from _help_texts(command.get_command(None, name))
+
+
+def _with_subclasses(name, classes):
+    children = [node.name for node in classes if name in map(ast.unparse, node.bases)]
+    return [name, *(each for child in children for each in _with_subclasses(child, classes))]
 
 
 def catalogue(language):

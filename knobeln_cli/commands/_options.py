@@ -46,20 +46,14 @@ def _is_folder(path: Path) -> bool:
         return False  # reading it will name the cause
 
 
-def _choose_language(ctx: click.Context, param: click.Parameter, value: str | None) -> None:
-    if value:
-        language.choose(value)
-
-
 GAME = GameType()
 NEW_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
+# `main` has chosen the language already, so this only checks and documents it.
 language_option = click.option(
     "--lang",
     type=click.Choice(language.LANGUAGES, case_sensitive=False),
     expose_value=False,
-    is_eager=True,
-    callback=_choose_language,
     help="The language. By default the locale's, or else English.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")

@@ -1,6 +1,11 @@
 import click
 from click.shell_completion import get_completion_class
 
+from knobeln_cli.views.base import terminal
+
+_ZSH_HEAD = "#compdef knobeln\n"
+_ZSH_SET_UP = "(( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i; }\n"
+
 
 @click.command("completion")
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
@@ -18,4 +23,5 @@ def command(ctx: click.Context, shell: str) -> None:
     """
     completer = get_completion_class(shell)
     assert completer is not None
-    click.echo(completer(ctx.find_root().command, {}, "knobeln", "_KNOBELN_COMPLETE").source())
+    script = completer(ctx.find_root().command, {}, "knobeln", "_KNOBELN_COMPLETE").source()
+    terminal.show_bytes(f"{script.replace(_ZSH_HEAD, _ZSH_HEAD + _ZSH_SET_UP)}\n".encode())

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -30,3 +31,21 @@ def test_bash_completes_commands_levels_and_saved_games(knobeln, typed, offered)
     """
     command = Path(sys.executable).with_name("knobeln")
     assert subprocess.check_output(["bash", "-c", script, command, *words], text=True).split() == offered
+
+
+def shell(name, *arguments):
+    if not shutil.which(name):
+        pytest.skip(f"no {name} is installed")
+    folders = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment = os.environ | {"PATH": folders, "HOME": str(Path.cwd())}
+    return subprocess.run([name, *arguments], capture_output=True, text=True, env=environment)
+
+
+def test_zsh_needs_no_earlier_set_up():
+    ran = shell("zsh", "-fc", 'eval "$(knobeln completion zsh)"; echo $_comps[knobeln]')
+    assert (ran.stdout, ran.stderr) == ("_knobeln_completion\n", "")
+
+
+def test_fish_completes():
+    ran = shell("fish", "--no-config", "-c", 'knobeln completion fish | source; complete -C "knobeln ver"')
+    assert (ran.stdout.split()[0], ran.stderr) == ("verify", "")
