@@ -48,7 +48,10 @@ def decide(game: Game, move: Move) -> Event | Refusal:
 
 
 def due(game: Game) -> Move | None:
-    """The move that follows by itself: a seed's throw after a hold, or the end after the last turn."""
+    """The move that follows by itself: a seeded throw after a hold, or the end after the last turn.
+
+    A pad's end is never due, so that its last box can still be corrected.
+    """
     if isinstance(game.last, Held) and game.source.seeded:
         return Roll()
     if game.over and not game.finished and not game.source.pad:
@@ -61,7 +64,7 @@ def allowed(game: Game, move: Move) -> bool:
 
 
 def legal_moves(game: Game) -> list[Move]:
-    """Every way to play on: rolls, holds, jokers and boxes. Not typed dice, undo or resign."""
+    """The rolls, holds, jokers and boxes that are allowed. Typed dice, undo and the like are left out."""
     moves = pad.candidates() if game.source.pad else candidates(game.dice)
     return [move for move in moves if allowed(game, move)]
 

@@ -1,27 +1,24 @@
-"""Handfuls of dice, and the stream of faces that a seed or a set of shares fixes."""
+"""Throw dice from a seed or from shares, and pick dice from those on the table."""
 
-from functools import cache
 from hashlib import sha256
-from itertools import combinations
+from itertools import combinations, product
 
 from .canonical import canonical
-from .rules import DICE, Dice
+from .rules import DICE, FACES, Dice
+
+# At index n: the base-6 digits of n, each plus 1, the lowest last.
+_DIGITS = tuple(product(FACES, repeat=DICE))
 
 
 def throw(held: Dice, material: str | tuple[str, ...], seat: int, round: int, number: int) -> Dice:
     """All five faces after a throw. Seat, round and the throw's number count from 1."""
     digest = sha256(canonical(("knobeln dice", material, seat, round, number))).digest()
-    stream = _faces(int.from_bytes(digest) % 6**DICE)
+    stream = _DIGITS[int.from_bytes(digest) % len(_DIGITS)][::-1]
     return tuple(sorted((held + stream)[:DICE]))
 
 
-@cache
-def _faces(n: int) -> Dice:
-    return tuple(n // 6**place % 6 + 1 for place in range(DICE))
-
-
 def missing(wanted: Dice, dice: Dice) -> int | None:
-    """The first face that is wanted more often than the dice show it."""
+    """The first wanted face that the dice do not show often enough, or None."""
     for face in wanted:
         if wanted.count(face) > dice.count(face):
             return face

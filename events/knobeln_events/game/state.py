@@ -1,4 +1,4 @@
-"""The game as the fold of its events. Nothing here judges: an event has already happened."""
+"""The game as the fold of its events. Nothing here checks a rule: an event has already happened."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -25,17 +25,21 @@ from .events import (
     TakenBack,
 )
 from .refusals import Refusal
-from .rules import ROUNDS, Dice, ranks
+from .rules import FEWEST_PLAYERS, ROUNDS, Dice, ranks
 from .sources import SOURCES, Source
 
 
-class Game(Struct, frozen=True, gc=False):
+# Not gc=False, as the other structs are: freeing a long chain of `before` would then overflow the C stack.
+class Game(Struct, frozen=True):
+    """A game at one moment. `evolve` gives the next."""
+
     start: GameStarted
     source: Source
     names: tuple[str, ...]  # as they are now: a pad's can be corrected
     cards: tuple[Card, ...]
     last: Event  # the latest event that still stands
-    before: "Game | None" = None  # the game that `last` happened to, and that a take-back returns to
+    before: "Game | None" = None  # the game before `last`, to which a take-back returns
+    over: bool = False  # no turn is left; the game is `finished` once its log says so too
     round: int = 1
     seat: int = 0  # whose turn it is, from 0
     throws: int = 0  # made in this turn
@@ -44,7 +48,7 @@ class Game(Struct, frozen=True, gc=False):
     joker_used: bool = False  # in this turn
     resigned: tuple[int, ...] = ()  # seats, in the order that they left
     shares: tuple[str, ...] = ()  # in a live game, the latest link of each seat that has not resigned
-    skipped_links: int = 0  # that each chain must pass over for its next share
+    skipped_links: int = 0  # in a live game, how many links of each chain the next throw skips
 
     @property
     def player(self) -> str:
@@ -64,11 +68,6 @@ class Game(Struct, frozen=True, gc=False):
     @property
     def throw_due(self) -> bool:
         return isinstance(self.last, Held) if self.throws else not (self.over or self.source.pad)
-
-    @property
-    def over(self) -> bool:
-        """True when no turn is left. The game is `finished` once its log says so too."""
-        return self.round > ROUNDS or len(self.resigned) == len(self.cards) - 1
 
     @property
     def finished(self) -> bool:
@@ -107,7 +106,7 @@ def begin(start: GameStarted) -> Game:
 
 
 def evolve(game: Game, event: Event) -> Game:
-    """The game after an event."""
+    """The game after an event. It trusts the event: `decide` is what checks a move."""
     match event:
         case Rolled():
             throws, shares = game.throws + 1, event.shares or ()
@@ -117,9 +116,8 @@ def evolve(game: Game, event: Event) -> Game:
         case Held():
             return replace(game, before=game, last=event, held=event.dice)
         case Scored():
-            return _next_turn(
-                game, event, _with_card(game, game.seat, game.card.filled(event.box, event.points))
-            )
+            card = game.card.filled(event.box, event.points)
+            return _next_turn(game, event, _with_card(game, game.seat, card))
         case JokerUsed():
             return replace(_spend_joker(game, event), dice=turned(game.dice, event.face, event.to))
         case JokerNoted():
@@ -134,7 +132,7 @@ def evolve(game: Game, event: Event) -> Game:
             names = tuple(event.to if name == event.player else name for name in game.names)
             return replace(game, before=game, last=event, names=names)
         case Resigned():
-            return _without_mover(game, event)
+            return _resign(game, event)
         case TakenBack():
             return game.before or game
         case GameEnded():
@@ -162,15 +160,16 @@ def _next_turn(game: Game, event: Event, cards: tuple[Card, ...]) -> Game:
         seat = (seat + 1) % len(cards)
     round = game.round + (seat < game.seat)
     return replace(
-        game, before=game, last=event, cards=cards, seat=seat, round=round,
+        game, before=game, last=event, cards=cards, seat=seat, round=round, over=round > ROUNDS,
         throws=0, dice=(), held=(), joker_used=False,
     )  # fmt: skip
 
 
-def _without_mover(game: Game, event: Resigned) -> Game:
-    at = game.playing.index(game.player)
+def _resign(game: Game, event: Resigned) -> Game:
+    after, at = _next_turn(game, event, game.cards), game.playing.index(game.player)
     return replace(
-        _next_turn(game, event, game.cards),
+        after,
+        over=after.over or len(game.playing) == FEWEST_PLAYERS,
         resigned=(*game.resigned, game.seat),
         shares=game.shares[:at] + game.shares[at + 1 :],
         # The others may have revealed their shares for this turn's first throw already.
@@ -184,4 +183,6 @@ def _spend_joker(game: Game, event: Event) -> Game:
 
 
 def _with_card(game: Game, seat: int, card: Card) -> tuple[Card, ...]:
-    return (*game.cards[:seat], card, *game.cards[seat + 1 :])
+    cards = list(game.cards)
+    cards[seat] = card
+    return tuple(cards)

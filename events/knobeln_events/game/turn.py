@@ -12,7 +12,7 @@ from .rules import BOXES, DICE, FACES, THROWS, Box, Dice, points
 
 
 class TurnState(Protocol):
-    """A `Game` is one. So is a position that is only described, which has no log."""
+    """What a choice depends on. A `Game` has it, and so has a position that is described without a log."""
 
     @property
     def card(self) -> Card: ...
@@ -67,7 +67,7 @@ def refuse_box(card: Card, box: Box) -> Refusal | None:
 
 
 def refuse_dice(dice: Dice) -> Refusal | None:
-    """Why these are not five dice."""
+    """Refuse anything but five faces from 1 to 6."""
     return _refuse_faces(dice) if len(dice) == DICE else refusals.NotFiveDice(len(dice))
 
 
@@ -78,7 +78,7 @@ def _hold(turn: TurnState, player: str, dice: Dice) -> Held | Refusal:
         return refusals.NoThrowLeft()
     if len(dice) >= DICE:
         return refusals.NothingToThrow()
-    return _refuse_absent(dice, turn.dice) or Held(player, tuple(sorted(dice)))
+    return _refuse_missing(dice, turn.dice) or Held(player, tuple(sorted(dice)))
 
 
 def _use_joker(turn: TurnState, player: str, face: int, to: int) -> JokerUsed | Refusal:
@@ -90,7 +90,7 @@ def _use_joker(turn: TurnState, player: str, face: int, to: int) -> JokerUsed | 
         return refusals.JokerTooEarly(turn.throws)
     if face == to:
         return refusals.JokerChangesNothing()
-    return _refuse_absent((face,), turn.dice) or _refuse_faces((to,)) or JokerUsed(player, face, to)
+    return _refuse_missing((face,), turn.dice) or _refuse_faces((to,)) or JokerUsed(player, face, to)
 
 
 def _score(turn: TurnState, player: str, box: Box) -> Scored | Refusal:
@@ -99,7 +99,7 @@ def _score(turn: TurnState, player: str, box: Box) -> Scored | Refusal:
     return refuse_box(turn.card, box) or Scored(player, box, points(box, turn.dice))
 
 
-def _refuse_absent(wanted: Dice, dice: Dice) -> Refusal | None:
+def _refuse_missing(wanted: Dice, dice: Dice) -> Refusal | None:
     face = missing(wanted, dice)
     if face is None:
         return None

@@ -52,17 +52,13 @@ def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
     event = line.event
     if game is None:
         if isinstance(event, GameStarted):
-            return _broken_seal(begin(event), line, chained)
+            return _wrong_seal(begin(event), line, chained)
         return "rule", Sentence("A log begins with game_started.")
-    if reason := _foreign(game, event):
+    found = _wrong_seal(game, line, chained) or _wrong_event(game, event)
+    # This check ranks first, but it can run last: no line that fails it passes the others.
+    if found and (reason := _wrong_shape(game, event)):
         return "unreadable", reason
-    if found := _broken_seal(game, line, chained):
-        return found
-    move = move_behind(game, event)
-    if move is None:
-        return "rule", Sentence("The game has started already. A file holds one game.")
-    expected = decide(game, move)
-    return None if expected == event else _difference(game, event, expected)
+    return found
 
 
 def move_behind(game: Game, event: Event) -> Move | None:
@@ -96,8 +92,8 @@ def move_behind(game: Game, event: Event) -> Move | None:
             assert_never(event)
 
 
-def _foreign(game: Game, event: Event) -> Sentence | None:
-    """Why a line of this shape cannot be in this kind of game at all."""
+def _wrong_shape(game: Game, event: Event) -> Sentence | None:
+    """Why a line of this type, or with these fields, cannot be in this kind of game at all."""
     source = game.source
     if isinstance(event, Rolled):
         if (event.shares is not None) != source.live:
@@ -109,7 +105,7 @@ def _foreign(game: Game, event: Event) -> Sentence | None:
     return None
 
 
-def _broken_seal(game: Game, line: Line, chained: bool) -> Objection | None:
+def _wrong_seal(game: Game, line: Line, chained: bool) -> Objection | None:
     if not chained:
         return "hash", Sentence(
             "The hash does not match. This line was changed, or a line before it is missing or out of place."
@@ -119,13 +115,21 @@ def _broken_seal(game: Game, line: Line, chained: bool) -> Objection | None:
     return None
 
 
+def _wrong_event(game: Game, event: Event) -> Objection | None:
+    move = move_behind(game, event)
+    if move is None:
+        return "rule", Sentence("The game has started already. A file holds one game.")
+    expected = decide(game, move)
+    return None if expected == event else _difference(game, event, expected)
+
+
 def _difference(game: Game, event: Event, expected: Event | Refusal) -> Objection:
     if reason := _wrong_player(game, event, expected):
         return "rule", reason
     if isinstance(event, Rolled) and not game.over and (refusal := refuse_throw(game, event.dice)):
         return "rule", refusal.sentence
     if isinstance(expected, Refusal):
-        return _kind(expected), expected.sentence
+        return _fault_kind(expected), expected.sentence
     match event, expected:
         case Rolled(), Rolled() as due:
             return "dice", Sentence(
@@ -142,19 +146,19 @@ def _difference(game: Game, event: Event, expected: Event | Refusal) -> Objectio
                 "The result is recorded as {recorded}, but the cards give {due}.",
                 recorded=_result(event), due=_result(ended),
             )  # fmt: skip
-    raise AssertionError("any other allowed move causes the very event that it came from")
+    raise AssertionError("any other event equals the one that its move causes")
 
 
 def _wrong_player(game: Game, event: Event, expected: Event | Refusal) -> Sentence | None:
     if isinstance(expected, Refusal) and (game.over or isinstance(event, TakenBack | Corrected | Renamed)):
-        return None  # the move is nobody's
+        return None  # whose turn it is does not matter here
     mover = expected.player if isinstance(expected, TakenBack) else game.player
     if (named := getattr(event, "player", mover)) == mover:
         return None
     return Sentence("The move belongs to {mover}, but the line names {named}.", mover=mover, named=named)
 
 
-def _kind(refusal: Refusal) -> FaultKind:
+def _fault_kind(refusal: Refusal) -> FaultKind:
     if isinstance(refusal, refusals.SharesNeeded | refusals.WrongShare):
         return "dice"
     return "points" if isinstance(refusal, refusals.ImpossiblePoints | refusals.OtherPoints) else "rule"
