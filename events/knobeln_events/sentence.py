@@ -9,6 +9,8 @@ def N_(template: str) -> str:
 
 
 class Sentence:
+    """A `str.format` template and its values. `str` gives the English."""
+
     def __init__(self, template: str, /, **values: object) -> None:
         self.template = template
         self.values = values
@@ -25,7 +27,7 @@ class Sentence:
 
 
 def _shown(value: object, translate: Callable[[str], str]) -> object:
-    """A box, a refusal, a fault and an error each have a `sentence`. A tuple is dice."""
+    """Translate a value that has a `sentence`, as boxes, refusals and errors do. Show a tuple as dice."""
     value = getattr(value, "sentence", value)
     if isinstance(value, Sentence):
         return value.say(translate)

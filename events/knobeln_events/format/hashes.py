@@ -1,4 +1,4 @@
-"""The hash chain that ties each line to all before it, and the receipts cut from it."""
+"""The hash chain that ties each line to all before it, and the receipts made from its hashes."""
 
 import re
 from hashlib import sha256

@@ -1,4 +1,4 @@
-"""One line of a log: an event, with the hash and signatures that seal it."""
+"""One line of a log: an event and its seal, which is its hash and signatures."""
 
 import json
 import re
@@ -21,7 +21,7 @@ EVENT_TYPES: dict[str, type[Event]] = {kind.__struct_config__.tag: kind for kind
 Signatures = Annotated[dict[Name, Signature], Meta(max_length=MOST_PLAYERS)]
 
 _Part = TypeVar("_Part")
-_SHORT = 120  # bytes: longer events hold a seed or shares, and never come twice
+_SHORT = 120  # bytes; longer events hold a seed or shares, so they are not worth caching
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
 
@@ -51,7 +51,7 @@ class Unreadable(KnobelnError):
 
 def read_line(number: int, text: bytes, previous: str) -> tuple[Line, bool]:
     """The line, and whether its hash follows from the hash before it."""
-    # As written, a line is its event and then its hash, and the same few events come up again and again.
+    # The fast path: Knobeln writes the event and then its hash, and most events have been seen before.
     written, _, rest = text.partition(b',"hash":"')
     if len(written) < _SHORT and (known := _known_event(written)):
         expected = link_canonical(previous, known[1])
@@ -91,7 +91,7 @@ def _converted(fields: dict[str, Any], kind: type[_Part]) -> _Part:
     try:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
-        detail = _short(str(error).split(" matching regex "))
+        detail = _shortened(str(error).split(" matching regex "))
         raise Unreadable("The line does not fit the log format: {detail}.", detail=detail) from None
 
 
@@ -124,8 +124,8 @@ def _refuse_repeats(pairs: list[tuple[str, object]]) -> None:
         raise Unreadable("The line gives one field twice.")
 
 
-def _short(detail: list[str]) -> str:
-    """msgspec's complaint, without a regular expression and without pages of someone's junk."""
+def _shortened(detail: list[str]) -> str:
+    """msgspec's message without its regular expression, and cut short, since it can quote the line."""
     if len(detail) == 1:
         return detail[0][:160]
     return "Invalid text - at " + detail[-1].rpartition(" - at ")[2][:80]
@@ -136,7 +136,7 @@ def _has_null(fields: dict[str, Any]) -> bool:
 
 
 def _check_start(start: GameStarted) -> None:
-    """What the field types alone cannot say about a first line."""
+    """The checks on a first line that its field types cannot express."""
     source, players = SOURCES[start.dice_source], start.players
     live = source.live
     if (start.seed is not None) != source.seeded:
@@ -147,6 +147,8 @@ def _check_start(start: GameStarted) -> None:
         raise Unreadable("The game has more than {most} players.", most=source.most_players)
     if any((player.key is not None, player.anchor is not None) != (live, live) for player in players):
         raise Unreadable("Players have a key and an anchor in a live game, and in no other.")
+    if source.pad and any(player.bot for player in players):
+        raise Unreadable("A pad has no computer players.")
     if len(set(start.names)) < len(players):
         raise Unreadable("Two players have the same name.")
     if live and len({player.key for player in players}) < len(players):

@@ -36,6 +36,7 @@ class Key:
 
 
 def signed(text: str, signature: str, key: str) -> bool:
+    """Whether the signature is this public key's, for this text."""
     from nacl.bindings import crypto_sign_open
     from nacl.exceptions import BadSignatureError
 
@@ -47,12 +48,12 @@ def signed(text: str, signature: str, key: str) -> bool:
 
 
 def line_text(line_hash: str) -> str:
-    """What a player signs to vouch for a line, and so for all before it."""
+    """The text that a player signs for a line. Through the hash it covers all earlier lines too."""
     return f"knobeln {line_hash}"
 
 
 def signers(game: Game, event: Event) -> Sequence[str]:
-    """Exactly who signs an event as the game's next line."""
+    """The names whose signatures an event must carry as the game's next line, and no others."""
     if not game.source.live:
         return ()
     match event:

@@ -1,1 +1,1 @@
-"""The rules, and the game as the fold of its events. All of it is pure but `new_game`."""
+"""The rules, and the game as the fold of its events. Everything here is pure except `new_game`."""

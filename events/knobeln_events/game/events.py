@@ -26,7 +26,7 @@ Hex = Annotated[str, Meta(pattern=_whole("[0-9a-f]{64}"))]
 Signature = Annotated[str, Meta(pattern=_whole("[0-9a-f]{128}"))]
 Time = Annotated[str, Meta(pattern=_whole("[0-9]{4}(-[0-9]{2}){2}T[0-9]{2}(:[0-9]{2}){2}Z"))]
 Face = Annotated[int, Meta(ge=1, le=6)]
-# As wide as canonical JSON allows, so that a boast is reported as wrong points and not as junk.
+# As wide as canonical JSON allows, so that a huge score is reported as wrong points, not as unreadable.
 Points = Annotated[int, Meta(ge=0, lt=2**53)]
 DiceSource = Literal["seed", "table", "shared", "pad"]
 FiveDice = Annotated[tuple[Face, ...], Meta(min_length=DICE, max_length=DICE)]
@@ -35,7 +35,7 @@ _PER_SEAT = Meta(min_length=FEWEST_PLAYERS, max_length=MOST_ON_A_PAD)
 
 
 class Fields(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
-    """Defaults are left out of a line, so a later optional field cannot change an old hash."""
+    """The base of every event. Defaults are left out, so a new optional field changes no old hash."""
 
 
 class Player(Fields, frozen=True):
@@ -56,7 +56,7 @@ class GameStarted(Fields, frozen=True, tag="game_started"):
     jokers: Annotated[int, Meta(ge=0, le=JOKERS)]
     dice_source: DiceSource
     seed: Seed | None = None
-    id: Hex | None = None  # tells one pad from another
+    id: Hex | None = None  # on a pad: random, so that no two pads have the same first hash
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -108,7 +108,7 @@ class JokerNoted(Fields, frozen=True, tag="joker_noted"):
 
 
 class Corrected(Fields, frozen=True, tag="corrected"):
-    """On a pad: a filled box gets other points. With `to`, it is open again and that box gets them."""
+    """On a pad: a filled box gets other points. With `to`, it is emptied and that box gets the points."""
 
     player: Name
     box: Box
@@ -124,7 +124,7 @@ class Renamed(Fields, frozen=True, tag="renamed"):
 
 
 class Resigned(Fields, frozen=True, tag="resigned"):
-    """A player takes no more turns. The line names its format, since the first line may say 1."""
+    """A player takes no more turns. The line carries its format, since the first line may say 1."""
 
     format: Literal[2]
     player: Name

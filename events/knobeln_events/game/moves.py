@@ -7,7 +7,7 @@ from .rules import Box, Dice
 
 
 class Roll(Struct, frozen=True):
-    """Make the throw that is due, or else hold nothing. A live game's throw needs everyone's shares."""
+    """Make the throw that is due. If none is, hold nothing. A live game's throw needs everyone's shares."""
 
     shares: tuple[str, ...] | None = None
 
@@ -25,6 +25,8 @@ class EnterDice(Struct, frozen=True):
 
 
 class Hold(Struct, frozen=True):
+    """Keep these faces for the next throw."""
+
     dice: Dice
 
     def __str__(self) -> str:
@@ -32,6 +34,8 @@ class Hold(Struct, frozen=True):
 
 
 class UseJoker(Struct, frozen=True):
+    """Turn one die that shows `face` to show `to`."""
+
     face: int
     to: int
 
@@ -40,6 +44,8 @@ class UseJoker(Struct, frozen=True):
 
 
 class Score(Struct, frozen=True):
+    """Fill a box with what the dice score there."""
+
     box: Box
 
     def __str__(self) -> str:
@@ -76,7 +82,7 @@ class Correct(Struct, frozen=True):
 
 
 class Rename(Struct, frozen=True):
-    """On a pad: correct anyone's name."""
+    """On a pad: correct anyone's name. The new one is taken as it is, so validate typed text first."""
 
     player: str
     to: str
@@ -86,11 +92,15 @@ class Rename(Struct, frozen=True):
 
 
 class Resign(Struct, frozen=True):
+    """Leave the game, on one's own turn."""
+
     def __str__(self) -> str:
         return "resign"
 
 
 class Undo(Struct, frozen=True):
+    """Take back the latest event that still stands."""
+
     def __str__(self) -> str:
         return "undo"
 

@@ -1,4 +1,4 @@
-"""Names and seeds as people type them. Verification uses none of this, so it needs no Unicode version."""
+"""Names and seeds as people type them. Verification uses none of this, so no verdict depends on Unicode."""
 
 import re
 import unicodedata
@@ -10,8 +10,8 @@ from .events import LONGEST_NAME, LONGEST_SEED, UNPRINTABLE
 
 
 def validate_name(text: str, taken: Sequence[str] = ()) -> str:
-    """A name as the log keeps it. Raises if it cannot be one, or is taken."""
-    name = _with_plain_spaces(_tidied(text))
+    """The name in the form that the log keeps. Raises if it is invalid or taken."""
+    name = _with_plain_spaces(_normalized(text))
     if not 1 <= len(name) <= LONGEST_NAME:
         raise KnobelnError(
             "A name needs 1 to {most} characters, not {count}.", most=LONGEST_NAME, count=len(name)
@@ -26,14 +26,14 @@ def validate_name(text: str, taken: Sequence[str] = ()) -> str:
 
 
 def same_name(text: str, names: Sequence[str]) -> str | None:
-    """The name that a person means by this text, whatever its case and form."""
+    """The one of `names` that equals the text, apart from case, spaces and Unicode form."""
     if text in names:
         return text
     return next((name for name in names if folded(name) == folded(text)), None)
 
 
 def validate_seed(text: str) -> str:
-    seed = _tidied(text)
+    seed = _normalized(text)
     if not 1 <= len(seed) <= LONGEST_SEED:
         raise KnobelnError(
             "A seed needs 1 to {most} characters, not {count}.", most=LONGEST_SEED, count=len(seed)
@@ -47,11 +47,11 @@ def folded(text: str) -> str:
 
 
 def _with_plain_spaces(text: str) -> str:
-    # Beside Unicode's white space, these five are drawn as blanks.
-    return re.sub(r"[\s\u115f\u180e\u2800\u3164\uffa0]+", " ", text).strip()
+    # These are not white space to Unicode, but they are drawn as blanks too.
+    return re.sub(r"[\s\u115f\u1160\u180e\u2800\u3164\uffa0]+", " ", text).strip()
 
 
-def _tidied(text: str) -> str:
+def _normalized(text: str) -> str:
     text = unicodedata.normalize("NFC", text.strip())
     # Surrogates are how Python passes on bytes that it could not decode.
     if found := re.search(rf"[{UNPRINTABLE}\ud800-\udfff]", text):

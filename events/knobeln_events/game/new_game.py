@@ -27,9 +27,11 @@ def new_game(
     for entry in players:
         player = Player(entry) if isinstance(entry, str) else entry
         seated.append(replace(player, name=validate_name(player.name, [other.name for other in seated])))
-    if pad and (real_dice or any(player.bot for player in seated)):
-        raise KnobelnError("A pad records no throws, so it takes no computer player and no --real-dice.")
     live = any(player.key for player in seated)
+    if pad and (real_dice or seed is not None or any(player.bot for player in seated)):
+        raise KnobelnError("A pad records no throws, so it takes no computer player, seed or --real-dice.")
+    if pad and live:
+        raise KnobelnError("A pad cannot be a live game. Leave out the players' keys.")
     dice_source: DiceSource = "shared" if live else "pad" if pad else "table" if real_dice else "seed"
     source = SOURCES[dice_source]
     if not FEWEST_PLAYERS <= len(seated) <= source.most_players:

@@ -2,8 +2,11 @@
 
 from typing import assert_never
 
+import msgspec
+
 from . import refusals
-from .events import Corrected, DiceNoted, JokerNoted, PadEvent, Renamed, Scored
+from .canonical import canonical
+from .events import LONGEST_NAME, Corrected, DiceNoted, JokerNoted, Name, PadEvent, Renamed, Scored
 from .moves import (
     Choice,
     Correct,
@@ -34,9 +37,9 @@ def write(game: Game, move: Choice | EnterDice | PadMove) -> Scored | PadEvent |
         case NoteJoker():
             return refuse_joker(game, game.player) or JokerNoted(game.player)
         case Correct():
-            return _refuse_stranger(game, move.player) or _correct(game, move)
+            return _refuse_unknown(game, move.player) or _correct(game, move)
         case Rename():
-            return _refuse_stranger(game, move.player) or _rename(game, move)
+            return _refuse_unknown(game, move.player) or _rename(game, move)
         case Roll() | Hold() | UseJoker():
             return refusals.PadHasNoThrows()
         case _:
@@ -44,7 +47,7 @@ def write(game: Game, move: Choice | EnterDice | PadMove) -> Scored | PadEvent |
 
 
 def candidates() -> list[PadMove]:
-    """Every way to play on that could be legal on a pad."""
+    """Every joker and score that could be legal on a pad."""
     return [NoteJoker(), *(EnterPoints(box, value) for box in BOXES for value in possible_points(box))]
 
 
@@ -55,7 +58,7 @@ def _enter_points(game: Game, box: Box, value: int) -> Scored | Refusal:
 
 
 def _work_out_points(game: Game, box: Box) -> Scored | Refusal:
-    """From the noted dice. Without them, a box that has only one score besides 0 gets that."""
+    """Score the noted dice. Without any, a box with fixed points, such as Full house, gets those."""
     if game.dice:
         return Scored(game.player, box, points(box, game.dice))
     score, *others = filter(None, possible_points(box))
@@ -70,19 +73,29 @@ def _correct(game: Game, move: Correct) -> Corrected | Refusal:
         return refusals.NothingToCorrect()
     if move.to is not None and (refusal := refuse_box(card, move.to)):
         return refusal
-    return _refuse_points(move.to or move.box, move.points) or Corrected(
-        move.player, move.box, move.points, move.to
-    )
+    corrected = Corrected(move.player, move.box, move.points, move.to)
+    return _refuse_points(move.to or move.box, move.points) or corrected
 
 
 def _rename(game: Game, move: Rename) -> Renamed | Refusal:
     if move.to == move.player:
         return refusals.NothingToCorrect()
-    # A name on the first line stays with its seat, or two players could swap their cards.
+    if not _is_name(move.to):
+        return refusals.NotAName(LONGEST_NAME)
+    # A name on the first line stays reserved for its seat, so that it never points to another card.
     for names in game.start.names, game.names:
         if move.to in names and names.index(move.to) != game.names.index(move.player):
             return refusals.NameTaken(move.to)
     return Renamed(move.player, move.to)
+
+
+def _is_name(text: str) -> bool:
+    """Whether a log can hold this name."""
+    try:
+        msgspec.json.decode(canonical(text), type=Name)
+    except ValueError:
+        return False
+    return True
 
 
 def _refuse_points(box: Box, value: int) -> Refusal | None:
@@ -93,5 +106,5 @@ def _refuse_points(box: Box, value: int) -> Refusal | None:
     return refusals.ImpossiblePoints(box, value, (*below[-1:], *above[:1]))
 
 
-def _refuse_stranger(game: Game, player: str) -> Refusal | None:
+def _refuse_unknown(game: Game, player: str) -> Refusal | None:
     return None if player in game.names else refusals.NoSuchPlayer(player)

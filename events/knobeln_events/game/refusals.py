@@ -130,7 +130,7 @@ class LiveMovesStand(Refusal, frozen=True):
 
 
 class NotAPad(Refusal, frozen=True):
-    text = N_("Points, corrections and a bare joker are written only on a score pad.")
+    text = N_("Only a score pad takes typed points, corrections, or a joker without its faces.")
 
 
 class PadHasNoThrows(Refusal, frozen=True):
@@ -145,13 +145,13 @@ class PointsNeeded(Refusal, frozen=True):
 class ImpossiblePoints(Refusal, frozen=True):
     box: Box
     points: int
-    nearest: tuple[int, ...]  # the next possible below and above, where there is one
+    nearest: tuple[int, ...]  # the possible scores just below and above; at either end there is only one
 
     @property
     def sentence(self) -> Sentence:
         by_count = (
-            N_("No dice score {points} in {box}. The nearest that they can is {low}."),
-            N_("No dice score {points} in {box}. The nearest that they can are {low} and {high}."),
+            N_("No dice score {points} in {box}. The nearest possible score is {low}."),
+            N_("No dice score {points} in {box}. The nearest possible scores are {low} and {high}."),
         )
         low, high = self.nearest[0], self.nearest[-1]
         return Sentence(by_count[low != high], box=self.box, points=self.points, low=low, high=high)
@@ -178,6 +178,11 @@ class NothingToCorrect(Refusal, frozen=True):
 class NoSuchPlayer(Refusal, frozen=True):
     player: str
     text = N_("Nobody in this game is called {player}.")
+
+
+class NotAName(Refusal, frozen=True):
+    most: int
+    text = N_("A name needs 1 to {most} visible characters, without : and =.")
 
 
 class NameTaken(Refusal, frozen=True):

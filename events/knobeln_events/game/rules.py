@@ -70,7 +70,7 @@ def points(box: Box, dice: Iterable[int]) -> int:
 
 @cache
 def possible_points(box: Box) -> tuple[int, ...]:
-    """All that any five dice can score in a box, lowest first."""
+    """Every score that five dice can give in a box, lowest first."""
     return tuple(sorted({_points(box, dice) for dice in combinations_with_replacement(FACES, DICE)}))
 
 
@@ -110,7 +110,7 @@ def _has_run(dice: Dice, length: int) -> bool:
 
 
 def ranks(totals: Sequence[int], resigned: Sequence[int] = ()) -> list[int]:
-    """Each seat's rank. Equal totals share one: 1, 1, 3. Of the seats that resigned, the first is last."""
+    """Each seat's rank. Equal totals share one: 1, 1, 3. Whoever resigned first ranks last, and so on up."""
     stayed = [total for seat, total in enumerate(totals) if seat not in resigned]
     return [
         len(totals) - resigned.index(seat) if seat in resigned else 1 + sum(other > total for other in stayed)

@@ -8,7 +8,10 @@ MOST_THROWS = MOST_PLAYERS * ROUNDS * THROWS
 
 
 def chain_from(secret: str) -> list[str]:
-    """The anchor, and after it a share for every throw that a game can have."""
+    """The anchor, and after it a share for every throw that a game can have.
+
+    A resignation skips one link at most, in a turn that used none, so it needs no longer chain.
+    """
     links = [secret]
     for _ in range(MOST_THROWS):
         links.append(_hashed(links[-1]))
@@ -16,6 +19,7 @@ def chain_from(secret: str) -> list[str]:
 
 
 def follows(share: str, previous: str, skipped_links: int) -> bool:
+    """Whether a share is the link that comes after `previous` and the skipped ones."""
     for _ in range(skipped_links + 1):
         share = _hashed(share)
     return share == previous

@@ -24,7 +24,7 @@ from .rules import MOST_ON_A_PAD, MOST_PLAYERS
 
 class Source(Struct, frozen=True, kw_only=True):
     title: str
-    proves: str
+    proves: str  # what a sound log shows, and what it does not
     can_take_back: tuple[type[Event], ...]
     seeded: bool = False  # throws follow from the seed
     typed: bool = False  # throws are typed in

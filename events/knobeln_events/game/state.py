@@ -172,7 +172,7 @@ def _resign(game: Game, event: Resigned) -> Game:
         over=after.over or len(game.playing) == FEWEST_PLAYERS,
         resigned=(*game.resigned, game.seat),
         shares=game.shares[:at] + game.shares[at + 1 :],
-        # The others may have revealed their shares for this turn's first throw already.
+        # Shares for this turn's first throw may be out already. Reusing them would make the next foreseeable.
         skipped_links=game.skipped_links + game.throw_due,
     )
 

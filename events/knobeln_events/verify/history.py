@@ -12,7 +12,7 @@ from .referee import objection
 
 
 class History:
-    """Grows a line at a time, and lives in memory alone."""
+    """Kept in memory. A `Log` is what writes one to a file."""
 
     def __init__(self, first: Line) -> None:
         assert isinstance(first.event, GameStarted)
@@ -24,7 +24,7 @@ class History:
         return receipt(self.lines[-1].hash)
 
     def add(self, line: Line) -> None:
-        """Take in a line that `decide` caused or that `examine` passed."""
+        """Append a line that `decide` caused or that `examine` passed."""
         self.game = evolve(self.game, line.event)
         self.lines.append(line)
 
@@ -42,7 +42,7 @@ class History:
             before = after
 
     def until(self, number: int) -> "History":
-        """The history as it stood at a line of its file."""
+        """The history up to and including the line with this number."""
         earlier = History(self.lines[0])
         for line in self.lines[1:]:
             if line.number <= number:
@@ -53,7 +53,7 @@ class History:
         return self.until(self.lines[-1].number)
 
     def line_with(self, code: str) -> Line | None:
-        """The line that a receipt was cut from."""
+        """The line that has this receipt."""
         return next((line for line in self.lines if receipt(line.hash) == code), None)
 
     def last_signed(self) -> dict[str, int]:
