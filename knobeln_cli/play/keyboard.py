@@ -50,7 +50,10 @@ class LineEditor:
         """None if `until` came true first. Raises `EOFError` at Ctrl-D."""
 
         def edit(watch: Callable[[], None]) -> str | _Break:
-            found = self._session.prompt(prompt, default=self._typed, pre_run=watch)
+            try:
+                found = self._session.prompt(prompt, default=self._typed, pre_run=watch)
+            finally:
+                terminal.clear_row()  # prompt_toolkit counts some scripts too narrow, and leaves a rest
             self._typed = self._session.default_buffer.document if isinstance(found, _Break) else Document()
             return found
 
@@ -82,12 +85,11 @@ def _wait(
 
 
 async def _watch(app: Application[str | _Break], until: Until) -> None:
-    size = terminal.size()
     if sys.platform != "win32":
         asyncio.get_running_loop().add_signal_handler(signal.SIGCONT, _leave, app, _Break.CONTINUED)
     while True:
         await asyncio.sleep(_LOOK_EVERY)
-        if terminal.size() != size and terminal.has_view():
+        if terminal.resized():
             _leave(app, _Break.REPAINT)
         elif until and until():
             _leave(app, _Break.UNTIL)

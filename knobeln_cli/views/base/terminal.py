@@ -20,6 +20,7 @@ from .text import Text, as_text
 View = Callable[[int], Iterable[Text | str]]  # a screen's lines, for a width
 
 _view: View | None = None
+_drawn_at: os.terminal_size | None = None
 _printed: deque[Text | str] = deque(maxlen=100)  # since the view was drawn
 
 
@@ -64,11 +65,22 @@ def has_view() -> bool:
     return _view is not None
 
 
+def resized() -> bool:
+    """True if the view was drawn for another size."""
+    return has_view() and _drawn_at != size()
+
+
 def repaint(*, keep_old: bool = False) -> None:
     """Show the view again at the screen's present size, with all that was printed after it."""
+    global _drawn_at
+    _drawn_at = size()
     lines = [*(_view(width()) if _view else ()), *_printed]
     scroll = "\n" * size().lines if keep_old else ""
     _write(sys.stdout, scroll + "\x1b[H\x1b[J" + _rendered(lines, sys.stdout))
+
+
+def clear_row() -> None:
+    _write(sys.stdout, "\r\x1b[K")
 
 
 def match_locale() -> None:
