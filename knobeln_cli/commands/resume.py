@@ -64,7 +64,9 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
 
 
 def _has_seat(history: History) -> bool:
-    return True
+    from knobeln_cli.live.seat_file import has_seat
+
+    return has_seat(history.game.start)
 
 
 def _offer_new_file(game: Path, found: Audit, console: Console) -> None:

@@ -2,6 +2,7 @@
 
 import time
 
+from knobeln_cli.live.protocol.host import Host
 from knobeln_cli.play.console import Console
 from knobeln_cli.play.exits import Leave, Stopped
 from knobeln_cli.play.person import Person
@@ -9,7 +10,7 @@ from knobeln_cli.play.requests import hear
 from knobeln_cli.play.words import is_quit
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, say
-from knobeln_cli.views.play.lobby import lobby
+from knobeln_cli.views.play.lobby import absence, lobby
 from knobeln_events import Log, Resign
 
 from .network import Network
@@ -45,7 +46,9 @@ class RemoteSeat:
             self.my_move()
             if log := self._runner.log:
                 return log
-            if (lines := lobby(self._peer.players, self._peer.seats, self._peer.absent)) != shown:
+            if (
+                lines := lobby(self._peer.players, self._peer.seats, self._peer.absent, self._peer.quit)
+            ) != shown:
                 terminal.show(shown := lines)
             if line := self._wait(before, leave_after=float("inf")):
                 if is_quit(line):
@@ -56,11 +59,16 @@ class RemoteSeat:
         before = self._state()
         if self.my_move() or log.game.finished:
             return
-        words = _("Also: {words}", words="card, who, resign, help, quit")
-        self._console.show(log.history, [self._status(log), words])
-        if self._peer.absent and not self._console.interactive:
-            self._console.tell(self._status(log))
-        done = log.game.cards[log.game.names.index(self._peer.me.name)].full
+        peer, console = self._peer, self._console
+        if peer.settled and not log.game.over and not console.interactive:
+            raise Leave  # a guest's script has resigned
+        done = peer.resigned or log.game.cards[log.game.names.index(peer.me.name)].full
+        words = ["card", "who", *([] if done else ["resign"]), "help", "quit"]
+        console.show(
+            log.history, [self._status(log), *self._own_status(), _("Also: {words}", words=", ".join(words))]
+        )
+        if peer.absent and not console.interactive:
+            console.tell(self._status(log))
         if (line := self._wait(before, leave_after=None if done else _STALLED)) and line.strip():
             self._answer(line, log, person, done=done)
 
@@ -68,25 +76,29 @@ class RemoteSeat:
         moves = hear(line, log, self._console)
         if moves == [Resign()] and not done:
             self.resigning = person.wants_to_resign(self._peer.me.name)
-            if self.resigning:
-                self._console.tell(
-                    _("You will resign when your turn comes. To stay, type resign and say no.")
-                )
         elif moves:
             self._console.refuse(_("It is not your turn."))
 
     def _status(self, log: Log) -> str:
         if absent := self._peer.absent:
-            return _("Waiting for {players} to reconnect.", players=", ".join(absent))
+            return absence(absent, self._peer.quit)
         if log.game.over or (log.game.throw_due and log.game.player == self._peer.me.name):
             return _("Waiting for the others.")
         return _("Waiting for {player}.", player=log.game.player)
+
+    def _own_status(self) -> list[str]:
+        if self.resigning:
+            return [_("You resign at your next turn. To stay, type resign and say no.")]
+        if self._peer.resigned and isinstance(self._peer, Host):
+            return [_("You have resigned. Keep this open: the others play through you.")]
+        return [_("You have resigned, and may watch or quit.")] if self._peer.resigned else []
 
     def _state(self) -> object:
         peer, runner = self._peer, self._runner
         with runner.busy:
             lines = len(runner.log.history.lines) if runner.log else 0
-            return lines, peer.players, peer.absent, peer.may_move, runner.remarks.empty(), runner.failure
+            seats = peer.players, peer.absent, peer.quit
+            return lines, seats, peer.may_move, peer.settled, runner.remarks.empty(), runner.failure
 
     def _wait(self, before: object, leave_after: float | None) -> str | None:
         """Until the state is no longer `before`, or a person types a line."""

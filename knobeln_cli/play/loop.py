@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from knobeln_cli.strategy.levels import LEVELS
 from knobeln_cli.userdata.saved_games import new_log
@@ -11,6 +12,7 @@ from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.play.ending import farewell, result, resume_command, whereabouts
 from knobeln_events import KnobelnError, Log
 from knobeln_events.errors import LogVanished
+from knobeln_events.verify.history import History
 
 from .computer import Computer
 from .console import Console
@@ -18,16 +20,21 @@ from .exits import BrokenOff, Leave, Stopped
 from .person import Person
 
 
-def play_game(log: Log, console: Console, act: Callable[[], None]) -> int:
+def play_game(
+    log: Log,
+    console: Console,
+    act: Callable[[], None],
+    leave: Callable[[History, Path], list[Text]] = farewell,
+) -> int:
     """Let the seats act until the game ends or the players leave. Returns the exit code."""
     try:
         while not log.game.finished:
             act()
     except Leave:
-        terminal.show(farewell(log.history, log.path))
+        terminal.show(leave(log.history, log.path))
         return 0
     except KeyboardInterrupt:
-        terminal.show(["", *farewell(log.history, log.path)])
+        terminal.show(["", *leave(log.history, log.path)])
         return 130
     except BrokenOff as error:
         terminal.complain(Text(say(error.sentence), "bad"), *whereabouts(log.history, log.path))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from knobeln_cli.views.base.language import _
+from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.game.story import happened
 from knobeln_cli.views.play.refusal import refusal_text
 from knobeln_cli.views.play.tips import tips
@@ -22,6 +22,7 @@ from knobeln_events import (
     evolve,
 )
 from knobeln_events.game.refusals import SharesNeeded
+from knobeln_events.sentence import Sentence
 
 from .console import Console
 from .exits import EndOfInput
@@ -37,13 +38,13 @@ class Person:
         play: Callable[[Move], object],
         *,
         coached: bool = False,
-        cannot_resign: Callable[[], str | None] = lambda: None,
+        why_not_resign: Callable[[], Sentence | None] = lambda: None,
     ) -> None:
         self._log = log
         self._console = console
         self._play = play
         self._coached = coached
-        self._cannot_resign = cannot_resign
+        self._why_not_resign = why_not_resign
 
     def act(self) -> None:
         game = self._log.game
@@ -72,11 +73,15 @@ class Person:
             self._console.refuse(_("It is {player}'s turn. Press Enter, or type undo.", player=game.player))
         return False
 
+    def may_resign(self) -> bool:
+        """If not, the person is told why."""
+        if reason := self._why_not_resign():
+            self._console.refuse(say(reason))
+        return reason is None
+
     def wants_to_resign(self, player: str) -> bool:
-        if reason := self._cannot_resign():
-            self._console.refuse(reason)
-            return False
-        return self._console.confirm(_("{player} would stop playing, and rank last. Resign?", player=player))
+        question = _("{player} would take no more turns, and rank below all who stay. Resign?", player=player)
+        return self.may_resign() and self._console.confirm(question)
 
     def _make(self, moves: Sequence[Move]) -> None:
         """All of a line's moves, or none."""

@@ -54,6 +54,16 @@ def farewell(history: History, path: Path) -> list[Text]:
     ]
 
 
+def after_resigning(history: History, path: Path, *, done: bool) -> list[Text]:
+    if done:
+        return [Text(_("You have resigned. The others play on without you.")), *whereabouts(history, path)]
+    needed = _(
+        "You have resigned, but the others cannot go on until you are back: {command}",
+        command=resume_command(path),
+    )
+    return [Text(needed), _receipt(history)]
+
+
 def resume_command(path: Path) -> str:
     return f"knobeln resume {quoted_name(path)}"
 

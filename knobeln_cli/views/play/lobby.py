@@ -25,14 +25,22 @@ def invitation(invite: str, *, local_only: bool = False) -> list[str]:
     return lines
 
 
-def lobby(players: Sequence[Player], seats: int, absent: Sequence[str]) -> list[str]:
+def lobby(players: Sequence[Player], seats: int, absent: Sequence[str], quit: Sequence[str]) -> list[str]:
     if not players:
         return []
     if absent:
-        return [_("Waiting for {players} to reconnect.", players=", ".join(absent))]
+        return [absence(absent, quit)]
     return [
         _("Seated, {count} of {seats}: {players}", count=len(players), seats=seats, players=_named(players))
     ]
+
+
+def absence(absent: Sequence[str], quit: Sequence[str]) -> str:
+    """Those who quit are among the absent."""
+    told = [_("{player} has quit, and can resume.", player=name) for name in quit]
+    if lost := [name for name in absent if name not in quit]:
+        told.append(_("No connection. Waiting for {players} to reconnect.", players=", ".join(lost)))
+    return " ".join(told)
 
 
 def fingerprints(players: Sequence[Player]) -> str:

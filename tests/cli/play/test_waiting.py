@@ -1,0 +1,100 @@
+"""At a terminal in a live game, while someone else moves."""
+
+import os
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from knobeln_events import audit
+from tests.helpers import COMMAND, process
+from tests.terminal import Terminal
+
+
+@pytest.fixture
+def seated():
+    """Seats the host Anna and any further guests as scripts, and Bo at a terminal."""
+    with ExitStack() as stack:
+
+        def script(name, *arguments):
+            environment = os.environ | {"KNOBELN_HOME": name}
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            player = subprocess.Popen([*COMMAND, *arguments], env=environment, text=True, **pipes)
+            stack.enter_context(player)
+            stack.callback(player.kill)
+            return player
+
+        def seat(*guests):
+            anna = script("Anna", "host", "Anna", "--port", "0", "--seats", str(2 + len(guests)))
+            invite = anna.stdout.readline().split()[-1]
+            bo = stack.enter_context(Terminal("Bo", "join", invite, "Bo", "--log", "Bo.jsonl"))
+            if guests:
+                bo.wait_for("Seated")
+            others = [script(name, "join", invite, name) for name in guests]
+            bo.wait_for("Waiting for Anna.")
+            return anna, bo, *others
+
+        yield seat
+
+
+def move(player, *moves):
+    print(*moves, sep="\n", file=player.stdin, flush=True)
+
+
+def test_help_rules_card_and_fingerprints_are_at_hand(seated):
+    _anna, bo = seated()
+    fingerprint = process("id", env=os.environ | {"KNOBELN_HOME": "Anna"}).stdout.split()[0]
+    for word, shown in ("help", "fingerprints"), ("rules", "second Yatzy"), ("card", "Chance"):
+        bo.enter(word)
+        assert (shown in bo.text, "Enter goes back" in bo.text) == (True, True)
+        bo.enter("")
+    assert fingerprint not in bo.text
+    for word, shown in ("who", fingerprint), ("fh", "not your turn"):
+        bo.enter(word)
+        assert shown in bo.text
+
+
+def test_a_move_from_afar_keeps_what_is_half_typed(seated):
+    anna, bo = seated()
+    bo.press("wh")
+    bo.wait_for("> wh")
+    move(anna, "roll", "roll")
+    bo.wait_until(lambda: "throw 2 of 3" in bo.text and bo.text.endswith("> wh\n"))
+
+
+@pytest.mark.parametrize(
+    ("leave", "shown"),
+    [(lambda anna: move(anna, "quit"), "Anna has quit"), (lambda anna: anna.kill(), "No connection")],
+    ids=["quit", "cut off"],
+)
+def test_quitting_reads_differently_from_being_cut_off(seated, leave, shown):
+    anna, bo = seated()
+    leave(anna)
+    bo.wait_for(shown)
+
+
+def test_resigning_while_waiting_takes_effect_at_the_next_turn(seated):
+    anna, bo, cleo = seated("Cleo")
+    for line in "resign", "y":
+        bo.enter(line)
+    assert ("You resign at your next" in bo.text, audit("Bo.jsonl").history.game.resigned) == (True, ())
+    move(anna, "roll", "ch")
+    bo.wait_for("Cleo to play")
+    bo.press("quit\r")
+    assert (bo.exit_code(), "The others play on without you" in bo.text) == (0, True)
+    move(cleo, "roll", "resign")
+    assert "Anna wins, because the others resigned." in anna.communicate(timeout=60)[0]
+
+
+def test_a_host_who_resigns_goes_on_relaying_and_a_guests_script_leaves(seated):
+    anna, bo, cleo, dan = seated("Cleo", "Dan")
+    move(anna, "resign")
+    move(cleo, "resign")
+    anna.stdin.close()
+    bo.wait_for("Bo>")
+    bo.press("\r")
+    bo.wait_for("A box's name")
+    bo.press("ch\r")
+    assert (cleo.wait(60), "play on without you" in cleo.stdout.read()) == (0, True)
+    move(dan, "resign")
+    assert (anna.wait(60), "Bo wins" in anna.stdout.read(), bo.exit_code()) == (0, True, 0)
