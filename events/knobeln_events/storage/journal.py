@@ -1,51 +1,67 @@
 """A file that only grows, has one writer, and is on disk when `append` returns."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
 from knobeln_events.errors import KnobelnError, LogExists, LogVanished, cause
 from knobeln_events.format.decode import LARGEST_FILE
+from knobeln_events.sentence import N_
 
 _FLAGS = os.O_RDWR | os.O_APPEND | getattr(os, "O_BINARY", 0)
+_CURES: dict[int | None, str] = {
+    number: template
+    for numbers, template in {
+        (errno.ENOSPC, errno.EDQUOT): N_("Cannot write {file}: {cause}. Free some space on that disk."),
+        (errno.ENOENT, errno.ENOTDIR): N_("Cannot write {file}: {cause}. Check that its folder exists."),
+        (errno.EACCES, errno.EPERM): N_(
+            "Cannot write {file}: {cause}. Check its permissions and its folder's."
+        ),
+    }.items()
+    for number in numbers
+}
 
 
 class Journal:
-    def __init__(self, path: Path, flags: int, mode: int = 0o666) -> None:
+    def __init__(self, path: Path, descriptor: int) -> None:
         self.path = path
-        self._file = os.fdopen(os.open(path, _FLAGS | flags, mode), "r+b", buffering=0)
+        self._file = os.fdopen(descriptor, "r+b", buffering=0)
         try:
-            _lock(self._file.fileno())
-        except (BlockingIOError, PermissionError):
+            _lock(descriptor)
+        except OSError as error:
             self.close()
-            raise KnobelnError("{file} is in use by another game. Leave that one first.", file=path) from None
-        self._opened = os.fstat(self._file.fileno())
+            raise _lock_error(path, error) from None
+        self._opened = os.fstat(descriptor)
         self._size = self._opened.st_size
 
     @classmethod
     def create(cls, path: Path, data: bytes, *, private: bool = False) -> Self:
-        """Make a new file, never over an old one. A private file is for its owner's eyes alone."""
-        with writing(path):
+        """Make a new file, never over an old one. Only its owner can read a private file."""
+        with writing(path), ExitStack() as on_failure:
             try:
-                journal = cls(path, os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
+                descriptor = os.open(path, _FLAGS | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
             except FileExistsError:
                 raise LogExists("{file} exists already. Choose another file name.", file=path) from None
-            try:
-                journal.append(data)
-                sync_folder(path.parent)
-            except BaseException:
-                journal.close()
-                path.unlink(missing_ok=True)
-                raise
+            # An empty file left behind would block the next try.
+            on_failure.callback(path.unlink, missing_ok=True)
+            journal = cls(path, descriptor)
+            on_failure.callback(journal.close)
+            journal.append(data)
+            sync_folder(path.parent)
+            on_failure.pop_all()
         return journal
 
     @classmethod
     def open(cls, path: Path) -> Self:
         with writing(path):
-            return cls(path, 0)
+            try:
+                return cls(path, os.open(path, _FLAGS))
+            except (FileNotFoundError, NotADirectoryError):
+                raise KnobelnError("There is no file {file}. Check its name.", file=path) from None
 
     def read(self) -> bytes:
         with writing(self.path):
@@ -55,14 +71,18 @@ class Journal:
     def append(self, data: bytes) -> None:
         """Add all of the data or, as far as the disk allows, none of it."""
         if self._size + len(data) > LARGEST_FILE:
-            raise KnobelnError("{file} has reached 16 MiB, the limit for a log.", file=self.path)
+            raise KnobelnError(
+                "{file} has reached {limit} MiB, the limit for a log.",
+                file=self.path,
+                limit=LARGEST_FILE >> 20,
+            )
         with writing(self.path):
             self._check_in_place()
             try:
                 written = 0
                 while written < len(data):
                     written += self._file.write(data[written:])
-                os.fsync(self._file.fileno())
+                _sync(self._file.fileno())
             except OSError:
                 with suppress(OSError):
                     self._file.truncate(self._size)
@@ -70,10 +90,10 @@ class Journal:
         self._size += len(data)
 
     def cut(self, count: int) -> None:
-        """Drop the last bytes: only ever half a line, which was never part of the record."""
+        """Drop the last bytes. This is only for the half line that a crash left."""
         with writing(self.path):
             self._size = self._file.truncate(self._size - count)
-            os.fsync(self._file.fileno())
+            _sync(self._file.fileno())
 
     def close(self) -> None:
         self._file.close()
@@ -93,15 +113,21 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise KnobelnError(
-            "Cannot write {file}: {cause}. Check the folder, its permissions and the free space.",
-            file=path,
-            cause=cause(error),
-        ) from None
+        template = _CURES.get(error.errno, N_("Cannot write {file}: {cause}. Choose another place for it."))
+        raise KnobelnError(template, file=path, cause=cause(error)) from None
+
+
+def _lock_error(path: Path, error: OSError) -> KnobelnError:
+    if isinstance(error, BlockingIOError | PermissionError):
+        return KnobelnError("{file} is in use by another game. Leave that one first.", file=path)
+    return KnobelnError(
+        "Cannot lock {file}: {cause}. Keep it on a disk that supports locks, such as a local one.",
+        file=path, cause=cause(error),
+    )  # fmt: skip
 
 
 def make_folder(folder: Path, *, private: bool = False) -> None:
-    """Make a folder and its parents, so that they too outlast a power cut."""
+    """Make a folder and its parents, and sync them so that they survive a power cut."""
     with writing(folder):
         for new in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
             new.mkdir(0o700 if private and new == folder else 0o777, exist_ok=True)
@@ -113,13 +139,25 @@ def sync_folder(folder: Path) -> None:
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
 
 
-# The system drops these locks with the process, so none goes stale. The lock libraries either leave a
-# second file beside the log or, on Windows, lock its first bytes and so shut out the readers.
+def _sync(descriptor: int) -> None:
+    """On macOS, fsync leaves the data in the drive's own cache. Not every file system there can do better."""
+    if sys.platform == "darwin":
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.ENOTTY, errno.EINVAL):
+                raise
+    os.fsync(descriptor)
+
+
+# The system releases these locks when the process ends, so none goes stale. The lock libraries either
+# leave a second file beside the log or, on Windows, lock its first bytes and so keep readers out.
 if sys.platform == "win32":
     import msvcrt
 

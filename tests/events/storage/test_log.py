@@ -1,6 +1,8 @@
+import errno
 import os
 import pickle
 import stat
+import sys
 
 import pytest
 
@@ -40,7 +42,7 @@ def test_a_start_that_does_not_fit_the_format_leaves_no_file(tmp_path):
     assert not (tmp_path / "log").exists()
 
 
-def test_an_error_survives_the_way_from_a_worker_process():
+def test_an_error_can_be_pickled():
     error = pickle.loads(pickle.dumps(KnobelnError("Cannot write {file}", file="{a}")))
     assert str(error) == "Cannot write {a}"
 
@@ -68,7 +70,7 @@ def test_a_second_writer_is_refused_and_a_reader_is_not(log):
 
 
 @pytest.mark.parametrize("harm", [lambda path: path.unlink(), lambda path: path.write_text("")])
-def test_the_game_does_not_run_ahead_of_a_lost_file(log, harm):
+def test_no_move_counts_once_the_file_is_gone(log, harm):
     harm(log.path)
     with pytest.raises(KnobelnError, match="removed or changed"):
         log.play(Roll())
@@ -80,7 +82,7 @@ def test_a_faulty_log_is_not_opened_for_play(tmp_path):
         Log.open(written(tmp_path / "log", lines_of(FORGED / "forged-points.jsonl")))
 
 
-def test_a_log_never_outgrows_what_can_be_read(tmp_path, monkeypatch):
+def test_a_log_never_grows_past_the_size_limit(tmp_path, monkeypatch):
     monkeypatch.setattr("knobeln_events.storage.journal.LARGEST_FILE", 1000)
     with (
         Log.create(tmp_path / "log", new_game(["A", "B"], real_dice=True)) as log,
@@ -130,3 +132,39 @@ def test_a_write_that_fails_half_way_is_rolled_back(log):
     assert log.path.read_bytes() == before
     log.play(Roll())
     assert lines_of(log.path) == lines_of(TWO)[:2]
+
+
+@pytest.mark.parametrize(("number", "words"), [(errno.ENOLCK, "supports locks"), (errno.EAGAIN, "in use")])
+def test_a_failed_lock_leaves_no_file_to_block_the_next_try(tmp_path, monkeypatch, number, words):
+    def fail(descriptor):
+        raise OSError(number, os.strerror(number))
+
+    with monkeypatch.context() as patch, pytest.raises(KnobelnError, match=words):
+        patch.setattr("knobeln_events.storage.journal._lock", fail)
+        Log.create(tmp_path / "log", new_game(["Anna", "Bo"]))
+    Log.create(tmp_path / "log", new_game(["Anna", "Bo"])).close()
+
+
+def test_a_missing_file_or_folder_is_named_as_the_cause(tmp_path):
+    with pytest.raises(KnobelnError, match=r"There is no file .*log\. Check its name\.$"):
+        Log.open(tmp_path / "log")
+    with pytest.raises(KnobelnError, match=r"Check that its folder exists\.$"):
+        Log.create(tmp_path / "missing" / "log", new_game(["Anna", "Bo"]))
+
+
+@pytest.mark.parametrize(("supported", "expected"), [(True, ["full"]), (False, ["full", "fsync"])])
+def test_macos_is_asked_to_flush_the_drive(log, monkeypatch, supported, expected):
+    fcntl, calls = pytest.importorskip("fcntl"), []
+
+    def control(descriptor, command):
+        calls.append(command)
+        if not supported:
+            raise OSError(errno.ENOTSUP, "not supported")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        patch.setattr(fcntl, "F_FULLFSYNC", "full", raising=False)
+        patch.setattr(fcntl, "fcntl", control)
+        patch.setattr(os, "fsync", lambda descriptor: calls.append("fsync"))
+        log.play(Roll())
+    assert calls == expected
