@@ -13,12 +13,16 @@ class KnobelnError(Exception):
         super().__init__(str(self.sentence))
 
     def __reduce__(self) -> tuple[object, ...]:
-        # So that it can cross from a worker process, where the finished message is no template.
+        # Pickle would pass the finished message back as the template, and fail on any braces in it.
         return partial(type(self), self.sentence.template, **self.sentence.values), ()
 
 
 class FaultyLog(KnobelnError):
     """A log with a fault was opened to be played on."""
+
+
+class PackagedLog(KnobelnError):
+    """A log inside a mail, an archive or other text was opened to be played on."""
 
 
 class LogExists(KnobelnError):

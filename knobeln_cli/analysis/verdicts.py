@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from knobeln_events import Audit, Fault, GameStarted, KnobelnError, audit
+from knobeln_events import Audit, Fault, GameStarted, KnobelnError
 from knobeln_events.format.line import Line
 from knobeln_events.game.rules import ROUNDS
 from knobeln_events.sentence import Sentence
@@ -15,6 +15,7 @@ from knobeln_events.verify.copies import opening
 from knobeln_events.verify.history import History
 
 from .copies import Divergence, divergences
+from .reading import can_read_again, read_log
 from .receipts import ReceiptCheck, check_receipt
 
 
@@ -64,7 +65,7 @@ def verdicts(
     found = []
     for file in files:
         try:
-            found.append(verdict_on(file, audit(file), claims, receipt))
+            found.append(verdict_on(file, read_log(file), claims, receipt))
         except KnobelnError as error:
             unread = _undecided(claims, Sentence("the file cannot be read as a log"))
             found.append(Verdict(file, error.sentence, rulings=unread))
@@ -81,7 +82,7 @@ def verdict_on(file: Path, found: Audit, claims: Sequence[Claim] = (), receipt: 
         verdict.rulings = _undecided(claims, Sentence("the log has no sound line"))
         return verdict
     verdict.summary = _summary(history)
-    verdict.kept = None if file.is_file() else history.lines
+    verdict.kept = None if can_read_again(file) else history.lines
     if check and check.line is None:
         verdict.rulings = _undecided(claims, Sentence("the receipt matches no sound line"))
     else:
@@ -105,7 +106,7 @@ def mark_divergences(found: Sequence[Verdict]) -> None:
 
 
 def _read_again(file: Path) -> list[Line]:
-    history = audit(file).history
+    history = read_log(file).history
     return history.lines if history else []
 
 

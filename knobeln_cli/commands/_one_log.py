@@ -1,12 +1,13 @@
-"""The start and the end of every command that reads one log."""
+"""What every command that reads one log does first and last."""
 
 from pathlib import Path
 
+from knobeln_cli.analysis.reading import read_log
 from knobeln_cli.views.base.language import say
 from knobeln_cli.views.base.terminal import complain, show_json
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.logs.verdict import fault_json
-from knobeln_events import Audit, Game, KnobelnError, audit
+from knobeln_events import Audit, Game, KnobelnError
 from knobeln_events.game.names import same_name
 from knobeln_events.verify.audit import fault_error
 from knobeln_events.verify.history import History
@@ -14,7 +15,7 @@ from knobeln_events.verify.history import History
 
 def read(file: Path) -> Audit:
     try:
-        return audit(file)
+        return read_log(file)
     except KnobelnError as error:
         raise KnobelnError("{file}: {reason}", file=file, reason=error.sentence) from None
 

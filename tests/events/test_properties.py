@@ -7,13 +7,29 @@ from tempfile import TemporaryDirectory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from knobeln_events import KnobelnError, Log, fold
-from knobeln_events.format.decode import decode
+from knobeln_events import Box, KnobelnError, Log, Roll, Score, fold, new_game
 from knobeln_events.storage.log import encode
-from knobeln_events.verify.audit import audit_text
-from tests.helpers import FOUR, LIVE, REAL, fields_of, random_game, rechained
+from knobeln_events.verify.audit import audit_bytes
+from tests.events.format.packagings import PACKAGINGS, cut_at, filled, quoted
+from tests.helpers import (
+    FOUR,
+    LIVE,
+    REAL,
+    fields_of,
+    played,
+    random_game,
+    random_live_game,
+    random_pad,
+    rechained,
+)
 
 games = st.integers(0, 10**9).map(random_game)
+any_games = st.builds(
+    lambda make, number, resign: make(number, resign=resign)[0],
+    st.sampled_from([random_game, random_pad, random_live_game]),
+    st.integers(0, 10**9),
+    st.booleans(),
+)
 few = settings(max_examples=settings().max_examples // 10)
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.integers(0, 7) | st.floats(allow_nan=False) | st.text(),
@@ -25,23 +41,19 @@ values = st.recursive(
 LOGS = [log.read_bytes()[:4000] for log in (FOUR, REAL, LIVE)]
 
 
-def checked(data):
-    return audit_text(decode(data))
-
-
 @few
 @given(games)
-def test_any_legal_game_verifies_and_is_the_fold_of_its_events(played):
-    history, _ = played
-    found = checked(encode(history.lines))
+def test_any_legal_game_verifies_and_is_the_fold_of_its_events(game):
+    history, _ = game
+    found = audit_bytes(encode(history.lines))
     assert found.fault is None
     assert found.history.game.cards == fold(line.event for line in history.lines).cards == history.game.cards
 
 
 @few
 @given(games, st.randoms())
-def test_stopping_and_resuming_anywhere_changes_nothing(played, chance):
-    history, moves = played
+def test_stopping_and_resuming_anywhere_changes_nothing(game, chance):
+    history, moves = game
     stops = sorted(chance.choices(range(len(moves) + 1), k=3))
     with TemporaryDirectory() as folder:
         path = Path(folder, "log")
@@ -54,8 +66,8 @@ def test_stopping_and_resuming_anywhere_changes_nothing(played, chance):
 
 
 @given(games, st.sampled_from(["edit", "drop", "repeat", "swap"]), st.randoms())
-def test_any_one_changed_line_is_found_where_it_is(played, harm, chance):
-    lines = encode(played[0].lines).splitlines(keepends=True)
+def test_any_one_changed_line_is_found_where_it_is(game, harm, chance):
+    lines = encode(game[0].lines).splitlines(keepends=True)
     at = chance.randrange(1, len(lines) - 1)
     line, following = lines[at : at + 2]
     place = chance.choice([place for place, byte in enumerate(line) if bytes([byte]).isalnum()])
@@ -66,7 +78,7 @@ def test_any_one_changed_line_is_found_where_it_is(played, harm, chance):
         "repeat": [line, line, following],
         "swap": [following, line],
     }[harm]
-    assert checked(b"".join(lines)).fault.line == at + 1 + (harm == "repeat")
+    assert audit_bytes(b"".join(lines)).fault.line == at + 1 + (harm == "repeat")
 
 
 @given(
@@ -74,11 +86,11 @@ def test_any_one_changed_line_is_found_where_it_is(played, harm, chance):
     st.lists(st.tuples(st.integers(0, 4000), st.integers(0, 40), st.binary(max_size=6)), max_size=4),
 )
 def test_damaged_bytes_never_yield_a_different_history(data, splices):
-    original = [line.hash for line in checked(data).history.lines]
+    original = [line.hash for line in audit_bytes(data).history.lines]
     for at, length, junk in splices:
         data = data[:at] + junk + data[at + length :]
     try:
-        found = checked(data)
+        found = audit_bytes(data)
     except KnobelnError:
         return
     hashes = [line.hash for line in found.history.lines] if found.history else []
@@ -94,8 +106,61 @@ def test_any_value_in_any_field_gets_a_verdict(log, at, data):
     unchanged = json.dumps(fields[at].get(name, ...), default=str) == json.dumps(value)
     fields[at][name] = value
     try:
-        fault = checked(b"".join(rechained(fields))).fault
+        fault = audit_bytes(b"".join(rechained(fields))).fault
     except KnobelnError:
         assert at == 0
     else:
         assert fault is None or (fault.line > at and str(fault) and not unchanged)
+
+
+@few
+@given(any_games, st.sampled_from(sorted(set(PACKAGINGS) - {"cut at 1"})))
+def test_any_game_in_any_packaging_reads_as_the_clean_log(history, form):
+    found = audit_bytes(PACKAGINGS[form](encode(history.lines).decode()))
+    assert (found.fault, found.history.receipt) == (None, history.receipt)
+
+
+@given(
+    st.lists(
+        st.from_regex(r'[aø李"\\{}>🎲]{1,6}( [b>\]]{1,4})?', fullmatch=True),
+        min_size=2,
+        max_size=4,
+        unique=True,
+    ),
+    st.sampled_from([cut_at, filled]),
+    st.integers(8, 120),
+    st.sampled_from(["", "> ", ">>> ", "> > "]),
+)
+def test_any_names_survive_any_wrapping_and_quoting(names, wrap, width, marks):
+    history = played(new_game(names, seed="god jul"), [Roll(), Score(Box.CHANCE)] * len(names))
+    found = audit_bytes(quoted(wrap(encode(history.lines).decode(), width), marks).encode())
+    assert (found.fault, found.history.receipt) == (None, history.receipt)
+
+
+@given(
+    st.sampled_from(LOGS),
+    st.sampled_from(sorted(PACKAGINGS)),
+    st.lists(
+        st.tuples(
+            st.floats(0, 1),
+            st.integers(0, 40),
+            st.binary(max_size=6) | st.sampled_from([b"\n", b'"', b"{", b"}", b"\n> ", b"=", b"\\", b"--"]),
+        ),
+        max_size=3,
+    ),
+)
+def test_a_damaged_package_never_yields_a_different_history(log, form, splices):
+    log = log[: log.rindex(b"\n", 0, 1500) + 1]
+    original = [line.hash for line in audit_bytes(log).history.lines]
+    data = PACKAGINGS[form](log.decode())
+    for share, length, junk in splices:
+        at = int(share * len(data))
+        data = data[:at] + junk + data[at + length :]
+    try:
+        found = audit_bytes(data)
+    except KnobelnError:
+        return
+    lines = found.history.lines if found.history else []
+    assert [line.hash for line in lines] == original[: len(lines)]
+    assert [line.number for line in lines] == sorted({line.number for line in lines})
+    assert lines or found.fault

@@ -1,6 +1,7 @@
-"""From the bytes of a file, however an editor re-saved them, to numbered lines of UTF-8."""
+"""Turn a file's bytes into numbered lines of UTF-8, whichever encoding and line ends it was saved with."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from io import BytesIO
 
@@ -14,6 +15,7 @@ LARGEST_FILE = 16 * 2**20
 LONGEST_LINE = 64 * 2**10
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_CUT_LETTER = re.compile(rb"[\r\n][\r\n> ]*[\x80-\xbf]")
 
 
 class Decoded(Struct, frozen=True):
@@ -28,6 +30,13 @@ class Decoded(Struct, frozen=True):
                 yield number, line
 
     @property
+    def whole(self) -> bytes:
+        """The body with the fragment, for a text that may not have one event a line."""
+        if self.encoding == "utf-8":
+            return self.body + self.fragment
+        return self.body + self.fragment.decode(self.encoding, "replace").encode()
+
+    @property
     def line_count(self) -> int:
         return self.body.count(b"\n") + self.lacks_line_end
 
@@ -37,8 +46,7 @@ class Decoded(Struct, frozen=True):
 
 
 def decode(data: bytes) -> Decoded:
-    if len(data) > LARGEST_FILE:
-        raise KnobelnError("The file is over 16 MiB, the limit for a log. Check that it is the right file.")
+    refuse_large_file(data)
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         raise KnobelnError("The file is saved as UTF-32. Save it as UTF-8.")
     mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
@@ -59,11 +67,30 @@ def decode(data: bytes) -> Decoded:
         fragment = torn.decode("utf-8", "surrogatepass").encode(encoding, "surrogatepass") + data[even:]
     if b"\r" in body:
         body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if len(fragment) > LONGEST_LINE or _has_long_line(body):
-        raise KnobelnError(
-            "The file has a line over 64 KiB, the limit for a log. Check that it is the right file."
-        )
     return Decoded(body, encoding, fragment)
+
+
+def refuse_large_file(data: bytes) -> None:
+    if len(data) > LARGEST_FILE:
+        raise KnobelnError(
+            "The file is over {limit} MiB, the limit for a log. Check that it is the right file.",
+            limit=LARGEST_FILE >> 20,
+        )
+
+
+def refuse_long_lines(text: bytes) -> None:
+    at = 0
+    while len(text) - at > LONGEST_LINE:
+        at = text.rfind(b"\n", at, at + LONGEST_LINE + 1) + 1
+        if not at:
+            raise line_too_long()
+
+
+def line_too_long() -> KnobelnError:
+    return KnobelnError(
+        "The file has a line over {limit} KiB, the limit for a log. Check that it is the right file.",
+        limit=LONGEST_LINE >> 10,
+    )
 
 
 def _split_fragment(data: bytes) -> tuple[bytes, bytes]:
@@ -72,19 +99,13 @@ def _split_fragment(data: bytes) -> tuple[bytes, bytes]:
     return (data[:end], last) if last.strip() and not is_json(last) else (data, b"")
 
 
-def _has_long_line(body: bytes) -> bool:
-    at = 0
-    while len(body) - at > LONGEST_LINE:
-        at = body.rfind(b"\n", at, at + LONGEST_LINE + 1) + 1
-        if not at:
-            return True
-    return False
-
-
 def _is_windows_1252(body: bytes) -> bool:
-    """Whether the first letter beyond ASCII is bad UTF-8. A bad byte in a later line is damage instead."""
+    """True if the first line that is not ASCII is not UTF-8 either. A bad byte in a later line is damage."""
     try:
         body.decode()
     except UnicodeDecodeError as error:
+        # A program that wraps by bytes can break a line in the middle of a letter.
+        if body[error.start] >= 0xC2 and _CUT_LETTER.match(body, error.end):
+            return False
         return body[: max(body.rfind(b"\n", 0, error.start), 0)].isascii()
     return False

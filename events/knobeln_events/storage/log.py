@@ -1,4 +1,4 @@
-"""A game's file, open to be played on. The game never runs ahead of it."""
+"""A game's file, open for play. A move counts only once it is on disk."""
 
 import json
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from knobeln_events.errors import KnobelnError, LogExists
+from knobeln_events.errors import KnobelnError, LogExists, PackagedLog
 from knobeln_events.format.decode import decode
 from knobeln_events.format.line import Line
 from knobeln_events.game.decide import decide, due
@@ -16,7 +16,7 @@ from knobeln_events.game.events import Event, GameStarted
 from knobeln_events.game.moves import Move
 from knobeln_events.game.refusals import Refusal
 from knobeln_events.game.state import Game
-from knobeln_events.verify.audit import audit_text, fault_error
+from knobeln_events.verify.audit import audit_bytes, fault_error
 from knobeln_events.verify.fault import Fault
 from knobeln_events.verify.history import History, examine, first_line
 
@@ -28,10 +28,15 @@ class Log:
 
     def __init__(self, journal: Journal, data: bytes) -> None:
         try:
-            text = decode(data)
-            found = audit_text(text)
+            found = audit_bytes(data)
             if found.fault or not found.history:
                 raise fault_error(found)
+            if found.undone:
+                raise PackagedLog(
+                    "{file} holds more than the log, so no move can be added to it. "
+                    "Go on in a clean copy with: knobeln resume {file} --log NEW.jsonl",
+                    file=journal.path,
+                )
         except BaseException:
             journal.close()
             raise
@@ -39,8 +44,8 @@ class Log:
         self.history = found.history
         self.set_aside: Path | None = None  # where half a line from a crash was put
         self._journal = journal
-        self._text = text
-        self._line_count = text.line_count
+        self._text = decode(data)
+        self._line_count = self._text.line_count
 
     @classmethod
     def create(cls, path: str | PathLike[str], start: GameStarted) -> Self:
@@ -54,7 +59,7 @@ class Log:
 
     @classmethod
     def open(cls, path: str | PathLike[str]) -> Self:
-        """Go on with a sound log: mend what a crash left, and add a throw or an end that was due."""
+        """Go on with a sound log: repair what a crash left, and add a throw or an end that was due."""
         journal = Journal.open(Path(path))
         log = cls(journal, journal.read())
         try:
@@ -108,7 +113,7 @@ class Log:
             self._write("\n")
 
     def _write(self, text: str) -> None:
-        """In the encoding that the file has, since its old lines are never rewritten."""
+        """Write in the file's own encoding, since its old lines are never rewritten."""
         if self._text.encoding == "cp1252":
             text = "".join(
                 letter if letter.encode("cp1252", "ignore") else json.dumps(letter)[1:-1] for letter in text
@@ -117,7 +122,7 @@ class Log:
 
 
 def _checked(history: History | None, line: Line) -> Line:
-    """Constructors check no types, and one face of 6.0 would spoil the log for good."""
+    """Constructors check no types, and one face written as 6.0 would make the log faulty for good."""
     found = examine(history, line.number, line.encode())
     if isinstance(found, Fault):
         raise TypeError(str(found.reason))

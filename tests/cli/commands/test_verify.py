@@ -1,5 +1,8 @@
+import gzip
 import shutil
 from pathlib import Path
+
+import pytest
 
 from knobeln_events.format.hashes import receipt
 from tests.helpers import EXPECTED, FORGED, FOUR, TWO, fields_of, lines_of, process, sample, written
@@ -79,7 +82,7 @@ def test_a_live_verdict_has_fingerprints_and_last_signed_lines(knobeln):
 
 def test_a_copy_may_come_through_a_pipe(knobeln):
     knobeln("play", "Anna", "Bo", "--seed", "jul", "--log", "other", moves="roll\nch")
-    ran = process("verify", "/dev/stdin", "other", moves=TWO.read_text("utf-8"))
+    ran = process("verify", "-", "other", moves=TWO.read_text("utf-8"))
     assert (ran.returncode, ran.stdout.count("At line 3 this copy DIVERGES")) == (1, 2)
 
 
@@ -114,3 +117,20 @@ def test_taking_everything_back_does_not_make_a_copy_another_game(knobeln):
     for name in "11111", "22222":
         knobeln("play", "Anna", "Bo", "--real-dice", "--log", name, moves=undone + name)
     assert knobeln("verify", "11111", "22222").code == 1
+
+
+@pytest.mark.parametrize("command", ["verify", "replay", "audit"])
+def test_a_packaged_log_on_standard_input_gives_the_clean_result_and_a_warning(knobeln, command):
+    clean, quoted = knobeln(command, TWO), knobeln(command, "-", moves=b"> " + b"> ".join(lines_of(TWO)))
+    warning = "The quote marks of a mail (>) were removed."
+    assert (quoted.code, warning in quoted.out + quoted.err) == (0, True)
+    assert quoted.out.replace(f"  {warning}\n", "").splitlines()[1:] == clean.out.splitlines()[1:]
+
+
+def test_the_json_warning_names_all_that_was_undone(knobeln):
+    (verdict,) = knobeln("verify", "-", "--json", moves=gzip.compress(TWO.read_bytes()[:5000])).json
+    assert (verdict["file"], "gzip" in verdict["warning"], "half a line" in verdict["warning"]) == (
+        "-",
+        True,
+        True,
+    )

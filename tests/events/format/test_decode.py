@@ -1,8 +1,7 @@
-"""Logs as people really save them, and files that are no logs."""
+"""Logs as editors save them, and files that are no logs."""
 
 import codecs
 import json
-import textwrap
 import tracemalloc
 
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from knobeln_events import KnobelnError, Log, audit
 from knobeln_events.format.decode import LARGEST_FILE
 from knobeln_events.verify.referee import move_behind
-from tests.helpers import FOUR, TWO, fields_of, lines_of, written
+from tests.helpers import FOUR, TWO, lines_of, written
 
 
 def dumped(text, **style):
@@ -50,16 +49,13 @@ def test_a_resaved_log_is_played_on_in_its_own_encoding(tmp_path, form):
 
 
 TEXT = TWO.read_text("utf-8")
-MISFITS = {
+REFUSED = {
     "is empty": b"",
-    "indented": dumped(TEXT, indent=2).encode(),
-    "JSON array": json.dumps(fields_of(TWO)).encode(),
-    "mail program": "".join(textwrap.fill(line, 72) + "\n" for line in TEXT.splitlines()).encode(),
-    "text above": b"Hi Bo, here it is:\n" + TEXT.encode(),
-    "quoted": textwrap.indent(TEXT, "> ").encode(),
     "Upgrade": TEXT.replace('"format":1', '"format":3,"new":true').encode(),
     "not a Knobeln log": b"\x89PNG\r\n\x1a\n\0\0",
     "is missing": b"".join(lines_of(TWO)[1:]),
+    "damaged or out of place": TEXT.replace("[", "", 1).encode(),
+    "out of place": b"".join(lines_of(TWO)[1::-1]),
     "inside its first line": TEXT[:60].encode(),
     "byte order mark": TEXT.encode("utf-16-le"),
     "UTF-32": TEXT.encode("utf-32"),
@@ -67,10 +63,10 @@ MISFITS = {
 }
 
 
-@pytest.mark.parametrize("cause", MISFITS)
-def test_a_file_that_cannot_be_taken_is_told_why(tmp_path, cause):
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_refused_file_gets_its_cause(tmp_path, cause):
     with pytest.raises(KnobelnError, match=cause):
-        audit(written(tmp_path / "log", [MISFITS[cause]]))
+        audit(written(tmp_path / "log", [REFUSED[cause]]))
 
 
 def test_a_huge_file_is_refused_without_being_read(tmp_path):
