@@ -3,7 +3,6 @@ import re
 import click
 
 from knobeln_cli.views.base import terminal
-from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.boxes import named_box
 from knobeln_events import Box, KnobelnError
 from knobeln_events.game.rules import JOKERS, THROWS, Dice
@@ -55,7 +54,7 @@ def command(dice: tuple[str, ...], throw: int, jokers: int, filled: str, upper: 
             ]
         )
     else:
-        terminal.show(options_grid(options[:8], _("points to come")))
+        terminal.show(options_grid(options[:8]))
 
 
 def _dice(text: str) -> Dice:

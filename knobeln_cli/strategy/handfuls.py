@@ -13,6 +13,7 @@ from knobeln_events.game.dice import without
 from knobeln_events.game.rules import DICE, FACES, Dice
 
 Values = NDArray[np.float32]
+Doubles = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 

@@ -1,4 +1,4 @@
-"""What each move of one turn is worth: the points still to come after it, under best play."""
+"""What each move of one turn is worth, in points still to come or as a chance to win."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,7 +14,7 @@ from knobeln_events.game.rules import DICE, JOKERS, THROWS, Dice
 from .handfuls import HANDFULS, ROW, Indices, Values
 from .levels import EXPERT, Level
 from .position import Position
-from .solver import holds_in_turn
+from .solver import first_throw, holds_in_turn
 from .states import ENTRIES, ENTRY, ENTRY_POINTS, Filling, best_entry, state_of
 
 # An outlook is one long row. It has these parts, the holds once for each of two throws.
@@ -35,9 +35,19 @@ class Outlook:
     def __init__(self, values: Values) -> None:
         self._values = values
 
-    def best(self, position: Position) -> Move:
+    def each(self, position: Position) -> tuple[list[Move], Values]:
+        """The moves that an empty card allows, and their values. A forbidden one has minus infinity."""
         moves, places = _choices(position.dice, position.throws, position.joker_used)
-        return moves[self._values[places].argmax()]
+        return moves, self._values[places]
+
+    def best(self, position: Position) -> Move:
+        moves, values = self.each(position)
+        return moves[values.argmax()]
+
+    def start(self) -> float:
+        """The value of the turn before its first throw."""
+        holds = np.split(self._values[_HOLDS[0] : _HOLDS[DICE], None], np.subtract(_HOLDS[1:DICE], _HOLDS[0]))
+        return float(first_throw(best_entry(self._values[_BOXES:_BOXES_LATER, None]), holds)[0])
 
     def worth(self, position: Position, move: Move) -> float:
         return float(self._values[_place(position, move)])
@@ -57,11 +67,17 @@ def outlooks(solution: Values, cards: Sequence[Card], level: Level = EXPERT) -> 
         filling.entries(solution[left, filling.next] * np.float32(level.foresight))
         for left in (jokers, np.maximum(jokers - 1, 0))
     )
-    turned_to = np.where(jokers > 0, best_entry(after_joker), np.float32(-np.inf))
+    after_joker[:, jokers == 0] = -np.inf
+    values = turn_values(boxes, after_joker, level)
+    return [Outlook(row) for row in np.ascontiguousarray((np.rint(values / _GRAIN) * _GRAIN).T)]
+
+
+def turn_values(boxes: Values, after_joker: Values, level: Level = EXPERT) -> Values:
+    """An outlook in each column, from the value of each entry without and with a joker."""
+    turned_to = best_entry(after_joker)
     first_holds, last_holds = holds_in_turn(best_entry(boxes), turned_to if level.plans_joker else None)
     tempting = boxes + ENTRY_POINTS * np.float32(level.haste)
-    values = np.concatenate([boxes, tempting, after_joker, turned_to, *first_holds, *last_holds])
-    return [Outlook(row) for row in np.ascontiguousarray((np.rint(values / _GRAIN) * _GRAIN).T)]
+    return np.concatenate([boxes, tempting, after_joker, turned_to, *first_holds, *last_holds])
 
 
 def outlook_at(solution: Values, position: Position, level: Level = EXPERT) -> Outlook:
@@ -76,7 +92,6 @@ def advice(solution: Values, position: Position) -> list[Option]:
 
 @cache
 def _choices(dice: Dice, throws: int, joker_used: bool) -> tuple[list[Move], Indices]:
-    # An empty card allows the most. What another card forbids is worth minus infinity in its outlook.
     position = Position(Card(JOKERS), dice, throws, joker_used)
     moves = position.moves()
     return moves, np.array([_place(position, move) for move in moves])

@@ -1,23 +1,14 @@
-"""What a player sees when choosing a move. There is no seed in it."""
+"""One card and the dice on the table: all that matters when playing for points."""
 
 from typing import Self
 
 from msgspec import Struct
 
-from knobeln_events import (
-    Box,
-    Card,
-    Game,
-    KnobelnError,
-    Move,
-    Score,
-    UseJoker,
-)
-from knobeln_events.game.moves import Hold
+from knobeln_events import Box, Card, Game, KnobelnError, Move
 from knobeln_events.game.rules import BOXES, UPPER_BOXES, Dice
-from knobeln_events.game.turn import choices
 
 from .states import upper_totals
+from .view import View, moves_in
 
 
 class Position(Struct, frozen=True):
@@ -27,7 +18,7 @@ class Position(Struct, frozen=True):
     joker_used: bool = False
 
     @classmethod
-    def of(cls, game: Game) -> Self:
+    def of(cls, game: Game | View) -> Self:
         return cls(game.card, game.dice, game.throws, game.joker_used)
 
     @property
@@ -35,19 +26,13 @@ class Position(Struct, frozen=True):
         return False
 
     def moves(self) -> list[Move]:
-        """Every legal move, in the order that breaks ties: boxes, holds from the largest, then jokers."""
-        return sorted(choices(self), key=_tie)
-
-
-def _tie(move: Move) -> tuple[int, int]:
-    kind = 0 if isinstance(move, Score) else 2 if isinstance(move, UseJoker) else 1
-    return kind, -len(move.dice) if isinstance(move, Hold) else 0
+        return moves_in(self)
 
 
 def described_card(filled: set[Box], upper: int, jokers: int) -> Card:
     """A card that plays on like the one described. Raises if no card fits the description."""
     if len(filled) == len(BOXES):
-        raise KnobelnError("All 13 boxes are filled, so no move is left. Leave one out of --filled.")
+        raise KnobelnError("Every box is filled, so no move is left. Leave one out of --filled.")
     totals = upper_totals(tuple(box for box in UPPER_BOXES if box in filled))
     if totals == {0} and upper:
         raise KnobelnError(

@@ -1,101 +1,140 @@
-"""Split each total into par, luck and mistakes, by following its expectation event by event."""
+"""A whole game judged: each decision, everyone's chances line by line, and where it turned."""
+
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from knobeln_events import Card, Game, Held, JokerUsed, Move, Roll, Rolled, Score, Scored
+from knobeln_events import Game, Move, TakenBack
 from knobeln_events.game.rules import Dice
-from knobeln_events.verify.referee import move_behind
+from knobeln_events.verify.history import History
 
+from .chances import Chances, chances_in
+from .forecast import DIGITS, Forecast, forecasts
 from .handfuls import Values
-from .outlook import Outlook, outlooks
+from .luck import Moment as Moment
+from .luck import Split, split_totals
 from .position import Position
-from .states import state_of
+from .race import Race, race_in
+from .turning_points import Step, TurningPoint, turning_points
 
-# Losses from here on are worth a word: the coach asks, and the report marks them.
+# From these losses on, the coach asks and the report marks the move.
 BIG_LOSS = 4
+BIG_WIN_LOSS = 0.05
+
+# Smaller losses than these are not worth a word.
+SMALL_LOSS = 0.05
+SMALL_WIN_LOSS = 0.005
 
 
-class Moment(Struct, frozen=True):
-    """An event that stands, and what it did to the mover's expected final total."""
+class Decision(Struct, frozen=True):
+    """A move that a player chose, and what it cost."""
 
-    step: int  # its place among the events that stand, the first line being 0
+    step: int  # its place among the steps; the step before holds the game that it was made in
+    line: int  # that records the move
+    seat: int
     round: int
     throws: int
-    dice: Dice  # that a throw left, or that a move was made with
-    move: Move | None  # None for a throw
-    best: Move | None
-    change: float
-    expected: float
-
-
-class JokerGain(Struct, frozen=True):
-    moment: Moment
-    gain: float  # against the best box without it
-
-
-class Review(Struct, frozen=True):
-    name: str
-    total: int
-    par: float
-    moments: list[Moment]
-    jokers: list[JokerGain]
+    dice: Dice
+    move: Move
+    best: Move  # for winning
+    best_for_points: Move
+    loss: float  # in expected points
+    win_loss: float
+    exact: bool  # otherwise `win_loss` is an estimate
+    right_risk: bool  # it gave up points for a better chance to win
 
     @property
-    def expected(self) -> float:
-        """The total itself, once the card is full."""
-        return self.moments[-1].expected if self.moments else self.par
+    def mistake(self) -> bool:
+        return self.win_loss >= SMALL_WIN_LOSS or (self.loss >= SMALL_LOSS and not self.right_risk)
+
+
+class Review(Split, frozen=True):
+    """One player's game."""
+
+    resigned: bool
+    decisions: list[Decision]
 
     @property
-    def throws(self) -> list[Moment]:
-        """The luckiest first."""
-        return sorted(
-            (moment for moment in self.moments if not moment.move), key=lambda moment: -moment.change
-        )
+    def costliest(self) -> list[Decision]:
+        """The mistakes, by the chance and then by the points that they lost."""
+        mistakes = (decision for decision in self.decisions if decision.mistake)
+        return sorted(mistakes, key=lambda decision: (-round(decision.win_loss, 3), -decision.loss))
 
     @property
-    def slips(self) -> list[Moment]:
-        """The costliest first."""
-        slips = (moment for moment in self.moments if moment.move and moment.change < 0)
-        return sorted(slips, key=lambda moment: moment.change)
+    def risks(self) -> list[Decision]:
+        """The moves that gave up points and were right to, the dearest first."""
+        risks = (decision for decision in self.decisions if decision.right_risk and not decision.mistake)
+        return sorted(risks, key=lambda decision: -decision.loss)
 
-    def figures(self, digits: int) -> tuple[float, float, float]:
-        """Par, luck and mistakes, rounded so that they still add up."""
-        par, mistakes = round(self.par, digits), round(sum(-slip.change for slip in self.slips), digits)
-        luck = round(round(self.expected, digits) - par + mistakes, digits)
-        return par, luck + 0.0, float(mistakes)
+
+class GameReview(Struct, frozen=True):
+    players: list[Review]  # in seat order
+    steps: list[Step]  # the first line is step 0
+    turning_points: list[TurningPoint]
+
+    @property
+    def game(self) -> Game:
+        return self.steps[-1].game
+
+
+def review_log(history: History) -> GameReview:
+    lines: list[int] = []
+    for line in history.lines:
+        if isinstance(line.event, TakenBack):
+            lines.pop()
+        else:
+            lines.append(line.number)
+    return review_game(history.game, lines)
+
+
+def review_game(game: Game, lines: Sequence[int] | None = None) -> GameReview:
+    """`lines` numbers the events that stand. By default they count from 1."""
+    games = [*(before for before, _ in game.steps()), game]
+    lines = lines or range(1, len(games) + 1)
+    splits = split_totals(game, lines)
+    turns = forecasts(race_in(each) for each in games if not each.over)
+    players = [
+        Review(*astuple(split), seat in game.resigned, _decisions(split, games, turns))  # type: ignore[call-arg]
+        for seat, split in enumerate(splits)
+    ]
+    chances = chances_in(games, turns)
+    for at, each in enumerate(games):
+        if each.throws and splits[each.seat].unjudged:
+            # These dice may be a turn's last and not its first, so they tell nothing until they are scored.
+            chances[at] = Chances(chances[at - 1].win, exact=False)
+    steps = list(map(Step, lines, games, chances))
+    win_losses = {decision.step: decision.win_loss for each in players for decision in each.decisions}
+    return GameReview(players, steps, turning_points(steps, win_losses))
 
 
 def review(solution: Values, game: Game) -> list[Review]:
-    fresh = Card(game.start.jokers)
-    par = float(solution[fresh.jokers, state_of(fresh)])
-    reviews = [Review(name, total, par, [], []) for name, total in zip(game.names, game.totals, strict=True)]
-    steps = [(before, after) for before, after in game.steps() if not after.finished]
-    turns = iter(outlooks(solution, [before.card for before, _ in steps if before.throws == 0]))
-    for step, (before, after) in enumerate(steps, 1):
-        if before.throws == 0:
-            outlook = next(turns)
-        mover, event = reviews[before.seat], after.last
-        seen = after if isinstance(event, Rolled) else before
-        position = Position.of(seen)
-        best, move = outlook.best(position), _move(before, after)
-        expected = before.card.total + outlook.worth(position, move or best)
-        moment = Moment(
-            step, seen.round, seen.throws, seen.dice, move, move and best, expected - mover.expected, expected
-        )
-        mover.moments.append(moment)
-        if move and isinstance(event, JokerUsed):
-            mover.jokers.append(
-                JokerGain(moment, outlook.worth(position, move) - _best_box(outlook, position))
-            )
-    return reviews
+    return review_game(game).players
 
 
-def _move(before: Game, after: Game) -> Move | None:
-    event = after.last
-    if not isinstance(event, Held | JokerUsed | Scored):
-        return None
-    return Roll() if isinstance(event, Held) and not event.dice else move_behind(before, event)
+def mistakes(game: Game) -> list[float | None]:
+    """The points that each seat's moves lost, or None where there are no throws to judge."""
+    splits = split_totals(game, range(len(game.steps()) + 1))
+    return [None if split.unjudged else split.figures(3)[2] for split in splits]
 
 
-def _best_box(outlook: Outlook, position: Position) -> float:
-    return max(outlook.worth(position, Score(box)) for box in position.card.open_boxes)
+def _decisions(split: Split, games: Sequence[Game], turns: Mapping[Race, Forecast]) -> list[Decision]:
+    return [
+        _decision(moment, moment.move, games[moment.step - 1], turns)
+        for moment in split.moments
+        if moment.move
+    ]
+
+
+def _decision(moment: Moment, move: Move, game: Game, turns: Mapping[Race, Forecast]) -> Decision:
+    turn, position = turns[race_in(game)], Position.of(game)
+    best, for_points = turn.best(position), turn.points.best(position)
+    win = turn.win(position, move)
+    loss = turn.points.worth(position, for_points) - turn.points.worth(position, move)
+    return Decision(
+        moment.step, moment.line, game.seat, game.round, game.throws, game.dice, move, best, for_points,
+        loss=loss,
+        win_loss=round(turn.win(position, best) - win, DIGITS),
+        exact=turn.race.exact,
+        right_risk=loss > 0 and win > turn.win(position, for_points),
+    )  # fmt: skip

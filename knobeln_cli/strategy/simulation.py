@@ -17,11 +17,12 @@ from knobeln_events.game.state import begin
 from knobeln_events.storage.log import save_copy
 from knobeln_events.verify.history import History, first_line
 
+from .backwards import Report
+from .cores import cores
 from .handfuls import Values
 from .levels import LEVELS
 from .outlook import Outlook, outlooks
 from .position import Position
-from .solver import Report, cores
 
 # Games played side by side, so that one numpy call serves the same turn of them all.
 _BATCH = 50

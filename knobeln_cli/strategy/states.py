@@ -3,6 +3,7 @@
 A state is one number: a bit for each filled box, and under those the upper total, capped at 63.
 """
 
+from bisect import bisect_left
 from functools import cache
 
 import numpy as np
@@ -14,6 +15,7 @@ from .handfuls import ROLLS, Indices, Values
 
 UPPER_TOTALS = BONUS_AT + 1
 STATES = 2 ** len(BOXES) * UPPER_TOTALS
+UPPER_STATES = 2 ** len(UPPER_BOXES) * UPPER_TOTALS  # those with no lower box filled
 POINTS = {box: [points(box, dice) for dice in ROLLS] for box in BOXES}
 
 # An entry is one way to fill one box.
@@ -24,7 +26,7 @@ ENTRY_POINTS = np.array([[value] for _, value in ENTRIES], np.float32)
 # Entries that lead to the same state share a step: a lower box's points leave no trace.
 _STEP_OF = [(BOXES.index(box), value if box in UPPER_BOXES else 0) for box, value in ENTRIES]
 _STEPS = sorted(set(_STEP_OF))
-_ENTRY_STEP = np.array([_STEPS.index(step) for step in _STEP_OF])
+ENTRY_STEP = np.array([_STEPS.index(step) for step in _STEP_OF])
 _STEP_BIT = np.array([[UPPER_TOTALS << place] for place, _ in _STEPS])
 _STEP_UPPER = np.array([[value] for _, value in _STEPS])
 
@@ -53,6 +55,21 @@ def upper_totals(filled: tuple[Box, ...]) -> frozenset[int]:
     return frozenset(total + value for total in upper_totals(filled[1:]) for value in set(POINTS[filled[0]]))
 
 
+@cache
+def alike_totals(upper_bits: int) -> dict[int, int]:
+    """For each upper total that these filled boxes can have, the total that stands in for it.
+
+    Totals play alike when the open boxes reach the bonus from both in the same ways. A bonus that
+    is out of reach plays like one that is paid.
+    """
+    filled = tuple(box for place, box in enumerate(UPPER_BOXES) if upper_bits >> place & 1)
+    to_come = sorted(upper_totals(tuple(box for box in UPPER_BOXES if box not in filled)))
+    stand_ins, alike = {0: BONUS_AT, len(to_come): BONUS_AT}, {}
+    for total in sorted({min(total, BONUS_AT) for total in upper_totals(filled)}):
+        alike[total] = stand_ins.setdefault(bisect_left(to_come, BONUS_AT - total), total)
+    return alike | {stand_in: stand_in for stand_in in alike.values()}
+
+
 class Filling:
     """Where each box leads from a row of states."""
 
@@ -60,12 +77,13 @@ class Filling:
         upper = states % UPPER_TOTALS
         raised = np.minimum(upper + _STEP_UPPER, BONUS_AT)
         self.next = ((states - upper) | _STEP_BIT) + raised
-        self._bonus = np.where((raised == BONUS_AT) & (upper < BONUS_AT), np.float32(BONUS), np.float32(0))
-        self._bonus[states & _STEP_BIT != 0] = -np.inf
+        # Minus infinity where the box is filled already.
+        self.bonus = np.where((raised == BONUS_AT) & (upper < BONUS_AT), np.float32(BONUS), np.float32(0))
+        self.bonus[states & _STEP_BIT != 0] = -np.inf
 
     def entries(self, later: Values) -> Values:
         """Each entry's value, given those of the `next` states. A filled box is worth minus infinity."""
-        values: Values = (later + self._bonus).take(_ENTRY_STEP, axis=0)
+        values: Values = (later + self.bonus).take(ENTRY_STEP, axis=0)
         values += ENTRY_POINTS
         return values
 

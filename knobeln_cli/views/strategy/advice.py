@@ -1,48 +1,140 @@
-"""The best moves, and the wait for the solution that they come from."""
+"""The best moves: as a grid, as a hint and as the coach's question."""
 
 from collections.abc import Sequence
-from functools import cache
 
-from knobeln_cli.strategy.cache import load_solution
+from knobeln_cli.strategy import cache
+from knobeln_cli.strategy.forecast import RankedMove, ranked_moves
 from knobeln_cli.strategy.handfuls import Values
-from knobeln_cli.strategy.outlook import Option, advice
-from knobeln_cli.strategy.position import Position
-from knobeln_cli.strategy.review import BIG_LOSS
-from knobeln_cli.views.base.language import _, decimal, title
-from knobeln_cli.views.base.terminal import progress
+from knobeln_cli.strategy.outlook import Option
+from knobeln_cli.strategy.review import BIG_LOSS, BIG_WIN_LOSS, SMALL_LOSS
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
-from knobeln_events import Game, Hold, Move, Score
+from knobeln_events import Game, Hold, Move
+
+from .waiting import wait_for_solver
+from .words import chance_text, estimate_note, move_text
+
+_HINTED = 3
 
 
-@cache
 def solved() -> Values:
-    with progress(_("Solving the game, just this once")) as report:
-        return load_solution(report)
+    wait_for_solver(chances=False)
+    return cache.solution()
 
 
-def hint(game: Game) -> list[Text]:
-    return options_grid(advice(solved(), Position.of(game))[:3], _("expected total"), game.card.total)
+def hint(game: Game, idea: Move | None = None) -> list[Text]:
+    """The best moves after a throw, and one's own idea, which must be legal. At most five lines."""
+    wait_for_solver()
+    moves, width = ranked_moves(game), terminal.width()
+    own = find_move(moves, idea) if idea else None
+    lines = moves_grid(moves, game.card.total, _HINTED, width, own)
+    notes = [*([_verdict(own, moves[0])] if own else []), *_notes(moves, width)]
+    if len(notes) > 1 and Text(both := " ".join(notes[:2])).width <= width:
+        notes = [both]
+    return [*lines, *(Text(note).cut(width) for note in notes[:1])]
+
+
+def advice_lines(moves: Sequence[RankedMove], banked: int, count: int, width: int) -> list[Text]:
+    """The grid of moves, with all that there is to say about it."""
+    return [*moves_grid(moves, banked, count, width), *map(Text, _notes(moves, width))]
+
+
+def moves_grid(
+    moves: Sequence[RankedMove], banked: int, count: int, width: int, own: RankedMove | None = None
+) -> list[Text]:
+    """A heading and `count` moves. The best for points and one's own are always among them."""
+    best, for_points = moves[0], _for_points(moves)
+    wanted = list(dict.fromkeys([best, for_points, own or best, *moves]))[:count]
+    labels = {for_points: _("best for points"), best: _("best for winning")} if _differ(moves) else {}
+    if own:
+        labels.setdefault(own, _("your move"))
+    rows = [
+        [
+            Text(cell, "good" if move is best else "mark" if move is own else "")
+            for cell in (
+                move_text(move.move),
+                chance_text(move.win, move.exact),
+                decimal(banked + move.expected),
+                decimal(move.loss),
+                labels.get(move, ""),
+            )
+        ]
+        for move in moves
+        if move in wanted
+    ]
+    wide = _("move"), _("chance to win"), _("expected total"), _("loss"), ""
+    for heading in wide, wide[:4], (_("move"), _("win"), _("total")):
+        heads = [Text(word, "dim") for word in heading]
+        lines = grid([heads, *(row[: len(heads)] for row in rows)], "<>>><"[: len(heads)])
+        if lines[0].width <= width:
+            break
+    return [line.cut(width) for line in lines]
+
+
+def options_grid(options: Sequence[Option]) -> list[Text]:
+    """Moves for points alone, where no other card is known."""
+    rows = [[Text(word, "dim") for word in (_("move"), _("points to come"), _("loss"))]]
+    for option in options:
+        cells = move_text(option.move), decimal(option.expected), decimal(option.loss)
+        rows.append([Text(cell, "" if option.loss else "good") for cell in cells])
+    return grid(rows, "<>>")
 
 
 def coaching(game: Game, move: Move) -> list[str]:
-    """The coach's question about a legal move, if it has one."""
-    options = advice(solved(), Position.of(game))
-    move = Hold(tuple(sorted(move.dice))) if isinstance(move, Hold) else move
-    loss = next(option.loss for option in options if option.move == move)
-    if loss < BIG_LOSS:
+    """The coach's question about a move, if it has one. It measures against the best move for winning."""
+    if not game.throws or game.throw_due:
         return []
-    best = move_text(options[0].move)
-    return [_("That costs {loss} points against {best}. Play it anyway?", loss=decimal(loss), best=best)]
+    wait_for_solver()
+    moves = ranked_moves(game)
+    best, own = moves[0], find_move(moves, move)
+    if own is None:
+        return []
+    if own.win_loss >= BIG_WIN_LOSS:
+        return [
+            _(
+                "That wins {chance} of the time, and {best} wins {better}. Play it anyway?",
+                chance=chance_text(own.win, own.exact, 0),
+                best=move_text(best.move),
+                better=chance_text(best.win, best.exact, 0),
+            )
+        ]
+    if (loss := best.expected - own.expected) >= BIG_LOSS:
+        return [
+            _(
+                "That costs {loss} points against {best}. Play it anyway?",
+                loss=decimal(loss),
+                best=move_text(best.move),
+            )
+        ]
+    return []
 
 
-def move_text(move: Move) -> str:
-    """As it can be typed at the prompt."""
-    return title(move.box) if isinstance(move, Score) else str(move)
+def find_move(moves: Sequence[RankedMove], move: Move) -> RankedMove | None:
+    """A move's entry, in whatever order its dice were typed. None if it is not among them."""
+    text = str(Hold(tuple(sorted(move.dice))) if isinstance(move, Hold) else move)
+    return next((each for each in moves if str(each.move) == text), None)
 
 
-def options_grid(options: Sequence[Option], heading: str, banked: int = 0) -> list[Text]:
-    rows = [[Text(word, "dim") for word in (_("move"), heading, _("loss"))]]
-    for option in options:
-        cells = move_text(option.move), decimal(banked + option.expected), decimal(option.loss)
-        rows.append([Text(cell, "" if option.loss else "good") for cell in cells])
-    return grid(rows, "<>>")
+def _for_points(moves: Sequence[RankedMove]) -> RankedMove:
+    return min(moves, key=lambda move: move.loss)
+
+
+def _differ(moves: Sequence[RankedMove]) -> bool:
+    return moves[0].loss >= SMALL_LOSS
+
+
+def _notes(moves: Sequence[RankedMove], width: int) -> list[str]:
+    notes = []
+    if _differ(moves):
+        whole = _("Playing to win and playing for points differ here.")
+        notes.append(whole if len(whole) <= width else _("Winning and points differ here."))
+    return notes if moves[0].exact else [*notes, estimate_note()]
+
+
+def _verdict(own: RankedMove, best: RankedMove) -> str:
+    if not own.win_loss and own.expected >= best.expected:
+        return _("No move is better than yours.")
+    if own.win_loss < 0.0005 and own.expected < best.expected:
+        return _("Your move costs {loss} points.", loss=decimal(best.expected - own.expected))
+    return _("Your chance falls by {loss}.", loss=chance_text(own.win_loss, own.exact))

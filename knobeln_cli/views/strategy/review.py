@@ -7,7 +7,7 @@ from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_events import Game
 
-from .advice import move_text
+from .words import move_text
 
 _SHOWN = 3
 _LEVEL = 1  # players closer than this many points are called level

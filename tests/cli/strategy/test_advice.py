@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.strategy.review import review
+from knobeln_cli.strategy.review import review_game
 from tests.helpers import EXPECTED, TWO, lines_of, random_game, sample, written
 
 
@@ -19,7 +19,7 @@ def test_reviews_match_a_second_implementation(knobeln, solution, expected):
 
 def test_par_luck_and_mistakes_add_up_to_the_total(solution):
     for number in range(10):
-        for each in review(solution, random_game(number)[0].game):
+        for each in review_game(random_game(number)[0].game).players:
             par, luck, mistakes = each.figures(3)
             assert par + luck - mistakes == pytest.approx(each.total, abs=1e-9)
             assert luck == pytest.approx(sum(throw.change for throw in each.throws), abs=0.002)

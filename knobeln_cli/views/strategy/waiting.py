@@ -1,0 +1,14 @@
+"""The wait for the solver, the first time that it is needed."""
+
+from knobeln_cli.strategy import cache
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.base.terminal import progress
+
+
+def wait_for_solver(*, chances: bool = True) -> None:
+    """Show a progress bar if the solver has work to do. Advice for points alone needs no `chances`."""
+    with progress(_("Solving the game, just this once")) as report:
+        cache.solution(report)
+    if chances:
+        with progress(_("Working out win chances, just this once")) as report:
+            cache.risk(report)
