@@ -54,11 +54,14 @@ def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
         if isinstance(event, GameStarted):
             return _wrong_seal(begin(event), line, chained)
         return "rule", Sentence("A log begins with game_started.")
-    found = _wrong_seal(game, line, chained) or _wrong_event(game, event)
-    # This check ranks first, but it can run last: no line that fails it passes the others.
-    if found and (reason := _wrong_shape(game, event)):
+    wrong_seal, move = _wrong_seal(game, line, chained), move_behind(game, event)
+    expected = None if move is None else decide(game, move)
+    if not wrong_seal and expected == event:
+        return None
+    # Only a faulty line pays for finding out which check it fails first.
+    if reason := _wrong_shape(game, event):
         return "unreadable", reason
-    return found
+    return wrong_seal or _difference(game, event, expected)
 
 
 def move_behind(game: Game, event: Event) -> Move | None:
@@ -115,15 +118,9 @@ def _wrong_seal(game: Game, line: Line, chained: bool) -> Objection | None:
     return None
 
 
-def _wrong_event(game: Game, event: Event) -> Objection | None:
-    move = move_behind(game, event)
-    if move is None:
+def _difference(game: Game, event: Event, expected: Event | Refusal | None) -> Objection:
+    if expected is None:
         return "rule", Sentence("The game has started already. A file holds one game.")
-    expected = decide(game, move)
-    return None if expected == event else _difference(game, event, expected)
-
-
-def _difference(game: Game, event: Event, expected: Event | Refusal) -> Objection:
     if reason := _wrong_player(game, event, expected):
         return "rule", reason
     if isinstance(event, Rolled) and not game.over and (refusal := refuse_throw(game, event.dice)):
