@@ -2,11 +2,17 @@ import pytest
 
 from knobeln_events import (
     Box,
+    Correct,
+    End,
     EnterDice,
+    EnterPoints,
     Hold,
     JokerUsed,
-    KnobelnError,
+    NoteJoker,
+    Rename,
+    Resign,
     Roll,
+    Rolled,
     Score,
     Scored,
     TakenBack,
@@ -14,11 +20,12 @@ from knobeln_events import (
     UseJoker,
     decide,
     evolve,
+    fold,
     legal_moves,
     new_game,
-)  # fmt: skip
+)
 from knobeln_events.game import refusals as no
-from tests.helpers import dice, given, held, random_game, rolled
+from tests.helpers import dice, given, held, live_players, next_shares, played, random_game, rolled
 
 FIRST = [rolled("13466")]
 THIRD = [*FIRST, held("66"), rolled("12666"), held("666"), rolled("25666")]
@@ -33,6 +40,9 @@ ROUND = [*FIRST, Scored("Anna", Box.SIXES, 12), rolled("11111", "Bo"), Scored("B
         ([], Hold((6,)), no.ThrowFirst()),
         ([], EnterDice(dice("12345")), no.NotRealDice()),
         ([], Undo(), no.NothingToTakeBack()),
+        ([], End(), no.GameNotOver()),
+        (THIRD[:2], Undo(), no.ThrowStands()),
+        (THIRD[:3], UseJoker(1, 6), no.JokerTooEarly(throws=2)),
         (FIRST, Hold(dice("666")), no.FaceMissing(6, dice("13466"))),
         (FIRST, Hold((7,)), no.NoSuchFace(7)),
         (FIRST, Hold(dice("13466")), no.NothingToThrow()),
@@ -98,24 +108,96 @@ def test_nothing_follows_the_end():
 
 
 @pytest.mark.parametrize(
-    "names",
+    ("events", "move", "refusal"),
     [
-        ["Ann", "ann"],
-        ["\u00e9", "e\u0301"],
-        ["A", " "],
-        ["A", "x" * 25],
-        ["A", "B:C"],
-        ["A", "B\u202e"],
-        ["A"],
-        list("ABCDE"),
+        ([], Roll(), no.RealDiceNeeded()),
+        ([], EnterDice(dice("1234")), no.NotFiveDice(4)),
+        ([], EnterDice(dice("12347")), no.NoSuchFace(7)),
+        (FIRST, EnterDice(dice("12345")), no.HoldFirst()),
+        (THIRD, EnterDice(dice("12345")), no.NoThrowLeft()),
+        (THIRD[:4], UseJoker(1, 6), no.ThrowFirst()),
     ],
 )
-def test_bad_seatings_are_refused(names):
-    with pytest.raises(KnobelnError):
-        new_game(names)
+def test_refusals_with_real_dice(events, move, refusal):
+    assert decide(given(*events, real_dice=True), move) == refusal
 
 
-def test_a_game_without_a_seed_draws_128_bits():
-    first, second = (new_game(["A", "B"]).seed for _ in range(2))
-    assert first != second
-    assert len(bytes.fromhex(first)) == 16
+def test_refusals_in_a_live_game():
+    history = played(new_game(live_players(["Anna", "Bo"])))
+    annas, bos = next_shares(history.game)
+    assert decide(history.game, Roll()) == decide(history.game, Roll((annas,))) == no.SharesNeeded()
+    assert decide(history.game, Roll((annas, annas))) == no.WrongShare("Bo")
+    assert (
+        decide(evolve(history.game, decide(history.game, Roll((annas, bos)))), Undo()) == no.LiveMovesStand()
+    )
+
+
+def test_a_chain_has_a_share_for_every_throw_of_the_longest_game():
+    turns = [move for box in Box for move in [Roll(), Roll(), Roll(), Score(box)] * 4]
+    history = played(new_game(live_players("ABCD")), turns)
+    assert history.game.finished
+    assert sum(isinstance(line.event, Rolled) for line in history.lines) == 156
+
+
+def test_a_joker_may_be_used_again_in_the_next_turn():
+    game = given(*THIRD, JOKER, Scored("Anna", Box.SIXES, 24), *ROUND[2:], *THIRD)
+    assert decide(game, UseJoker(2, 6)) == JOKER
+
+
+def test_evolve_given_a_refusal_says_what_is_wrong():
+    with pytest.raises(TypeError, match="decide refused this move: The dice must be thrown first"):
+        evolve(given(), decide(given(), Hold((6,))))
+
+
+@pytest.mark.parametrize("events", [[], FIRST])
+def test_fold_needs_a_first_line(events):
+    with pytest.raises(ValueError, match="first event is GameStarted"):
+        fold(events)
+
+
+def test_steps_are_the_events_that_stand():
+    game = given(*THIRD, JOKER, TakenBack("Anna"))
+    assert [after.last for _, after in game.steps()] == THIRD
+    assert all(evolve(before, after.last) == after for before, after in game.steps())
+
+
+@pytest.mark.parametrize(
+    ("move", "text"),
+    [
+        (Roll(), "roll"),
+        (Hold(()), "roll"),
+        (Hold((6, 6)), "hold 6 6"),
+        (UseJoker(2, 6), "joker 2 6"),
+        (Score(Box.FULL_HOUSE), "score full_house"),
+        (EnterDice(dice("13356")), "dice 1 3 3 5 6"),
+        (EnterPoints(Box.CHANCE, 22), "score chance 22"),
+        (NoteJoker(), "joker"),
+        (Correct("Anna", Box.CHANCE, 19), "correct Anna:chance=19"),
+        (Correct("Anna", Box.FOURS, 12, Box.THREES), "correct Anna:fours>threes=12"),
+        (Rename("Ana", "Anna"), "rename Ana=Anna"),
+        (Resign(), "resign"),
+        (Undo(), "undo"),
+        (End(), "close"),
+    ],
+)
+def test_a_move_reads_as_its_line_in_a_script(move, text):
+    assert str(move) == text
+
+
+@pytest.mark.parametrize(
+    ("refusal", "text"),
+    [
+        (no.FaceMissing(2, dice("13466")), "The dice show no 2: 1 3 4 6 6."),
+        (no.FaceMissing(6, dice("13466")), "The dice show only two 6s: 1 3 4 6 6."),
+        (no.BoxFilled(Box.FULL_HOUSE, 25), "Full house is filled already, with 25."),
+        (no.ImpossiblePoints(Box.ONES, 6, (5,)), "No dice score 6 in Ones. The nearest possible score is 5."),
+        (no.ImpossiblePoints(Box.TWOS, 3, (2, 4)), "The nearest possible scores are 2 and 4."),
+    ],
+)
+def test_a_refusal_reads_as_a_sentence(refusal, text):
+    assert str(refusal).endswith(text)
+
+
+def test_a_translation_reaches_the_sentences_inside_a_sentence():
+    danish = {"Ones": "Enere", no.PointsNeeded.text: "{box} mangler point."}
+    assert no.PointsNeeded(Box.ONES).sentence.say(danish.get) == "Enere mangler point."

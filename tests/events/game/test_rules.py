@@ -1,10 +1,11 @@
 import re
 from itertools import product
 
+import numpy
 import pytest
 
 from knobeln_events import Box, Card, points
-from knobeln_events.game.rules import ranks
+from knobeln_events.game.rules import _points, possible_points, ranks
 from tests.helpers import dice
 
 
@@ -52,5 +53,42 @@ def test_the_bonus_comes_as_soon_as_the_upper_boxes_have_63(ones, bonus):
     assert (card.bonus, card.total) == (bonus, 60 + ones + bonus)
 
 
-def test_equal_totals_share_their_rank():
-    assert ranks([200, 200, 180]) == [1, 1, 3]
+def test_a_card_shows_its_open_boxes_until_it_is_full():
+    card = Card(3)
+    for at, box in enumerate(Box):
+        assert (card.open_boxes, card.full) == (tuple(Box)[at:], False)
+        card = card.filled(box, 0)
+    assert (card.open_boxes, card.full, card.jokers) == ((), True, 3)
+
+
+@pytest.mark.parametrize("sequence", [list, iter, bytes, numpy.array, lambda roll: tuple(numpy.int8(roll))])
+def test_points_takes_any_sequence_and_gives_plain_integers_to_all_later_callers(sequence):
+    _points.cache_clear()
+    for roll in sequence(dice("66566")), dice("66566"):
+        found = points(Box.CHANCE, roll)
+        assert (found, type(found)) == (29, int)
+
+
+@pytest.mark.parametrize(
+    ("box", "possible"),
+    [
+        (Box.FOURS, (0, 4, 8, 12, 16, 20)),
+        (Box.THREE_OF_A_KIND, (0, *range(5, 31))),
+        (Box.FULL_HOUSE, (0, 25)),
+        (Box.CHANCE, tuple(range(5, 31))),
+    ],
+)
+def test_possible_points(box, possible):
+    assert possible_points(box) == possible
+
+
+@pytest.mark.parametrize(
+    ("totals", "resigned", "expected"),
+    [
+        ([200, 200, 180], [], [1, 1, 3]),
+        ([300, 10, 20], [0], [3, 2, 1]),
+        ([5, 300, 5, 100], [3, 1], [1, 3, 1, 4]),
+    ],
+)
+def test_equal_totals_share_a_rank_and_who_resigned_first_ranks_last(totals, resigned, expected):
+    assert ranks(totals, resigned) == expected

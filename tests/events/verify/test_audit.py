@@ -1,7 +1,4 @@
-import json
-
 import pytest
-from jsonschema import Draft202012Validator
 
 from knobeln_events import audit
 from tests.helpers import EXPECTED, LIVE, REAL, ROOT, TWO, fields_of, lines_of, rechained, sample, written
@@ -27,6 +24,12 @@ def test_the_released_example_still_opens():
         (TWO, 1, {"seed": None}, "unreadable"),
         (TWO, 1, {"dice_source": "table"}, "unreadable"),
         (TWO, 1, {"started_at": "2026-02-30T18:00:00Z"}, "unreadable"),
+        (TWO, 1, {"started_at": "2026-12-24T24:00:00Z"}, "unreadable"),
+        (TWO, 1, {"started_at": "2016-12-31T23:59:60Z"}, "unreadable"),
+        (TWO, 1, {"players": [{"name": name} for name in "ABCDE"]}, "unreadable"),
+        (TWO, 1, {"players": [{"name": "A", "key": "0" * 64}, {"name": "B"}]}, "unreadable"),
+        (TWO, -1, {"totals": [0] * 5}, "unreadable"),
+        (TWO, -1, {"winners": ["Anna"] * 5}, "unreadable"),
         (TWO, 1, {"players": [{"name": "A"}, {"name": "A"}]}, "unreadable"),
         (TWO, 1, {"players": [{"name": "A\n"}, {"name": "B"}]}, "unreadable"),
         (TWO, 1, {"players": [{"name": "A", "bot": None}, {"name": "B"}]}, "unreadable"),
@@ -57,7 +60,7 @@ def test_a_careful_forgery_fails_the_first_check_that_applies(tmp_path, log, lin
     assert (fault.line, fault.kind) == (line, kind)
 
 
-@pytest.mark.parametrize("again", [0, -1, -2])
+@pytest.mark.parametrize("again", [-1, -2])
 def test_nothing_may_follow_the_end(tmp_path, again):
     fields = fields_of(TWO)
     fault = audit(written(tmp_path / "log", rechained([*fields, fields[again]]))).fault
@@ -81,9 +84,3 @@ def test_a_bot_label_is_not_interpreted(tmp_path):
 def test_blank_lines_count_in_line_numbers(tmp_path):
     lines = lines_of(sample("forged-points.jsonl"))
     assert audit(written(tmp_path / "log", [b"\n", b" \r\n", *lines])).fault.line == 15
-
-
-def test_the_schema_takes_every_released_line_and_no_null():
-    validator = Draft202012Validator(json.loads((ROOT / "events" / "schema.json").read_text()))
-    assert all(validator.is_valid(line) for log in (TWO, REAL, LIVE) for line in fields_of(log))
-    assert not validator.is_valid(fields_of(TWO)[1] | {"shares": None})

@@ -1,0 +1,92 @@
+"""Forge logs as a careful cheat would: every hash fits, and every signature too, unless it is the target."""
+
+import json
+
+from knobeln_events import Box
+from knobeln_events.format.hashes import link
+from knobeln_events.format.signing import line_text
+from tests.helpers import key_of
+
+ODD_VALUES = [None, True, 1.0, -1, 7, 2**53, "", "a:b", "x\n", "x" * 25, "Nobody", [], {}, [0], "0" * 64]
+FIELDS = ["player", "dice", "shares", "face", "to", "box", "points", "seed", "id", "totals", "winners"]
+
+
+def resealed(lines):
+    """Each line is signed again by the names in its `signatures`, with the helpers' keys."""
+    previous, sealed = "", []
+    for fields in lines:
+        previous = link(previous, {key: fields[key] for key in fields.keys() - {"hash", "signatures"}})
+        seal = {"hash": previous}
+        if signers := fields.get("signatures"):
+            seal["signatures"] = {name: key_of(name).sign(line_text(previous)) for name in signers}
+        sealed.append(json.dumps(fields | seal, separators=(",", ":"), ensure_ascii=False).encode() + b"\n")
+    return sealed
+
+
+def forged(lines, chance, *, format=2):
+    """The start of a sound log, with one random change near its end. The change may be a legal one."""
+    at = chance.choice([0, len(lines) - 1, *chance.choices(range(1, len(lines)), k=8)])
+    names = [player["name"] for player in lines[0]["players"]]
+    line = dict(lines[at])
+    way = chance.choice(["field", "field", "signers", "drop", "insert", "insert"] if at else ["start"])
+    if way == "start":
+        line = _forged_start(line, chance, format)
+    elif way == "field":
+        key = chance.choice([*(sorted(line.keys() - {"type", "hash", "signatures", "format"}) * 6), *FIELDS])
+        near = [other[key] for other in lines[max(at - 8, 0) : at + 8] if key in other]
+        line[key] = chance.choice(chance.choice([near or names, near or names, ODD_VALUES]))
+        if type(line[key]) is list and chance.random() < 0.4:
+            line[key] = chance.choice([line[key][1:], line[key][::-1], line[key] * 2, (line[key] * 5)[:5]])
+    elif way == "signers":
+        line["signatures"] = dict.fromkeys(chance.sample(names, chance.randint(0, min(len(names), 4))))
+    elif way == "insert":
+        line = _invented(chance.choice([line.get("player", names[0])] * 3 + names), lines, chance, format)
+    changed = {"drop": [], "insert": [line, lines[at]]}.get(way, [line])
+    return resealed([*lines[:at], *changed, *lines[at + 1 : at + 5]])
+
+
+def _forged_start(start, chance, format):
+    first, *others = start["players"]
+    more = [first | {"name": name} for name in "VWXYZ"]
+    key = chance.choice(["started_at", "jokers", "dice_source", "seed", "players"])
+    day = chance.choice(["2024-02-29", "2024-02-29", "2100-02-29", "0000-01-01", "2026-1-1"])
+    changes = [
+        {key: chance.choice(ODD_VALUES)},
+        {"started_at": f"{day}T{chance.choice(['23:59:59', '24:00:00', '23:59:60'])}Z"},
+        {"dice_source": chance.choice(["seed", "table", "shared", "pad"][: format + 2])},
+        {"format": chance.choice([0, True, 1.0, "1", 1, format])},
+        {"players": [first, *others, *more[: chance.randint(1, 5)]]},
+        {"players": [first | {chance.choice(["name", "bot", "key"]): chance.choice(ODD_VALUES)}, *others]},
+        {"players": [first | {"bot": "expert"}, *others]},
+        {"players": [first, first]},
+        {"id": "0" * 64},
+        {"jokers": chance.randint(0, 4)},
+    ]
+    return start | chance.choice(changes)
+
+
+def _invented(player, lines, chance, format):
+    dice, box = sorted(chance.choices(range(1, 7), k=5)), chance.choice(list(Box)).value
+    points = chance.choice([0, 5, 12, 25, 30])
+    names = [seat["name"] for seat in lines[0]["players"]]
+    format_1 = [
+        {"type": "rolled", "dice": dice},
+        {"type": "held", "dice": dice[: chance.randint(0, 2)]},
+        {"type": "joker_used", "face": chance.choice(dice), "to": chance.choice(dice)},
+        {"type": "scored", "box": box, "points": points},
+        {"type": "taken_back"},
+    ]
+    format_2 = [
+        {"type": "resigned", "format": 2},
+        {"type": "resigned", "format": chance.choice([1, 2, 2])},
+        {"type": "dice_noted", "dice": dice},
+        {"type": "joker_noted"},
+        {"type": "corrected", "box": box, "points": points},
+        {"type": "corrected", "box": box, "points": points, "to": chance.choice(list(Box)).value},
+        {"type": "renamed", "to": chance.choice([*names, "New"])},
+    ]
+    if chance.random() < 0.1:
+        return dict(chance.choice([lines[-1], chance.choice(lines[1:])]))
+    line = chance.choice(format_1 + format_2 * (format == 2)) | {"player": player}
+    unsigned = lines[0]["dice_source"] != "shared" or line["type"] in ("rolled", "taken_back")
+    return line if unsigned else line | {"signatures": {player: None}}

@@ -1,0 +1,45 @@
+"""The format's page is complete: a verifier that follows it agrees with Knobeln."""
+
+import json
+import os
+import random
+
+import pytest
+
+from knobeln_events import audit
+from tests.helpers import FORGED, ROOT, lines_of, random_game, random_live_game, random_pad, written
+
+from .forger import forged
+from .second_verifier import verify
+
+SAMPLES = sorted([*(ROOT / "replays").rglob("*.jsonl"), *FORGED.glob("*.jsonl")])
+GAMES = int(os.environ.get("FUZZ", 200)) // 20
+
+
+def verdict(path):
+    found = audit(path)
+    sound = found.history and (list(found.history.game.totals), found.history.lines[-1].hash)
+    return found.fault and (found.fault.line, found.fault.kind), sound
+
+
+@pytest.mark.parametrize("log", SAMPLES, ids=lambda log: log.stem)
+def test_they_agree_on_the_sample_logs(log):
+    fault, _ = theirs = verify(lines_of(log))
+    assert theirs == verdict(log)
+    assert bool(fault) == ("forged" in str(log.relative_to(ROOT)))
+
+
+@pytest.mark.parametrize("make", [random_game, random_pad, random_live_game])
+def test_they_agree_on_random_games_and_their_forgeries(tmp_path, make):
+    kinds = set()
+    for number in range(GAMES):
+        history, _ = make(number, resign=number % 3 > 0)
+        sound = [line.encode() + b"\n" for line in history.lines]
+        assert verify(sound) == (None, (list(history.game.totals), history.lines[-1].hash))
+        chance, fields = random.Random(number), list(map(json.loads, sound))
+        for _ in range(20):
+            lines = forged(fields, chance)
+            fault, _ = theirs = verify(lines)
+            assert theirs == verdict(written(tmp_path / "log", lines)), (number, lines[-6:])
+            kinds.add(fault and fault[1])
+    assert kinds >= {"unreadable", "signature", "rule", "points"}
