@@ -1,17 +1,22 @@
 import re
+from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.boxes import named_box
 from knobeln_events import Box, KnobelnError
-from knobeln_events.game.rules import JOKERS, THROWS, Dice
+from knobeln_events.game.rules import JOKERS, THROWS, UPPER_BOXES, Dice
 
-from ._options import json_option, language_option
+from ._options import GAME, json_option, language_option
+
+_SHOWN = 8
 
 
 @click.command("advise")
-@click.argument("dice", nargs=-1, required=True, metavar="DICE")
+@click.argument("dice", nargs=-1, metavar="[DICE]")
 @click.option(
     "--throw",
     type=click.IntRange(1, THROWS),
@@ -29,32 +34,104 @@ from ._options import json_option, language_option
     help="Jokers left.",
 )
 @click.option("--filled", default="", metavar="BOX,BOX", help="The boxes that are filled.")
-@click.option("--upper", type=int, default=0, metavar="POINTS", help="The total of the filled upper boxes.")
+@click.option("--upper", type=int, metavar="POINTS", help="The total of the filled upper boxes.")
+@click.option("--game", type=GAME, metavar="GAME", help="Take the position from a log, and show win chances.")
+@click.option(
+    "--line", type=click.IntRange(1), metavar="N", help="The position after this line. By default the last."
+)
 @json_option
 @language_option
-def command(dice: tuple[str, ...], throw: int, jokers: int, filled: str, upper: int, as_json: bool) -> None:
+@click.pass_context
+def command(
+    ctx: click.Context,
+    dice: tuple[str, ...],
+    throw: int,
+    jokers: int,
+    filled: str,
+    upper: int | None,
+    game: Path | None,
+    line: int | None,
+    as_json: bool,
+) -> int:
     """Show the best moves in any position.
 
     \b
     Examples:
       knobeln advise 13356
       knobeln advise 22256 --throw 3 --jokers 1 --filled sixes,chance --upper 18
+      knobeln advise --game anna-bo --line 42
     """
+    if game is not None:
+        sources = map(ctx.get_parameter_source, ("throw", "jokers", "filled", "upper"))
+        if dice or ParameterSource.COMMANDLINE in sources:
+            raise KnobelnError(
+                "--game takes the position from the log. Leave out the dice, --throw, --jokers, "
+                "--filled and --upper."
+            )
+        return _advise_in_game(game, line, as_json)
+    if line is not None:
+        raise KnobelnError("--line is a line of a log. Name the log with --game.")
+    if not dice:
+        raise KnobelnError("Give five dice, as in 13356, or a log with --game.")
+    _advise_for_points(_dice(" ".join(dice)), throw, jokers, _boxes(filled), upper, as_json)
+    return 0
+
+
+def _advise_for_points(
+    dice: Dice, throw: int, jokers: int, filled: set[Box], upper: int | None, as_json: bool
+) -> None:
     from knobeln_cli.strategy.outlook import advice
     from knobeln_cli.strategy.position import Position, described_card
-    from knobeln_cli.views.strategy.advice import options_grid, solved
+    from knobeln_cli.views.strategy.options import option_json, options_grid
+    from knobeln_cli.views.strategy.waiting import wait_for_solver
 
-    position = Position(described_card(_boxes(filled), upper, jokers), _dice(" ".join(dice)), throw)
-    options = advice(solved(), position)
+    position = Position(described_card(filled, upper or 0, jokers), dice, throw)
+    wait_for_solver(chances=False)
+    options = advice(position)
     if as_json:
-        terminal.show_json(
-            [
-                {"move": str(o.move), "expected": round(o.expected, 3), "loss": round(o.loss, 3)}
-                for o in options
-            ]
-        )
+        terminal.show_json(list(map(option_json, options)))
     else:
-        terminal.show(options_grid(options[:8]))
+        terminal.show(options_grid(options[:_SHOWN]))
+    if upper is None and filled.intersection(UPPER_BOXES):
+        terminal.complain(
+            _("This assumes --upper 0. Give the total of the filled upper boxes if it is more.")
+        )
+
+
+def _advise_in_game(file: Path, line: int | None, as_json: bool) -> int:
+    from knobeln_cli.strategy.chances import win_chances
+    from knobeln_cli.strategy.forecast import ranked_moves
+    from knobeln_cli.views.strategy import position
+    from knobeln_cli.views.strategy.advice import advice_lines, move_json
+    from knobeln_cli.views.strategy.waiting import wait_for_solver
+
+    from ._one_log import print_fault, read, sound_part
+
+    found = read(file)
+    whole = sound_part(found)
+    if line is not None and line > whole.lines[-1].number:
+        if print_fault(found):
+            return 1
+        raise KnobelnError(
+            "The log ends at line {last}, so it has no line {line}.", last=whole.lines[-1].number, line=line
+        )
+    history = whole if line is None else whole.until(line)
+    game = history.game
+    if refusal := position.no_choice(history):
+        if not (as_json or game.over):
+            wait_for_solver()
+            terminal.show(position.chances_lines(game, win_chances(game)))
+        if print_fault(found):
+            return 1
+        raise refusal
+    wait_for_solver()
+    moves = ranked_moves(game)
+    if as_json:
+        terminal.show_json(list(map(move_json, moves)))
+    else:
+        terminal.show([*position.position_lines(history), ""])
+        terminal.show(advice_lines(moves, game.card.total, _SHOWN, terminal.width()))
+    return print_fault(found)
 
 
 def _dice(text: str) -> Dice:

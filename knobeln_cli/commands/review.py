@@ -1,38 +1,154 @@
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
-from knobeln_cli.views.base import terminal
+from knobeln_cli.analysis.reading import read_log
+from knobeln_cli.views.base import language, terminal
+from knobeln_cli.views.base.language import _, say
+from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.story import heading
-from knobeln_cli.views.logs.verdict import fault_json
+from knobeln_events import Audit, KnobelnError
+from knobeln_events.game.names import same_name
+from knobeln_events.verify.audit import fault_error
 
-from ._one_log import print_fault, read, sound_part
-from ._options import GAME, json_option, language_option
+from ._one_log import named_player, print_fault, read, sound_part
+from ._options import GAME, files_of, json_option, language_option, player_option
+
+_FEWEST_FOR_WORKERS = 8
+
+
+class Wishes(NamedTuple):
+    player: str | None
+    all_moves: bool
+    as_json: bool
+    width: int
+    language: str
+
+
+class Told(NamedTuple):
+    """One of several games, ready to print."""
+
+    code: int
+    has_player: bool
+    json: str
+    lines: list[Text]
+    complaints: list[str]
 
 
 @click.command("review")
-@click.argument("game", type=GAME)
+@click.argument("games", type=GAME, nargs=-1, required=True, metavar="GAME...")
+@player_option
+@click.option("--moves", "all_moves", is_flag=True, help="List every move, with what it cost.")
 @json_option
 @language_option
-def command(game: Path, as_json: bool) -> int:
-    """Split each player's total into luck and skill.
+def command(games: tuple[Path, ...], player: str | None, all_moves: bool, as_json: bool) -> int:
+    """Show where a game turned, and split each total into luck and skill.
 
     \b
-    Example:
+    Examples:
       knobeln review anna-bo
+      knobeln review anna-bo --player Bo --moves
+      knobeln review games/ --json
     """
-    from knobeln_cli.strategy.review import review
-    from knobeln_cli.views.strategy.advice import solved
-    from knobeln_cli.views.strategy.review import review_json, review_lines
+    wishes = Wishes(player, all_moves, as_json, terminal.width(), language.current())
+    files = files_of(games)
+    if len(games) == 1 and files == list(games):
+        return _review_one(files[0], wishes)
+    if not files:
+        raise KnobelnError("There is no .jsonl file in {folder}.", folder=games[0])
+    return _review_many(files, wishes)
 
-    found = read(game)
-    played = sound_part(found, as_json).game
-    reviews = review(solved(), played)
-    if as_json:
-        players = list(map(review_json, reviews))
-        terminal.show_json(
-            {"finished": played.finished, "players": players, "fault": fault_json(found.fault)}
-        )
+
+def _review_one(file: Path, wishes: Wishes) -> int:
+    from knobeln_cli.strategy.review import review_log
+    from knobeln_cli.views.strategy.review import review_lines
+    from knobeln_cli.views.strategy.review_json import review_json
+    from knobeln_cli.views.strategy.waiting import wait_for_solver
+
+    found = read(file)
+    history = sound_part(found, wishes.as_json)
+    player = named_player(wishes.player, history.game)
+    wait_for_solver()
+    review = review_log(history)
+    if wishes.as_json:
+        terminal.show_json(review_json(review, player, found.fault))
     else:
-        terminal.show([heading(played.start), "", *review_lines(played, reviews)])
+        lines = review_lines(review, player, wishes.width, all_moves=wishes.all_moves)
+        terminal.show([heading(history.game.start), "", *lines])
     return print_fault(found)
+
+
+def _review_many(files: Sequence[Path], wishes: Wishes) -> int:
+    from knobeln_cli.views.strategy.waiting import wait_for_solver
+
+    wait_for_solver()
+    code, has_player = 0, False
+    for number, told in enumerate(_told(files, wishes)):
+        # Printed one by one, so that a large folder needs no more memory than a small one.
+        if wishes.as_json:
+            terminal.show_bytes(f"{', ' if number else '['}{told.json}".encode())
+        terminal.show(told.lines)
+        terminal.complain(*told.complaints)
+        code, has_player = max(code, told.code), has_player or told.has_player
+    if wishes.as_json:
+        terminal.show_bytes(b"]\n")
+    if wishes.player is not None and not has_player:
+        raise KnobelnError("Nobody in these games is called {name}.", name=wishes.player)
+    return code
+
+
+def _told(files: Sequence[Path], wishes: Wishes) -> Iterator[Told]:
+    from knobeln_cli.strategy.cores import cores
+    from knobeln_cli.strategy.workers import in_workers
+
+    # A worker cannot read this process's standard input, or a pipe that the shell opened for it.
+    piped = any(str(file) == "-" or (os.path.exists(file) and not os.path.isfile(file)) for file in files)  # noqa: PTH110, PTH113
+    if piped or len(files) < _FEWEST_FOR_WORKERS:
+        yield from map(partial(_tell, wishes), files)
+    else:
+        with closing(in_workers(partial(_tell, wishes), files, min(cores(), len(files)))) as results:
+            yield from results
+
+
+def _tell(wishes: Wishes, file: Path) -> Told:
+    language.choose(wishes.language)
+    try:
+        found = read_log(file)
+    except KnobelnError as error:
+        failed: dict[str, object] = {"file": str(file), "players": [], "fault": None, "error": str(error)}
+        return Told(2, False, _json(failed), [], [_about(file, say(error.sentence))])
+    sentences = [*found.warnings, *([fault_error(found).sentence] if found.fault else [])]
+    has_player, value, lines = _reviewed(found, file, wishes)
+    complaints = [_about(file, say(sentence)) for sentence in sentences]
+    return Told(int(bool(found.fault)), has_player, _json({"file": str(file)} | value), lines, complaints)
+
+
+def _reviewed(found: Audit, file: Path, wishes: Wishes) -> tuple[bool, dict[str, object], list[Text]]:
+    from knobeln_cli.strategy.review import review_log
+    from knobeln_cli.views.logs.verdict import fault_json
+    from knobeln_cli.views.strategy.review import brief_lines
+    from knobeln_cli.views.strategy.review_json import review_json
+
+    history = found.history
+    player = same_name(wishes.player, history.game.names) if history and wishes.player is not None else None
+    if history is None or (wishes.player is not None and player is None):
+        return False, {"players": [], "fault": fault_json(found.fault)}, []
+    review = review_log(history)
+    if wishes.as_json:
+        return True, review_json(review, player, found.fault), []
+    lines = brief_lines(review, player, all_moves=wishes.all_moves)
+    return True, {}, [Text(file, "mark"), heading(history.game.start), *lines, Text()]
+
+
+def _about(file: Path, reason: str) -> str:
+    return _("{file}: {reason}", file=file, reason=reason)
+
+
+def _json(value: object) -> str:
+    return json.dumps(value).replace("\x7f", "\\u007f")

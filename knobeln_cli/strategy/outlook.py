@@ -11,6 +11,7 @@ from knobeln_events import Card, Hold, Move, Score, UseJoker, points
 from knobeln_events.game.dice import turned
 from knobeln_events.game.rules import DICE, JOKERS, THROWS, Dice
 
+from .cache import solution
 from .handfuls import HANDFULS, ROW, Indices, Values
 from .levels import EXPERT, Level
 from .position import Position
@@ -86,8 +87,9 @@ def outlook_at(solution: Values, position: Position, level: Level = EXPERT) -> O
     return outlooks(solution, [card], level)[0]
 
 
-def advice(solution: Values, position: Position) -> list[Option]:
-    return outlook_at(solution, position).options(position)
+def advice(position: Position) -> list[Option]:
+    """Every legal move, by the points to come."""
+    return outlook_at(solution(), position).options(position)
 
 
 @cache

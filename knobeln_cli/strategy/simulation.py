@@ -1,122 +1,140 @@
 """Many seeded games between computer players, each through `decide` and `evolve`."""
 
-import signal
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
+from contextlib import closing
+from functools import cache, partial
 from hashlib import sha256
-from multiprocessing import Pool
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from knobeln_events import Game, GameStarted, Move, Refusal, Roll, decide, due, evolve
+from knobeln_events import Game, GameStarted, KnobelnError, Refusal, decide, due, evolve
 from knobeln_events.game.rules import ROUNDS
 from knobeln_events.game.state import begin
 from knobeln_events.storage.log import save_copy
 from knobeln_events.verify.history import History, first_line
 
 from .backwards import Report
+from .bot import Bot, bot_move, load_bot
 from .cores import cores
-from .handfuls import Values
-from .levels import LEVELS
-from .outlook import Outlook, outlooks
-from .position import Position
+from .tally import Result, Tally
+from .view import View
+from .workers import in_workers
 
-# Games played side by side, so that one numpy call serves the same turn of them all.
+# Seeds played side by side, so that one numpy call serves the same turn of them all.
 _BATCH = 50
-
-Result = tuple[tuple[int, ...], tuple[str, ...]]  # a game's totals and winners
-
-
-class Tally(Struct):
-    """One seat's results. It counts each total, so its size does not grow with the games."""
-
-    name: str
-    totals: Counter[int]
-    wins: int = 0  # a shared win counts for each winner
-
-    @property
-    def mean(self) -> float:
-        return sum(total * count for total, count in self.totals.items()) / self.totals.total()
-
-    @property
-    def stdev(self) -> float:
-        squares = sum((total - self.mean) ** 2 * count for total, count in sorted(self.totals.items()))
-        return float((squares / max(self.totals.total() - 1, 1)) ** 0.5)
 
 
 class Simulation(Struct, frozen=True):
     start: GameStarted  # each game's own seed is derived from this one's
-    games: int
+    bots: tuple[str, ...]  # each player's level or file
+    seeds: int
+    duplicate: bool = False  # play each seed once for each rotation of the seats
     out: Path | None = None
 
-    def log_path(self, number: int) -> Path | None:
-        return self.out and self.out / f"game-{number:0{len(str(self.games))}}.jsonl"
+    @property
+    def rotations(self) -> int:
+        return len(self.bots) if self.duplicate else 1
+
+    @property
+    def games(self) -> int:
+        return self.seeds * self.rotations
+
+    def log_path(self, number: int, rotation: int) -> Path | None:
+        suffix = f"-{rotation + 1}" if self.duplicate else ""
+        return self.out and self.out / f"game-{number:0{len(str(self.seeds))}}{suffix}.jsonl"
+
+    def starts(self, numbers: range, rotation: int) -> list[GameStarted]:
+        players = self.start.players[rotation:] + self.start.players[:rotation]
+        seeds = [sha256(f"{self.start.seed} {number}".encode()).hexdigest()[:32] for number in numbers]
+        return [replace(self.start, seed=seed, players=players) for seed in seeds]
 
 
-def simulate(
-    solution: Values, simulation: Simulation, report: Report, workers: int | None = None
-) -> list[Tally]:
-    tallies = [Tally(player.name, Counter()) for player in simulation.start.players]
-    for done, (totals, winners) in enumerate(_results(solution, simulation, workers or cores()), 1):
-        for tally, total in zip(tallies, totals, strict=True):
-            tally.totals[total] += 1
-            tally.wins += tally.name in winners
-        report(done, simulation.games)
+def simulate(simulation: Simulation, report: Report, workers: int | None = None) -> list[Tally]:
+    """Each player's results, in the order of `bots`."""
+    tallies = [Tally(player.name, Counter(), Counter()) for player in simulation.start.players]
+    firsts = range(1, simulation.seeds + 1, _BATCH)
+    batches = in_workers(partial(_play_batch, simulation), firsts, min(workers or cores(), len(firsts)))
+    with closing(batches):
+        for batch in batches:
+            for results in batch:
+                for player, tally in enumerate(tallies):
+                    tally.add([result[player] for result in results])
+            report(tallies[0].totals.total(), simulation.games)
     return tallies
 
 
-def _results(solution: Values, simulation: Simulation, workers: int) -> Iterator[Result]:
-    firsts = range(1, simulation.games + 1, _BATCH)
-    # Leaving the block, by Ctrl-C too, ends every worker.
-    with Pool(min(workers, len(firsts)), _start_worker, (solution,)) as pool:
-        for results in pool.imap_unordered(partial(_play_batch, simulation), firsts):
-            yield from results
-
-
-_solution: Values  # a worker's own
-
-
-def _start_worker(solution: Values) -> None:
-    global _solution
-    _solution = solution
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _play_batch(simulation: Simulation, first: int) -> list[Result]:
-    start, numbers = simulation.start, range(first, min(first + _BATCH, simulation.games + 1))
-    seeds = [sha256(f"{start.seed} {number}".encode()).hexdigest()[:32] for number in numbers]
-    games = play_games(_solution, [replace(start, seed=seed) for seed in seeds])
-    for number, game in zip(numbers, games, strict=True):
-        if path := simulation.log_path(number):
-            _save(path, game)
-    return [(game.totals, game.winners) for game in games]
-
-
-def play_games(solution: Values, starts: Sequence[GameStarted]) -> list[Game]:
-    """Play games with the same computer players to their ends."""
+def play_games(bots: Sequence[Bot], starts: Sequence[GameStarted]) -> list[Game]:
+    """Play games to their ends, with these bots in seat order. Raises `BotFailed` if one cannot move."""
     games = [begin(start) for start in starts]
-    for player in starts[0].players * ROUNDS:
-        turns = outlooks(solution, [game.card for game in games], LEVELS[str(player.bot)])
-        games = [_play_turn(game, outlook) for game, outlook in zip(games, turns, strict=True)]
+    for bot in [*bots] * ROUNDS:
+        bot.prepare(list(map(View.of, games)))
+        games = [_play_turn(game, bot) for game in games]
     return games
 
 
-def _play_turn(game: Game, outlook: Outlook) -> Game:
-    move: Move | None = Roll()
+class BotFailed(Exception):
+    def __init__(self, game: Game, error: KnobelnError) -> None:
+        self.game, self.error = game, error
+
+
+def _play_batch(simulation: Simulation, first: int) -> list[list[list[Result]]]:
+    """For each seed, for each rotation, each player's result."""
+    numbers = range(first, min(first + _BATCH, simulation.seeds + 1))
+    rotations = [_play_rotation(simulation, numbers, rotation) for rotation in range(simulation.rotations)]
+    return list(map(list, zip(*rotations, strict=True)))
+
+
+def _play_rotation(simulation: Simulation, numbers: range, rotation: int) -> list[list[Result]]:
+    bots, starts = _loaded(simulation.bots), simulation.starts(numbers, rotation)
+    try:
+        games = play_games(bots[rotation:] + bots[:rotation], starts)
+    except BotFailed as failure:
+        raise _kept(
+            failure, simulation.log_path(numbers[starts.index(failure.game.start)], rotation)
+        ) from None
+    for number, game in zip(numbers, games, strict=True):
+        if path := simulation.log_path(number, rotation):
+            save_copy(path, _history(game).lines)
+    seats = [(player - rotation) % len(bots) for player in range(len(bots))]
+    return [[Result.of(game, seat) for seat in seats] for game in games]
+
+
+@cache
+def _loaded(bots: tuple[str, ...]) -> list[Bot]:
+    return list(map(load_bot, bots))
+
+
+def _play_turn(game: Game, bot: Bot) -> Game:
+    move = None
     while True:
-        event = decide(game, move or outlook.best(Position.of(game)))
-        assert not isinstance(event, Refusal), "an outlook's best move is legal"
+        try:
+            event = decide(game, move or bot_move(bot, game))
+        except KnobelnError as error:
+            raise BotFailed(game, error) from None
+        assert not isinstance(event, Refusal), "a bot's move is legal"
         game = evolve(game, event)
         move = due(game)
         if not move and not game.throws:
             return game
 
 
-def _save(path: Path, game: Game) -> None:
+def _kept(failure: BotFailed, path: Path | None) -> KnobelnError:
+    """The error, with the way to see that game again."""
+    if path is None:
+        return KnobelnError(
+            "{error} (That game's seed is {seed}. With --out DIR, its log is kept.)",
+            error=failure.error.sentence,
+            seed=failure.game.start.seed,
+        )
+    save_copy(path, _history(failure.game).lines)
+    return KnobelnError("{error} (That game is saved in {file})", error=failure.error.sentence, file=path)
+
+
+def _history(game: Game) -> History:
     history = History(first_line(game.start))
     for _, after in game.steps():
         history.add(history.next_line(after.last))
-    save_copy(path, history.lines)
+    return history

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from knobeln_cli.strategy import cache
 from knobeln_cli.strategy.forecast import RankedMove, ranked_moves
 from knobeln_cli.strategy.handfuls import Values
-from knobeln_cli.strategy.outlook import Option
 from knobeln_cli.strategy.review import BIG_LOSS, BIG_WIN_LOSS, SMALL_LOSS
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_events import Game, Hold, Move
 
+from .options import option_json
 from .waiting import wait_for_solver
 from .words import chance_text, estimate_note, move_text
 
@@ -72,13 +72,8 @@ def moves_grid(
     return [line.cut(width) for line in lines]
 
 
-def options_grid(options: Sequence[Option]) -> list[Text]:
-    """Moves for points alone, where no other card is known."""
-    rows = [[Text(word, "dim") for word in (_("move"), _("points to come"), _("loss"))]]
-    for option in options:
-        cells = move_text(option.move), decimal(option.expected), decimal(option.loss)
-        rows.append([Text(cell, "" if option.loss else "good") for cell in cells])
-    return grid(rows, "<>>")
+def move_json(move: RankedMove) -> dict[str, object]:
+    return option_json(move) | {"win": move.win, "win_loss": move.win_loss, "exact": move.exact}
 
 
 def coaching(game: Game, move: Move) -> list[str]:

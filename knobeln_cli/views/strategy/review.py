@@ -1,51 +1,107 @@
-"""Luck and skill, told apart."""
+"""A review in words: luck and skill, told apart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from knobeln_cli.strategy.review import Moment, Review
+from knobeln_cli.strategy.luck import Moment
+from knobeln_cli.strategy.review import SMALL_LOSS, Decision, GameReview, Review
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
-from knobeln_events import Game
+from knobeln_events import Game, Move
 
-from .words import move_text
+from .story import story_lines
+from .words import chance_text, estimate_note, move_text
 
 _SHOWN = 3
 _LEVEL = 1  # players closer than this many points are called level
+_UNKNOWN = "-"
+
+Words = Callable[[Move], str]
 
 
-def review_lines(game: Game, reviews: Sequence[Review]) -> list[Text]:
-    head, *rows = figures(game, reviews)
-    lines = [*grid([[Text(cell, "dim") for cell in head], *rows], "<" + ">" * (len(head) - 1))]
-    lines += [Text(explanation(game), "dim"), Text(), Text(conclusion(reviews), "bold")]
-    for review in reviews:
-        if found := highlights(review):
-            lines += [Text(), Text(review.name, "mark")]
+def review_lines(review: GameReview, player: str | None, width: int, *, all_moves: bool) -> list[Text]:
+    game, shown = review.game, _shown(review, player)
+    lines = _figures_grid(game, shown)
+    if not all(each.unjudged for each in shown):
+        lines.append(Text(explanation(game, shown), "dim"))
+    lines += map(Text, unjudged_notes(shown))
+    if player is None and (verdict := conclusion(review.players)):
+        lines += [Text(), Text(verdict, "bold")]
+    seat = None if player is None else game.names.index(player)
+    lines += [Text(), *story_lines(review, seat, width), Text(estimate_note(), "dim")]
+    for each in shown:
+        if found := highlights(each):
+            lines += [Text(), Text(each.name, "mark")]
         for heading, items in found.items():
             lines += [Text(f"  {heading}"), *(Text(f"    {item}") for item in items)]
-    return lines
+    return lines + (_all_moves(game, shown) if all_moves else [])
+
+
+def brief_lines(review: GameReview, player: str | None, *, all_moves: bool) -> list[Text]:
+    """For one game of several."""
+    shown = _shown(review, player)
+    lines = [*_figures_grid(review.game, shown), *map(Text, unjudged_notes(shown))]
+    return lines + (_all_moves(review.game, shown) if all_moves else [])
 
 
 def figures(game: Game, reviews: Sequence[Review]) -> list[list[str]]:
-    """A table with its heading."""
-    rows = [["", _("par"), _("luck"), _("mistakes"), _("total") if game.over else _("expected")]]
+    """A row for each player, under a heading. Risks have a column only if someone took one."""
+    complete, with_risks = _complete(game, reviews), any(map(_risked, reviews))
+    columns = {_("par"): True, _("luck"): True, _("mistakes"): True, _("risks"): with_risks}
+    columns |= {_("expected"): not complete, _("total"): complete or game.over or game.source.pad}
+    rows = [["", *(heading for heading, shown in columns.items() if shown)]]
     for review in reviews:
-        par, luck, mistakes = review.figures(1)
-        result = str(review.total) if game.over else decimal(review.expected)
-        rows.append([review.name, decimal(par), decimal(luck, signed=True), decimal(-mistakes), result])
+        (par, luck, lost), risked = review.figures(1), _risked(review)
+        cells = [
+            decimal(luck, signed=True),
+            decimal(risked - lost),
+            decimal(-risked),
+            decimal(review.expected),
+        ]
+        cells = [decimal(par), *([_UNKNOWN] * len(cells) if review.unjudged else cells), str(review.total)]
+        rows.append(
+            [review.name, *(cell for cell, shown in zip(cells, columns.values(), strict=True) if shown)]
+        )
     return rows
 
 
-def explanation(game: Game) -> str:
-    text = _(
-        "Par is the mean total under best play. Luck is what the throws added, mistakes what the moves cost."
-    )
-    return (
-        text if game.over else f"{text} {_('The game is unfinished, so they add up to an expected total.')}"
-    )
+def explanation(game: Game, reviews: Sequence[Review] = ()) -> str:
+    parts = [
+        _(
+            "Par is the mean total under best play. Luck is what the throws added, "
+            "mistakes what the moves cost."
+        )
+    ]
+    if any(map(_risked, reviews)):
+        parts.append(_("Risks are points given up for a better chance to win."))
+    if not game.over:
+        parts.append(_("The game is unfinished, so they add up to an expected total."))
+    elif game.resigned:
+        parts.append(_("Where a resignation left a card unfinished, they add up to an expected total."))
+    return " ".join(parts)
+
+
+def unjudged_notes(reviews: Sequence[Review]) -> list[str]:
+    """Why some cards have no luck and no mistakes, and who resigned."""
+    notes = []
+    if any(review.unjudged == "pad" for review in reviews):
+        notes.append(_("A score pad has no throws to judge, so luck and mistakes cannot be told apart."))
+    if names := [review.name for review in reviews if review.unjudged == "final_dice"]:
+        notes.append(
+            _(
+                "Cannot be judged: {names}. Nearly every turn shows one throw, so it seems that only the "
+                "final dice were typed. A review needs every throw and hold. To keep the score alone, "
+                "use: knobeln play --pad",
+                names=", ".join(names),
+            )
+        )
+    return notes + [_("{player} resigned.", player=review.name) for review in reviews if review.resigned]
 
 
 def conclusion(reviews: Sequence[Review]) -> str:
-    better = _leader({review.name: -review.figures(3)[2] for review in reviews})
+    """Empty if some player has fewer turns to judge than the others, for then no comparison is fair."""
+    if any(review.unjudged or review.resigned for review in reviews):
+        return ""
+    better = _leader({review.name: _risked(review) - review.figures(3)[2] for review in reviews})
     luckier = _leader({review.name: review.figures(3)[1] for review in reviews})
     if better and luckier:
         if better == luckier:
@@ -58,62 +114,79 @@ def conclusion(reviews: Sequence[Review]) -> str:
     return _("Nobody clearly played best, or was clearly the luckiest.")
 
 
-def highlights(review: Review) -> dict[str, list[str]]:
+def highlights(review: Review, words: Words = move_text) -> dict[str, list[str]]:
     throws = review.throws
+    risks = [risk for risk in review.risks if risk.loss >= SMALL_LOSS]
     found = {
-        _("Costliest mistakes"): [
-            moment_text(slip) for slip in review.slips[:_SHOWN] if slip.change <= -0.05
+        _("Costliest mistakes, in chance to win and in points"): [
+            decision_text(each, words) for each in review.costliest[:_SHOWN]
         ],
+        _("Risks that were right for winning"): [decision_text(each, words) for each in risks[:_SHOWN]],
         _("Luckiest throws"): [moment_text(throw) for throw in throws[:2] if throw.change > 0],
         _("Unluckiest throws"): [moment_text(throw) for throw in throws[::-1][:2] if throw.change < 0],
         _("Jokers, against the best box without one"): [
-            f"{_change(joker.gain)}  {_place(joker.moment)}: {joker.moment.move}" for joker in review.jokers
+            f"{_change(joker.gain)}  {_place(joker.moment)}: {words(joker.moment.move)}"
+            for joker in review.jokers
+            if joker.moment.move
         ],
     }
     return {heading: items for heading, items in found.items() if items}
 
 
-def moment_text(moment: Moment) -> str:
+def decision_text(decision: Decision, words: Words = move_text) -> str:
+    """What a move cost, where it was, and the move to compare it with."""
+    move, cost = words(decision.move), f"{_change(-decision.loss)}  {_place(decision)}"
+    if not decision.mistake:
+        return f"{cost}: " + _("{move} (for points: {best})", move=move, best=words(decision.best_for_points))
+    chance = chance_text(decision.win_loss, decision.exact).rjust(6)
+    return f"{chance}  {cost}: " + _("{move} (better: {best})", move=move, best=words(decision.best))
+
+
+def moment_text(moment: Moment, words: Words = move_text) -> str:
     text = f"{_change(moment.change)}  {_place(moment)}"
     if moment.move is None or moment.best is None:
         return text
-    return f"{text}: " + _(
-        "{move} (better: {best})", move=move_text(moment.move), best=move_text(moment.best)
-    )
+    return f"{text}: " + _("{move} (for points: {best})", move=words(moment.move), best=words(moment.best))
 
 
-def review_json(review: Review) -> dict[str, object]:
-    par, luck, mistakes = review.figures(3)
-    return {
-        "name": review.name,
-        "total": review.total,
-        "par": par,
-        "luck": luck,
-        "mistakes": mistakes,
-        "expected": round(review.expected, 3),
-        "costliest": [
-            _where(slip) | {"move": str(slip.move), "best": str(slip.best), "loss": round(-slip.change, 3)}
-            for slip in review.slips[:_SHOWN]
-        ],
-        "luckiest": [_where(throw) | {"luck": round(throw.change, 3)} for throw in review.throws[:_SHOWN]],
-        "unluckiest": [
-            _where(throw) | {"luck": round(throw.change, 3)} for throw in review.throws[::-1][:_SHOWN]
-        ],
-        "jokers": [
-            _where(joker.moment) | {"move": str(joker.moment.move), "gain": round(joker.gain, 3)}
-            for joker in review.jokers
-        ],
-    }
+def _all_moves(game: Game, reviews: Sequence[Review]) -> list[Text]:
+    decisions = sorted((each for review in reviews for each in review.decisions), key=lambda each: each.step)
+    head = _("line"), "", _("dice"), _("move"), _("loss"), _("chance lost"), _("better")
+    rows = [
+        (
+            str(each.line),
+            Text(game.names[each.seat]).cut(8),
+            "".join(map(str, each.dice)),
+            move_text(each.move),
+            decimal(each.loss) if each.loss else "",
+            chance_text(each.win_loss, each.exact) if each.win_loss else "",
+            move_text(each.best) if each.mistake else _("right risk") if each.right_risk else "",
+        )
+        for each in decisions
+    ]
+    return [Text(), *grid([[Text(word, "dim") for word in head], *rows], "><<<>><")] if rows else []
 
 
-def _where(moment: Moment) -> dict[str, object]:
-    return {"round": moment.round, "throw": moment.throws, "dice": moment.dice}
+def _shown(review: GameReview, player: str | None) -> list[Review]:
+    return [each for each in review.players if player in (None, each.name)]
 
 
-def _place(moment: Moment) -> str:
-    return _(
-        "round {round}, throw {throw}, {dice}", round=moment.round, throw=moment.throws, dice=moment.dice
-    )
+def _figures_grid(game: Game, reviews: Sequence[Review]) -> list[Text]:
+    head, *rows = figures(game, reviews)
+    return grid([[Text(cell, "dim") for cell in head], *rows], "<" + ">" * (len(head) - 1))
+
+
+def _complete(game: Game, reviews: Sequence[Review]) -> bool:
+    """True if no card that is judged has points still to come."""
+    return all(review.unjudged or game.cards[game.names.index(review.name)].full for review in reviews)
+
+
+def _risked(review: Review) -> float:
+    return round(sum(risk.loss for risk in review.risks), 1)
+
+
+def _place(moment: Moment | Decision) -> str:
+    return _("line {line}, round {round}, {dice}", line=moment.line, round=moment.round, dice=moment.dice)
 
 
 def _change(points: float) -> str:

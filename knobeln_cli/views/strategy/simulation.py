@@ -3,31 +3,57 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from knobeln_cli.strategy.simulation import Tally
+from knobeln_cli.strategy.simulation import Simulation
+from knobeln_cli.strategy.tally import Tally
 from knobeln_cli.views.base.language import _, decimal, percent
 from knobeln_cli.views.base.text import Text, grid
 
 _BIN = 20
 
 
-def simulation_lines(tallies: Sequence[Tally], games: int, width: int) -> list[Text]:
-    head = "", _("mean"), _("spread"), _("worst"), _("best"), _("wins")
+def simulation_lines(simulation: Simulation, tallies: Sequence[Tally], width: int) -> list[Text]:
+    games = simulation.games
+    head = ["", _("mean"), _("spread"), _("worst"), _("best"), _("wins")]
     rows = [
-        (
+        [
             t.name,
             decimal(t.mean),
             decimal(t.stdev),
             str(min(t.totals)),
             str(max(t.totals)),
             percent(t.wins / games),
+        ]
+        for t in tallies
+    ]
+    notes = [
+        _(
+            "Games: {games}. Spread is the standard deviation. A shared win counts for each winner.",
+            games=games,
+        )
+    ]
+    if simulation.duplicate:
+        head.append(_("share"))
+        for row, tally in zip(rows, tallies, strict=True):
+            error = f" ± {decimal(100 * tally.share_error, digits=2)}" if simulation.seeds > 1 else ""
+            row.append(f"{decimal(100 * tally.share, digits=2)}%{error}")
+        notes.append(
+            _("Each seed was played from every seat. Share splits ties, and ± is its standard error.")
+        )
+    lines = grid([[Text(word, "dim") for word in head], *rows], "<" + ">" * (len(head) - 1))
+    return [*lines, *(Text(note, "dim") for note in notes), Text(), *_histogram(tallies, width)]
+
+
+def simulation_json(simulation: Simulation, tallies: Sequence[Tally]) -> dict[str, object]:
+    players = [
+        {"name": t.name, "mean": round(t.mean, 3), "stdev": round(t.stdev, 3), "wins": t.wins}
+        | (
+            {"share": round(t.share, 6), "share_error": round(t.share_error, 6)}
+            if simulation.duplicate
+            else {}
         )
         for t in tallies
     ]
-    table = grid([[Text(word, "dim") for word in head], *rows], "<>>>>>")
-    note = _(
-        "Games: {games}. Spread is the standard deviation. A shared win counts for each winner.", games=games
-    )
-    return [*table, Text(note, "dim"), Text(), *_histogram(tallies, width)]
+    return {"games": simulation.games, "players": players}
 
 
 def _histogram(tallies: Sequence[Tally], width: int) -> list[Text]:
