@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from io import BytesIO
+from itertools import islice
 from typing import get_args
 
 from knobeln_events.errors import KnobelnError
@@ -16,7 +17,8 @@ from .audit import Audit
 from .fault import Fault, FaultKind
 from .history import History, examine
 
-_MOST_GUESSES = 20_000  # for a whole file, so that none can keep a referee waiting
+# For a whole file, so that none can keep a referee waiting. A long guess counts as several.
+_MOST_GUESSES, _BYTES_A_GUESS = 30_000, 512
 _CHECKS = get_args(FaultKind)
 
 
@@ -77,7 +79,7 @@ def _best_reading(
             return text, line  # the names are right now, and the caller tries again with them
         if best is None or _CHECKS.index(line.kind) > _CHECKS.index(best[1].kind):
             best = text, line
-        if next(guesses, None) is None:
+        if next(islice(guesses, len(text) // _BYTES_A_GUESS, None), None) is None:
             raise KnobelnError(
                 "Line {line} is wrapped in so many places that its spaces cannot be restored. "
                 "Ask for the file as an attachment.",

@@ -179,6 +179,8 @@ REFUSED = {
     "too many files": lambda: zipped(**dict.fromkeys(map(str, range(1001)), "")),
     "too many times": lambda: nested(SHORT.encode(), 9),
     "cannot be taken apart": lambda: mailed(SHORT) + b"\n" * 600_000,
+    "mail cannot be taken": lambda: b"Content-Type: text/plain" + b";\n " * 5000 + b"\n\n" + SHORT.encode(),
+    "has a line over": lambda: SHORT.encode().replace(b'"held",', b'"held",' + b"\n" * 200_000, 1),
     "over 64 KiB": lambda: gzip.compress(SHORT.encode() + b"x" * 70_000),
     "line over 64": lambda: cut_at(SHORT + json.dumps({"type": "x" * 70_000}), 72).encode(),
     "ends inside its first line": lambda: lines_of(TWO)[0].strip() + b"x",

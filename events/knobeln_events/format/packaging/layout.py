@@ -25,6 +25,7 @@ _EVENT_TRACE = re.compile(rb'^[ \t>]*\{|"(?:type|hash|player)"\s*:|[0-9a-f]{64}"
 _TOKEN = re.compile(rb'[{}"]|\\\n*.')
 _GAP, _ARRAY_GAP = re.compile(rb"[\s>]*"), re.compile(rb"[\s>,\]]*")
 _SHORTEST_EVENT = 64  # its hash alone
+_WIDEST_EVENT = 2 * LONGEST_LINE  # with its line breaks and indents
 
 
 class Layout(Struct):
@@ -99,10 +100,10 @@ def _end_of(pattern: re.Pattern[bytes], text: bytes, at: int) -> int:
 
 def _is_event(passage: bytes) -> bool:
     """By its shape alone."""
-    line = joined(passage)
+    line = joined(passage) if len(passage) <= _WIDEST_EVENT else passage.replace(b"\n", b"")
     if len(line) < _SHORTEST_EVENT or not is_json(line):
         return False
-    if len(line) > LONGEST_LINE:
+    if len(line) > LONGEST_LINE or len(passage) > _WIDEST_EVENT:
         raise line_too_long()
     return True
 
@@ -146,7 +147,7 @@ def _event_around(text: bytes, mark: int) -> int | None:
     for _attempt in range(50):
         if (at := text.rfind(b"{", 0, at)) < 0:
             break
-        if (end := _object_end(text, at, at + 2 * LONGEST_LINE)) and starts_game(joined(text[at:end])):
+        if (end := _object_end(text, at, at + _WIDEST_EVENT)) and starts_game(joined(text[at:end])):
             return at if end > mark else None
     return None
 

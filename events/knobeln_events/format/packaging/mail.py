@@ -13,8 +13,9 @@ from knobeln_events.errors import KnobelnError
 
 _HEADERS = re.compile(rb"(?:From .*\n)?[\w-]+:.*\n(?:[ \t].*\n|[\w-]+:.*\n)*")
 _MIME = re.compile(rb"^content-(?:type|transfer-encoding):", re.IGNORECASE | re.MULTILINE)
-# The parser keeps an object for each part and line. A mail of the largest size has about half as many lines.
-_MOST_PARTS, _MOST_LINES = 1000, 500_000
+_CONTENT_HEADER = re.compile(rb"^content-[\w-]+:.*(?:\n[ \t].*){0,999}", re.IGNORECASE | re.MULTILINE)
+# The parser keeps an object for each part and line, and slows down sharply on a long header.
+_MOST_PARTS, _MOST_LINES, _LONGEST_HEADER = 1000, 500_000, 2000
 
 
 class Part(Struct, frozen=True):
@@ -30,7 +31,7 @@ def is_mail(data: bytes) -> bool:
 
 
 def parts(mail: bytes) -> list[Part]:
-    if mail.count(b"\n--") <= _MOST_PARTS and max(mail.count(b"\n"), mail.count(b"\r")) <= _MOST_LINES:
+    if _is_within_limits(mail):
         with suppress(RecursionError, ValueError):
             return [_part(part, mail) for part in message_from_bytes(mail).walk() if not part.is_multipart()]
     raise KnobelnError("The mail cannot be taken apart. Save the log from it, and name that file.")
@@ -40,6 +41,14 @@ def text_of(markup: bytes) -> bytes:
     """The text of a mail that was written in HTML."""
     text = re.sub(r"<(?:br|/?div|/?p)\b[^<>]*>", "\n", markup.decode(errors="replace"), flags=re.IGNORECASE)
     return html.unescape(re.sub(r"<[^<>]*>", "", text)).replace("\xa0", " ").encode()
+
+
+def _is_within_limits(mail: bytes) -> bool:
+    return (
+        mail.count(b"\n--") <= _MOST_PARTS
+        and max(mail.count(b"\n"), mail.count(b"\r")) <= _MOST_LINES
+        and all(len(header[0]) <= _LONGEST_HEADER for header in _CONTENT_HEADER.finditer(mail))
+    )
 
 
 def _part(part: Message, mail: bytes) -> Part:
