@@ -22,6 +22,7 @@ from knobeln_cli.views.base import terminal
 
 Until = Callable[[], bool] | None  # asked now and then; True ends the wait
 
+LEAVE_KEYS = ("q", "Q", "escape", "c-d")
 _LOOK_EVERY = 0.05  # seconds
 
 

@@ -10,7 +10,7 @@ from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.story import line_told
 from knobeln_cli.views.play.screen import screen
 
-from .keyboard import read_key
+from .keyboard import LEAVE_KEYS, read_key
 
 _FORWARD = ("right", " ", "c-m", "c-j", "l")
 _BACK = ("left", "b", "h", "c-h")
@@ -21,7 +21,7 @@ def step_through(turns: Sequence[Turn]) -> None:
     first_lines = {turn.entries[0].line for turn in turns}
     openings = [at for at, entry in enumerate(entries) if entry.line in first_lines]
     at, key = 0, None
-    while key not in ("q", "Q", "escape", "c-d"):
+    while key not in LEAVE_KEYS:
         terminal.draw(partial(_view, entries[at], advised=key == "?"))
         key = read_key()
         if key in ("down", "j"):
