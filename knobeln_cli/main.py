@@ -19,9 +19,9 @@ from .views.base import language, terminal
 SECTIONS = (
     (N_("Play:"), ("play", "resume", "list", "rules")),
     (N_("Play with friends at other machines:"), ("host", "join", "id")),
-    (N_("Look back:"), ("replay", "report", "stats")),
+    (N_("Watch and look back:"), ("replay", "watch", "report", "stats")),
     (N_("Settle a dispute:"), ("verify", "audit")),
-    (N_("Play better:"), ("review", "advise", "simulate")),
+    (N_("Play better:"), ("review", "retry", "advise", "simulate")),
     (N_("Set up:"), ("completion",)),
 )
 COMMANDS = tuple(name for _heading, names in SECTIONS for name in names)

@@ -9,7 +9,7 @@ from hypothesis import settings
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from knobeln_cli.main import run
-from knobeln_cli.strategy.cache import load_solution
+from knobeln_cli.strategy.cache import load_risk, load_solution
 from knobeln_cli.views.base import language
 
 # The same examples on every run. FUZZ=100000 asks for that many fresh ones instead.
@@ -55,14 +55,17 @@ def solved_once(tmp_path_factory):
     folder = tmp_path_factory.mktemp("solved")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KNOBELN_HOME", str(folder))
-        return load_solution(lambda done, total: None), folder / "cache" / "strategy.bin"
+        solved = load_solution(lambda done, total: None)
+        load_risk(solved, lambda done, total: None)
+        return solved, folder / "cache" / "strategy.bin"
 
 
 @pytest.fixture
 def solution(solved_once, home):
     """The solution, which is in this test's cache too."""
     (home / "cache").mkdir(parents=True)
-    (home / "cache" / "strategy.bin").hardlink_to(solved_once[1])
+    for file in solved_once[1].parent.iterdir():
+        (home / "cache" / file.name).hardlink_to(file)
     return solved_once[0]
 
 

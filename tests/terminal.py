@@ -12,7 +12,7 @@ import pyte
 from .helpers import COMMAND
 
 # The whole row must match: a read can end anywhere in a half-drawn screen.
-PROMPT = re.compile(r"([\w ]*>|Player \d:|Number.*:|Close the pad\?|\[y/N\]|Enter goes back to the game\.) ")
+PROMPT = re.compile(r"([\w ]*>|Player \d:|Number.*:|Close the pad\?|\[y/N\]|Enter goes on\.) ")
 
 
 class Terminal:

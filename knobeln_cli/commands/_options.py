@@ -8,7 +8,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from knobeln_cli.strategy.levels import LEVELS
+from knobeln_cli.strategy.levels import LEVELS, validate_bot
 from knobeln_cli.userdata.saved_games import find_game, logs_in, saved_games
 from knobeln_cli.views.base import language
 from knobeln_events import KnobelnError
@@ -31,7 +31,23 @@ class GameType(click.Path):
                 for path in saved_games()
                 if path.stem.startswith(incomplete) and path.stem.isprintable()
             ]
-        return [CompletionItem(name) for name in sorted(names)] or [CompletionItem(incomplete, type="file")]
+        return _or_file(sorted(names), incomplete)
+
+
+class BotType(click.types.StringParamType):
+    name = "bot"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return validate_bot(str(value))
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        return _or_file([level for level in LEVELS if level.startswith(incomplete.lower())], incomplete)
+
+
+def _or_file(names: Sequence[str], incomplete: str) -> list[CompletionItem]:
+    return [CompletionItem(name) for name in names] or [CompletionItem(incomplete, type="file")]
 
 
 def files_of(games: Sequence[Path]) -> list[Path]:
@@ -59,9 +75,7 @@ language_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 log_option = click.option("--log", "log_file", type=NEW_FILE, help="Keep the game in this new file.")
 player_option = click.option("--player", metavar="NAME", help="Only this player.")
-coach_option = click.option(
-    "--coach", is_flag=True, help="Ask before a move that throws away several points."
-)
+coach_option = click.option("--coach", is_flag=True, help="Ask before a move that costs much.")
 jokers_option = click.option(
     "--jokers",
     type=click.IntRange(0, JOKERS),
@@ -73,7 +87,8 @@ jokers_option = click.option(
 bot_option = click.option(
     "--bot",
     "bots",
-    type=click.Choice(list(LEVELS), case_sensitive=False),
+    type=BotType(),
     multiple=True,
-    help="Seat a computer player. Repeat it for more.",
+    metavar="LEVEL|FILE.py",
+    help="Seat a computer player: beginner, club, expert, champion, or your own file. Repeat it for more.",
 )

@@ -6,6 +6,7 @@ from knobeln_cli.play.console import open_console
 from knobeln_cli.play.evening import play_evening
 from knobeln_cli.play.exits import Leave
 from knobeln_cli.play.setup import ask_names, ask_source
+from knobeln_cli.strategy.bot import seated_bots
 from knobeln_cli.strategy.levels import computer_players
 from knobeln_cli.userdata.saved_games import new_log
 from knobeln_cli.views.base import terminal
@@ -72,4 +73,5 @@ def command(
         bots = ("club",)
     players: list[str | Player] = [*names, *computer_players(bots, names)]
     start = new_game(players, seed=seed, jokers=jokers, real_dice=real_dice, pad=pad)
-    return play_evening(new_log([first_line(start)], log_file), console, coached=coach)
+    seated = seated_bots(start.players, bots)  # first, so that a broken bot file leaves no log
+    return play_evening(new_log([first_line(start)], log_file), console, seated, bots, coached=coach)

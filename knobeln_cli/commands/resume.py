@@ -1,17 +1,22 @@
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from knobeln_cli.analysis.reading import STDIN
 from knobeln_cli.play.console import Console, open_console
 from knobeln_cli.play.evening import play_evening
 from knobeln_cli.play.exits import Leave
+from knobeln_cli.strategy.bot import Bot, seated_bots
+from knobeln_cli.strategy.bot_file import is_bot_file
 from knobeln_cli.userdata.saved_games import new_log
 from knobeln_cli.userdata.unfinished import latest_unfinished
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.play.ending import result, resume_command
-from knobeln_events import Audit, KnobelnError, Log
+from knobeln_events import Audit, KnobelnError, Log, Player
 from knobeln_events.errors import FaultyLog
+from knobeln_events.sentence import N_
 from knobeln_events.verify.history import History
 
 from ._one_log import print_fault, read, sound_part
@@ -22,12 +27,18 @@ from ._options import GAME, NEW_FILE, coach_option, language_option
 @click.argument("game", type=GAME, required=False)
 @click.option("--invite", metavar="INVITE", help="In a live game, dial this invite instead of the old one.")
 @click.option("--log", "log_file", type=NEW_FILE, help="Go on from the log's sound part in this new file.")
+@click.option(
+    "--bot", "bots", multiple=True, metavar="FILE.py", help="The file of a bot that plays in this game."
+)
 @coach_option
 @language_option
-def command(game: Path | None, invite: str | None, log_file: Path | None, coach: bool) -> int:
+def command(
+    game: Path | None, invite: str | None, log_file: Path | None, bots: tuple[str, ...], coach: bool
+) -> int:
     """Go on with a saved game.
 
-    By default it is the unfinished one that was played last. A faulty log is never added to.
+    By default it is the unfinished one that was played last. A log that is faulty, or wrapped in a mail
+    or an archive, is never added to.
 
     \b
     Examples:
@@ -39,11 +50,15 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
     history = sound_part(found)
     if invite and not history.game.source.live:
         raise KnobelnError("This is not a live game. Leave out --invite.")
-    if found.fault:
+    if stray := next((bot for bot in bots if not is_bot_file(bot)), None):
+        raise KnobelnError("The log knows its levels. Leave out --bot {level}.", level=stray)
+    seated = [] if history.game.finished else seated_bots(history.game.start.players, bots)
+    if found.fault or found.undone:
         print_fault(found)
-        if log_file is None:
-            _offer_new_file(game, found, console)
-    if found.fault or log_file:
+    needs_copy = found.fault or ((found.undone or game == STDIN) and not history.game.finished)
+    if needs_copy and log_file is None:
+        _offer_new_file(game, found, console)
+    if needs_copy or log_file:
         with new_log(history.lines, log_file) as copy:
             game = copy.path
     if history.game.finished:
@@ -57,7 +72,8 @@ def command(game: Path | None, invite: str | None, log_file: Path | None, coach:
         if log.set_aside:
             console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
         if not log.game.source.live:
-            return play_evening(log, console, coached=coach)
+            _tell_of_unknown_levels(log.game.start.players, seated, console)
+            return play_evening(log, console, seated, bots, coached=coach)
         from knobeln_cli.live.live_game import resume_live
 
         return resume_live(log, console, invite)
@@ -69,6 +85,18 @@ def _has_seat(history: History) -> bool:
     return has_seat(history.game.start)
 
 
+def _tell_of_unknown_levels(players: Sequence[Player], bots: Sequence[Bot | None], console: Console) -> None:
+    for player, bot in zip(players, bots, strict=True):
+        if player.bot and not bot:
+            console.tell(
+                _(
+                    "There is no level {level}, so you play for {player}.",
+                    level=player.bot,
+                    player=player.name,
+                )
+            )
+
+
 def _offer_new_file(game: Path, found: Audit, console: Console) -> None:
     line = sound_part(found).lines[-1].number
     try:
@@ -76,8 +104,10 @@ def _offer_new_file(game: Path, found: Audit, console: Console) -> None:
             return
     except Leave:
         pass
-    raise FaultyLog(
-        "Nothing was changed. To go on from line {line} in a new file: {command}",
+    command = f"{resume_command(game)} --log NEW.jsonl"
+    kind = FaultyLog if found.fault else KnobelnError
+    raise kind(
+        N_("Nothing was changed. To go on from line {line} in a new file: {command}"),
         line=line,
-        command=f"{resume_command(game)} --log NEW.jsonl",
+        command=command,
     )

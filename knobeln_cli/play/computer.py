@@ -1,20 +1,25 @@
 """The seat of a computer player."""
 
+from knobeln_cli.strategy.bot import Bot, bot_move
 from knobeln_cli.strategy.levels import Level
 from knobeln_cli.views.base.language import _
-from knobeln_events import Game, Log, Move, Roll, TakenBack, Undo
+from knobeln_events import Game, KnobelnError, Log, Move, TakenBack, Undo
 from knobeln_events.game.decide import allowed
 
 from .console import Console
+from .exits import BotFailed
 from .person import Person, ends_real_game
 from .practice import Practice
 
 
 class Computer:
-    def __init__(self, log: Log | Practice, console: Console, level: Level, helper: Person) -> None:
-        """The helper types in real dice, and may take a move back."""
+    def __init__(
+        self, log: Log | Practice, console: Console, bot: Bot, level: Level | None, helper: Person
+    ) -> None:
+        """A bot file has no level. The helper types in real dice, and may undo a move."""
         self._log = log
         self._console = console
+        self._bot = bot
         self._level = level
         self._helper = helper
 
@@ -33,14 +38,14 @@ class Computer:
         self._log.play(move)
 
     def _choose(self, game: Game) -> Move:
-        if game.throw_due:
-            return Roll()
-        from knobeln_cli.strategy.outlook import outlook_at
-        from knobeln_cli.strategy.position import Position
-        from knobeln_cli.views.strategy.advice import solved
+        if self._level and not game.throw_due:
+            from knobeln_cli.views.strategy.waiting import wait_for_solver
 
-        position = Position.of(game)
-        return outlook_at(solved(), position, self._level).best(position)
+            wait_for_solver(chances=self._level.plays_to_win)
+        try:
+            return bot_move(self._bot, game)
+        except KnobelnError as error:
+            raise BotFailed(error.sentence.template, **error.sentence.values) from None
 
     def _undo_at_stake(self, game: Game, move: Move) -> bool:
         """True while a person may want to undo something, and this move would end their chance."""

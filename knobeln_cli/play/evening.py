@@ -1,32 +1,40 @@
 """One game after another at a terminal, with a tally."""
 
+from collections.abc import Sequence
+from functools import partial
 from itertools import count
 from os.path import lexists
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from knobeln_cli.strategy.bot import Bot
+from knobeln_cli.strategy.bot_file import is_bot_file
 from knobeln_cli.userdata.folders import games_folder
 from knobeln_cli.userdata.saved_games import new_log
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
-from knobeln_cli.views.play.ending import tally
+from knobeln_cli.views.play.ending import farewell, tally
 from knobeln_events import Game, GameStarted, Log, new_game
 from knobeln_events.verify.history import first_line
 
 from .console import Console
 from .exits import Leave
-from .loop import play_local
+from .loop import play_game
+from .seats import local_seats
 
 
-def play_evening(log: Log, console: Console, *, coached: bool) -> int:
+def play_evening(
+    log: Log, console: Console, bots: list[Bot | None], bot_options: Sequence[str], *, coached: bool
+) -> int:
     """Play this game, and as many rematches as the players want. Returns the exit code."""
     first_file, games = log.path, []
+    leave = partial(farewell, bot_files=list(filter(is_bot_file, bot_options)))
     while True:
+        levels = [player.bot for player in log.game.start.players]
         with log:
-            code = play_local(log, console, coached=coached)
-        people = any(not player.bot for player in log.game.start.players)
-        if not (log.game.finished and console.interactive and people):
+            code = play_game(log, console, local_seats(log, console, bots, levels, coached=coached), leave)
+        if not (log.game.finished and console.interactive and None in bots):
             return code
         games.append(log.game)
         if len(games) > 1:
@@ -37,6 +45,7 @@ def play_evening(log: Log, console: Console, *, coached: bool) -> int:
         except Leave:
             return code
         log = new_log([first_line(_rematch(log.game))], _next_file(first_file))
+        bots = [*bots[1:], bots[0]]
 
 
 def _rematch(game: Game) -> GameStarted:

@@ -17,3 +17,7 @@ class Stopped(KnobelnError):
 
 class BrokenOff(Stopped):
     """A live game cannot go on at all."""
+
+
+class BotFailed(KnobelnError):
+    """A bot file gave no legal move."""

@@ -4,20 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from knobeln_cli.strategy.levels import LEVELS
 from knobeln_cli.userdata.saved_games import new_log
 from knobeln_cli.views.base import terminal
-from knobeln_cli.views.base.language import _, say
+from knobeln_cli.views.base.language import say
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.play.ending import farewell, result, resume_command, whereabouts
 from knobeln_events import KnobelnError, Log
 from knobeln_events.errors import LogVanished
 from knobeln_events.verify.history import History
 
-from .computer import Computer
 from .console import Console
-from .exits import BrokenOff, Leave, Stopped
-from .person import Person
+from .exits import BotFailed, BrokenOff, Leave, Stopped
 
 
 def play_game(
@@ -39,31 +36,13 @@ def play_game(
     except BrokenOff as error:
         terminal.complain(Text(say(error.sentence), "bad"), *whereabouts(log.history, log.path))
         return 1
-    except Stopped as error:
-        terminal.complain(say(error.sentence), *farewell(log.history, log.path))
-        return 1
+    except (Stopped, BotFailed) as error:
+        terminal.complain(say(error.sentence), *leave(log.history, log.path))
+        return 1 if isinstance(error, Stopped) else 2
     except LogVanished as error:
         raise _rescued(log, error) from None
     console.finish(log.history, partial(result, log.history, log.path))
     return 0
-
-
-def play_local(log: Log, console: Console, *, coached: bool) -> int:
-    """A game in which everyone shares this terminal."""
-    person = Person(log, console, log.play, coached=coached)
-    seats: list[Person | Computer] = []
-    for player in log.game.start.players:
-        level = LEVELS.get(player.bot or "")
-        seats.append(Computer(log, console, level, person) if level else person)
-        if player.bot and not level:
-            console.tell(
-                _(
-                    "There is no level {level}, so you play for {player}.",
-                    level=player.bot,
-                    player=player.name,
-                )
-            )
-    return play_game(log, console, lambda: seats[log.game.seat].act())
 
 
 def _rescued(log: Log, error: LogVanished) -> KnobelnError:

@@ -52,7 +52,7 @@ class Prompt:
 
     def page(self, view: View) -> None:
         terminal.draw(lambda width: [*view(width), Text()])
-        self.read(_("Enter goes back to the game.") + " ")
+        self.read(_("Enter goes on.") + " ")
 
     def confirm(self, question: str) -> bool:
         terminal.show([Text(question, "mark")])

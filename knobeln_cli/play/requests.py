@@ -66,7 +66,7 @@ def _hint(idea: str, game: Game, console: Console) -> None:
     else:
         from knobeln_cli.views.strategy.advice import hint
 
-        console.tell(*hint(game))
+        console.tell(*hint(game, move))
 
 
 def _idea(text: str, game: Game) -> Move:

@@ -31,10 +31,12 @@ class Script:
         self._next: tuple[int, str] | Exception | None = None
         self._reader: Thread | None = None
         self._latest = (0, "")
+        self._history: History | None = None
         self._shown: tuple[int, Game] | None = None
 
     def show(self, history: History, tips: Sequence[str] = ()) -> None:
-        if self._shown is None:
+        if self._shown is None or history is not self._history:
+            self._history = history
             earlier = history.copy()  # a live game's may grow meanwhile
             self._shown = len(earlier.lines), earlier.game
             terminal.show([] if earlier.game.over else [turn_line(earlier.game)])

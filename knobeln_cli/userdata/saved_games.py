@@ -40,6 +40,8 @@ def new_log(lines: Sequence[Line], path: Path | None = None) -> Log:
 def find_game(game: str) -> Path:
     """The file or folder with this path, or else the saved game with this name."""
     path = Path(game)
+    if path == Path("-"):
+        return path if game == "-" else path.absolute()  # only a bare dash is standard input
     if path.name == game and not os.path.lexists(path):
         for name in (f"{game}.jsonl", game, f"{game.lower()}.jsonl"):
             if os.path.lexists(saved := games_folder() / name):
@@ -51,7 +53,7 @@ def short_name(path: Path) -> str:
     """What `find_game` takes to find this file again."""
     if path.parent == games_folder() and find_game(path.stem) == path:
         return path.stem
-    return f"./{path}" if str(path).startswith("-") else str(path)
+    return f"./{path}" if str(path).startswith("-") and str(path) != "-" else str(path)
 
 
 def logs_in(folder: Path) -> list[Path]:

@@ -31,7 +31,7 @@ def _can_go_on(path: Path, newer: Sequence[Path], has_seat: Callable[[History], 
     if history is None or history.game.finished or (history.game.source.live and not has_seat(history)):
         return False
     # Such a file is never added to. If it was resumed, that was in a newer one with the same first line.
-    read_only = found.fault is not None
+    read_only = found.fault or found.undone
     return not (read_only and any(history.lines[0].hash.encode() in _part(other, 0) for other in newer))
 
 

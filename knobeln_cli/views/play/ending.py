@@ -47,9 +47,10 @@ def whereabouts(history: History, path: Path) -> list[Text]:
     return [_receipt(history), Text(_("Saved in {file}", file=path))]
 
 
-def farewell(history: History, path: Path) -> list[Text]:
+def farewell(history: History, path: Path, bot_files: Sequence[str] = ()) -> list[Text]:
+    command = resume_command(path) + "".join(f" --bot {_quoted(file)}" for file in bot_files)
     return [
-        Text(_("The game is saved. Go on with: {command}", command=resume_command(path))),
+        Text(_("The game is saved. Go on with: {command}", command=command)),
         _receipt(history),
     ]
 

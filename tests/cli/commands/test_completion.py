@@ -12,7 +12,7 @@ from tests.helpers import process
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("re", ["resume", "replay", "report", "review"]),
+        ("re", ["resume", "replay", "report", "review", "retry"]),
         ("play --bot e", ["expert"]),
         ("verify an", ["anna-bo"]),
         ("resume ", ["anna-bo", "cleo-dan"]),

@@ -1,5 +1,6 @@
 """Games with piped moves."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -127,6 +128,7 @@ def test_save_names_the_file_or_makes_a_copy_but_never_overwrites(knobeln):
         ["A", "B", "--seed", "x", "--real-dice"],
         ["A", "B", "--jokers", "4"],
         ["A", "--bot", "genius"],
+        ["A", "--bot", "missing.py"],
         ["A", "B", "--log", "taken"],
         ["A", "B", "--log", "no/folder"],
     ],
@@ -168,6 +170,47 @@ def test_a_seat_of_an_unknown_level_is_played_by_hand(knobeln):
 def test_a_hint_gives_the_expected_final_total(knobeln, solution):
     ran = knobeln("play", "A", "B", "--real-dice", moves="66666\nya\n12346\nch\n13356\nhint")
     best = knobeln("advise", "13356", "--filled", "yatzy", "--json").json[0]
-    assert [*best["move"].split(), f"{50 + best['expected']:.1f}", "0.0"] in map(
-        str.split, ran.out.splitlines()
+    assert re.search(rf"^{best['move']} .*% +{50 + best['expected']:.1f} +0.0", ran.out, re.M)
+
+
+def test_a_hint_judges_ones_own_idea_without_playing_it(knobeln, solution):
+    ran = knobeln(*GAME, "--log", LOG, moves="roll\nhint ya\nhint 66")
+    assert re.search(r"^Yatzy .*your move", ran.out, re.M)
+    assert ("only one 6" in ran.err, lines_of(LOG)) == (True, lines_of(TWO)[:2])
+    assert "A hint judges" in knobeln(*GAME, moves="roll\nhint undo").err
+
+
+def test_a_bot_file_plays_and_must_be_given_again_to_resume(knobeln):
+    Path("my bot.py").write_text("def choose(view):\n    return view.moves[0]\n")
+    ran = knobeln("play", "Anna", "--bot", "my bot.py", "--log", LOG, moves="roll\nch")
+    assert "knobeln resume game.jsonl --bot 'my bot.py'" in ran.out
+    refused = knobeln("resume", LOG, moves="roll\nya")
+    assert (refused.code, "never runs code" in refused.err) == (2, True)
+    assert knobeln("resume", LOG, "--bot", "expert").code == 2
+    assert "in Twos" in knobeln("resume", LOG, "--bot", "my bot.py", moves="roll\nya").out
+
+
+@pytest.mark.parametrize("body", ["return 'undo'", "1 / 0"])
+def test_a_failing_bot_stops_with_the_game_saved(knobeln, body):
+    Path("bot.py").write_text(f"def choose(view):\n    {body}\n")
+    ran = knobeln("play", "Anna", "--bot", "bot.py", "--log", LOG, moves="roll\nch")
+    assert (ran.code, "The bot" in ran.err, "--bot bot.py" in ran.err, len(lines_of(LOG))) == (
+        2,
+        True,
+        True,
+        4,
     )
+
+
+def test_resume_offers_a_clean_copy_of_a_mailed_log(knobeln):
+    mailed = [b"Hi Bo,\n", *(b"> " + line for line in lines_of(TWO)[:2])]
+    ran = knobeln("resume", written(LOG, mailed), moves="6")
+    assert (ran.code, "--log NEW.jsonl" in ran.err) == (2, True)
+    assert knobeln("resume", LOG, "--log", "new.jsonl", moves="6").code == 0
+    assert (lines_of(LOG), lines_of(Path("new.jsonl"))) == (mailed, lines_of(TWO)[:4])
+
+
+def test_only_a_bare_dash_is_standard_input(knobeln):
+    written(Path("-"), lines_of(TWO)[:2])
+    assert knobeln("resume", "-", moves=b"".join(lines_of(TWO)[:2])).code == 2
+    assert (knobeln("resume", "./-", moves="6").code, lines_of(Path("-"))) == (0, lines_of(TWO)[:4])

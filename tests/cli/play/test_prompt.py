@@ -57,7 +57,7 @@ def test_a_long_notice_pushes_nothing_off_a_narrow_screen(solution):
         terminal.wait_for_prompt()
         for line in "", "roll", "roll":
             terminal.enter(line)
-        for line, answer in ("roll", "had all its throws"), ("hint", "expected total"):
+        for line, answer in ("roll", "had all its throws"), ("hint", "is an estimate"):
             terminal.enter(line)
             assert answer in terminal.text
             assert terminal.text.split()[:2] == ["Anna", "Bo"]
@@ -77,7 +77,7 @@ def test_a_refusal_asks_again_and_enter_keeps_the_dice():
             ("", "throw 1 of 3"),
             ("", "never costs"),
             ("66", "only one 6"),
-            ("help", "Enter goes back"),
+            ("help", "Enter goes on"),
             ("", "Anna>"),
         ):
             terminal.enter(line)
@@ -115,7 +115,7 @@ def test_the_coach_asks_and_a_box_can_be_undone_before_the_computer_throws(solut
         terminal.wait_for_prompt()
         for line, answer in (
             ("", "Anna>"),
-            ("ya", "That costs"),
+            ("ya", "Play it anyway?"),
             ("y", "Enter lets Club play"),
             ("undo", "Taken back"),
         ):

@@ -46,7 +46,7 @@ def test_help_rules_card_and_fingerprints_are_at_hand(seated):
     fingerprint = process("id", env=os.environ | {"KNOBELN_HOME": "Anna"}).stdout.split()[0]
     for word, shown in ("help", "fingerprints"), ("rules", "second Yatzy"), ("card", "Chance"):
         bo.enter(word)
-        assert (shown in bo.text, "Enter goes back" in bo.text) == (True, True)
+        assert (shown in bo.text, "Enter goes on" in bo.text) == (True, True)
         bo.enter("")
     assert fingerprint not in bo.text
     for word, shown in ("who", fingerprint), ("fh", "not your turn"):
