@@ -13,6 +13,7 @@ class Divergence(Struct, frozen=True):
     line: int
     file: Path  # the other copy
     blamed: list[str]
+    signed_by: list[str]  # who signed this copy at that line or later
 
 
 def divergences(
@@ -29,7 +30,9 @@ def divergences(
         for copy in copies:
             ours = lines_of(copy)
             if (at := first_difference(ours, theirs)) is not None:
-                found.setdefault(copy, Divergence(ours[at].number, model, signed_both(ours[at], theirs[at])))
+                signed_by = list(dict.fromkeys(name for line in ours[at:] for name in line.signatures or ()))
+                blamed = signed_both(ours[at], theirs[at])
+                found.setdefault(copy, Divergence(ours[at].number, model, blamed, signed_by))
                 parted[copy] = at
         return parted
 

@@ -1,118 +1,114 @@
-"""A family's records across many games."""
+"""Add a season's games up into each player's records."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 from msgspec import Struct, field
 
-from knobeln_events import Box, Game, KnobelnError, Rolled, audit
+from knobeln_events import Box, Card
 from knobeln_events.game.names import folded
 from knobeln_events.game.rules import FACES
-from knobeln_events.sentence import Sentence
-from knobeln_events.verify.audit import fault_error
 
-# A chi-square test needs about five of each face to mean anything.
-FEWEST_DICE = 5 * len(FACES)
+from .fairness import chi_square, chi_square_tail
+from .ratings import ratings
+from .season import Result, Season
 
 
 class PlayerStats(Struct):
     name: str  # as it was first spelled
-    games: int = 0
+    games: int = 0  # finished ones
     wins: int = 0  # shared ones too
-    points: int = 0
-    best: int = 0
-    bonuses: int = 0
-    yatzys: int = 0
-    # For each opponent: how often this player's total was higher (1), equal (0) and lower (-1).
+    unfinished: int = 0
+    rating: float | None = None
+    cards: list[Card] = []  # the full ones: a resignation leaves a card part-filled
+    mistakes: list[float] = []  # of each full card that could be reviewed
+    # For each opponent: how often this player ranked higher (1), equal (0) and lower (-1).
     meetings: defaultdict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
     faces: list[int] = field(default_factory=lambda: [0] * len(FACES))
+    final_dice_only: int = 0  # cards that are left out of `faces` for that reason
 
     @property
-    def chi_square(self) -> float | None:
-        if sum(self.faces) < FEWEST_DICE:
-            return None
-        fair = sum(self.faces) / len(FACES)
-        return sum((count - fair) ** 2 / fair for count in self.faces)
+    def win_rate(self) -> float | None:
+        return self.wins / self.games if self.games else None
+
+    @property
+    def mean(self) -> float | None:
+        return _mean([card.total for card in self.cards])
+
+    @property
+    def best(self) -> int | None:
+        return max((card.total for card in self.cards), default=None)
+
+    @property
+    def bonus_rate(self) -> float | None:
+        return _mean([card.bonus > 0 for card in self.cards])
+
+    @property
+    def yatzy_rate(self) -> float | None:
+        return _mean([bool(card[Box.YATZY]) for card in self.cards])
+
+    @property
+    def mean_mistakes(self) -> float | None:
+        return _mean(self.mistakes)
 
     @property
     def p_value(self) -> float | None:
         """How often fair dice fall at least this unevenly."""
-        return None if self.chi_square is None else chi_square_tail(self.chi_square)
+        statistic = chi_square(self.faces)
+        return None if statistic is None else chi_square_tail(statistic)
 
 
 class Stats(Struct):
-    games: int
-    players: list[PlayerStats]  # the most wins first
-    left_out: list[tuple[Path, Sentence]]
+    season: Season
+    finished: list[Result]
+    players: list[PlayerStats]  # who finished a game, the most wins first
+    unfinished_only: list[PlayerStats]  # who finished none, by name
+
+    @property
+    def jokers(self) -> list[int]:
+        """The numbers of jokers that the finished games were played with."""
+        return sorted({result.start.jokers for result in self.finished})
+
+    @property
+    def league(self) -> list[PlayerStats]:
+        return sorted(self.players, key=lambda player: -(player.rating or 0))
 
 
-def chi_square_tail(x: float) -> float:
-    """The closed form for five degrees of freedom."""
-    return math.erfc(math.sqrt(x / 2)) + math.sqrt(2 * x / math.pi) * math.exp(-x / 2) * (1 + x / 3)
-
-
-def stats(files: Sequence[Path], report: Callable[[int, int], None]) -> Stats:
+def stats(season: Season) -> Stats:
     players: dict[str, PlayerStats] = {}
-    counted: dict[str, tuple[Path, str]] = {}
-    left_out = []
-    for done, file in enumerate(files, 1):
-        if reason := _count(file, players, counted):
-            left_out.append((file, reason))
-        report(done, len(files))
-    return Stats(
-        len(counted), sorted(players.values(), key=lambda record: (-record.wins, record.name)), left_out
-    )
+
+    def seated(result: Result) -> list[PlayerStats]:
+        return [players.setdefault(folded(seat.name), PlayerStats(seat.name)) for seat in result.seats]
+
+    finished = [result for result in season.results if result.finished]
+    for result in finished:
+        _add(result, seated(result))
+    for result in season.results:
+        if not result.finished:
+            for player in seated(result):
+                player.unfinished += 1
+    for name, rating in ratings(finished).items():
+        players[name].rating = rating
+    ordered = sorted(players.values(), key=lambda player: (-player.wins, player.name))
+    return Stats(season, finished, [p for p in ordered if p.games], [p for p in ordered if not p.games])
 
 
-def _count(
-    file: Path, players: dict[str, PlayerStats], counted: dict[str, tuple[Path, str]]
-) -> Sentence | None:
-    """Add a game to the records, or say why not."""
-    try:
-        found = audit(file)
-    except KnobelnError as error:
-        return error.sentence
-    if found.fault or not found.history:
-        return fault_error(found).sentence
-    game, first_hash = found.history.game, found.history.lines[0].hash
-    if not game.finished:
-        return Sentence("The game is unfinished.")
-    if first_hash in counted:
-        first, receipt = counted[first_hash]
-        if receipt != found.history.receipt:
-            return Sentence("It diverges from {file}, another copy of the same game.", file=first)
-        return Sentence("It is a copy of {file}.", file=first)
-    counted[first_hash] = file, found.history.receipt
-    seated = [players.setdefault(folded(name), PlayerStats(name)) for name in game.names]
-    _add_cards(game, seated)
-    _add_dice(game, seated)
-    return None
+def _add(result: Result, seated: list[PlayerStats]) -> None:
+    for player, seat in zip(seated, result.seats, strict=True):
+        player.games += 1
+        player.wins += seat.rank == 1
+        if seat.card.full:
+            player.cards.append(seat.card)
+            if seat.mistakes is not None:
+                player.mistakes.append(seat.mistakes)
+        if seat.faces is None:
+            player.final_dice_only += 1
+        else:
+            player.faces = [a + b for a, b in zip(player.faces, seat.faces, strict=True)]
+        for other, theirs in zip(seated, result.seats, strict=True):
+            if other is not player:
+                player.meetings[other.name][(seat.rank < theirs.rank) - (seat.rank > theirs.rank)] += 1
 
 
-def _add_cards(game: Game, seated: list[PlayerStats]) -> None:
-    totals = game.totals
-    for record, name, card, total in zip(seated, game.names, game.cards, totals, strict=True):
-        record.games += 1
-        record.wins += name in game.winners
-        record.points += total
-        record.best = max(record.best, total)
-        record.bonuses += card.bonus > 0
-        record.yatzys += bool(card[Box.YATZY])
-        for other, theirs in zip(seated, totals, strict=True):
-            if other is not record:
-                record.meetings[other.name][(total > theirs) - (total < theirs)] += 1
-
-
-def _add_dice(game: Game, seated: list[PlayerStats]) -> None:
-    """Thrown dice only: a held die fell once, and a joker's did not fall at all."""
-    shown: list[list[int]] = [[] for _record in seated]
-    held: list[list[int]] = [[] for _record in seated]
-    for _before, after in game.steps():
-        if isinstance(after.last, Rolled):
-            shown[after.seat] += after.dice
-            held[after.seat] += after.held
-    for record, dice, kept in zip(seated, shown, held, strict=True):
-        for face in FACES:
-            record.faces[face - 1] += dice.count(face) - kept.count(face)
+def _mean(values: Sequence[float]) -> float | None:
+    return sum(values) / len(values) if values else None

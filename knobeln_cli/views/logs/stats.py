@@ -1,115 +1,124 @@
-"""Stats across games, for people, programs and spreadsheets."""
+"""The league table and the records, for people."""
 
-import csv
-import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from knobeln_cli.analysis.fairness import ODD_BELOW
+from knobeln_cli.analysis.ratings import FIRST_RATING
 from knobeln_cli.analysis.stats import PlayerStats, Stats
 from knobeln_cli.views.base.language import _, decimal, percent
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_events.game.rules import FACES
+from knobeln_events.game.sources import SOURCES
 
-_SUSPICIOUS = 0.01
 
-
-def stats_lines(records: Stats) -> list[Text]:
-    if not records.games:
-        return [Text(_("There is no sound, finished game to count yet."))]
-    results = [
-        (
-            r.name,
-            r.games,
-            r.wins,
-            decimal(r.points / r.games),
-            r.best,
-            percent(r.bonuses / r.games),
-            percent(r.yatzys / r.games),
-        )
-        for r in records.players
-    ]
-    order = [record.name for record in records.players]
-    meetings = [
-        (record.name, other, counts[1], counts[0], counts[-1])
-        for at, record in enumerate(records.players)
-        for other, counts in record.meetings.items()
-        if other not in order[:at]
-    ]
-    faces = [(r.name, *r.faces, "-" if r.p_value is None else percent(r.p_value)) for r in records.players]
+def stats_lines(stats: Stats, skill: bool) -> list[Text]:
+    if not stats.finished:
+        unfinished = _league(stats) if stats.unfinished_only else []
+        return [Text(_("There is no sound, finished game to count yet.")), *unfinished]
+    rating = _(
+        "The rating estimates strength from whom each player finished ahead of. It starts at {first}.",
+        first=FIRST_RATING,
+    )
     return [
-        Text(_("Games counted: {games}", games=records.games), "bold"),
-        *_grid(("", _("games"), _("wins"), _("mean"), _("best"), _("Bonus"), _("Yatzy")), results),
-        Text(),
-        Text(_("Head to head"), "bold"),
-        *_grid(("", _("against"), _("ahead"), _("level"), _("behind")), meetings, names=2),
-        Text(),
-        Text(_("Are the dice rigged?"), "bold"),
-        *_grid(("", *map(str, FACES), "p"), faces),
-        Text(
-            _(
-                "p is how often fair dice fall at least this unevenly (a chi-square test), "
-                "so only a p under 1% is odd."
-            )
-        ),
-        Text(_fairness(records.players)),
+        Text(_("Games counted: {games}", games=len(stats.finished)), "bold"),
+        *_league(stats),
+        Text(rating, "dim"),
+        *_section(_("Points"), _points(stats, skill)),
+        *_section(_("Head to head"), _meetings(stats.league)),
+        *_section(_("Are the dice rigged?"), _dice(stats)),
     ]
 
 
-def _fairness(players: Sequence[PlayerStats]) -> str:
-    if odd := [
-        record.name for record in players if record.p_value is not None and record.p_value < _SUSPICIOUS
-    ]:
-        return _("The dice of {players} fell unusually unevenly.", players=", ".join(odd))
-    return _("Nothing here speaks against fair dice.")
+def mixed_jokers(stats: Stats) -> list[str]:
+    if len(stats.jokers) < 2:
+        return []
+    return [
+        _(
+            "The means mix games with different numbers of jokers: {numbers}. Choose one with --jokers.",
+            numbers=", ".join(map(str, stats.jokers)),
+        )
+    ]
+
+
+def _league(stats: Stats) -> list[Text]:
+    rows = [
+        (p.name, _shown(p.rating, round), p.games, p.wins, _shown(p.win_rate, percent), p.unfinished)
+        for p in [*stats.league, *stats.unfinished_only]
+    ]
+    return _grid(("", _("rating"), _("games"), _("wins"), _("win rate"), _("unfinished")), rows)
+
+
+def _points(stats: Stats, skill: bool) -> list[Text]:
+    head = ["", _("mean"), _("best"), _("Bonus"), _("Yatzy"), *([_("mistakes")] if skill else [])]
+    rows = [
+        [
+            p.name,
+            _shown(p.mean, decimal),
+            _shown(p.best, str),
+            _shown(p.bonus_rate, percent),
+            _shown(p.yatzy_rate, percent),
+            *([_shown(p.mean_mistakes, decimal)] if skill else []),
+        ]
+        for p in stats.league
+    ]
+    notes = mixed_jokers(stats)
+    if any(len(player.cards) < player.games for player in stats.players):
+        notes.append(_("Cards that a resignation left part-filled are not in these figures."))
+    if skill:
+        notes.append(
+            _("Mistakes are the points a game lost against best play, where every throw is recorded.")
+        )
+    return [*_grid(head, rows), *map(Text, notes)]
+
+
+def _meetings(players: Sequence[PlayerStats]) -> list[Text]:
+    rows = [
+        (player.name, other.name, counts[1], counts[0], counts[-1])
+        for at, player in enumerate(players)
+        for other in players[at + 1 :]
+        if (counts := player.meetings.get(other.name))
+    ]
+    return _grid(("", _("against"), _("ahead"), _("level"), _("behind")), rows, names=2)
+
+
+def _dice(stats: Stats) -> list[Text]:
+    players, notes = stats.league, []
+    if any(SOURCES[result.start.dice_source].pad for result in stats.finished):
+        notes.append(_("Score pads are left out, since they record no throws."))
+    if partial := [f"{p.name} {p.final_dice_only}" for p in players if p.final_dice_only]:
+        notes.append(
+            _(
+                "Some cards seem to hold only each turn's final dice, which are chosen and so not random. "
+                "They are left out: {counts}.",
+                counts=", ".join(partial),
+            )
+        )
+    tested = {player.name: player.p_value for player in players if player.p_value is not None}
+    if not tested:
+        return [*map(Text, notes), Text(_("Too few throws are recorded to test the dice."))]
+    odd = ", ".join(name for name, p_value in tested.items() if p_value < ODD_BELOW)
+    rows = [(player.name, *player.faces, _shown(player.p_value, percent)) for player in players]
+    meaning = _(
+        "p is how often fair dice fall at least this unevenly (a chi-square test), "
+        "so only a p under {limit} is odd.",
+        limit=percent(ODD_BELOW),
+    )
+    finding = (
+        _("The dice of {players} fell unusually unevenly.", players=odd)
+        if odd
+        else _("Nothing here speaks against fair dice.")
+    )
+    return [*_grid(("", *map(str, FACES), "p"), rows), *map(Text, [meaning, *notes, finding])]
+
+
+def _section(title: str, lines: list[Text]) -> list[Text]:
+    return [Text(), Text(title, "bold"), *lines]
+
+
+def _shown(value: float | None, form: Callable[[float], object]) -> object:
+    return "-" if value is None else form(value)
 
 
 def _grid(head: Sequence[str], rows: Sequence[Sequence[object]], names: int = 1) -> list[Text]:
     cells = [[Text(word, "dim") for word in head], *([Text(cell) for cell in row] for row in rows)]
     return grid(cells, ("<" * names).ljust(len(head), ">"))
-
-
-def stats_json(records: Stats) -> dict[str, object]:
-    players = [
-        _figures(record)
-        | {
-            "faces": record.faces,
-            "head_to_head": [
-                {"opponent": other, "ahead": counts[1], "level": counts[0], "behind": counts[-1]}
-                for other, counts in record.meetings.items()
-            ],
-        }
-        for record in records.players
-    ]
-    left_out = [{"file": str(file), "reason": str(reason)} for file, reason in records.left_out]
-    return {"games": records.games, "players": players, "left_out": left_out}
-
-
-def stats_csv(records: Stats) -> bytes:
-    """With a byte order mark, without which Excel misreads Søren."""
-    text = io.StringIO()
-    writer = csv.DictWriter(text, [*_figures(PlayerStats("", games=1)), *(f"face_{face}" for face in FACES)])
-    writer.writeheader()
-    for record in records.players:
-        faces = {f"face_{face}": count for face, count in zip(FACES, record.faces, strict=True)}
-        writer.writerow(_figures(record) | faces | {"name": _as_text(record.name)})
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _as_text(name: str) -> str:
-    """A spreadsheet takes +1 for a number, @x for a formula, unless an apostrophe leads."""
-    # Where lists are split at semicolons, what follows one would begin a cell of its own.
-    name = name.replace(";", ";'")
-    return name if name[0].isalpha() and name.upper() not in ("TRUE", "FALSE") else f"'{name}"
-
-
-def _figures(record: PlayerStats) -> dict[str, object]:
-    return {
-        "name": record.name,
-        "games": record.games,
-        "wins": record.wins,
-        "mean": round(record.points / record.games, 2),
-        "best": record.best,
-        "bonus_rate": round(record.bonuses / record.games, 4),
-        "yatzy_rate": round(record.yatzys / record.games, 4),
-        "chi_square": record.chi_square and round(record.chi_square, 3),
-        "p_value": record.p_value and round(record.p_value, 6),
-    }

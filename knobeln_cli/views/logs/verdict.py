@@ -114,10 +114,14 @@ def count_lines(verdicts: Sequence[Verdict], *, brief: bool) -> list[Text]:
 
 
 def _divergence(divergence: Divergence) -> list[str]:
-    parting = _("At line {line} this copy DIVERGES from {file}.", line=divergence.line, file=divergence.file)
-    if not divergence.blamed:
-        return [parting, _("The logs do not show who is to blame. A receipt can show which one was played.")]
-    return [parting, _("{players} signed both versions of that line.", players=", ".join(divergence.blamed))]
+    lines = [_("At line {line} this copy DIVERGES from {file}.", line=divergence.line, file=divergence.file)]
+    if divergence.blamed:
+        lines.append(_("{players} signed both versions of that line.", players=", ".join(divergence.blamed)))
+    else:
+        lines.append(_("The logs do not show who is to blame. A receipt can show which one was played."))
+    if signers := ", ".join(divergence.signed_by):
+        lines.append(_("From that line on, this copy is signed by {players}.", players=signers))
+    return lines
 
 
 def fault_json(fault: Fault | None) -> dict[str, object] | None:
@@ -148,7 +152,12 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
         fields["receipt_totals"] = dict(zip(check.names, check.totals, strict=True))
         fields["cancelled"] = [each.line.number for each in check.cancelled]
     if found := verdict.diverges:
-        fields["diverges"] = {"line": found.line, "file": str(found.file), "blamed": found.blamed}
+        fields["diverges"] = {
+            "line": found.line,
+            "file": str(found.file),
+            "blamed": found.blamed,
+            "signed_by": found.signed_by,
+        }
     return fields
 
 

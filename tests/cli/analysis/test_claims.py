@@ -7,9 +7,9 @@ import pytest
 
 from knobeln_events import Box, Correct, End, EnterPoints, Rename, Resign, Roll, Score, Scored, Undo, audit
 from knobeln_events.format.hashes import receipt
-from tests.helpers import DATA, FORGED, FOUR, LIVE, TWO, fields_of, lines_of, rechained, written
+from tests.helpers import DATA, FORGED, FOUR, LIVE, TWO, fields_of, lines_of, live_players, rechained, written
 
-from .games import pad_moves, played, played_live, whole_pad
+from .games import logged, pad_moves, whole_pad
 
 TURN = [Roll(), Score(Box.CHANCE)]
 
@@ -71,8 +71,8 @@ def test_rulings_in_words(knobeln, snapshot):
     shutil.copy(DATA / "receipt-taken-back.jsonl", "retyped")
     fixes = [Correct("Ana", Box.CHANCE, 19), Correct("Bo", Box.ONES, 2, Box.TWOS), Rename("Ana", "Anna")]
     pad = [EnterPoints(Box.CHANCE, 22), EnterPoints(Box.ONES, 2), *fixes]
-    played("pad", ["Ana", "Bo"], pad, pad=True)
-    played("resigned", ["Anna", "Bo"], [*TURN, Resign()], seed="jul")
+    logged("pad", ["Ana", "Bo"], pad, pad=True)
+    logged("resigned", ["Anna", "Bo"], [*TURN, Resign()], seed="jul")
     questions = [
         ["two", "--claim=Anna=195", "--claim=Anna=196", "--claim=Ana=195", "--claim=Cleopatra=1"],
         ["two", "--receipt", receipt_at(FOUR, 7), "--claim=Anna=195"],
@@ -138,7 +138,7 @@ def test_a_receipt_lists_the_lines_that_were_taken_back_later(knobeln, line, can
 def test_a_receipt_lists_the_lines_that_were_corrected_later(knobeln, line, cancelled):
     moves = [EnterPoints(Box.CHANCE, 22), EnterPoints(Box.CHANCE, 9)]
     moves += [Correct("Anna", Box.CHANCE, 19), Correct("Anna", Box.CHANCE, 18), Correct("Bo", Box.CHANCE, 8)]
-    played("pad", ["Anna", "Bo"], [*moves, Undo()], pad=True)
+    logged("pad", ["Anna", "Bo"], [*moves, Undo()], pad=True)
     assert (
         knobeln("verify", "pad", "--receipt", receipt_at("pad", line), "--json").json[0]["cancelled"]
         == cancelled
@@ -147,7 +147,7 @@ def test_a_receipt_lists_the_lines_that_were_corrected_later(knobeln, line, canc
 
 def test_a_pad_is_judged_as_corrected_under_any_name_that_a_seat_has_had(knobeln, outcomes):
     fixes = [Rename("Ana", "Ann"), Correct("Ann", Box.CHANCE, 30), Rename("Ann", "Anna"), End()]
-    played("pad", ["Ana", "Bo"], [*pad_moves(10, 20), *fixes], pad=True)
+    logged("pad", ["Ana", "Bo"], [*pad_moves(10, 20), *fixes], pad=True)
     assert outcomes("pad", "Ana=30", "Ann=30", "Anna:rank=1", "Anna=10") == [*["holds"] * 3, "refuted"]
     assert outcomes("pad", "Anna=10", "Bo:rank=1", at=27) == ["holds", "holds"]
     (verdict,) = knobeln("verify", "pad", "--claim=Anna:chance=30", "--json").json
@@ -155,10 +155,10 @@ def test_a_pad_is_judged_as_corrected_under_any_name_that_a_seat_has_had(knobeln
 
 
 def test_a_resignation_settles_the_rank_and_the_card_of_the_one_who_left(knobeln, outcomes):
-    played("log", ["Anna", "Bo", "Cleo"], [*TURN * 3, Resign()], seed="jul")
+    logged("log", ["Anna", "Bo", "Cleo"], [*TURN * 3, Resign()], seed="jul")
     assert outcomes("log", "Anna:rank=3", "Anna:ones=0", "Anna=200") == ["holds", "refuted", "refuted"]
     assert set(outcomes("log", "Anna=17", "Bo:rank=1", "Bo:ones=0", "Bo=200")) == {"undecided"}
-    played("log", ["Anna", "Bo", "Cleo"], [*TURN, Resign(), Roll(), Score(Box.ONES), Resign()], seed="jul")
+    logged("log", ["Anna", "Bo", "Cleo"], [*TURN, Resign(), Roll(), Score(Box.ONES), Resign()], seed="jul")
     assert outcomes("log", "Cleo:rank=1", "Anna:rank=2", "Cleo=200") == ["holds", "holds", "refuted"]
     assert knobeln("verify", "log", "--json").json[0]["resigned"] == ["Bo", "Anna"]
 
@@ -181,6 +181,6 @@ def test_a_live_total_or_rank_needs_signatures_after_its_last_box(outcomes):
 
 
 def test_a_live_claim_needs_no_signature_from_a_player_who_has_resigned(outcomes):
-    history = played_live("log", ["Anna", "Bo", "Cleo"], [Resign(), *TURN, *TURN])
+    history = logged("log", live_players(["Anna", "Bo", "Cleo"]), [Resign(), *TURN, *TURN])
     bo, cleo = (f"{name}:chance={history.game.totals[seat]}" for seat, name in ((1, "Bo"), (2, "Cleo")))
     assert outcomes("log", bo, cleo, "Anna:rank=3") == ["holds", "undecided", "holds"]

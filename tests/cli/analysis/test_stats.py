@@ -1,12 +1,19 @@
 import csv
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
-from knobeln_cli.analysis.stats import chi_square_tail
-from knobeln_events import Box
-from tests.helpers import FORGED, LIVE, REAL, TWO, lines_of, written
+from knobeln_cli.analysis.fairness import chi_square_tail
+from knobeln_events import Box, Correct, End, Rename, Resign, Roll, Score
+from tests.helpers import DATA, FORGED, LIVE, REAL, TWO, lines_of, process, written
+
+from .games import logged, pad_moves, whole_pad
+
+
+def turn(box):
+    return [Roll(), Score(box)]
 
 
 @pytest.fixture
@@ -41,10 +48,10 @@ def test_records_as_json(knobeln, games):
 
 def test_only_thrown_dice_that_stand_are_counted(knobeln):
     first = "55555\nundo\n66661\n6666\n2\n6666\n3\njoker 3 6\nyatzy\n12345\nyatzy\n"
-    rest = "".join(f"44444\n{box}\n12345\n{box}\n" for box in Box if box != "yatzy")
+    rest = "".join(f"14444\n4444\n4\n{box}\n12345\n{box}\n" for box in Box if box != "yatzy")
     knobeln("play", "A", "B", "--real-dice", moves=first + rest)
     (a,) = (player for player in knobeln("stats", "--json").json["players"] if player["name"] == "A")
-    assert (a["faces"], a["yatzy_rate"], a["bonus_rate"]) == ([1, 1, 1, 60, 0, 4], 1, 0)
+    assert (a["faces"], a["yatzy_rate"], a["bonus_rate"]) == ([13, 1, 1, 60, 0, 4], 1, 0)
     assert "The dice of A fell unusually unevenly." in knobeln("stats").out
 
 
@@ -61,19 +68,132 @@ def test_names_stay_text_in_a_spreadsheet(knobeln):
     assert [row[0] for row in csv.reader(out.splitlines()[1:])] == ["'+1", "'@x", 'Søren, "S"', "a;'-2"]
 
 
-def test_a_rewritten_copy_is_not_counted_as_a_second_game(knobeln):
-    knobeln(
-        "play",
-        "Anna",
-        "Bo",
-        "--seed",
-        "jul",
-        "--log",
-        "other",
-        moves="".join(f"roll\n{box}\n" * 2 for box in Box),
+@pytest.fixture
+def players(knobeln):
+    return lambda *arguments: {p["name"]: p for p in knobeln("stats", *arguments, "--json").json["players"]}
+
+
+@pytest.mark.parametrize("rounds", [13, 1])
+def test_of_copies_that_diverge_none_counts(knobeln, rounds):
+    logged("other", ["Anna", "Bo"], [m for box in list(Box)[:rounds] for m in turn(box) * 2], seed="jul")
+    found = knobeln("stats", TWO, "other", written(Path("short"), lines_of(TWO)[:2]), "--json").json
+    assert (found["games"], found["players"], found["unfinished_only"]) == (0, [], [])
+    assert ["diverges" in each["reason"] for each in found["left_out"]] == [True, True, False]
+
+
+def test_real_dice_games_that_start_in_one_second_all_count(knobeln, players):
+    for faces in "12345", "23456":
+        script = "".join(f"{faces}\n{box}\n" * 2 for box in Box)
+        knobeln("play", "Anna", "Bo", "--real-dice", "--log", faces, moves=script)
+    anna = players("12345", "23456", written(Path("short"), lines_of(Path("12345"))[:3]))["Anna"]
+    assert (anna["games"], anna["unfinished"]) == (2, 0)
+
+
+def test_names_match_whatever_their_case_and_spaces(players):
+    whole_pad("a", **{"Jo Ann": 20, "Bo": 9})
+    logged("b", ["x", "BO"], [*pad_moves(20, 9), Rename("x", "jo\xa0 ann"), End()], pad=True)
+    assert [(name, p["games"]) for name, p in players("a", "b").items()] == [("Jo Ann", 2), ("Bo", 2)]
+
+
+def test_a_game_in_which_two_names_match_is_left_out(knobeln):
+    logged("a", ["x", "Bo"], [*pad_moves(20, 9), Rename("x", "BO"), End()], pad=True)
+    assert "differ only in case" in knobeln("stats", "a", "--json").json["left_out"][0]["reason"]
+
+
+def test_cards_with_only_final_dice_stay_out_of_the_dice_test(knobeln, players):
+    log = DATA / "final-dice-only.jsonl"
+    assert {(p["games"], sum(p["faces"]), p["final_dice_only"]) for p in players(log).values()} == {(1, 0, 1)}
+    assert "only each turn's final dice" in knobeln("stats", log).out
+
+
+def test_a_pad_counts_as_corrected_and_has_no_dice(players):
+    logged("pad", ["Anna", "Bo"], [*pad_moves(10, 20), Correct("Anna", Box.CHANCE, 30), End()], pad=True)
+    assert [players("pad")["Anna"][key] for key in ("wins", "mean", "p_value")] == [1, 30, None]
+
+
+def test_a_resignation_is_a_loss_and_its_cards_stay_out_of_the_means(knobeln, players, snapshot):
+    whole_pad("full", Anna=20, Bo=10, jokers=0)
+    logged("left", ["Anna", "Cleo"], [*turn(Box.CHANCE), *turn(Box.YATZY), Resign()], seed="jul")
+    logged("open", ["Anna", "Dan"], [], seed="jul")
+    found = players("full", "left", "open")
+    keys = "games", "win_rate", "mean", "best", "unfinished"
+    assert [[found[name][key] for key in keys] for name in found] == [
+        [2, 0.5, 20, 20, 1],
+        [1, 1, None, None, 0],
+        [1, 0, 10, 10, 0],
+    ]
+    assert found["Cleo"]["head_to_head"] == [{"opponent": "Anna", "ahead": 1, "level": 0, "behind": 0}]
+    assert knobeln("stats", "full", "left", "open").out == snapshot
+
+
+def season(monkeypatch, results):
+    for number, (name, won) in enumerate(results):
+        monkeypatch.setenv("SOURCE_DATE_EPOCH", str(1798135200 + number))
+        whole_pad(f"{number:02}.jsonl", **{name: 20 if won else 5, "Rest": 10})
+
+
+def test_the_table_is_sorted_by_rating_and_the_json_by_wins(knobeln, monkeypatch, players):
+    season(monkeypatch, [("Seven", n >= 3) for n in range(7)] + [("Four", n < 3) for n in range(4)])
+    assert [line.split()[0] for line in knobeln("stats", ".").out.splitlines()[2:5]] == [
+        "Four",
+        "Seven",
+        "Rest",
+    ]
+    assert list(players(".")) == ["Rest", "Seven", "Four"]
+
+
+def test_the_rating_follows_the_starting_times_and_not_the_files(monkeypatch, players):
+    season(monkeypatch, [("Anna", True), ("Bo", False), ("Anna", False), ("Bo", True), ("Anna", True)])
+    files = sorted(Path().glob("*.jsonl"))
+    forward, backward = ({n: p["rating"] for n, p in players(*f).items()} for f in (files, files[::-1]))
+    assert forward == backward
+    assert players(files[0])["Anna"]["rating"] == pytest.approx(1016, abs=0.5)
+
+
+def test_the_rating_tells_the_places_of_a_larger_game_apart(players):
+    whole_pad("pad", A=9, B=30, C=20, D=20, E=25)
+    rating = {name: player["rating"] for name, player in players("pad").items()}
+    assert rating["B"] > rating["E"] > rating["C"] == rating["D"] > rating["A"]
+
+
+@pytest.mark.parametrize(("zone", "games"), [("UTC0", 0), ("NZDT-13", 1)])
+def test_since_goes_by_the_local_day(monkeypatch, zone, games):
+    monkeypatch.setenv("TZ", zone)  # the game started on the 24th at 18:00 UTC
+    assert json.loads(process("stats", TWO, "--since", "2026-12-25", "--json").stdout)["games"] == games
+
+
+@pytest.mark.parametrize("day", ["24/12/2026", "2026-02-30", "", "0001-01-01"])
+def test_a_date_that_cannot_be_read_is_wrong_usage(knobeln, day):
+    ran = knobeln("stats", "--since", day)
+    assert (ran.code, "2026-12-24" in ran.err) == (2, True)
+
+
+def test_mixed_jokers_are_named_and_can_be_kept_apart(knobeln, players):
+    whole_pad("0.jsonl", jokers=0, Anna=10, Bo=5)
+    whole_pad("3.jsonl", jokers=3, Anna=30, Bo=5)
+    assert "jokers: 0, 3" in knobeln("stats", ".", "--csv").err
+    assert "jokers" not in knobeln("stats", ".", "--jokers", 0).out
+    assert [players(".", *only)["Anna"]["mean"] for only in ([], ["--jokers", 0])] == [20, 10]
+
+
+def test_skill_is_the_mean_of_the_reviews_that_can_be_made(knobeln, players, solution):
+    whole_pad("pad", Anna=20, Cleo=10)
+    logged("left", ["Anna", "Bo"], [*turn(Box.YATZY), Resign()], seed="other")
+    reviewed = [knobeln("review", log, "--json").json["players"][0]["mistakes"] for log in (TWO, LIVE)]
+    found = players(TWO, LIVE, "pad", "left", "--skill")
+    assert found["Anna"]["mistakes"] == pytest.approx(sum(reviewed) / 2, abs=0.01)
+    assert players("pad", "--skill")["Cleo"]["mistakes"] is None
+    assert "mistakes" not in players(TWO)["Anna"]
+
+
+def test_the_first_columns_stay_and_semicolons_bring_decimal_commas(knobeln):
+    whole_pad("pad", **{"J.R.,+1": 20, "Bo": 10})
+    head, winner, _loser = knobeln("stats", "pad", "--csv", "--semicolons").out.splitlines()
+    assert head == (
+        "\ufeffname;games;wins;mean;best;bonus_rate;yatzy_rate;chi_square;p_value;"
+        "face_1;face_2;face_3;face_4;face_5;face_6;win_rate;rating;unfinished"
     )
-    found = knobeln("stats", TWO, "other", "--json").json
-    assert (found["games"], "diverges" in found["left_out"][0]["reason"]) == (1, True)
+    assert winner == "J.R.,'+1;1;1;20,0;20;0,0;0,0;;;0;0;0;0;0;0;1,0;1015,8;0"
 
 
 def test_a_missing_file_is_no_empty_record(knobeln):

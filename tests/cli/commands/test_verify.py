@@ -4,8 +4,22 @@ from pathlib import Path
 
 import pytest
 
+from knobeln_events import Box, Resign, Roll, Score, new_game
 from knobeln_events.format.hashes import receipt
-from tests.helpers import EXPECTED, FORGED, FOUR, TWO, fields_of, lines_of, process, sample, written
+from tests.helpers import (
+    EXPECTED,
+    FORGED,
+    FOUR,
+    TWO,
+    fields_of,
+    lines_of,
+    live_players,
+    played,
+    process,
+    sample,
+    saved,
+    written,
+)
 
 
 def receipt_at(log, line):
@@ -119,7 +133,7 @@ def test_taking_everything_back_does_not_make_a_copy_another_game(knobeln):
     assert knobeln("verify", "11111", "22222").code == 1
 
 
-@pytest.mark.parametrize("command", ["verify", "replay", "audit"])
+@pytest.mark.parametrize("command", ["verify", "replay", "audit", "stats"])
 def test_a_packaged_log_on_standard_input_gives_the_clean_result_and_a_warning(knobeln, command):
     clean, quoted = knobeln(command, TWO), knobeln(command, "-", moves=b"> " + b"> ".join(lines_of(TWO)))
     warning = "The quote marks of a mail (>) were removed."
@@ -134,3 +148,11 @@ def test_the_json_warning_names_all_that_was_undone(knobeln):
         True,
         True,
     )
+
+
+def test_diverging_live_copies_say_who_signed_each_version(knobeln):
+    start = new_game(live_players(["Anna", "Bo", "Cleo"]))
+    saved(Path("played"), played(start, [Roll(), Score(Box.CHANCE)] * 2))
+    saved(Path("rewritten"), played(start, [Resign()]))
+    parted = [verdict["diverges"] for verdict in knobeln("verify", "played", "rewritten", "--json").json]
+    assert [(each["blamed"], each["signed_by"]) for each in parted] == [([], ["Anna", "Bo"]), ([], ["Anna"])]
