@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import tracemalloc
 import zipfile
 
@@ -25,7 +26,7 @@ from tests.helpers import (
     written,
 )
 
-from .packagings import AS_TEXT, PACKAGINGS, cut_at, filled, letter, mailed, page, quoted, zipped
+from .packagings import PACKAGINGS, cut_at, filled, letter, mailed, page, quoted, zipped
 
 NAMES = ["Anne Marie", "李 > 明", 'a {"b\\" }']
 TURN = [Roll(), Score(Box.CHANCE)]
@@ -127,8 +128,9 @@ def test_text_between_events_and_a_damaged_event_stay_faults(form, at, harm):
 
 
 def test_damage_in_an_array_on_one_line_is_not_taken_for_a_crash():
-    text = AS_TEXT["an array on one line"](SHORT).replace('"held"', '"held', 1)
-    assert audit_bytes(text.encode()).fault.kind == "unreadable"
+    first, *rest = SHORT.splitlines()
+    text = f"[{first},\n" + ",".join(rest).replace('"rolled"', '"rolled', 1) + "]"
+    assert audit_bytes(text.encode()).fault.line == 2
 
 
 def test_half_a_line_is_still_no_fault_in_a_quoted_log():
@@ -175,6 +177,7 @@ REFUSED = {
     "Nothing in this archive": lambda: zipped(a="Hi", b="there"),
     "gzip file is damaged": lambda: gzip.compress(TWO.read_bytes())[:-20],
     "zip file is damaged": lambda: zipped(a=SHORT)[:-20],
+    "needs a password": lambda: re.sub(rb"(?s)(PK\x01\x02....).", b"\\1\x01", zipped(a=SHORT)),
     "unusual method": lambda: zipped(zipfile.ZIP_BZIP2, a=SHORT),
     "too many files": lambda: zipped(**dict.fromkeys(map(str, range(1001)), "")),
     "too many times": lambda: nested(SHORT.encode(), 9),
