@@ -4,15 +4,17 @@ import click
 
 from knobeln_cli.play.console import open_console
 
+from ._club_card import club_option
 from ._options import language_option, log_option
 
 
 @click.command("join")
 @click.argument("invite")
 @click.argument("name")
+@club_option
 @log_option
 @language_option
-def command(invite: str, name: str, log_file: Path | None) -> int:
+def command(invite: str, name: str, card: Path | None, log_file: Path | None) -> int:
     """Join a live game.
 
     \b
@@ -21,4 +23,4 @@ def command(invite: str, name: str, log_file: Path | None) -> int:
     """
     from knobeln_cli.live.live_game import join_game
 
-    return join_game(open_console(), invite, name, log_file)
+    return join_game(open_console(), invite, name, card, log_file)

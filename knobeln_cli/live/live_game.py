@@ -8,6 +8,7 @@ from knobeln_cli.play.console import Console
 from knobeln_cli.play.exits import BrokenOff
 from knobeln_cli.userdata.identity import own_key
 from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _, say
 from knobeln_events import KnobelnError, Log, new_game
 from knobeln_events.game.names import validate_name
 from knobeln_events.storage.journal import Journal
@@ -24,11 +25,11 @@ from .session import settle, take_part
 
 
 def host_game(
-    console: Console, name: str, seats: int, jokers: int, where: tuple[str, int], log_file: Path | None
+    console: Console, name: str, seats: int, jokers: int, where: tuple[str, int] | Path, log_file: Path | None
 ) -> int:
     name, key = validate_name(name), own_key()
     _check_new(log_file)
-    with closing(transports.for_host(*where)) as transport:
+    with closing(transports.for_host(where)) as transport:
         seat = SeatFile.create(name, **transport.notes)
         host, runner = Host(key, seat.notes), Runner(seat, None, log_file)
         host.open_lobby(seats, partial(new_game, jokers=jokers))
@@ -39,8 +40,8 @@ def host_game(
             seat.close(discard=runner.log is None)
 
 
-def join_game(console: Console, invite: str, name: str, log_file: Path | None) -> int:
-    with closing(transports.for_guest(invite)) as transport:
+def join_game(console: Console, invite: str, name: str, card: Path | None, log_file: Path | None) -> int:
+    with closing(transports.for_guest(invite, card)) as transport:
         name, key = validate_name(name), own_key()
         _check_new(log_file)
         earlier = SeatFile.invited(transport.invite, name)
@@ -62,7 +63,7 @@ def resume_live(log: Log, console: Console, invite: str | None) -> int:
         notes, runner = seat.notes, Runner(seat, log)
         _check_playable(notes, history)
         if notes.invite:
-            with closing(transports.for_guest(invite or notes.invite)) as to_host:
+            with closing(transports.for_guest(invite or notes.invite, transports.card_of(notes))) as to_host:
                 if invite:
                     seat.note(**to_host.notes)
                 guest = Guest(own_key(), notes, history)
@@ -76,8 +77,10 @@ def resume_live(log: Log, console: Console, invite: str | None) -> int:
 
 
 def send_last_line(history: History) -> None:
-    """A host that crashed at the very end may still owe its guests the last line."""
+    """After a finished game, the guests or a club's archive may still lack its end."""
     with suppress(KnobelnError), closing(SeatFile.open(history.game.start)) as seat:
+        if card := transports.card_of(seat.notes):
+            _supply_archive(card, history)
         if not seat.notes.invite and not seat.notes.end:
             host, runner = Host(own_key(), seat.notes, history), Runner(seat, None)
             with (
@@ -85,6 +88,19 @@ def send_last_line(history: History) -> None:
                 Network(transport.run(runner, host), runner, host) as network,
             ):
                 settle(network, seat)
+
+
+def _supply_archive(card: Path, history: History) -> None:
+    try:
+        from .club.transport import supply_archive
+
+        supply_archive(card, history.lines)
+    except KnobelnError as error:
+        terminal.complain(
+            _("The club's archive may lack lines of this game. {cause}", cause=say(error.sentence))
+        )
+    else:
+        terminal.show([_("The club's archive has the whole game.")])
 
 
 def _check_playable(notes: Notes, history: History) -> None:

@@ -13,6 +13,7 @@ from knobeln_cli.userdata.folders import data_folder
 from knobeln_cli.userdata.identity import own_public_key
 from knobeln_cli.userdata.saved_games import logs_in
 from knobeln_events import GameStarted, KnobelnError
+from knobeln_events.game.events import Hex
 from knobeln_events.game.shares import chain_from
 from knobeln_events.storage.journal import Journal, make_folder
 
@@ -23,6 +24,8 @@ class Notes(Pledges):
     format: Literal[1] = 1
     invite: str | None = None  # a guest's
     listen: tuple[str, int, str] | None = None  # the host's address, port and code
+    card: str | None = None  # at a club: the path of the member's card
+    table: tuple[Hex, str] | None = None  # at a club: the host's secret key for the table, and its code
 
 
 class SeatFile:

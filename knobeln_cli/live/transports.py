@@ -1,6 +1,10 @@
 """What carries a game's messages. Each transport is imported only when it is used."""
 
+import os
+from pathlib import Path
 from typing import Protocol
+
+from knobeln_events import KnobelnError
 
 from .protocol.guest import Guest
 from .protocol.host import Host
@@ -28,18 +32,43 @@ class GuestTransport(Protocol):
     def close(self) -> None: ...
 
 
-def for_host(address: str, port: int, code: str | None = None) -> HostTransport:
+def for_host(where: tuple[str, int] | Path) -> HostTransport:
+    """`where` is an address and a port to listen on, or a club card."""
+    if isinstance(where, Path):
+        from .club.transport import ClubHost
+
+        return ClubHost(where)
     from .websocket.server import DirectHost
 
-    return DirectHost(address, port, code)
-
-
-def for_guest(invite: str) -> GuestTransport:
-    from .websocket.client import DirectGuest
-
-    return DirectGuest(invite)
+    return DirectHost(*where)
 
 
 def for_returning_host(notes: Notes) -> HostTransport:
+    if card := card_of(notes):
+        from .club.transport import ClubHost
+
+        return ClubHost(card, notes.table)
+    from .websocket.server import DirectHost
+
     assert notes.listen
-    return for_host(*notes.listen)
+    return DirectHost(*notes.listen)
+
+
+def for_guest(invite: str, card: Path | None) -> GuestTransport:
+    """The invite decides, so a card that is always set does not get in the way of a direct game."""
+    if not invite.strip().lower().startswith("club:"):
+        from .websocket.client import DirectGuest
+
+        return DirectGuest(invite)
+    if card is None:
+        raise KnobelnError("This invite is to a club's game. Add --club CARD, or set KNOBELN_CLUB.")
+    from .club.transport import ClubGuest
+
+    return ClubGuest(card, invite)
+
+
+def card_of(notes: Notes) -> Path | None:
+    """The card that a club's game was played with or, if that has moved, the one in KNOBELN_CLUB."""
+    if notes.card is None:
+        return None
+    return Path(notes.card if Path(notes.card).exists() else os.environ.get("KNOBELN_CLUB") or notes.card)

@@ -9,13 +9,14 @@ from typing import Any
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
 
+from knobeln_cli.live.addresses import is_loopback, open_port
 from knobeln_cli.live.conversation import Door, new_code
 from knobeln_cli.live.protocol.host import Host
 from knobeln_cli.live.runner import Runner
 from knobeln_cli.views.play.lobby import invitation
 
 from .connection import OPTIONS, WebSocket
-from .invites import invite_to, is_loopback, open_port
+from .invites import invite_to
 
 
 class DirectHost:

@@ -19,32 +19,11 @@ from websockets.sync.client import connect
 from knobeln_cli.live.conversation import MOST_STRANGERS
 from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE, Challenge, decode
 from knobeln_cli.live.websocket.invites import invite_to, parse_invite
-from knobeln_events import Box, Held, Scored, audit
+from knobeln_events import Scored, audit
+from tests.cli.live.players import MOVES, assert_same_finished_game, ended, moves_left
 from tests.cli.live.protocol.room import NONCE, Chair
 from tests.helpers import DATA, LIVE, lines_of, written
 from tests.terminal import Terminal
-
-MOVES = [move for box in Box for move in ("roll", "roll", f"score {box}")]
-
-
-def ended(player):
-    out, err = player.communicate(timeout=90)
-    assert "Traceback" not in err
-    return SimpleNamespace(code=player.returncode, out=out, err=err)
-
-
-def assert_same_finished_game(*names):
-    assert len({Path(f"{name}.jsonl").read_bytes() for name in names}) == 1
-    found = audit(f"{names[0]}.jsonl")
-    assert (found.fault, found.history.game.finished) == (None, True)
-
-
-def moves_left(name):
-    game = audit(f"{name}.jsonl").history.game
-    made = 3 * (13 - len(game.cards[game.names.index(name)].open_boxes))
-    if game.player == name:
-        made += game.throws + isinstance(game.last, Held)
-    return MOVES[made:]
 
 
 @pytest.mark.parametrize("guests", [["Bo"], ["Søren", "李明", "[bold]"]], ids=["two", "four"])

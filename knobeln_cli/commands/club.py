@@ -1,0 +1,191 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
+
+from ._club_card import club_option, required
+from ._options import json_option, language_option
+
+if TYPE_CHECKING:
+    from knobeln_cli.live.club.folder import ClubFolder
+    from knobeln_cli.live.club.settings import Settings
+
+_FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)
+_PORT = click.IntRange(0, 65535)
+
+_folder_argument = click.argument("folder", metavar="DIR", type=_FOLDER)
+_members_argument = click.argument("members", metavar="MEMBER...", nargs=-1, required=True)
+_address_option = click.option(
+    "--address", "addresses", multiple=True, metavar="HOST", help="What the cards dial. Three make a cluster."
+)
+
+
+@click.group("club", invoke_without_command=True)
+@language_option
+@click.pass_context
+def command(ctx: click.Context) -> None:
+    """Run a club's server, or read its games.
+
+    Members play from behind any router, since they all dial the server.
+
+    \b
+    Examples:
+      knobeln club init ourclub Anna Bo
+      knobeln club serve ourclub
+      knobeln club games --club ourclub/Anna.card
+    """
+    if ctx.invoked_subcommand is None:
+        click.echo(ctx.get_help())
+
+
+@command.command(context_settings={"show_default": True})
+@_folder_argument
+@_members_argument
+@click.option("--listen", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 opens it to the network.")
+@_address_option
+@click.option("--port", type=_PORT, default=4222, metavar="N", help="0 picks a free one.")
+@language_option
+def init(folder: Path, members: Sequence[str], listen: str, addresses: tuple[str, ...], port: int) -> None:
+    """Make a club, with a card for each member.
+
+    \b
+    Example:
+      knobeln club init ourclub Anna Bo --listen 0.0.0.0 --address dice.example.org
+    """
+    club = _club(folder)
+    _show_set_up(club, club.create(members, listen, addresses, port))
+
+
+@command.command()
+@_folder_argument
+@click.option(
+    "--server", "number", type=click.IntRange(1), metavar="N", help="Which of a cluster's servers this is."
+)
+@language_option
+def serve(folder: Path, number: int | None) -> None:
+    """Run the club's server until it is stopped.
+
+    \b
+    Example:
+      knobeln club serve ourclub
+    """
+    from knobeln_cli.live.club import server
+
+    def ready(settings: "Settings") -> None:
+        terminal.show([_("The club is open at {server}", server=settings.servers[(number or 1) - 1])])
+
+    server.serve(_club(folder), number, ready)
+
+
+@command.command()
+@_folder_argument
+@_members_argument
+@language_option
+def add(folder: Path, members: Sequence[str]) -> None:
+    """Add members, also while the server runs.
+
+    \b
+    Example:
+      knobeln club add ourclub Cleo
+    """
+    from knobeln_cli.views.play.club import cards_written
+
+    terminal.show(cards_written(_club(folder).add(members)))
+
+
+@command.command()
+@_folder_argument
+@_members_argument
+@language_option
+def remove(folder: Path, members: Sequence[str]) -> None:
+    """Remove members, also while the server runs.
+
+    \b
+    Example:
+      knobeln club remove ourclub Cleo
+    """
+    _club(folder).remove(members)
+    terminal.show([_("The cards of {members} no longer work. Their games stay.", members=", ".join(members))])
+
+
+@command.command()
+@_folder_argument
+@click.option("--listen", metavar="ADDRESS", help="0.0.0.0 opens it to the network.")
+@_address_option
+@click.option("--port", type=_PORT, metavar="N", help="0 picks a free one.")
+@language_option
+def move(folder: Path, listen: str | None, addresses: tuple[str, ...], port: int | None) -> None:
+    """Change the club's address, and rewrite the cards.
+
+    Members and games stay. Restart the server afterwards.
+
+    \b
+    Example:
+      knobeln club move ourclub --listen 0.0.0.0 --address dice.example.org
+    """
+    club = _club(folder)
+    _show_set_up(club, club.move(listen, addresses, port))
+
+
+@command.command()
+@club_option
+@json_option
+@language_option
+def games(card: Path | None, as_json: bool) -> None:
+    """List the club's games, the latest first.
+
+    \b
+    Example:
+      knobeln club games --club Anna.card
+    """
+    from knobeln_cli.live.club.games import list_games
+    from knobeln_cli.live.club.member_card import read_card
+    from knobeln_cli.views.play.club import club_game_json, club_games
+
+    with terminal.progress(_("Reading games")) as report:
+        found = list_games(read_card(required(card)), report)
+    if as_json:
+        terminal.show_json([club_game_json(game) for game in found])
+    else:
+        terminal.show(club_games(found))
+
+
+@command.command()
+@click.option("--out", "folder", type=_FOLDER, required=True, metavar="DIR", help="Where the logs go.")
+@club_option
+@language_option
+def fetch(folder: Path, card: Path | None) -> None:
+    """Write the club's games as ordinary logs.
+
+    Only what is new is written, and every line is checked.
+
+    \b
+    Example:
+      knobeln club fetch --out season --club Anna.card
+    """
+    from knobeln_cli.live.club.games import fetch_games
+    from knobeln_cli.live.club.member_card import read_card
+    from knobeln_cli.views.play.club import disputed, fetched
+
+    with terminal.progress(_("Reading games")) as report:
+        found, written = fetch_games(read_card(required(card)), folder, report)
+    terminal.show(fetched(found, written))
+    terminal.complain(*(disputed(game, folder) for game in found if game.versions > 1))
+
+
+def _club(folder: Path) -> "ClubFolder":
+    from knobeln_cli.live.club.folder import ClubFolder
+
+    return ClubFolder(folder)
+
+
+def _show_set_up(club: "ClubFolder", settings: "Settings") -> None:
+    from knobeln_cli.live.addresses import is_loopback
+    from knobeln_cli.views.play.club import cards_written, where_to_serve
+
+    terminal.show(cards_written([club.card_file(name) for name in settings.members]))
+    terminal.show(where_to_serve(club.path, settings.servers, local_only=is_loopback(settings.listen)))

@@ -1,0 +1,131 @@
+"""The club's JetStream stream. A member appends under `games.USER.ID`, and reads one message at a time."""
+
+import re
+from collections import Counter
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from knobeln_events import KnobelnError
+
+from .broker import Broker, NoReply
+from .versions import ID_DIGITS, Versions
+
+STREAM = "GAMES"
+GET_MESSAGE = f"$JS.API.STREAM.MSG.GET.{STREAM}"
+GET_INFO = f"$JS.API.STREAM.INFO.{STREAM}"
+LARGEST_ARCHIVE = 2**30
+
+# JetStream's error codes.
+_NO_MESSAGE = 10037
+_OTHER_SETTINGS = 10058
+_NOT_STORED = 10077
+
+
+class ArchiveDown(KnobelnError):
+    """The archive did not do what it was asked."""
+
+
+class ArchiveFull(ArchiveDown):
+    """Trying again will not help."""
+
+
+class _Error(Struct):
+    err_code: int = 0
+    description: str = ""
+
+
+class _Reply(Struct):
+    error: _Error | None = None
+
+
+class _Stored(Struct):
+    seq: int
+    data: bytes = b""
+
+
+class _Message(_Reply):
+    message: _Stored | None = None
+
+
+class _State(Struct):
+    subjects: dict[str, int] = {}
+
+
+class _Info(_Reply):
+    created: str = ""
+    total: int = 0
+    state: _State = msgspec.field(default_factory=_State)
+
+
+_Answer = TypeVar("_Answer", bound=_Reply)
+
+
+class Archive:
+    def __init__(self, broker: Broker) -> None:
+        self._broker = broker
+        self._read_to: dict[Versions, int] = {}
+
+    async def create(self, copies: int) -> None:
+        """For the organiser's login alone. A stream that exists is left as it is."""
+        settings = {
+            "name": STREAM,
+            "subjects": ["games.*.*"],
+            "storage": "file",
+            "num_replicas": copies,
+            "max_bytes": LARGEST_ARCHIVE,
+            "max_msg_size": 2**16,
+            # Each of these closes a way for a member to remove games. A limit for each subject would open
+            # one, since the server can be made to send its replies to another member's subject.
+            "discard": "new",
+            "deny_delete": True,
+            "deny_purge": True,
+            "allow_rollup_hdrs": False,
+            "allow_direct": False,
+        }
+        await self._ask(f"$JS.API.STREAM.CREATE.{STREAM}", settings, _Reply, harmless=_OTHER_SETTINGS)
+
+    async def append(self, id: str, message: bytes) -> None:
+        """The message is stored when this returns."""
+        await self._ask(f"games.{self._broker.user}.{id}", msgspec.Raw(message), _Reply)
+
+    async def read(self, versions: Versions) -> None:
+        """Give a game the messages that it has not had from this archive yet."""
+        while True:
+            wanted = {"seq": self._read_to.get(versions, 0) + 1, "next_by_subj": f"games.*.{versions.id}"}
+            found = (await self._ask(GET_MESSAGE, wanted, _Message, harmless=_NO_MESSAGE)).message
+            if found is None:
+                return
+            versions.take(found.data)
+            self._read_to[versions] = found.seq
+
+    async def marks(self) -> dict[str, str]:
+        """Each id that has messages, with a mark that changes whenever they do."""
+        counts: Counter[str] = Counter()
+        seen = 0
+        while True:
+            info = await self._ask(GET_INFO, {"subjects_filter": "games.*.*", "offset": seen}, _Info)
+            for subject, count in info.state.subjects.items():
+                counts[subject.rpartition(".")[2]] += count
+            seen += len(info.state.subjects)
+            if seen >= info.total or not info.state.subjects:
+                break
+        ids = [id for id in counts if re.fullmatch(f"[0-9a-f]{{{ID_DIGITS}}}", id)]
+        return {id: f"{info.created} {counts[id]}" for id in ids}
+
+    async def _ask(
+        self, subject: str, body: Any, kind: type[_Answer], harmless: int | None = None
+    ) -> _Answer:
+        try:
+            reply = msgspec.json.decode(await self._broker.ask(subject, msgspec.json.encode(body)), type=kind)
+        except (NoReply, ValueError, RecursionError):
+            raise ArchiveDown(
+                "The club's archive does not answer. Try again, or tell the organiser."
+            ) from None
+        if reply.error is None or reply.error.err_code == harmless:
+            return reply
+        raise (ArchiveFull if reply.error.err_code == _NOT_STORED else ArchiveDown)(
+            "The club's archive reports an error: {cause}. Tell the organiser.",
+            cause=reply.error.description[:120],
+        )

@@ -1,0 +1,187 @@
+"""A connection to the club's server. This is the only module that uses the NATS client."""
+
+import asyncio
+import logging
+import os
+import ssl
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from nats import errors
+from nats.aio import client
+from nats.aio.msg import Msg
+
+from knobeln_events import KnobelnError
+
+from .member_card import Address, MemberCard
+
+SERVER_NAME = "knobeln-club"  # in every club's certificate, so that a club can move
+_TIMEOUT = 5  # seconds
+_MOST_UNREAD = 8 * 2**20  # bytes; a flood beyond this is dropped
+
+# Both would print into the game: nats-py its tracebacks, and asyncio a warning about how nats-py starts TLS.
+for _library in "nats", "asyncio":
+    logging.getLogger(_library).addHandler(logging.NullHandler())
+
+
+class Unreachable(KnobelnError):
+    """The server cannot be used now, and a later try may succeed."""
+
+
+class NoReply(Exception):
+    """Nobody answered a request in time."""
+
+
+class _Client(client.Client):
+    async def _process_msg(self, *parts: Any, **named: Any) -> None:
+        # Any member can send a subject that is not UTF-8, and nats-py would stop reading for good.
+        with suppress(UnicodeError):
+            await super()._process_msg(*parts, **named)
+
+
+class Broker:
+    """It never reconnects by itself, because nats-py would dial any server that this one advertises."""
+
+    def __init__(self, card: MemberCard) -> None:
+        self.user = card.login.user
+        self.lost = asyncio.Event()
+        self._card = card
+        self._client = _Client()
+        self._outbox: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
+        self._sender: asyncio.Task[None] | None = None
+
+    def send(self, subject: str, data: bytes) -> None:
+        """Never waits. The message may be lost."""
+        self._outbox.put_nowait((subject, data))
+
+    async def ask(self, subject: str, data: bytes) -> bytes:
+        try:
+            return (await self._client.request(subject, data, _TIMEOUT)).data
+        except (errors.Error, OSError):
+            raise NoReply from None
+
+    @asynccontextmanager
+    async def listening(self, subject: str, take: Callable[[bytes], None]) -> AsyncIterator[None]:
+        async def deliver(message: Msg) -> None:
+            take(message.data)
+
+        subscription = None
+        with suppress(errors.Error):  # the connection has ended, and `lost` says so
+            subscription = await self._client.subscribe(subject, cb=deliver, pending_bytes_limit=_MOST_UNREAD)
+        try:
+            yield
+        finally:
+            with suppress(errors.Error, OSError):
+                if subscription:
+                    await subscription.unsubscribe()
+
+    async def close(self) -> None:
+        """Send what is still waiting, if that is quick."""
+        with suppress(errors.Error, OSError):
+            if self._client.is_connected:
+                async with asyncio.timeout(1):
+                    await self._outbox.join()
+                    await self._client.flush()
+        if self._sender:
+            self._sender.cancel()
+        with suppress(errors.Error, OSError):
+            async with asyncio.timeout(1):
+                await self._client.close()
+
+    async def _open(self, server: Address) -> None:
+        async def check(error: Exception) -> None:
+            if self._sender is None:
+                raise error  # or nats-py goes on dialling a closed port for two minutes
+
+        async def closed() -> None:
+            self.lost.set()
+
+        async with asyncio.timeout(_TIMEOUT):
+            await self._client.connect(
+                f"tls://{server}",
+                tls=_trusting(self._card.certificate),
+                tls_hostname=SERVER_NAME,
+                user=self.user,
+                password=self._card.login.password,
+                inbox_prefix=f"inbox.{self.user}",
+                allow_reconnect=False,
+                connect_timeout=_TIMEOUT,
+                ping_interval=_TIMEOUT,
+                error_cb=check,
+                closed_cb=closed,
+            )
+        self._sender = asyncio.create_task(self._send_all())
+
+    async def _send_all(self) -> None:
+        while True:
+            subject, data = await self._outbox.get()
+            with suppress(errors.Error, OSError):
+                await self._client.publish(subject, data)
+            self._outbox.task_done()
+
+
+async def connect(card: MemberCard) -> Broker:
+    """Try each of the card's servers once."""
+    if [int(part) for part in client.__version__.split(".")[:2]] < [2, 17]:
+        raise KnobelnError("This nats-py can log in unencrypted. Upgrade it: pip install --upgrade nats-py")
+    failures = []
+    for server in card.servers:
+        broker = Broker(card)
+        try:
+            await broker._open(server)
+        except BaseException as error:
+            await broker.close()
+            if not isinstance(error, errors.Error | OSError | ValueError):
+                raise
+            failures.append(_explained(error, server))
+        else:
+            return broker
+    raise next((failure for failure in failures if not isinstance(failure, Unreachable)), failures[0])
+
+
+async def reconnect(card: MemberCard) -> Broker:
+    """Keep trying, unless the card is refused."""
+    pause = 0.1
+    while True:
+        with suppress(Unreachable):
+            return await connect(card)
+        await asyncio.sleep(pause)
+        pause = min(pause * 2, 1)
+
+
+@asynccontextmanager
+async def connected(card: MemberCard) -> AsyncIterator[Broker]:
+    broker = await connect(card)
+    try:
+        yield broker
+    finally:
+        await broker.close()
+
+
+def _trusting(certificate: str) -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    try:
+        context.load_verify_locations(cadata=certificate)
+    except (ssl.SSLError, TypeError, ValueError):
+        raise KnobelnError("The certificate on your club card is damaged. Ask for the card again.") from None
+    return context
+
+
+def _explained(error: BaseException, server: Address) -> KnobelnError:
+    if isinstance(error, ssl.SSLCertVerificationError | errors.SecureConnWantedError):
+        return Unreachable(
+            "The server at {server} does not have the certificate on your club card, so your password was "
+            "not sent. Ask the organiser whether you need a new card.",
+            server=server,
+        )
+    if "authorization violation" in str(error).lower():
+        return KnobelnError(
+            "The club does not accept the password on your card. Ask the organiser for a new card."
+        )
+    refused = isinstance(error, ConnectionError) and error.errno
+    return Unreachable(
+        "No club server answers at {server} ({cause}). Ask the organiser whether it is running.",
+        server=server,
+        cause=os.strerror(refused) if refused else (str(error) or type(error).__name__)[:120],
+    )

@@ -1,0 +1,152 @@
+"""The organiser's folder: the settings, the certificate, the server's configuration and the cards."""
+
+import ipaddress
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from knobeln_events import KnobelnError
+from knobeln_events.errors import cause
+from knobeln_events.game.names import same_name, validate_name
+from knobeln_events.storage.journal import Journal, make_folder, writing
+
+from .broker import SERVER_NAME
+from .certificate import new_certificate
+from .member_card import Address, Login, MemberCard
+from .settings import Settings, configuration, new_login, server_addresses
+
+
+class ClubFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._settings_file = path / "club.json"
+
+    def create(self, members: Sequence[str], listen: str, addresses: tuple[str, ...], port: int) -> Settings:
+        if self._settings_file.exists():
+            raise KnobelnError(
+                "{folder} holds a club already. Change it with knobeln club add, remove or move.",
+                folder=self.path,
+            )
+        if self.path.is_dir() and any(self.path.iterdir()):
+            raise KnobelnError("{folder} is not empty. Give the club a folder of its own.", folder=self.path)
+        servers = server_addresses(_listen_address(listen), addresses, port)
+        settings = _with_members(Settings(1, listen, servers, new_login("admin"), {}), members)
+        make_folder(self.path, private=True)
+        self._write_certificate("certificate.pem", "key.pem", [SERVER_NAME])
+        return self._save(settings, moved=True)
+
+    def add(self, members: Sequence[str]) -> list[Path]:
+        """Returns the new cards."""
+        before = self.settings()
+        after = self._save(_with_members(before, members))
+        return [self.card_file(name) for name in after.members if name not in before.members]
+
+    def remove(self, members: Sequence[str]) -> None:
+        settings, leaving = self.settings(), []
+        for text in members:
+            if (name := same_name(text, list(settings.members))) is None:
+                raise KnobelnError(
+                    "The club has no member called {name}. Its members are: {members}",
+                    name=text,
+                    members=", ".join(settings.members) or "-",
+                )
+            leaving.append(name)
+        staying = {name: login for name, login in settings.members.items() if name not in leaving}
+        self._save(replace(settings, members=staying))
+        for name in leaving:
+            self.card_file(name).unlink(missing_ok=True)
+
+    def move(self, listen: str | None, addresses: tuple[str, ...], port: int | None) -> Settings:
+        """What is not given stays, except that an address which followed `listen` follows it again."""
+        old = self.settings()
+        listen = _listen_address(listen or old.listen)
+        if not addresses and [server.host for server in old.servers] != [old.listen]:
+            addresses = tuple(str(server) if port is None else server.host for server in old.servers)
+        servers = server_addresses(listen, addresses, old.servers[0].port if port is None else port)
+        if len(servers) != len(old.servers):
+            raise KnobelnError("A club keeps its number of servers. Make a new one with: knobeln club init")
+        return self._save(replace(old, listen=listen, servers=servers), moved=True)
+
+    def settings(self) -> Settings:
+        try:
+            return msgspec.json.decode(self._settings_file.read_bytes(), type=Settings)
+        except OSError as error:
+            raise KnobelnError(
+                "{file} cannot be read: {cause}. Give the folder that knobeln club init made.",
+                file=self._settings_file,
+                cause=cause(error),
+            ) from None
+        except (ValueError, RecursionError):
+            raise KnobelnError(
+                "{file} is damaged. Restore it from a backup.", file=self._settings_file
+            ) from None
+
+    def card(self, member: str, login: Login, servers: tuple[Address, ...]) -> MemberCard:
+        return MemberCard(
+            1, member, servers, login, (self.path / "certificate.pem").read_text("ascii", "ignore")
+        )
+
+    def card_file(self, member: str) -> Path:
+        return self.path / f"{member}.card"
+
+    def write_configuration(self, settings: Settings, server: int, *, syncs: bool = False) -> Path:
+        path = self.path / f"server{settings.label(server)}.conf"
+        _replace(path, configuration(settings, server, syncs=syncs).encode())
+        return path
+
+    def _save(self, settings: Settings, *, moved: bool = False) -> Settings:
+        for name, login in settings.members.items():
+            _replace(self.card_file(name), _readable(self.card(name, login, settings.servers)))
+        if moved:
+            for server in range(len(settings.servers)):
+                self.write_configuration(settings, server)
+            if len(settings.servers) > 1:
+                self._write_certificate(
+                    "cluster.pem", "cluster-key.pem", [each.host for each in settings.servers]
+                )
+        _replace(self._settings_file, _readable(settings))  # last, since a running server acts on it
+        return settings
+
+    def _write_certificate(self, name: str, key_name: str, hosts: Sequence[str]) -> None:
+        for file, text in zip((name, key_name), new_certificate(hosts), strict=True):
+            _replace(self.path / file, text.encode())
+
+
+def _with_members(settings: Settings, names: Sequence[str]) -> Settings:
+    members = dict(settings.members)
+    for text in names:
+        name = validate_name(text, list(members))
+        if re.search(r'^\.|[/\\<>"|?*]', name):
+            raise KnobelnError(
+                "A card is named after its member, and {name} cannot be a file's name. Choose another.",
+                name=name,
+            )
+        members[name] = new_login()
+    return replace(settings, members=members)
+
+
+def _listen_address(text: str) -> str:
+    try:
+        ipaddress.ip_address(text)
+    except ValueError:
+        raise KnobelnError(
+            '--listen takes an IP address of this machine, or 0.0.0.0 for all of them, not "{text}".',
+            text=text[:80],
+        ) from None
+    return text
+
+
+def _readable(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """The file appears whole or not at all, and only its owner can read it."""
+    draft = path.with_name(f".draft-{os.urandom(8).hex()}")
+    Journal.create(draft, data, private=True).close()
+    with writing(path):
+        draft.replace(path)
