@@ -16,7 +16,7 @@ def stats_lines(stats: Stats, skill: bool) -> list[Text]:
         unfinished = _league(stats) if stats.unfinished_only else []
         return [Text(_("There is no sound, finished game to count yet.")), *unfinished]
     rating = _(
-        "The rating estimates strength from whom each player finished ahead of. It starts at {first}.",
+        "The rating is an estimate, from each game's ranks. Everyone starts at {first}.",
         first=FIRST_RATING,
     )
     return [
@@ -65,9 +65,7 @@ def _points(stats: Stats, skill: bool) -> list[Text]:
     if any(len(player.cards) < player.games for player in stats.players):
         notes.append(_("Cards that a resignation left part-filled are not in these figures."))
     if skill:
-        notes.append(
-            _("Mistakes are the points a game lost against best play, where every throw is recorded.")
-        )
+        notes.append(_("Mistakes are the mean points lost in a game, where all throws are recorded."))
     return [*_grid(head, rows), *map(Text, notes)]
 
 
@@ -89,7 +87,7 @@ def _dice(stats: Stats) -> list[Text]:
         notes.append(
             _(
                 "Some cards seem to hold only each turn's final dice, which are chosen and so not random. "
-                "They are left out: {counts}.",
+                "Cards left out for that reason: {counts}.",
                 counts=", ".join(partial),
             )
         )
@@ -97,7 +95,7 @@ def _dice(stats: Stats) -> list[Text]:
     if not tested:
         return [*map(Text, notes), Text(_("Too few throws are recorded to test the dice."))]
     odd = ", ".join(name for name, p_value in tested.items() if p_value < ODD_BELOW)
-    rows = [(player.name, *player.faces, _shown(player.p_value, percent)) for player in players]
+    rows = [(p.name, *p.faces, _shown(p.p_value, percent)) for p in players if any(p.faces)]
     meaning = _(
         "p is how often fair dice fall at least this unevenly (a chi-square test), "
         "so only a p under {limit} is odd.",
