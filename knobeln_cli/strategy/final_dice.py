@@ -2,10 +2,10 @@
 
 from math import comb
 
-from knobeln_events import Game, Rolled, Scored
-from knobeln_events.game.rules import Dice
+from knobeln_events import Game, JokerUsed, Rolled
+from knobeln_events.game.rules import ROUNDS, Dice
 
-# Best play keeps about one first throw in twenty. This allows for a far hastier player.
+# Good players seldom keep their first throw. This allows for one who does so in every fourth turn.
 _KEEPS_FIRST_THROW = 0.25
 _FALSE_ALARM = 0.001
 
@@ -18,15 +18,25 @@ def only_final_dice(game: Game, seat: int) -> bool:
     """
     if not game.source.typed or game.start.players[seat].bot:
         return False
-    turns = single = 0
-    seen: set[Dice] = set()
+    rethrown = _rethrown(game, seat)
+    ended = [rethrown[round] for round in rethrown if round <= ROUNDS - len(game.cards[seat].open_boxes)]
+    return _chance_of_at_least(ended.count(False), len(ended)) < _FALSE_ALARM
+
+
+def rounds_typed_in_full(game: Game, seat: int) -> set[int]:
+    """The rounds of such a card that can be judged after all, since their throws differ."""
+    return {round for round, rethrown in _rethrown(game, seat).items() if rethrown}
+
+
+def _rethrown(game: Game, seat: int) -> dict[int, bool]:
+    """For each round in which the seat used no joker, whether its throws show more than one set of faces."""
+    seen: dict[int, set[Dice]] = {}
     for before, after in game.steps():
-        if isinstance(after.last, Rolled):
-            seen = {after.dice} | (seen if before.throws else set())
-        elif isinstance(after.last, Scored) and before.seat == seat and not before.joker_used:
-            turns += 1
-            single += len(seen) == 1
-    return _chance_of_at_least(single, turns) < _FALSE_ALARM
+        if before.seat == seat and isinstance(after.last, Rolled):
+            seen.setdefault(before.round, set()).add(after.dice)
+        elif before.seat == seat and isinstance(after.last, JokerUsed):
+            del seen[before.round]
+    return {round: len(dice) > 1 for round, dice in seen.items()}
 
 
 def _chance_of_at_least(single: int, turns: int) -> float:

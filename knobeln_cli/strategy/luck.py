@@ -90,7 +90,7 @@ def split_totals(game: Game, lines: Sequence[int]) -> list[Split]:
     turns = dict(zip(cards, outlooks(solution, cards), strict=True))
     for step, before, after in steps:
         mover, outlook = splits[before.seat], turns[card_at_start(before)]
-        move = None if isinstance(after.last, Rolled) else _move(before, after)
+        move = choice_made(after)
         seen = before if move else after
         position = Position.of(seen)
         best = outlook.best(position)
@@ -106,13 +106,17 @@ def split_totals(game: Game, lines: Sequence[int]) -> list[Split]:
     return splits
 
 
+def choice_made(game: Game) -> Move | None:
+    """The hold, joker or box that led to this game, if it was one of those."""
+    if game.before is None or not isinstance(game.last, Held | JokerUsed | Scored):
+        return None
+    return (
+        Roll() if isinstance(game.last, Held) and not game.last.dice else move_behind(game.before, game.last)
+    )
+
+
 def _unjudged(game: Game, seat: int) -> Unjudged | None:
     return "pad" if game.source.pad else "final_dice" if only_final_dice(game, seat) else None
-
-
-def _move(before: Game, after: Game) -> Move | None:
-    event = after.last
-    return Roll() if isinstance(event, Held) and not event.dice else move_behind(before, event)
 
 
 def _best_box(outlook: Outlook, position: Position) -> float:

@@ -69,4 +69,7 @@ def _bell_curves(rests: Sequence[Rest]) -> Doubles:
     root = np.cbrt(1 + skew / 2 * z)
     z = 3 * z / (root * root + root + 1) + skew / 6
     below = 0.5 + 0.5 * np.tanh(z * (0.7988 + 0.0353 * z * z))  # the normal curve, to 0.0002
-    return np.asarray(np.diff(below, prepend=0, append=1))
+    odds = np.ones((len(rests), TOTALS))
+    odds[:, :-1] = below
+    odds[:, 1:] -= below
+    return odds

@@ -63,6 +63,7 @@ def ends_of(rest: Rest) -> Ends:
     return Ends(rows, gains, leads_to, list(rests))
 
 
+@lru_cache(20_000)
 def _rest(state: int, jokers: int) -> Rest:
     upper_bits, upper = divmod(state % UPPER_STATES, UPPER_TOTALS)
     turns = ROUNDS - (state // UPPER_TOTALS).bit_count()

@@ -1,21 +1,22 @@
 """A whole game judged: each decision, everyone's chances line by line, and where it turned."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from knobeln_events import Game, Move, TakenBack
 from knobeln_events.game.rules import Dice
 from knobeln_events.verify.history import History
 
 from .chances import Chances, chances_in
+from .final_dice import rounds_typed_in_full
 from .forecast import DIGITS, Forecast, forecasts
 from .handfuls import Values
 from .luck import Moment as Moment
-from .luck import Split, split_totals
+from .luck import Split, choice_made, split_totals
 from .position import Position
-from .race import Race, race_in
+from .race import race_in
 from .turning_points import Step, TurningPoint, turning_points
 
 # From these losses on, the coach asks and the report marks the move.
@@ -50,7 +51,7 @@ class Decision(Struct, frozen=True):
 
 
 class Review(Split, frozen=True):
-    """One player's game."""
+    """One player's game. An unjudged card has decisions only in turns that show every throw."""
 
     resigned: bool
     decisions: list[Decision]
@@ -94,18 +95,26 @@ def review_game(game: Game, lines: Sequence[int] | None = None) -> GameReview:
     lines = lines or range(1, len(games) + 1)
     splits = split_totals(game, lines)
     turns = forecasts(race_in(each) for each in games if not each.over)
-    players = [
-        Review(*astuple(split), seat in game.resigned, _decisions(split, games, turns))  # type: ignore[call-arg]
-        for seat, split in enumerate(splits)
-    ]
-    chances = chances_in(games, turns)
+    in_full = {seat: rounds_typed_in_full(game, seat) for seat, split in enumerate(splits) if split.unjudged}
+    chances, decisions = chances_in(games, turns), []
     for at, each in enumerate(games):
-        if each.throws and splits[each.seat].unjudged:
+        if not each.throws:
+            continue
+        if each.seat in in_full and each.round not in in_full[each.seat]:
             # These dice may be a turn's last and not its first, so they tell nothing until they are scored.
             chances[at] = Chances(chances[at - 1].win, exact=False)
+        elif each is not game and (move := choice_made(games[at + 1])):
+            decisions.append(_decision(at + 1, lines[at + 1], each, move, turns[race_in(each)]))
+    players = [
+        Review(
+            **asdict(split),
+            resigned=seat in game.resigned,
+            decisions=[d for d in decisions if d.seat == seat],
+        )
+        for seat, split in enumerate(splits)
+    ]
     steps = list(map(Step, lines, games, chances))
-    win_losses = {decision.step: decision.win_loss for each in players for decision in each.decisions}
-    return GameReview(players, steps, turning_points(steps, win_losses))
+    return GameReview(players, steps, turning_points(steps, {d.step: d.win_loss for d in decisions}))
 
 
 def review(solution: Values, game: Game) -> list[Review]:
@@ -118,21 +127,13 @@ def mistakes(game: Game) -> list[float | None]:
     return [None if split.unjudged else split.figures(3)[2] for split in splits]
 
 
-def _decisions(split: Split, games: Sequence[Game], turns: Mapping[Race, Forecast]) -> list[Decision]:
-    return [
-        _decision(moment, moment.move, games[moment.step - 1], turns)
-        for moment in split.moments
-        if moment.move
-    ]
-
-
-def _decision(moment: Moment, move: Move, game: Game, turns: Mapping[Race, Forecast]) -> Decision:
-    turn, position = turns[race_in(game)], Position.of(game)
+def _decision(step: int, line: int, game: Game, move: Move, turn: Forecast) -> Decision:
+    position = Position.of(game)
     best, for_points = turn.best(position), turn.points.best(position)
     win = turn.win(position, move)
     loss = turn.points.worth(position, for_points) - turn.points.worth(position, move)
     return Decision(
-        moment.step, moment.line, game.seat, game.round, game.throws, game.dice, move, best, for_points,
+        step, line, game.seat, game.round, game.throws, game.dice, move, best, for_points,
         loss=loss,
         win_loss=round(turn.win(position, best) - win, DIGITS),
         exact=turn.race.exact,

@@ -1,35 +1,74 @@
 """The solver and what is built on it, beside yatzy-solver."""
 
+import shutil
+
 from yatzy_solver import Solver, Variant
 
 from knobeln_cli.userdata.folders import cache_folder
+from knobeln_events import audit
 
 from .measure import REPLAYS, Row, importing, knobeln, medians, megabytes, ratio
 
 GAMES = 5000
+REVIEWED = 1000
+SAMPLE = 25  # separate reviews that are timed, to stand for them all
+
+
+def forget():
+    shutil.rmtree(cache_folder(), ignore_errors=True)
+
+
+def build_peer():
+    return Solver.build(Variant("american+no-bonus"))
 
 
 def rows(folder):
-    def forget():
-        (cache_folder() / "strategy.bin").unlink(missing_ok=True)
+    yield from first_runs()
+    yield from later_runs()
+    yield from many_reviews(folder / "reviewed")
+    yield from simulations()
 
-    def build_peer():
-        return Solver.build(Variant("american+no-bonus"))
 
-    _, first, peer = medians(5, forget, knobeln("advise", "13356"), build_peer)
-    yield ratio("first `advise`, four layers, to yatzy-solver's one", first, peer, 1)
+def first_runs():
+    for_points = "advise", "13356"
+    to_win = "advise", "--game", REPLAYS / "four-players.jsonl", "--line", "2"
+    _, points, _, win, peer = medians(5, forget, knobeln(*for_points), forget, knobeln(*to_win), build_peer)
+    yield ratio("first `advise`, four layers, to yatzy-solver's one", points, peer, 0.7)
+    yield ratio("first `advise --game`, with win chances, to the same", win, peer, 1.5)
     forget()
-    yield Row("its memory", "peak", megabytes("advise", "13356"), 400, unit=" MB")
+    yield Row("its memory", "peak", megabytes(*to_win), 400, unit=" MB")
 
-    bare, advise, review = medians(
-        31,
+
+def later_runs():
+    two, four = REPLAYS / "two-players.jsonl", REPLAYS / "four-players.jsonl"
+    # The first throw of round 12 is where the most is left to solve exactly.
+    ending = next(line for line, _, game in audit(two).history.walk() if game.round == 12 and game.throws)
+    bare, advise, in_game, review_two, review_four = medians(
+        15,
         importing("click, msgspec, numpy"),
         knobeln("advise", "13356"),
-        knobeln("review", REPLAYS / "four-players.jsonl"),
+        knobeln("advise", "--game", two, "--line", str(ending.number)),
+        knobeln("review", two),
+        knobeln("review", four),
     )
     yield ratio("`advise`, to importing click, msgspec and numpy", advise, bare, 1.5)
-    yield ratio("`review` of four players, to the same", review, bare, 2.5)
+    yield ratio("`advise --game` in round 12, to the same", in_game, bare, 4)
+    yield ratio("`review` of two players, to the same", review_two, bare, 4)
+    yield ratio("`review` of four players, to the same", review_four, bare, 4)
 
+
+def many_reviews(folder):
+    bots = "--bot", "club", "--bot", "expert"
+    knobeln("simulate", "--seed", "review", "--games", str(REVIEWED), *bots, "--out", folder)()
+    sample = [knobeln("review", log, "--json") for log in sorted(folder.iterdir())[:SAMPLE]]
+    together, *separate = medians(1, knobeln("review", folder, "--json"), *sample)
+    yield ratio(
+        "`review` of 1,000 games, to 1,000 separate runs", together, sum(separate) * REVIEWED / SAMPLE, 0.2
+    )
+    yield Row("its memory", "peak", megabytes("review", folder, "--json"), 400, unit=" MB")
+
+
+def simulations():
     solver, simulate = build_peer(), ("simulate", "--seed", "benchmark", "--games")
     ours, theirs = medians(3, knobeln(*simulate, str(GAMES)), lambda: solver.simulate(2 * GAMES, 1))
     measured = f"{2 * GAMES / ours:.0f} cards a second against {2 * GAMES / theirs:.0f}"

@@ -55,7 +55,7 @@ def story_lines(review: GameReview, seat: int | None, width: int) -> list[Text]:
 
 def turning_text(point: TurningPoint, steps: Sequence[Step]) -> str:
     before, after = steps[point.step - 1], steps[point.step]
-    exact_after = point.exact if point.by == "choice" else after.chances.exact
+    exact_after = point.exact if point.by == "choice" else after.chances.exact or point.by == "resignation"
     return _(
         "Round {round}, line {line}. {cause} {player}'s chance went from {before} to {after}.",
         round=point.round,

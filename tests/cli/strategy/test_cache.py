@@ -1,10 +1,21 @@
+"""Building the solver's results, and keeping them."""
+
+import fcntl
+import functools
 import json
+import os
+import signal
 import subprocess
+import sys
+import time
+from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
-from knobeln_cli.strategy import cache
+from knobeln_cli.strategy import background, cache, cores
 from tests.helpers import COMMAND
 
 
@@ -20,7 +31,7 @@ def load():
     return cache.load_solution(lambda done, total: None)
 
 
-def test_the_table_is_built_once(builds, solved_once):
+def test_the_solution_is_built_once(builds, solved_once):
     load()
     assert np.array_equal(load(), solved_once[0])
     assert len(builds) == 1
@@ -30,7 +41,7 @@ def test_the_table_is_built_once(builds, solved_once):
     "harm",
     [lambda data: b"", lambda data: data[:-9], lambda data: data + b"x", lambda data: b"\x01" + data[1:]],
 )
-def test_a_damaged_table_is_built_again(builds, home, harm):
+def test_a_damaged_solution_is_built_again(builds, home, harm):
     load()
     path = home / "cache" / "strategy.bin"
     sound = path.read_bytes()
@@ -39,7 +50,7 @@ def test_a_damaged_table_is_built_again(builds, home, harm):
     assert (len(builds), path.read_bytes() == sound) == (2, True)
 
 
-def test_a_stale_table_is_built_again(builds, monkeypatch):
+def test_a_stale_solution_is_built_again(builds, monkeypatch):
     load()
     monkeypatch.setattr(cache, "METHOD", cache.METHOD + 1)
     load()
@@ -51,9 +62,84 @@ def test_a_folder_that_cannot_be_written_only_costs_the_build(builds, home, solv
     assert np.array_equal(load(), solved_once[0])
 
 
-def test_two_processes_may_build_at_once(home, solved_once):
-    both = [
-        subprocess.Popen([*COMMAND, "advise", "13356", "--json"], stdout=subprocess.PIPE) for _ in range(2)
-    ]
-    assert [json.loads(each.communicate()[0])[0]["expected"] for each in both] == [305.776] * 2
-    assert [path.read_bytes() == solved_once[1].read_bytes() for path in (home / "cache").iterdir()] == [True]
+def test_a_second_builder_waits_for_the_first(builds, home, solved_once, monkeypatch):
+    (home / "cache").mkdir(parents=True)
+    lock = os.open(home / "cache", os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+
+    def finish(seconds):
+        (home / "cache" / "strategy.bin").hardlink_to(solved_once[1])
+        os.close(lock)
+
+    monkeypatch.setattr(cache, "time", SimpleNamespace(monotonic=time.monotonic, sleep=finish))
+    assert (np.array_equal(load(), solved_once[0]), builds) == (True, [])
+
+
+def test_a_suspended_builder_does_not_block_the_next(builds, home, monkeypatch):
+    (home / "cache").mkdir(parents=True)
+    lock = os.open(home / "cache", os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    monkeypatch.setattr(cache, "_PATIENCE", 0.05)
+    load()
+    os.close(lock)
+    assert len(builds) == 1
+
+
+@pytest.mark.parametrize("trouble", ["a helper is killed", "no process can start", "there is no fork"])
+def test_all_the_work_is_done_when(trouble, monkeypatch):
+    done, parent = cores.shared_zeros(9), os.getpid()
+
+    def work(chunk):
+        if trouble == "a helper is killed" and os.getpid() != parent:
+            os.kill(os.getpid(), signal.SIGKILL)
+        done[chunk] = 1
+
+    monkeypatch.setattr(cores, "cores", lambda: 3)
+    if trouble == "no process can start":
+        monkeypatch.setattr(os, "fork", Mock(side_effect=BlockingIOError))
+    if trouble == "there is no fork":
+        monkeypatch.setattr(cores, "sys", SimpleNamespace(platform="win32"))
+    cores.on_all_cores(work, range(9))
+    assert done.tolist() == [1] * 9
+
+
+IN_BACKGROUND = """
+import sys
+from knobeln_cli.strategy.background import start_solving
+start_solving()
+assert "numpy" not in sys.modules
+print("started", flush=True)
+input()
+"""
+
+
+def test_the_background_builder_and_a_command_may_run_at_once(home, solved_once):
+    Path("numpy.py").write_text("raise SystemExit('the working folder must not be imported from')")
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-P", "-c", IN_BACKGROUND], **pipes) as game:
+        Path("elsewhere").mkdir()
+        advised = subprocess.check_output(
+            [*COMMAND, "advise", "13356", "--json"],
+            cwd="elsewhere",
+            env=os.environ | {"KNOBELN_HOME": str(home)},
+        )
+        give_up = time.monotonic() + 120
+        while not (home / "cache" / "risk.bin").exists():  # which advise does not need
+            assert time.monotonic() < give_up
+            time.sleep(0.05)
+        assert game.communicate(b"\n") == (b"started\n", b"")
+    assert json.loads(advised)[0]["expected"] == 305.776
+    assert sorted(path.name for path in (home / "cache").iterdir()) == ["risk.bin", "strategy.bin"]
+    assert (home / "cache" / "strategy.bin").read_bytes() == solved_once[1].read_bytes()
+
+
+def test_the_background_builder_starts_once_and_ends_with_the_game(home, monkeypatch):
+    at_exit = []
+    monkeypatch.setattr(background, "atexit", SimpleNamespace(register=at_exit.append))
+    monkeypatch.setattr(subprocess, "Popen", popen := Mock())
+    monkeypatch.setattr(background, "_start_builder", functools.cache(background._start_builder.__wrapped__))
+    background.start_solving()
+    background.start_solving()
+    (stop,) = at_exit
+    stop()
+    assert (popen.call_count, popen.return_value.terminate.call_count) == (1, 1)

@@ -7,12 +7,12 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from knobeln_cli.strategy.outlook import advice
+from knobeln_cli.strategy.outlook import advice, outlook_at
 from knobeln_cli.strategy.position import Position, described_card
 from knobeln_cli.strategy.states import state_of, upper_totals
-from knobeln_events import Box, points
+from knobeln_events import Box, Hold, Roll, Rolled, Scored, decide, evolve, legal_moves, points
 from knobeln_events.game.rules import BOXES, UPPER_BOXES
-from tests.helpers import DATA
+from tests.helpers import DATA, random_game
 
 ADVICE = json.loads((DATA / "advice.json").read_text())
 
@@ -21,8 +21,8 @@ def test_the_expected_totals(solution):
     assert solution[:, 0] == pytest.approx([245.8708, 274.9270, 294.0446, 307.4382], abs=2e-4)
 
 
-def test_the_table_has_the_same_bits_on_every_machine(solution, snapshot):
-    """If this changes on purpose, raise METHOD in the cache, so that old tables are built again."""
+def test_the_solution_has_the_same_bits_on_every_machine(solution, snapshot):
+    """If this changes on purpose, raise METHOD in the cache, so that old files are built again."""
     assert sha256(solution.astype("<f4").tobytes()).hexdigest() + "\n" == snapshot
 
 
@@ -103,10 +103,45 @@ def test_a_slow_solver_agrees_on_end_games(solution, boxes, upper, jokers):
     card = described_card(set(BOXES) - boxes, upper, jokers)
     assert solution[jokers, state_of(card)] == pytest.approx(throwing(boxes, upper, jokers, (), 1), abs=1e-3)
     for number in 1, 2, 3:
-        best = advice(solution, Position(card, (1, 4, 4, 6, 6), number))[0]
+        best = advice(Position(card, (1, 4, 4, 6, 6), number))[0]
         assert best.expected == pytest.approx(
             choosing(boxes, upper, jokers, (1, 4, 4, 6, 6), number), abs=1e-3
         )
+
+
+def test_the_solvers_turn_is_the_rulebooks(solution):
+    """The solver restates the turn as arrays. Here `decide` and `evolve` say what each move leads to."""
+
+    def worth(game, seat):
+        card = game.cards[seat]
+        if isinstance(game.last, Scored):
+            return card.total + float(solution[card.jokers, state_of(card)])
+        if game.throw_due:
+            thrown = throws_of(5 - len(game.held))
+            rolls = {
+                Rolled(game.player, tuple(sorted(game.held + new))): ways for new, ways in thrown.items()
+            }
+            return (
+                sum(ways * worth(evolve(game, roll), seat) for roll, ways in rolls.items()) / thrown.total()
+            )
+        position, outlook = Position.of(game), outlook_for(card, game.joker_used)
+        return card.total + outlook.worth(position, outlook.best(position))
+
+    @cache
+    def outlook_for(card, joker_used):
+        return outlook_at(solution, Position(card, (), 3, joker_used))
+
+    games = [after for number in range(4) for _, after in random_game(number)[0].game.steps()]
+    choosing = [game for game in games if game.throws and not game.throw_due]
+    assert {(game.throws, game.joker_used) for game in choosing} == {(1, 0), (2, 0), (3, 0), (3, 1)}
+    for number, game in enumerate(choosing):
+        moves, values = outlook_for(game.card, game.joker_used).each(Position.of(game))
+        solved = {move: float(value) for move, value in zip(moves, values, strict=True) if value > -np.inf}
+        assert set(solved) == set(legal_moves(game))
+        for move, value in solved.items():
+            if number % 20 == 0 or not (move == Roll() or isinstance(move, Hold)):  # holds take long
+                after = evolve(game, decide(game, move))
+                assert game.card.total + value == pytest.approx(worth(after, game.seat), abs=1e-3)
 
 
 @pytest.mark.parametrize(("jokers", "chance"), [(0, 4.60), (1, 29.08)])

@@ -1,0 +1,43 @@
+"""Knobeln's strategy for other programs: rank moves, get win chances, and review games.
+
+The names in `__all__` are public and keep working. The rest of `knobeln_cli` is internal.
+The first call on a machine solves the game, which takes a few seconds.
+"""
+
+from os import PathLike
+
+from knobeln_events import Game, KnobelnError, audit
+from knobeln_events.verify.audit import fault_error
+
+from .strategy import forecast
+from .strategy.chances import Chances, win_chances
+from .strategy.forecast import RankedMove
+from .strategy.review import GameReview, review_game, review_log
+from .strategy.view import View
+
+__all__ = ["Chances", "GameReview", "RankedMove", "View", "ranked_moves", "review", "win_chances"]
+
+
+def ranked_moves(table: Game | View) -> list[RankedMove]:
+    """Every legal move after a throw or a joker, by chance to win and then by expected points.
+
+    Raises `KnobelnError` where there is no such move to choose.
+    """
+    if not table.throws or table.throw_due:
+        raise KnobelnError(
+            "There is no move to rank. A throw is due, the game is over, or it is a score pad."
+        )
+    return forecast.ranked_moves(table)
+
+
+def review(game: Game | str | PathLike[str]) -> GameReview:
+    """Judge a log's file, or a game in memory. The lines of a `Game` are its events that stand, from 1.
+
+    Raises `KnobelnError` if the file cannot be read or has a fault.
+    """
+    if isinstance(game, Game):
+        return review_game(game)
+    found = audit(game)
+    if found.fault or found.history is None:
+        raise fault_error(found)
+    return review_log(found.history)

@@ -1,0 +1,58 @@
+"""How well the win chances come true: python -m tests.benchmarks.chances [GAMES] [LEVEL]
+
+Computer players of one level play games of two and of four. Every seat's chance after every line,
+up to the last box, is a forecast. It exits 1 if a tenth of them is more than 3 points off.
+"""
+
+import os
+import sys
+from functools import partial
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import numpy as np
+
+from knobeln_cli.strategy import cache
+from knobeln_cli.strategy.bot import load_bot
+from knobeln_cli.strategy.chances import chances_in
+from knobeln_cli.strategy.cores import cores
+from knobeln_cli.strategy.levels import computer_players
+from knobeln_cli.strategy.simulation import play_games
+from knobeln_cli.strategy.workers import in_workers
+from knobeln_events import new_game
+
+BATCH = 25
+TARGET = 3
+
+
+def sums(level, seats, numbers):
+    """For each tenth: the number of forecasts, their sum, the wins, and the squared errors."""
+    starts = [new_game(computer_players([level] * seats), seed=f"calibration {n}") for n in numbers]
+    found = np.zeros((4, 10))
+    for game in play_games([load_bot(level)] * seats, starts):
+        *forecasts, result = chances_in([*(before for before, _ in game.steps() if not before.over), game])
+        win = np.array([forecast.win for forecast in forecasts]).ravel()
+        won, tenth = np.tile(result.win, len(forecasts)), np.minimum((win * 10).astype(int), 9)
+        found += [np.bincount(tenth, weights, 10) for weights in (None, win, won, (win - won) ** 2)]
+    return found
+
+
+def main(games="5000", level="champion"):
+    cache.risk()
+    worst, batches = 0, [range(int(games))[at : at + BATCH] for at in range(0, int(games), BATCH)]
+    for seats in 2, 4:
+        count, forecast, won, squares = sum(in_workers(partial(sums, level, seats), batches, cores()))
+        print(f"\n{games} games of {seats}, Brier score {squares.sum() / count.sum():.4f}\n")
+        print("| tenth | forecasts | mean forecast | won |\n|---|---|---|---|")
+        for at in np.flatnonzero(count):
+            mean, share = forecast[at] / count[at], won[at] / count[at]
+            print(
+                f"| {10 * at} to {10 * at + 10}% | {count[at]:,.0f} | {mean:.1%} | {share:.1%} |", flush=True
+            )
+            worst = max(worst, 100 * abs(mean - share))
+    print(f"\nThe largest gap is {worst:.1f} points, and the target is at most {TARGET}.")
+    return int(worst > TARGET)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,125 @@
+"""Bot files, and the public names that they can use."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from knobeln_cli import bots
+from knobeln_cli.strategy.bot import bot_move, load_bot, seated_bots
+from knobeln_cli.strategy.levels import computer_players
+from knobeln_events import Hold, KnobelnError, Player, Roll, audit, new_game
+from tests.helpers import FORGED, PAD, ROOT, TWO, given, held, rolled
+
+DOCS = (ROOT / "docs" / "bots.md").read_text("utf-8")
+SIMULATE = "simulate", "--games", "3", "--seed", "x", "--json"
+
+
+def bot_file(code, name="mine.py"):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(code)
+    return name
+
+
+def answering(answer, name="mine.py"):
+    return bot_file(f"from knobeln_events import *\ndef choose(view):\n    return {answer}\n", name)
+
+
+def test_the_public_names_stay_and_are_documented():
+    assert bots.__all__ == [
+        "Chances",
+        "GameReview",
+        "RankedMove",
+        "View",
+        "ranked_moves",
+        "review",
+        "win_chances",
+    ]
+    assert set(bots.__all__) <= set(re.findall(r"`(\w+)", DOCS))
+
+
+def test_the_bot_in_the_docs_plays_well(knobeln, solution):
+    (code,) = re.findall(r"^```python\n(.*?)^```", DOCS, re.M | re.S)
+    assert len(code.splitlines()) <= 10
+    own, _ = knobeln(*SIMULATE, "--bot", bot_file(code), "--bot", "beginner").json["players"]
+    assert (own["name"], own["mean"] > 260) == ("Mine", True)
+
+
+def test_the_public_functions_refuse_what_they_cannot_judge(solution):
+    for game in given(), given(rolled("13356"), held("33")), audit(TWO).history.game, audit(PAD).history.game:
+        with pytest.raises(KnobelnError, match="no move to rank"):
+            bots.ranked_moves(game)
+    with pytest.raises(KnobelnError, match="has a fault"):
+        bots.review(FORGED / "forged-points.jsonl")
+
+
+def test_a_bot_sees_no_seed(knobeln):
+    looking = "def choose(view):\n    print(repr(view), dir(view))\n    return view.moves[0]\n"
+    ran = knobeln(*SIMULATE, "--bot", bot_file(looking))
+    assert (ran.code, ran.json["games"]) == (0, 3)
+    view = bots.View.of(given(rolled("13356"), seed="secret"))
+    assert "secret" not in repr(view) and not {"seed", "start", "before", "last"} & set(dir(view))
+
+
+def test_what_a_bot_prints_stays_out_of_the_results(capsys):
+    bot_move(load_bot(answering("print('thinking') or 'roll'")), given(rolled("13356")))
+    assert tuple(capsys.readouterr()) == ("", "thinking\n")
+
+
+@pytest.mark.parametrize(
+    ("answer", "move"), [("Hold([6, 3])", Hold((3, 6))), ("'hold 3 6'", Hold((3, 6))), ("Hold(())", Roll())]
+)
+def test_a_move_may_be_given_in_several_ways(answer, move):
+    assert bot_move(load_bot(answering(answer)), given(rolled("13356"))) == move
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        ("Hold((6, 6))", 'chose "hold 6 6", which is no legal move with 1 3 3 5 6 after throw 1'),
+        ("Undo()", 'chose "undo"'),
+        ("None", 'chose "None"'),
+        ("view.moves.append(Resign()) or Resign()", 'chose "resign"'),
+        ("1 / 0", "failed at mine.py:3 with ZeroDivisionError: division by zero"),
+        ("__import__('sys').exit(0)", "failed at mine.py:3 with SystemExit"),
+        ("(", "failed at mine.py:3 with SyntaxError"),
+    ],
+)
+def test_a_bad_answer_is_a_clear_error(answer, reason):
+    with pytest.raises(KnobelnError, match=re.escape(reason)):
+        bot_move(load_bot(answering(answer)), given(rolled("13356")))
+
+
+@pytest.mark.parametrize(("code", "reason"), [(None, "cannot be read"), ("x = 1", "no function choose")])
+def test_a_file_that_is_no_bot_is_refused(knobeln, code, reason):
+    ran = knobeln(*SIMULATE, "--bot", bot_file(code) if code else "mine.py")
+    assert (ran.code, ran.out, reason in ran.err) == (2, "", True)
+
+
+def test_a_simulation_keeps_the_game_in_which_a_bot_failed(knobeln):
+    ran = knobeln(*SIMULATE, "--bot", answering("'score ones'"), "--out", "games")
+    assert (ran.code, "no legal move" in ran.err, "games/game-1.jsonl" in ran.err) == (2, True, True)
+    assert audit("games/game-1.jsonl").history.game.round == 2
+
+
+def test_a_log_never_runs_a_file():
+    bot_file("open('ran', 'w')\ndef choose(view): ...")
+    players = computer_players(["mine.py", "expert"])
+    with pytest.raises(KnobelnError, match=r"Add: --bot mine\.py"):
+        seated_bots(players)
+    assert seated_bots([Player("Anna", bot="mine.py"), Player("Bo", bot="mine")]) == [None, None]
+    with pytest.raises(KnobelnError, match="No seat"):
+        seated_bots(players, ["mine.py", "other.py"])
+    assert not Path("ran").exists()
+
+
+def test_files_of_one_name_take_their_seats_in_order():
+    files = [answering("'roll'", "old/expert.py"), answering("'hold 3'", "new/expert.py")]
+    seated = seated_bots(computer_players(files), files)
+    assert [str(bot_move(bot, given(rolled("13356")))) for bot in seated] == ["roll", "hold 3"]
+
+
+@pytest.mark.parametrize("file", ["Søren's bot: v=2.py", "x" * 40 + ".py", "__.py", "李明.PY"])
+def test_any_file_name_makes_a_name_and_a_label_that_a_log_allows(file):
+    for player in new_game(computer_players([file] * 4)).players:
+        assert re.fullmatch("py-[a-z0-9_-]{0,21}", player.bot)

@@ -1,0 +1,125 @@
+"""Win chances."""
+
+import json
+import statistics
+from itertools import product
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from knobeln_cli.strategy import cache
+from knobeln_cli.strategy.chances import chances_in, win_chances
+from knobeln_cli.strategy.forecast import ranked_moves
+from knobeln_cli.strategy.points_to_come import TOTALS, points_to_come
+from knobeln_cli.strategy.position import described_card
+from knobeln_cli.strategy.rest import rest_of
+from knobeln_cli.strategy.risk import spread_and_skew
+from knobeln_cli.strategy.states import state_of
+from knobeln_cli.strategy.view import View
+from knobeln_events import Box, Card, EnterPoints, Hold, NoteJoker, Resign, audit, new_game
+from tests.helpers import DATA, dice, played, random_game, random_pad
+
+ENDINGS = DATA / "endings"
+
+
+def card(total, *open_boxes, jokers=0):
+    """Only the total and the open boxes matter here, so Yatzy holds all the points."""
+    return (
+        described_card(set(Box) - set(open_boxes), 0, jokers).filled(Box.YATZY, total)
+        if open_boxes
+        else full(total)
+    )
+
+
+def full(total):
+    return Card(0, (0,) * len(Box)).filled(Box.YATZY, total)
+
+
+def test_endings_match_a_second_implementation(knobeln, solution):
+    for position in json.loads((ENDINGS / "expected.json").read_text()):
+        moves = knobeln(
+            "advise", "--game", ENDINGS / position["file"], "--line", position["line"], "--json"
+        ).json
+        assert {move["move"]: move["win"] for move in moves} == pytest.approx(position["win"], abs=2e-5)
+        assert all(move["exact"] for move in moves)
+
+
+@pytest.mark.parametrize("leaders", [1, 2, 5])
+def test_the_last_turn_is_exact_and_splits_a_tie(solution, leaders):
+    others = [full(72)] * leaders + [full(60)] * (leaders < 5)
+    view = View(len(others), (*others, card(46, Box.CHANCE)), dice("44466"), 2)
+    totals = [46 + 12 + sum(thrown) for thrown in product(range(1, 7), repeat=3)]
+    win = statistics.mean((total > 72) + (total == 72) / (leaders + 1) for total in totals)
+    moves, chances = {each.move: each.win for each in ranked_moves(view)}, win_chances(view)
+    assert moves[Hold((6, 6))] == pytest.approx(win, abs=1e-5)
+    best = max(moves.values())
+    assert chances.exact
+    assert chances.win == pytest.approx(
+        [(1 - best) / leaders] * leaders + [0] * (leaders < 5) + [best], abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("number", range(8))
+def test_chances_add_up_at_every_line_of_any_game(solution, number):
+    history, _ = (random_pad if number % 2 else random_game)(number, resign=number > 2)
+    games = [*(before for before, _ in history.game.steps()), history.game]
+    found = chances_in(games)
+    for game, chances in zip(games, found, strict=True):
+        assert sum(chances.win) == pytest.approx(1, abs=1e-4) and min(chances.win) >= 0
+        assert not any(chances.win[seat] for seat in game.resigned)
+        if not game.source.pad:
+            last_turn = game.round == 13 and game.player == game.playing[-1]
+            assert chances.exact == (game.over or last_turn or (len(game.playing) == 2 and game.round >= 12))
+    assert [win > 0 for win in found[-1].win] == [name in game.winners for name in game.names]
+    assert found[::17] == list(map(win_chances, games[::17]))
+
+
+def test_a_resignation_leaves_the_game_that_the_others_have(solution):
+    two = View.of(audit(ENDINGS / "close-1.jsonl").history.until(119).game)
+    three = replace(two, cards=(*two.cards, card(300, Box.CHANCE, Box.ONES)), resigned=(2,))
+    assert ranked_moves(three) == ranked_moves(two)
+    assert win_chances(played(new_game(["Anna", "Bo"]), [Resign()]).game).win == (0, 1)
+
+
+def test_a_pads_joker_counts_once_its_turn_is_over(solution):
+    def chance(*moves):
+        return win_chances(played(new_game(["Anna", "Bo"], pad=True), moves).game).win[0]
+
+    assert chance(NoteJoker()) == chance() == 0.5
+    assert chance(NoteJoker(), EnterPoints(Box.YATZY, 50)) < chance(EnterPoints(Box.YATZY, 50)) - 0.05
+
+
+@pytest.mark.parametrize(
+    ("boxes", "upper", "jokers"),
+    [({"yatzy"}, 0, 1), ({"sixes", "fours", "large_straight"}, 33, 2), ({"ones", "chance", "yatzy"}, 60, 3)],
+)
+def test_a_late_cards_distribution_has_the_solvers_mean(solution, boxes, upper, jokers):
+    late = described_card(set(Box) - set(map(Box, boxes)), upper, jokers)
+    (odds,) = points_to_come([rest_of(late)])
+    assert (odds.sum(), odds @ np.arange(TOTALS)) == pytest.approx(
+        (1, solution[jokers, state_of(late)]), abs=1e-3
+    )
+
+
+def test_an_empty_cards_bell_curve_has_the_known_mean_and_spread(solution):
+    """The spreads are the standard deviations under best play, from a second implementation."""
+    for jokers, known in enumerate([39.82, 36.43, 31.40, 26.89]):
+        (odds,) = points_to_come([rest_of(Card(jokers))])
+        mean = odds @ np.arange(TOTALS)
+        assert mean == pytest.approx(solution[jokers, 0], abs=0.2)
+        assert (odds @ (np.arange(TOTALS) - mean) ** 2) ** 0.5 == pytest.approx(known, rel=0.04)
+
+
+def test_every_state_with_a_turn_left_has_a_spread(solution):
+    spread, skew = spread_and_skew(cache.risk()[:, solution > 0])
+    assert spread.min() > 0.5 and spread.max() < 60 and np.isfinite(skew).all()
+
+
+def test_estimates_run_into_the_exact_chances_without_a_jump(solution):
+    for log in sorted(ENDINGS.glob("close-*.jsonl")):
+        before, after = next(step for step in audit(log).history.game.steps() if step[1].round == 12)
+        (estimate,) = (
+            move.win for move in ranked_moves(before) if str(move.move) == f"score {after.last.box}"
+        )
+        assert estimate == pytest.approx(win_chances(after).win[1], abs=0.04)

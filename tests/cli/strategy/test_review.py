@@ -1,0 +1,163 @@
+"""review, and cards that it cannot judge."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from knobeln_cli.strategy.final_dice import only_final_dice
+from knobeln_cli.strategy.review import mistakes, review_game, review_log
+from knobeln_events import Box, EnterDice, Roll, Score, TakenBack, UseJoker, audit, new_game
+from tests.helpers import (
+    DATA,
+    EXPECTED,
+    FORGED,
+    FOUR,
+    PAD,
+    REAL,
+    ROOT,
+    SEEDED_RESIGNED,
+    TWO,
+    dice,
+    lines_of,
+    played,
+    random_game,
+    random_pad,
+    sample,
+    saved,
+    written,
+)
+
+FINAL_DICE = DATA / "final-dice-only.jsonl"
+FAR_BEHIND = DATA / "endings" / "far-behind.jsonl"
+
+
+@pytest.mark.parametrize(
+    "expected", [each for each in EXPECTED if "review" in each], ids=lambda each: each["file"]
+)
+def test_reviews_match_a_second_implementation(knobeln, solution, expected):
+    players = knobeln("review", sample(expected["file"]), "--json").json["players"]
+    for ours, theirs in zip(players, expected["review"], strict=True):
+        assert {key: ours[key] for key in theirs} == pytest.approx(theirs, abs=0.01)
+
+
+def test_par_luck_and_mistakes_add_up_to_the_total(solution):
+    for number in range(10):
+        for each in review_game(random_game(number)[0].game).players:
+            par, luck, mistakes = each.figures(3)
+            assert par + luck - mistakes == pytest.approx(each.total, abs=1e-9)
+            assert luck == pytest.approx(sum(throw.change for throw in each.throws), abs=0.002)
+
+
+def test_an_expert_makes_no_mistake(knobeln, solution):
+    knobeln("play", "--bot", "expert", "--bot", "beginner", "--jokers", "1", "--seed", "x", "--log", "log")
+    expert, beginner = knobeln("review", "log", "--json").json["players"]
+    assert (expert["par"], expert["mistakes"], beginner["mistakes"] > 10) == (274.927, 0, True)
+
+
+def test_reviews_in_words(knobeln, solution, snapshot):
+    unfinished = written(Path("log"), lines_of(TWO)[:7])
+    runs = [
+        (ROOT / "replays" / "christmas.jsonl",),
+        (unfinished, "--moves"),
+        (FOUR, "--player", "søren"),
+        (PAD,),
+        (FINAL_DICE,),
+        (SEEDED_RESIGNED,),
+    ]
+    assert "\n".join(knobeln("review", *run).out for run in runs) == snapshot
+
+
+def test_chances_and_moves_name_the_lines_that_stand(knobeln, solution):
+    history, review = audit(REAL).history, knobeln("review", REAL, "--json").json
+    events = {line.number: line.event for line in history.lines}
+    assert any(isinstance(event, TakenBack) for event in events.values())
+    standing = [history.game.start, *(after.last for _, after in history.game.steps())]
+    assert [events[chance["line"]] for chance in review["chances"]] == standing
+    for player in review["players"]:
+        assert sum(move["loss"] for move in player["moves"]) == pytest.approx(player["mistakes"], abs=0.02)
+    lines = [chance["line"] for chance in review["chances"]]
+    for move in review["players"][1]["moves"][::6]:
+        before = lines[lines.index(move["line"]) - 1]
+        ranked = knobeln("advise", "--game", REAL, "--line", before, "--json").json
+        (own,) = (each for each in ranked if each["move"] == move["move"])
+        assert (move["best"], move["win_loss"], move["loss"]) == (
+            ranked[0]["move"],
+            own["win_loss"],
+            own["loss"],
+        )
+
+
+def test_a_risk_that_was_right_is_no_mistake_but_its_points_still_count(knobeln, solution):
+    shutil.copy(FAR_BEHIND, "log")
+    knobeln("resume", "log", moves="hold 6 6\n")
+    told = knobeln("review", "log").out
+    assert "hold 6 6 (for points: Chance)" in told and "hold 6 6 (better" not in told
+    assert knobeln("review", FAR_BEHIND, "--json").json["chances"][-1]["win"] == [0.87269, 0.12731]
+    last = knobeln("review", "log", "--json").json["players"][1]["moves"][-1]
+    assert (last["move"], last["best"], last["loss"], last["win_loss"]) == ("hold 6 6", "hold 6 6", 1.5, 0)
+    assert review_log(audit("log").history).players[1].decisions[-1].mistake is False
+
+
+def test_the_best_move_for_points_can_be_the_mistake_that_turns_the_game(knobeln, solution):
+    shutil.copy(FAR_BEHIND, "log")
+    knobeln("resume", "log", moves="score chance\n")
+    review = review_log(audit("log").history)
+    last = review.players[1].decisions[-1]
+    assert (last.loss, last.mistake, last.win_loss) == (0, True, pytest.approx(0.127, abs=0.001))
+    assert (last.line, "choice", 0) in [
+        (point.line, point.by, point.after) for point in review.turning_points
+    ]
+
+
+@pytest.mark.parametrize(("log", "reason"), [(PAD, "pad"), (FINAL_DICE, "final_dice")])
+def test_a_card_without_throws_gets_chances_and_no_blame(knobeln, solution, log, reason):
+    review = knobeln("review", log, "--json").json
+    assert {(p["unjudged"], p["luck"], p["mistakes"], len(p["moves"])) for p in review["players"]} == {
+        (reason, None, None, 0)
+    }
+    assert review["turning_points"] and not {point["by"] for point in review["turning_points"]} & {
+        "throw",
+        "choice",
+    }
+    assert set(mistakes(audit(log).history.game)) == {None}
+
+
+def test_final_dice_are_noticed_despite_the_throws_invented_for_a_joker():
+    moves = []
+    for round, box in enumerate(list(Box)[:8]):
+        invented = [Roll(), EnterDice(dice("11111")), Roll(), EnterDice(dice("22346")), UseJoker(6, 5)]
+        moves += [EnterDice(dice("12346")), *(invented if round < 3 else []), Score(box)]
+        moves += [EnterDice(dice("12346")), Roll(), EnterDice(dice("22345")), Score(box)]
+    game = played(new_game(["Anna", "Bo"], real_dice=True), moves).game
+    assert [only_final_dice(game, seat) for seat in (0, 1)] == [True, False]
+    assert not only_final_dice(game.steps()[-7][0], 0)  # four turns are too few to tell
+
+
+def test_dice_that_nobody_typed_are_always_judged():
+    hasty = [move for box in Box for move in [Roll(), Score(box)] * 2]
+    assert not only_final_dice(played(new_game(["Anna", "Bo"], seed="x"), hasty).game, 0)
+
+
+def test_any_game_can_be_reviewed(knobeln, solution):
+    for number in range(6):
+        history, _ = (random_pad if number % 2 else random_game)(number, resign=True)
+        assert knobeln("review", saved(Path(f"{number}.jsonl"), history), "--moves").code == 0
+
+
+def test_a_folder_gives_what_each_of_its_games_gives(knobeln, solution):
+    Path("games").mkdir()
+    for number in range(8):
+        written(Path(f"games/{number}.jsonl"), lines_of(TWO)[: 3 + 2 * number])
+    shutil.copy(FORGED / "forged-points.jsonl", "games/8.jsonl")
+    files = [f"games/{number}.jsonl" for number in range(9)]
+    ran = knobeln("review", "games", "--json")
+    assert (ran.code, ran.json) == (1, [{"file": f} | knobeln("review", f, "--json").json for f in files])
+    ran = knobeln("review", files[0], "missing", "--json")
+    assert (ran.code, "no such file" in ran.json[1]["error"], "missing: " in ran.err) == (2, True, True)
+
+
+def test_one_player_is_picked_out_of_several_games(knobeln, solution):
+    first, second = knobeln("review", TWO, FOUR, "--player", "bo", "--json").json
+    assert ([player["name"] for player in first["players"]], second["players"]) == (["Bo"], [])
+    assert knobeln("review", TWO, FOUR, "--player", "Nobody").code == 2

@@ -1,0 +1,97 @@
+"""simulate and review survive what happens to their worker processes."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+from knobeln_cli.strategy.workers import in_workers
+from knobeln_events import KnobelnError
+
+SIMULATE = ["simulate", "--games", "100000", "--seed", "x", "--bot", "beginner", "--out", "games"]
+
+# Workers that are not forked import this file again. It stalls there, which is where Ctrl-C must not reach.
+STARTER = """
+import multiprocessing, os, sys, time
+if __name__ == "__main__":
+    multiprocessing.set_start_method(sys.argv.pop(1))
+    from knobeln_cli.__main__ import main
+    main()
+else:
+    open("importing", "w").close()
+    while not os.path.exists("go on"):
+        time.sleep(0.01)
+"""
+
+
+@contextmanager
+def running(method):
+    Path("starter.py").write_text(STARTER)
+    command = [sys.executable, "starter.py", method, *SIMULATE]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as run:
+        try:
+            yield run
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(run.pid, signal.SIGKILL)
+
+
+def wait_for(pattern, run):
+    while not list(Path().glob(pattern)):
+        assert run.poll() is None
+        time.sleep(0.01)
+
+
+def ending(run):
+    # Workers share this pipe, so it ends only when the last of them has.
+    return run.communicate(timeout=60)[1].strip(), run.returncode
+
+
+def test_ctrl_c_stops_every_worker(solution):
+    with running("fork") as run:
+        wait_for("games/*", run)
+        os.killpg(run.pid, signal.SIGINT)
+        assert ending(run) == (b"", 130)
+
+
+@pytest.mark.parametrize("method", ["forkserver", "spawn"])
+def test_ctrl_c_is_quiet_while_workers_start(solution, method):
+    with running(method) as run:
+        wait_for("importing", run)
+        os.killpg(run.pid, signal.SIGINT)
+        Path("go on").touch()
+        assert ending(run) == (b"", 130)
+
+
+def test_workers_end_with_a_command_that_is_killed(solution):
+    with running("fork") as run:
+        wait_for("games/*", run)
+        run.kill()
+        assert ending(run) == (b"", -signal.SIGKILL)
+
+
+def dying(task):
+    if task == 3:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_a_killed_worker_is_an_error_and_no_hang():
+    with pytest.raises(KnobelnError, match="worker process was stopped"):
+        list(in_workers(dying, range(9), 2))
+
+
+def first_is_slow(task):
+    while task == 0 and not Path("last is done").exists():
+        time.sleep(0.01)
+    if task == 4:
+        Path("last is done").touch()
+    return task
+
+
+def test_results_come_in_the_order_of_their_tasks():
+    assert list(in_workers(first_is_slow, range(5), 2)) == [0, 1, 2, 3, 4]
