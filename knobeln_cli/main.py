@@ -18,7 +18,7 @@ from .views.base import language, terminal
 
 SECTIONS = (
     (N_("Play:"), ("play", "resume", "list", "rules")),
-    (N_("Play with friends at other machines:"), ("host", "join", "id")),
+    (N_("Play with friends at other machines:"), ("host", "join", "club", "id")),
     (N_("Watch and look back:"), ("replay", "watch", "report", "stats")),
     (N_("Settle a dispute:"), ("verify", "audit")),
     (N_("Play better:"), ("review", "retry", "advise", "simulate")),

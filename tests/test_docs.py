@@ -8,10 +8,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 
 import knobeln_events
-from knobeln_cli.main import COMMANDS
 from knobeln_cli.main import knobeln as group
 
 from . import refresh
@@ -63,12 +63,24 @@ def test_the_readme_lists_the_page_and_its_links_lead_somewhere(page):
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+def commands(parent=group, path=()):
+    for name in parent.list_commands(None):
+        command = parent.get_command(None, name)
+        if isinstance(command, click.Group):
+            yield from commands(command, (*path, name))
+        else:
+            yield " ".join([*path, name]), command
+
+
+@pytest.mark.parametrize("name", dict(commands()))
 def test_a_command_has_an_example_and_its_options_are_listed(knobeln, name):
-    assert re.search(rf"Examples?:\n.*knobeln {name}", knobeln(name, "-h").out)
+    assert re.search(rf"Examples:\n.*knobeln {name}", knobeln(*name.split(), "-h").out)
     (usage,) = re.findall(rf"^knobeln {name}\b.*", blocks("docs/scripting.md", "text"), re.M)
-    options = {option for param in group.get_command(None, name).params for option in param.opts}
-    assert set(re.findall(r"--[\w-]+", usage)) == {o for o in options if o.startswith("--")} - {"--lang"}
+    options = {option for param in dict(commands())[name].params for option in param.opts}
+    assert set(re.findall(r"--[\w-]+", usage)) == {o for o in options if o.startswith("--")} - {
+        "--lang",
+        "--help",
+    }
 
 
 def test_every_public_name_is_documented():

@@ -1,10 +1,11 @@
 """Follow a game that others are playing."""
 
 import sys
-import time
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
+from queue import SimpleQueue
+from threading import Thread
 
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
@@ -14,23 +15,19 @@ from knobeln_cli.views.play.screen import screen
 from knobeln_events import Audit, Game
 from knobeln_events.verify.history import History
 
-Latest = Callable[[], Audit]  # the log so far: the same object, for as long as nothing is new
 
-_LOOK_EVERY = 0.1  # seconds
-
-
-def watch(latest: Latest, *, follow: bool = True) -> Audit:
+def watch(updates: Iterable[Audit]) -> Audit:
     """Show each event until the game ends, a line is faulty, or the spectator leaves."""
-    found, shown = latest(), 0
-    while history := found.history:
-        if terminal.is_screen(sys.stdout):
-            _draw(history)
-        else:
-            _print(history, shown)
-        shown = len(history.lines)
-        if not follow or found.fault or history.game.finished or not _wait(latest, found):
+    on_screen, shown = terminal.is_screen(sys.stdout), 0
+    for found in _until_leaving(updates) if on_screen and terminal.is_screen(sys.stdin) else updates:
+        if history := found.history:
+            if on_screen:
+                _draw(history)
+            else:
+                _print(history, shown)
+            shown = len(history.lines)
+        if history is None or found.fault or history.game.finished:
             break
-        found = latest()
     return found
 
 
@@ -54,14 +51,25 @@ def _screen(game: Game, notice: list[Text], width: int) -> list[Text]:
     return screen(game, width, notice=notice or [Text()])
 
 
-def _wait(latest: Latest, seen: Audit) -> bool:
-    """Until there is news. False if the spectator leaves first."""
-    if terminal.is_screen(sys.stdin) and terminal.is_screen(sys.stdout):
-        from .keyboard import LEAVE_KEYS, read_key
+def _until_leaving(updates: Iterable[Audit]) -> Iterator[Audit]:
+    """The updates, fetched on a thread so that the keyboard works meanwhile."""
+    from .keyboard import LEAVE_KEYS, read_key
 
-        while (key := read_key(lambda: latest() is not seen)) is not None:
-            if key in LEAVE_KEYS:
-                return False
-    while latest() is seen:
-        time.sleep(_LOOK_EVERY)
-    return True
+    news: SimpleQueue[Audit | Exception | None] = SimpleQueue()
+
+    def fetch() -> None:
+        try:
+            for found in updates:
+                news.put(found)
+            news.put(None)
+        except Exception as error:
+            news.put(error)
+
+    Thread(target=fetch, daemon=True).start()
+    while (found := news.get()) is not None:
+        if isinstance(found, Exception):
+            raise found
+        yield found
+        while news.empty():
+            if read_key(lambda: not news.empty()) in LEAVE_KEYS:
+                return

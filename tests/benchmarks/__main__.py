@@ -1,4 +1,4 @@
-"""Measure every speed target: python -m tests.benchmarks [logs] [strategy] [live]"""
+"""Measure every speed target: python -m tests.benchmarks [PART]..."""
 
 import compileall
 import os
@@ -7,10 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import live, logs, strategy
+from . import live, logs, saved_games, strategy
 from .measure import ROOT
 
-PARTS = {"logs": logs.rows, "strategy": strategy.rows, "live": live.rows}
+PARTS = {"logs": logs.rows, "saved": saved_games.rows, "strategy": strategy.rows, "live": live.rows}
 
 
 def main():
