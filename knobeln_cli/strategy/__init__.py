@@ -1,1 +1,1 @@
-"""Best play, and all that follows from knowing it. Only this package imports numpy."""
+"""The solver, win chances, computer players and reviews. Only this package imports numpy."""

@@ -1,6 +1,7 @@
 """What each move of a turn is worth, both as a chance to win and in points."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -62,8 +63,12 @@ class Forecast:
 
 def ranked_moves(table: Game | View) -> list[RankedMove]:
     """Every legal move after a throw or a joker, by chance to win and then by points."""
-    race = race_in(table)
-    return forecasts([race])[race].ranked(Position.of(table))
+    return _forecast(race_in(table)).ranked(Position.of(table))
+
+
+@lru_cache(1)  # a player asks again after each throw
+def _forecast(race: Race) -> Forecast:
+    return forecasts([race])[race]
 
 
 def forecasts(races: Iterable[Race]) -> dict[Race, Forecast]:

@@ -18,7 +18,7 @@ Indices = NDArray[np.intp]
 
 
 def _of_size(size: int) -> list[Dice]:
-    # With the most varied first, those that have an n-th different face form one leading slice.
+    # Those with the most different faces come first, so that `_picking_up` can work on leading slices.
     return sorted(combinations_with_replacement(FACES, size), key=lambda dice: -len(set(dice)))
 
 
@@ -43,7 +43,7 @@ _REMOVING = {size: _removing(size) for size in range(1, DICE + 1)}
 
 
 def holding(rolls: Values) -> list[Values]:
-    """From each roll's value, that of holding each handful and throwing the rest; listed by size."""
+    """The value of holding each handful and throwing the rest, given each roll's value. Listed by size."""
     holds = [rolls]
     for size in reversed(range(DICE)):
         first, second, *others = holds[0].take(_ADDING[size], axis=0)

@@ -47,5 +47,5 @@ def described_card(filled: set[Box], upper: int, jokers: int) -> Card:
         )
     card = Card(jokers)
     for box in sorted(filled, key=BOXES.index):
-        card = card.filled(box, upper - card.upper)  # the first takes it all: only the sum matters
+        card = card.filled(box, upper - card.upper)  # only the sum matters, so the first box gets it
     return card

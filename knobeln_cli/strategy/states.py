@@ -23,7 +23,7 @@ ENTRIES = [(box, value) for box in BOXES for value in sorted(set(POINTS[box]))]
 ENTRY = {entry: row for row, entry in enumerate(ENTRIES)}
 ENTRY_POINTS = np.array([[value] for _, value in ENTRIES], np.float32)
 
-# Entries that lead to the same state share a step: a lower box's points leave no trace.
+# Entries that lead to the same state share a step. A lower box's points do not change the state.
 _STEP_OF = [(BOXES.index(box), value if box in UPPER_BOXES else 0) for box, value in ENTRIES]
 _STEPS = sorted(set(_STEP_OF))
 ENTRY_STEP = np.array([_STEPS.index(step) for step in _STEP_OF])

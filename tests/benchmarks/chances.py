@@ -1,6 +1,6 @@
-"""How well the win chances come true: python -m tests.benchmarks.chances [GAMES] [LEVEL]
+"""How well the win chances come true: python -m tests.benchmarks.chances [GAMES]
 
-Computer players of one level play games of two and of four. Every seat's chance after every line,
+Champions play games of two and of four. Every seat's chance after every line,
 up to the last box, is a forecast. It exits 1 if a tenth of them is more than 3 points off.
 """
 
@@ -13,9 +13,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 
 from knobeln_cli.strategy import cache
-from knobeln_cli.strategy.bot import load_bot
 from knobeln_cli.strategy.chances import chances_in
 from knobeln_cli.strategy.cores import cores
+from knobeln_cli.strategy.level_bots import Champion
 from knobeln_cli.strategy.levels import computer_players
 from knobeln_cli.strategy.simulation import play_games
 from knobeln_cli.strategy.workers import in_workers
@@ -25,23 +25,37 @@ BATCH = 25
 TARGET = 3
 
 
-def sums(level, seats, numbers):
+class Forecasting(Champion):
+    """Keeps the forecasts that it plays by, since making them again would double the time."""
+
+    def __init__(self):
+        super().__init__()
+        self.known = {}
+
+    def prepare(self, views):
+        super().prepare(views)
+        self.known |= self._turns
+
+
+def sums(seats, numbers):
     """For each tenth: the number of forecasts, their sum, the wins, and the squared errors."""
-    starts = [new_game(computer_players([level] * seats), seed=f"calibration {n}") for n in numbers]
-    found = np.zeros((4, 10))
-    for game in play_games([load_bot(level)] * seats, starts):
-        *forecasts, result = chances_in([*(before for before, _ in game.steps() if not before.over), game])
+    starts = [new_game(computer_players(["champion"] * seats), seed=f"calibration {n}") for n in numbers]
+    found, bot = np.zeros((4, 10)), Forecasting()
+    for game in play_games([bot] * seats, starts):
+        *forecasts, result = chances_in(
+            [*(before for before, _ in game.steps() if not before.over), game], bot.known
+        )
         win = np.array([forecast.win for forecast in forecasts]).ravel()
         won, tenth = np.tile(result.win, len(forecasts)), np.minimum((win * 10).astype(int), 9)
         found += [np.bincount(tenth, weights, 10) for weights in (None, win, won, (win - won) ** 2)]
     return found
 
 
-def main(games="5000", level="champion"):
+def main(games="5000"):
     cache.risk()
     worst, batches = 0, [range(int(games))[at : at + BATCH] for at in range(0, int(games), BATCH)]
     for seats in 2, 4:
-        count, forecast, won, squares = sum(in_workers(partial(sums, level, seats), batches, cores()))
+        count, forecast, won, squares = sum(in_workers(partial(sums, seats), batches, cores()))
         print(f"\n{games} games of {seats}, Brier score {squares.sum() / count.sum():.4f}\n")
         print("| tenth | forecasts | mean forecast | won |\n|---|---|---|---|")
         for at in np.flatnonzero(count):
