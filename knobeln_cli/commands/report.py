@@ -5,37 +5,50 @@ import click
 from knobeln_cli.analysis.verdicts import verdict_on
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
-from knobeln_events import KnobelnError
+from knobeln_cli.views.logs.rulings import receipt_text, ruling_text
 from knobeln_events.storage.journal import writing
+from knobeln_events.verify.claims import Claim
 
+from ._claims import claim_option, receipt_option
 from ._one_log import print_fault, read
 from ._options import GAME, NEW_FILE, language_option
+from ._page_file import keep_other_page
 
 
 @click.command("report")
 @click.argument("game", type=GAME)
 @click.option("--out", type=NEW_FILE, required=True, help="The HTML file to write.")
+@claim_option
+@receipt_option
 @language_option
-def command(game: Path, out: Path) -> int:
+def command(game: Path, out: Path, claims: list[Claim], receipt: str | None) -> int:
     """Write a game as one HTML page, to send to anyone.
 
+    The page carries the log. With a claim or a receipt it opens with the ruling.
+
     \b
-    Example:
+    Examples:
       knobeln report anna-bo --out christmas.html
+      knobeln report anna-bo --out ruling.html --claim Anna=231
     """
     from knobeln_cli.views.report.page import page
+    from knobeln_cli.views.strategy.waiting import wait_for_solver
 
     found = read(game)
+    verdict = verdict_on(game, found, claims, receipt)
+    if found.history:
+        wait_for_solver()
+    html = page(found, verdict).encode()
     with writing(out):
-        _spare_other_files(out)
-        out.write_bytes(page(verdict_on(game, found), found.history).encode())
-    terminal.show([_("The report is in {file}", file=out)])
-    return print_fault(found)
-
-
-def _spare_other_files(out: Path) -> None:
-    """An older page may be replaced. A log, or anything else, may not."""
-    if out.is_file():
-        with out.open("rb") as file:
-            if not b"<!doctype html>".startswith(file.read(15).lower()):
-                raise KnobelnError("{file} exists already. Choose another file name.", file=out)
+        if kept := keep_other_page(out):
+            terminal.complain(
+                _("Knobeln did not write {file}, so that page is kept as {kept}", file=out, kept=kept)
+            )
+        out.write_bytes(html)
+    rulings = [
+        *([receipt_text(verdict.receipt)] if verdict.receipt else []),
+        *map(ruling_text, verdict.rulings),
+    ]
+    terminal.show([*rulings, _("The report is in {file}", file=out)])
+    print_fault(found)
+    return verdict.exit_code

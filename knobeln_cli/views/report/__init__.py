@@ -1,1 +1,1 @@
-"""One game as one HTML page. Everything on it is computed here; its script only chooses what to show."""
+"""One game as one HTML page. Python works everything out, and the page's script only chooses what to show."""

@@ -1,82 +1,56 @@
-"""Each player's expected final total through the game, in per cent of the chart's width and height."""
+"""Everyone's win chances as stacked bands, in per cent of the chart's width and height."""
 
-import math
 from collections.abc import Sequence
+from itertools import groupby
 
 from msgspec import Struct
 
-from knobeln_cli.strategy.review import BIG_LOSS, Moment, Review
-from knobeln_cli.views.strategy.review import moment_text
-from knobeln_events import Game
+from knobeln_cli.strategy.turning_points import Step
 
-_BIG_LUCK = 10
-_MOST_MARKS = 4  # of each kind for each player; more would hide the lines
+from .moments import MOST_MARKS, Mark
 
 
-class Mark(Struct):
-    x: float
-    y: float
-    step: int
-    mistake: bool
-    text: str
+class Chart(Struct, frozen=True):
+    rounds: int
+    places: list[float]  # of each step
+    edges: list[str]  # each seat's upper edge, as the points of a line
+    pins: list[float]  # of each mark's button, which may stand to the side of its step
 
 
-class Curve(Struct):
-    name: str
-    points: str
-    marks: list[Mark]
-
-
-class Chart(Struct):
-    curves: list[Curve]
-    levels: list[tuple[float, int]]
-    rounds: list[tuple[float, int]]
-
-
-def chart(game: Game, reviews: Sequence[Review]) -> Chart:
-    values = [reviews[0].par, *(moment.expected for review in reviews for moment in review.moments)]
-    grain = 50 if max(values) - min(values) > 120 else 20
-    low, high = math.floor(min(values) / grain) * grain, (math.floor(max(values) / grain) + 1) * grain
-    steps = game.steps()
-
-    def x(step: int) -> float:
-        return round(100 * step / max(len(steps), 1), 2)
-
-    def y(value: float) -> float:
-        return round(100 * (high - value) / (high - low), 2)
-
-    curves = []
-    for review in reviews:
-        corners, value = [(0, review.par)], review.par
-        for moment in review.moments:
-            corners += [(moment.step - 1, value), (moment.step, value := moment.expected)]
-        points = " ".join(
-            f"{x(step):g},{y(at):g}" for step, at in dict.fromkeys([*corners, (len(steps), value)])
-        )
-        marks = [
-            Mark(
-                x(m.step),
-                y(m.expected),
-                m.step,
-                m.move is not None,
-                f"{review.name}: {moment_text(m).strip()}",
-            )
-            for m in _notable(review)
-        ]
-        curves.append(Curve(review.name, points, marks))
-    starts = [
-        (at, before)
-        for at, (before, after) in enumerate(steps)
-        if not (before.throws or before.seat or after.finished)
+def chart(steps: Sequence[Step], marks: Sequence[Mark]) -> Chart:
+    places, rounds = _places(steps)
+    edges = [
+        _edge(places, [round(100 * sum(step.chances.win[:seat]), 1) for step in steps])
+        for seat in range(len(steps[0].chances.win))
     ]
-    return Chart(
-        curves,
-        [(y(level), level) for level in range(low, high + 1, grain)],
-        [(x(at), g.round) for at, g in starts],
+    return Chart(rounds, places, edges, spread([places[mark.step] for mark in marks], 100 / MOST_MARKS))
+
+
+def spread(places: Sequence[float], room: float) -> list[float]:
+    """Move ascending places apart until each has `room` to itself between 0 and 100."""
+    moved = list(places)
+    for at, place in enumerate(moved):
+        moved[at] = max(place, moved[at - 1] + room if at else room / 2)
+    limit = 100 - room / 2
+    for at in reversed(range(len(moved))):
+        moved[at] = min(moved[at], limit)
+        limit = moved[at] - room
+    return [round(place, 2) for place in moved]
+
+
+def _places(steps: Sequence[Step]) -> tuple[list[float], int]:
+    """All rounds are equally wide, so that their labels are evenly spaced."""
+    rounds = max(step.game.round for step in steps[:-1] if not step.game.over)
+    places = [0.0]
+    for current, group in groupby(min(step.game.round, rounds) for step in steps[:-1]):
+        count = len(list(group))
+        places += (round(100 * (current - 1 + at / count) / rounds, 1) for at in range(1, count + 1))
+    return places, rounds
+
+
+def _edge(places: Sequence[float], heights: Sequence[float]) -> str:
+    return " ".join(
+        f"{x:g},{y:g}"
+        for at, (x, y) in enumerate(zip(places, heights, strict=True))
+        if at in (0, len(places) - 1) or not heights[at - 1] == y == heights[at + 1]
     )
-
-
-def _notable(review: Review) -> list[Moment]:
-    slips = [slip for slip in review.slips[:_MOST_MARKS] if slip.change <= -BIG_LOSS]
-    lucky = [throw for throw in review.throws[:_MOST_MARKS] if throw.change >= _BIG_LUCK]
-    return sorted(slips + lucky, key=lambda moment: moment.step)

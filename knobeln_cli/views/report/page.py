@@ -2,119 +2,101 @@
 
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from msgspec import Struct
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup
 
-from knobeln_cli.analysis.turns import turns
 from knobeln_cli.analysis.verdicts import Verdict
-from knobeln_cli.strategy.review import review
+from knobeln_cli.strategy.review import review_log
 from knobeln_cli.views.base import language
-from knobeln_cli.views.base.language import _
-from knobeln_cli.views.base.letters import escaped
-from knobeln_cli.views.game.card import bonus_so_far, outcome
-from knobeln_cli.views.game.dice import PIPS, dice_shown
-from knobeln_cli.views.game.story import dice_source, happened, turn_parts
-from knobeln_cli.views.logs import verdict
-from knobeln_cli.views.strategy import review as told
-from knobeln_cli.views.strategy.advice import solved
-from knobeln_events import Box, Game, Scored
-from knobeln_events.game.rules import BOXES, UPPER_BOXES
-from knobeln_events.game.state import begin
+from knobeln_cli.views.base.language import _, say
+from knobeln_cli.views.base.letters import columns, escaped
+from knobeln_cli.views.base.names import short_names
+from knobeln_cli.views.game.dice import PIPS
+from knobeln_cli.views.game.story import dice_source
+from knobeln_cli.views.logs import verdict as wording
+from knobeln_cli.views.strategy.words import estimate_note
+from knobeln_events import Audit
+from knobeln_events.format.packaging.page import log_link
+from knobeln_events.game.rules import DICE, UPPER_BOXES
 from knobeln_events.verify.history import History
 
+from .card import card_rows
 from .chart import chart
+from .fault import FaultMark, fault_mark
+from .luck import luck
+from .moments import chart_marks, unbroken
+from .replay import frames, packed
+from .result import result
+from .ruling import answers
+from .turns import ListedTurn, listed_turns, turns_by_line
+
+_SHORT_NAME = 12  # letters that fit beside a total on a phone
 
 
-class ToldTurn(Struct):
-    id: str
-    round: int
-    player: str
-    story: str
-    take_backs: int
-    step: int  # its last
+def page(found: Audit, verdict: Verdict) -> str:
+    history, fault = found.history, fault_mark(found)
+    turns = listed_turns(history, fault) if history else []
+    return _template("page.html").render(
+        lang=language.current(),
+        file=verdict.file.name,
+        log_name=f"{verdict.file.name.partition('.')[0].strip('-') or 'game'}.jsonl",
+        log_link=log_link(found.data),
+        state=wording.headline(verdict),
+        evidence=_evidence(verdict),
+        score=verdict.summary and wording.score(verdict.summary, verdict.sound),
+        fault_text=verdict.fault and unbroken(wording.fault_text(verdict.fault)),
+        fault=fault,
+        answers=answers(verdict, history, turns),
+        game=history and history.game,
+        **(_game(history, turns, fault) if history else {}),
+    )
 
 
-def page(found: Verdict, history: History | None) -> str:
+def _evidence(verdict: Verdict) -> list[str]:
+    lines = list(map(say, verdict.warnings))
+    if summary := verdict.summary:
+        lines += [wording.score(summary, verdict.sound), *([wording.proof(summary)] if verdict.sound else [])]
+        lines += [*wording.signature_lines(summary, None), wording.receipt_line(summary)]
+    return lines
+
+
+def _game(history: History, turns: list[ListedTurn], fault: FaultMark | None) -> dict[str, object]:
+    game, review = history.game, review_log(history)
+    # A faulty log is not told as a story: nobody knows how that game went on.
+    marks = [] if fault else chart_marks(review)
+    judged = None if fault or not turns else luck(review)
+    return {
+        "names": game.names,
+        "short_names": short_names(game.names, _SHORT_NAME),
+        "names_width": max(map(columns, game.names)) * len(game.names),
+        "source": dice_source(game.start),
+        "result": result(game, fault),
+        "marks": marks,
+        "chart": chart(review.steps, marks) if len(review.steps) > 1 else None,
+        "estimate_note": estimate_note(),
+        "frames": frames(review, turns, [*(judged.mistakes if judged else ()), *marks], fault),
+        "rows": card_rows(game, turns, fault),
+        "luck": judged,
+        "turns": turns,
+        "turn_of": turns_by_line(turns),
+    }
+
+
+def _template(name: str) -> Template:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
+        finalize=_printable,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals |= {"_": _, "DICE": DICE, "PIPS": PIPS, "UPPER_BOXES": UPPER_BOXES}
+    environment.filters["packed"] = packed
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    return environment.get_template("page.html").render(
-        _=_,
-        lang=language.current(),
-        file=escaped(found.file.name),
-        sound=found.sound,
-        headline=verdict.headline(found),
-        fault=found.fault and escaped(verdict.fault_text(found.fault)),
-        verdict=_verdict(found),
-        game=history and history.game,
-        **(_game(history) if history else {}),
-    )
+    return environment.get_template(name)
 
 
-def _verdict(found: Verdict) -> list[str]:
-    lines = [_(verdict.TORN)] if found.torn else []
-    if summary := found.summary:
-        lines += [verdict.score(summary, found.sound), *([verdict.proof(summary)] if found.sound else [])]
-        lines += [*verdict.signature_lines(summary, None), verdict.receipt_line(summary)]
-    return lines
-
-
-def _game(history: History) -> dict[str, object]:
-    game = history.game
-    steps, reviews = game.steps(), review(solved(), game)
-    told_turns, boxes, step = [], {}, 0
-    for turn in turns(history):
-        if not turn.games:
-            continue
-        step += len(turn.games)
-        story = " → ".join(text for text, _style in turn_parts(turn.games))
-        told_turns.append(
-            ToldTurn(_turn_id(turn.round, turn.seat), turn.round, turn.player, story, turn.take_backs, step)
-        )
-        if isinstance(scored := turn.games[-1].last, Scored):
-            boxes[turn.seat, scored.box] = told_turns[-1]
-    opening = begin(game.start)
-    return {
-        "outcome": outcome(game),
-        "source": dice_source(game.start),
-        "upper": _rows(UPPER_BOXES),
-        "lower": _rows(BOXES[len(UPPER_BOXES) :]),
-        "bonuses": [bonus_so_far(card) for card in game.cards],
-        "boxes": boxes,
-        "turns": told_turns,
-        "pips": PIPS,
-        "frames": [_frame(opening, opening), *(_frame(before, after) for before, after in steps)],
-        "chart": chart(game, reviews),
-        "figures": told.figures(game, reviews),
-        "explanation": told.explanation(game),
-        "conclusion": told.conclusion(reviews),
-        "highlights": [(each.name, told.highlights(each)) for each in reviews],
-    }
-
-
-def _rows(boxes: tuple[Box, ...]) -> list[tuple[Box, str]]:
-    return [(box, language.title(box)) for box in boxes]
-
-
-def _turn_id(round: int, seat: int) -> str:
-    return f"round-{round}-seat-{seat + 1}"
-
-
-def _frame(before: Game, after: Game) -> dict[str, object]:
-    """All that the page shows at one step."""
-    in_turn = after is not before and not after.finished
-    # A box clears the table, but the page lingers on the dice that filled it.
-    dice = dice_shown(before if isinstance(after.last, Scored) else after)
-    return {
-        "turn": _turn_id(before.round, before.seat) if in_turn else "",
-        "title": _("Round {round}", round=before.round) if in_turn else "",
-        "text": happened(after.last, before, after),
-        "dice": [(die.face, die.mark) for die in dice],
-        "bonus": [bonus_so_far(card) for card in after.cards],
-        "total": after.totals,
-    }
+def _printable(value: object) -> object:
+    """A file's name or a claim can hold anything, even bytes that are no letters."""
+    return escaped(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -1,0 +1,275 @@
+"""The page as its readers meet it. Each test runs in every engine, on a phone unless it says otherwise."""
+
+import json
+from itertools import combinations, pairwise
+from pathlib import Path
+
+import pytest
+from selenium.webdriver import Keys
+
+from knobeln_events import Box, Roll, Score, new_game
+from tests.helpers import FOUR, LIVE, PAD, ROOT, TWO, played, rechained, saved, written
+
+from .browsers import DESKTOP, ENGINES, PHONE, until
+
+CHRISTMAS = ROOT / "replays" / "christmas.jsonl"
+FORGED_CHRISTMAS = ROOT / "replays" / "christmas-forged.jsonl"
+LONG_NAMES = ["Grandmother", "Christopher", "Alexandra", "Maximilian"]
+FINGER = 44
+
+# A driver cannot turn scripts off or emulate a printer in every engine, so these edit a copy of the page.
+NO_SCRIPT = "script-src 'unsafe-inline'", "script-src 'none'"
+PRINT = "@media screen", "@media not all and (width)", "@media print", "@media all"
+DARK = "screen and (prefers-color-scheme: dark)", "all"
+_WATCH_ERRORS = "<script>errors = []; onerror = (message) => errors.push(message)</script></head>"
+
+
+@pytest.fixture(scope="module", params=ENGINES)
+def browser(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"HOME": str(folder), "TZ": "America/Los_Angeles", "SE_OFFLINE": "true"}.items():
+            patch.setenv(name, value)
+        with ENGINES[request.param](folder) as started:
+            patch.undo()
+            yield started
+
+
+@pytest.fixture(scope="module")
+def pages():
+    """Each report is written once, for all engines."""
+    return {}
+
+
+@pytest.fixture
+def opened(browser, pages, knobeln, solution):
+    """Opens a log's report, and fails if its script has an error."""
+
+    def open_report(log, *options, link="", size=PHONE, edits=()):
+        if (key := (log.read_bytes(), options)) not in pages:
+            knobeln("report", log, "--out", "report.html", *options)
+            pages[key] = Path("report.html").read_text("utf-8").replace("</head>", _WATCH_ERRORS)
+        html = pages[key]
+        for old, new in zip(edits[::2], edits[1::2], strict=True):
+            assert old in html
+            html = html.replace(old, new)
+        file = Path(f"page-{len(list(Path().glob('page-*')))}.html").resolve()
+        file.write_text(html, "utf-8")
+        browser.resize(size)
+        browser.go(file.as_uri() + link)
+        return browser
+
+    yield open_report
+    assert browser.run("return window.errors ?? []") == []
+
+
+@pytest.fixture
+def family():
+    """The game of four, under names too long for a phone's columns."""
+    text = FOUR.read_text("utf-8")
+    for old, new in zip(["Søren", "Jürgen", "李明", "Anne Marie"], LONG_NAMES, strict=True):
+        text = text.replace(old, new)
+    return written(Path("family.jsonl"), rechained(map(json.loads, text.splitlines())))
+
+
+def address(page):
+    return page.run("return location.hash")
+
+
+def filled_boxes(page):
+    return page.texts("#card td:not(.later) a")
+
+
+def fits_sideways(page):
+    return page.run("return document.documentElement.scrollWidth <= innerWidth")
+
+
+def lines_taken(page, selector):
+    """For each element, how many lines its contents run over."""
+    boxes = "(range => (range.selectNodeContents(e), [...range.getClientRects()]))(new Range())"
+    side = "getComputedStyle(e).writingMode.startsWith('vertical') ? box.left : box.top"
+    return page.each(
+        selector, f"(at => 1 + (Math.max(...at) - Math.min(...at) > 8))({boxes}.map((box) => {side}))"
+    )
+
+
+def test_the_first_screen_tells_the_story_by_the_readers_clock(opened):
+    page = opened(CHRISTMAS)
+    assert page.text("header").endswith("Bo wins with 251. 12 points ahead of Anna.")
+    assert page.texts("#ranking li") == ["1 Bo 251", "2 Anna 239"]
+    assert "Bo throws 3 4 4 4 4. Bo's chance to win went from 23% to 100%." in page.text("#decisive")
+    assert page.in_view("header, #ranking, #decisive")
+    assert page.boxes("#verdict")[0]["top"] > page.boxes("#card")[0]["top"]
+    assert "December 24, 2026" in page.text("time")
+    assert "10:00" in page.text("time")  # 18:00 UTC in California
+
+
+def test_buttons_keys_and_slider_step_and_the_card_fills_in(opened):
+    page = opened(TWO, size=DESKTOP)
+    assert page.texts("#total td") == page.texts("#scores b") == ["195", "201"]
+    page.tap("#first")
+    assert filled_boxes(page) == []
+    page.tap("#forward")
+    assert page.text("#told") == "Anna throws 1 2 3 5 6."
+    assert page.each("#dice use", "e.getAttribute('href')") == [f"#face-{face}" for face in "12356"]
+    page.find("#forward").send_keys(Keys.ARROW_RIGHT)
+    assert (page.text("#told"), page.text("#dice figcaption").strip()) == ("Anna holds 6.", "held")
+    page.find("#slider").send_keys(Keys.ARROW_RIGHT * 4)
+    assert (page.texts("#total td"), filled_boxes(page), address(page)) == (["3", "0"], ["3"], "#step-6")
+    page.tap("#back")
+    assert page.text("#told") == "Anna throws 1 1 1 4 6."
+    page.tap("#slider")
+    assert address(page) == "#step-" + page.each("#slider", "e.value")[0] != "#step-5"
+    page.tap("#last")
+    assert len(filled_boxes(page)) == 26
+
+
+def test_the_replay_opens_on_dice_and_its_main_button_works(opened):
+    page = opened(TWO)
+    assert (len(page.boxes("#dice figure:not(.blank)")), page.text("#forward")) == (5, "Watch again")
+    page.tap("#forward")
+    assert (page.text("#told"), page.text("#forward")) == ("Anna throws 1 2 3 5 6.", "Next")
+
+
+@pytest.mark.parametrize("players", [4, 6])
+def test_dice_throws_totals_and_controls_are_in_view_together(opened, family, players):
+    page = opened(family if players == 4 else PAD, link="#round-1-seat-3")
+    until(lambda: page.in_view("#dice, #throws, #scores b, #slider, #buttons"))
+    assert page.boxes("#throws > *")
+    assert min(box["height"] for box in page.boxes("#slider, button")) >= FINGER
+    before = page.boxes("#forward")
+    page.tap("#forward")
+    assert page.boxes("#forward") == before
+    assert fits_sideways(page)
+
+
+def test_back_restores_the_finished_card_and_any_box_can_be_chosen_next(opened):
+    page = opened(TWO)
+    page.tap("#card a[href='#round-1-seat-1']")
+    assert filled_boxes(page) == ["3"]
+    page.find("#card a[href='#round-4-seat-1']").send_keys(Keys.ENTER)
+    assert (page.text("#told"), address(page)) == ("Anna scores 25 in Full house.", "#round-4-seat-1")
+    page.back()
+    until(lambda: filled_boxes(page) == ["3"])
+    page.back()
+    until(lambda: len(filled_boxes(page)) == 26)
+
+
+def test_the_address_follows_the_step_and_one_turn_is_highlighted(opened):
+    page = opened(TWO, link="#round-2-seat-1")
+    until(lambda: page.in_view("#forward"))
+    page.tap("#forward")
+    told = page.text("#told")
+    for _before_and_after_reloading in range(2):
+        colours = page.each("#turns li", "[e.id, getComputedStyle(e).backgroundColor]")
+        assert [turn for turn, colour in colours if colour != colours[0][1]] == ["round-2-seat-2"]
+        assert page.text("#told") == told
+        assert told.startswith("Bo throws")
+        page.reload()
+
+
+def test_the_first_releases_links_still_work(opened):
+    page = opened(TWO, link="#round-2-seat-2")
+    assert page.text("#told") == "Bo scores 30 in Small straight."
+    page.run("location.hash = '#step-5'")
+    until(lambda: page.text("#told") == "Anna throws 1 1 1 4 6." and page.in_view("#dice"))
+    assert len(page.boxes("#verdict, #table, #replay, #card, #luck, #chart, #turns")) == 7
+
+
+@pytest.mark.parametrize("size", [PHONE, (320, 600)])
+def test_four_long_names_fit_a_phone(opened, family, size):
+    page = opened(family, size=size)
+    assert fits_sideways(page)
+    names = "#ranking bdi, #card thead bdi, #scores bdi, #turns bdi, #bands bdi"
+    assert set(page.texts(names)) == set(LONG_NAMES)
+    assert set(lines_taken(page, names)) == {1}
+    assert not any(page.each("#card thead th, #scores bdi", "e.scrollWidth > e.clientWidth"))
+    assert set(lines_taken(page, "#turns li .throws > *")) == {1}
+    assert page.texts("#rounds span") == [str(round) for round in range(1, 14)]
+    labels = page.each(
+        "#rounds span", "(r => (r.selectNodeContents(e), r.getBoundingClientRect().toJSON()))(new Range())"
+    )
+    assert min(right["left"] - left["right"] for left, right in pairwise(labels)) >= 4
+    pins = page.boxes(".pin")
+    assert len(pins) == 6
+    assert min(min(pin["width"], pin["height"]) for pin in pins) > FINGER - 0.1
+    assert all(left["right"] <= right["left"] for left, right in combinations(pins, 2))
+
+
+def test_each_mark_opens_its_own_move_and_explains_it_there(opened, family):
+    page = opened(family)
+    moments = zip(page.texts("#moments strong"), page.texts("#moments .moment > span"), strict=True)
+    for number, (event, note) in enumerate(moments, 1):
+        page.tap(f".pin:nth-of-type({number})")
+        assert (page.text("#told"), page.text("#note")) == (event, note)
+        assert page.in_view("#dice, #told, #note")
+    assert "points on average. With " in page.text("#moments")
+
+
+def test_a_fault_is_marked_in_the_replay_the_box_and_the_turn(opened):
+    page = opened(FORGED_CHRISTMAS, link="#round-13-seat-1")
+    fault = "line 135, round 13: Anna's Full house is recorded as 25, but 4 5 5 6 6 scores 0."
+    until(lambda: page.in_view("#told, #scores, #replay .warning"))
+    assert page.text("#told") == page.text("#round-13-seat-1 .warning") == fault
+    assert "Partial totals" in page.text("#replay .warning")
+    assert page.text("#total") == "Total partial 239 201"
+    assert page.texts("#ranking .total") == ["partial 239", "partial 201"]
+    assert page.each("#card .faulty", "[e.closest('tr').cells[0].innerText, e.parentNode.cellIndex]") == [
+        ["Full house", 1]
+    ]
+    assert "unfinished" not in page.text("body").lower()
+    page.tap("#first")
+    page.tap("#ruling a")
+    assert page.text("#told") == fault
+    assert page.in_view("#told")
+
+
+def test_a_ruling_comes_first_and_leads_to_its_turn(opened):
+    page = opened(CHRISTMAS, "--claim", "Anna:full_house=25")
+    assert page.text(".finding") == "The claim Anna:full_house=25 does NOT hold: the log gives 0."
+    assert page.in_view("#ruling")
+    page.tap("#ruling .links a")
+    assert page.text("#told") == "Anna scores 0 in Full house."
+    assert page.in_view("#dice")
+
+
+def test_a_pads_box_shows_what_stood_in_it_at_each_step(opened):
+    page = opened(PAD, link="#round-1-seat-1")
+    box = "#card a[href='#round-1-seat-1']"
+    assert (page.text(box), page.text("#plate"), page.boxes("#dice")) == ("22*", "Chance 22", [])
+    assert page.text("#remarks") == "line 10: Anna's Chance is corrected from 22 to 19."
+    page.run("dispatchEvent(new Event('beforeprint'))")
+    assert (page.text(box), filled_boxes(page)) == ("19*", page.texts("#card td a"))
+    page.run("dispatchEvent(new Event('afterprint'))")
+    assert page.text(box) == "22*"
+
+
+def test_without_scripts_only_the_replay_is_missing(opened):
+    page = opened(LIVE, edits=NO_SCRIPT)
+    assert page.boxes("#replay") == []
+    assert len(page.boxes("#card td a")) == len(page.boxes("#turns li")) == 39
+    assert "fingerprint" in page.text("#verdict")
+    assert page.text("time").endswith(":00 UTC")
+    assert (
+        page.each("a[href^='#']", "Boolean(document.querySelector(e.hash)?.offsetHeight)").count(False) == 0
+    )
+    page.tap(".pin")
+    until(lambda: page.in_view("#moment-1"))
+
+
+def test_print_has_the_whole_game_and_no_controls(opened):
+    page = opened(TWO, size=(700, 700), edits=PRINT)
+    assert page.boxes("#replay, nav, #download") == []
+    assert len(page.boxes("#ranking, #chart, #card, #verdict, #turns")) == 5
+    assert fits_sideways(page)
+
+
+def test_hostile_names_stay_text(opened):
+    names = ["</script><b>", "<img src onerror>", "W" * 24, "'\"&amp;{{7*7}}"]
+    history = played(new_game(names, seed="</script><!--"), [Roll(), Score(Box.CHANCE), Roll()])
+    page = opened(saved(Path("log"), history), "--claim", "<i>x=1", size=(320, 600), edits=DARK)
+    assert page.texts("#card thead th") == names
+    assert page.text("#told").startswith(names[1])
+    assert "</script><!--" in page.text("#verdict")
+    assert "<i>x=1" in page.text("#ruling")
+    assert fits_sideways(page)
