@@ -9,12 +9,15 @@ from knobeln_cli.strategy.turning_points import Step
 
 from .moments import MOST_MARKS, Mark
 
+_WIDE_ROOM = 7  # for a finger, in the narrowest chart that counts as wide
+
 
 class Chart(Struct, frozen=True):
     rounds: int
     places: list[float]  # of each step
     edges: list[str]  # each seat's upper edge, as the points of a line
-    pins: list[float]  # of each mark's button, which may stand to the side of its step
+    pins: list[float]  # of each mark's button on a phone, where it may stand well to the side of its step
+    wide_pins: list[float]
 
 
 def chart(steps: Sequence[Step], marks: Sequence[Mark]) -> Chart:
@@ -23,7 +26,8 @@ def chart(steps: Sequence[Step], marks: Sequence[Mark]) -> Chart:
         _edge(places, [round(100 * sum(step.chances.win[:seat]), 1) for step in steps])
         for seat in range(len(steps[0].chances.win))
     ]
-    return Chart(rounds, places, edges, spread([places[mark.step] for mark in marks], 100 / MOST_MARKS))
+    marked = [places[mark.step] for mark in marks]
+    return Chart(rounds, places, edges, spread(marked, 100 / MOST_MARKS), spread(marked, _WIDE_ROOM))
 
 
 def spread(places: Sequence[float], room: float) -> list[float]:

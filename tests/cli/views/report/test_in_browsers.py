@@ -176,8 +176,8 @@ def test_the_first_releases_links_still_work(opened):
     assert len(page.boxes("#verdict, #table, #replay, #card, #luck, #chart, #turns")) == 7
 
 
-@pytest.mark.parametrize("size", [PHONE, (320, 600)])
-def test_four_long_names_fit_a_phone(opened, family, size):
+@pytest.mark.parametrize("size", [PHONE, (320, 600), (740, 600), DESKTOP], ids=str)
+def test_names_throws_labels_and_marks_keep_their_room(opened, family, size):
     page = opened(family, size=size)
     assert fits_sideways(page)
     names = "#ranking bdi, #card thead bdi, #scores bdi, #turns bdi, #bands bdi"
