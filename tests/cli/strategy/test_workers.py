@@ -15,15 +15,19 @@ from knobeln_events import KnobelnError
 
 SIMULATE = ["simulate", "--games", "100000", "--seed", "x", "--bot", "beginner", "--out", "games"]
 
-# Workers that are not forked import this file again. It stalls there, which is where Ctrl-C must not reach.
 STARTER = """
-import multiprocessing, os, sys, time
-if __name__ == "__main__":
-    multiprocessing.set_start_method(sys.argv.pop(1))
-    from knobeln_cli.__main__ import main
-    main()
-else:
-    open("importing", "w").close()
+import multiprocessing, sys
+multiprocessing.set_start_method(sys.argv.pop(1))
+from knobeln_cli.__main__ import main
+main()
+"""
+
+# As sitecustomize, this stalls a new fork server or worker while it starts, where Ctrl-C must not reach it.
+STALL = """
+import os, sys, time
+command = " ".join(sys.orig_argv)
+if "multiprocessing.forkserver" in command or "multiprocessing.spawn" in command:
+    open("starting", "w").close()
     while not os.path.exists("go on"):
         time.sleep(0.01)
 """
@@ -31,9 +35,11 @@ else:
 
 @contextmanager
 def running(method):
-    Path("starter.py").write_text(STARTER)
-    command = [sys.executable, "starter.py", method, *SIMULATE]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as run:
+    Path("sitecustomize.py").write_text(STALL)
+    command = [sys.executable, "-c", STARTER, method, *SIMULATE]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, env=os.environ | {"PYTHONPATH": "."}, start_new_session=True
+    ) as run:
         try:
             yield run
         finally:
@@ -62,7 +68,7 @@ def test_ctrl_c_stops_every_worker(solution):
 @pytest.mark.parametrize("method", ["forkserver", "spawn"])
 def test_ctrl_c_is_quiet_while_workers_start(solution, method):
     with running(method) as run:
-        wait_for("importing", run)
+        wait_for("starting", run)
         os.killpg(run.pid, signal.SIGINT)
         Path("go on").touch()
         assert ending(run) == (b"", 130)
