@@ -12,8 +12,6 @@ from knobeln_events.verify.history import History
 from .chances import Chances, chances_in
 from .final_dice import rounds_typed_in_full
 from .forecast import DIGITS, Forecast, forecasts
-from .handfuls import Values
-from .luck import Moment as Moment
 from .luck import Split, choice_made, split_totals
 from .position import Position
 from .race import race_in
@@ -115,10 +113,6 @@ def review_game(game: Game, lines: Sequence[int] | None = None) -> GameReview:
     ]
     steps = list(map(Step, lines, games, chances))
     return GameReview(players, steps, turning_points(steps, {d.step: d.win_loss for d in decisions}))
-
-
-def review(solution: Values, game: Game) -> list[Review]:
-    return review_game(game).players
 
 
 def mistakes(game: Game) -> list[float | None]:

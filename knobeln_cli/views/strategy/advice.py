@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from knobeln_cli.strategy import cache
 from knobeln_cli.strategy.forecast import RankedMove, ranked_moves
-from knobeln_cli.strategy.handfuls import Values
 from knobeln_cli.strategy.review import BIG_LOSS, BIG_WIN_LOSS, SMALL_LOSS
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, decimal
@@ -16,11 +14,6 @@ from .waiting import wait_for_solver
 from .words import chance_text, estimate_note, move_text
 
 _HINTED = 3
-
-
-def solved() -> Values:
-    wait_for_solver(chances=False)
-    return cache.solution()
 
 
 def hint(game: Game, idea: Move | None = None) -> list[Text]:

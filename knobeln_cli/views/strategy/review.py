@@ -1,12 +1,12 @@
 """A review in words: luck and skill, told apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from knobeln_cli.strategy.luck import Moment
 from knobeln_cli.strategy.review import SMALL_LOSS, Decision, GameReview, Review
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
-from knobeln_events import Game, Move
+from knobeln_events import Game
 
 from .story import story_lines
 from .words import chance_text, estimate_note, move_text
@@ -14,8 +14,6 @@ from .words import chance_text, estimate_note, move_text
 _SHOWN = 3
 _LEVEL = 1  # players closer than this many points are called level
 _UNKNOWN = "-"
-
-Words = Callable[[Move], str]
 
 
 def review_lines(review: GameReview, player: str | None, width: int, *, all_moves: bool) -> list[Text]:
@@ -29,7 +27,7 @@ def review_lines(review: GameReview, player: str | None, width: int, *, all_move
     seat = None if player is None else game.names.index(player)
     lines += [Text(), *story_lines(review, seat, width), Text(estimate_note(), "dim")]
     for each in shown:
-        if found := highlights(each):
+        if found := _highlights(each):
             lines += [Text(), Text(each.name, "mark")]
         for heading, items in found.items():
             lines += [Text(f"  {heading}"), *(Text(f"    {item}") for item in items)]
@@ -114,18 +112,18 @@ def conclusion(reviews: Sequence[Review]) -> str:
     return _("Nobody clearly played best, or was clearly the luckiest.")
 
 
-def highlights(review: Review, words: Words = move_text) -> dict[str, list[str]]:
+def _highlights(review: Review) -> dict[str, list[str]]:
     throws = review.throws
     risks = [risk for risk in review.risks if risk.loss >= SMALL_LOSS]
     found = {
         _("Costliest mistakes, in chance to win and in points"): [
-            decision_text(each, words) for each in review.costliest[:_SHOWN]
+            _decision_text(each) for each in review.costliest[:_SHOWN]
         ],
-        _("Risks that were right for winning"): [decision_text(each, words) for each in risks[:_SHOWN]],
-        _("Luckiest throws"): [moment_text(throw) for throw in throws[:2] if throw.change > 0],
-        _("Unluckiest throws"): [moment_text(throw) for throw in throws[::-1][:2] if throw.change < 0],
+        _("Risks that were right for winning"): [_decision_text(each) for each in risks[:_SHOWN]],
+        _("Luckiest throws"): [_throw_text(throw) for throw in throws[:2] if throw.change > 0],
+        _("Unluckiest throws"): [_throw_text(throw) for throw in throws[::-1][:2] if throw.change < 0],
         _("Jokers, against the best box without one"): [
-            f"{_change(joker.gain)}  {_place(joker.moment)}: {words(joker.moment.move)}"
+            f"{_change(joker.gain)}  {_place(joker.moment)}: {move_text(joker.moment.move)}"
             for joker in review.jokers
             if joker.moment.move
         ],
@@ -133,20 +131,19 @@ def highlights(review: Review, words: Words = move_text) -> dict[str, list[str]]
     return {heading: items for heading, items in found.items() if items}
 
 
-def decision_text(decision: Decision, words: Words = move_text) -> str:
+def _decision_text(decision: Decision) -> str:
     """What a move cost, where it was, and the move to compare it with."""
-    move, cost = words(decision.move), f"{_change(-decision.loss)}  {_place(decision)}"
+    move, cost = move_text(decision.move), f"{_change(-decision.loss)}  {_place(decision)}"
     if not decision.mistake:
-        return f"{cost}: " + _("{move} (for points: {best})", move=move, best=words(decision.best_for_points))
+        return f"{cost}: " + _(
+            "{move} (for points: {best})", move=move, best=move_text(decision.best_for_points)
+        )
     chance = chance_text(decision.win_loss, decision.exact).rjust(6)
-    return f"{chance}  {cost}: " + _("{move} (better: {best})", move=move, best=words(decision.best))
+    return f"{chance}  {cost}: " + _("{move} (better: {best})", move=move, best=move_text(decision.best))
 
 
-def moment_text(moment: Moment, words: Words = move_text) -> str:
-    text = f"{_change(moment.change)}  {_place(moment)}"
-    if moment.move is None or moment.best is None:
-        return text
-    return f"{text}: " + _("{move} (for points: {best})", move=words(moment.move), best=words(moment.best))
+def _throw_text(throw: Moment) -> str:
+    return f"{_change(throw.change)}  {_place(throw)}"
 
 
 def _all_moves(game: Game, reviews: Sequence[Review]) -> list[Text]:
