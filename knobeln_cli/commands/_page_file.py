@@ -1,50 +1,63 @@
-"""What becomes of a file that is in a report's way."""
+"""Write a report's file without losing what was there."""
 
 import re
 import shutil
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from knobeln_events import KnobelnError
 from knobeln_events.format.packaging.page import is_page
+from knobeln_events.storage.journal import writing
 from knobeln_events.verify.audit import audit_bytes, read_limited
 
-# As every release has begun a report. A page that only quotes one is someone's own.
+# Every release begins a report like this. A page that only quotes one is someone's own.
 _REPORT = re.compile(
     rb'<!doctype html>\s<html lang="\w+">.{,600}?<title>Knobeln: .*<section id="verdict"', re.DOTALL
 )
 
 
-def keep_other_page(out: Path) -> Path | None:
-    """Copy someone's own web page to a free name beside it, and return that name.
+def write_page(out: Path, html: bytes) -> Path | None:
+    """If someone's own web page was there, it is kept under the name that this returns."""
+    with writing(out):
+        if not out.is_file():
+            out.write_bytes(html)
+            return None
+        keep, file = _must_keep(out), out.resolve()
+        # Written aside first, since the old report may hold the only copy of its log.
+        with TemporaryDirectory(dir=file.parent, prefix=".") as folder:
+            new = Path(folder, file.name)
+            new.write_bytes(html)
+            shutil.copymode(file, new)
+            kept = _copy_beside(out) if keep else None
+            new.replace(file)
+        return kept
 
-    A report needs no copy. Any other file is refused: a program may look for a log or a key by its name.
-    """
-    if not out.is_file():
-        return None
+
+def _must_keep(out: Path) -> bool:
+    """False for a report, true for another page. The rest is refused: a log or a key must keep its name."""
     with out.open("rb") as file:
         data = read_limited(file)
     if not data or _REPORT.match(data):
-        return None
-    if not is_page(data) and (out.suffix.lower() not in (".html", ".htm") or _holds_log(data)):
+        return False
+    if _holds_log(data) or not (is_page(data) or out.suffix.lower() in (".html", ".htm")):
         raise KnobelnError("{file} exists already. Choose another file name.", file=out)
-    kept = _new_file_beside(out)
-    shutil.copy2(out, kept)
-    return kept
+    return True
 
 
 def _holds_log(data: bytes) -> bool:
     with suppress(KnobelnError):
         audit_bytes(data)
         return True
-    return b'"game_started"' in data
+    return b'"game_started"' in data  # one that this version cannot read
 
 
-def _new_file_beside(out: Path) -> Path:
+def _copy_beside(out: Path) -> Path:
     for number in count(1):
-        kept = out.with_name(f"{out.stem}.old{number if number > 1 else ''}{out.suffix}")
+        copy = out.with_name(f"{out.stem}.old{number if number > 1 else ''}{out.suffix}")
         with suppress(FileExistsError):
-            kept.touch(exist_ok=False)
+            copy.touch(exist_ok=False)
             break
-    return kept
+    shutil.copy2(out, copy)
+    return copy

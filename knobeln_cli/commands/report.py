@@ -6,13 +6,12 @@ from knobeln_cli.analysis.verdicts import verdict_on
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.logs.rulings import receipt_text, ruling_text
-from knobeln_events.storage.journal import writing
 from knobeln_events.verify.claims import Claim
 
 from ._claims import claim_option, receipt_option
 from ._one_log import print_fault, read
 from ._options import GAME, NEW_FILE, language_option
-from ._page_file import keep_other_page
+from ._page_file import write_page
 
 
 @click.command("report")
@@ -38,17 +37,11 @@ def command(game: Path, out: Path, claims: list[Claim], receipt: str | None) -> 
     verdict = verdict_on(game, found, claims, receipt)
     if found.history:
         wait_for_solver()
-    html = page(found, verdict).encode()
-    with writing(out):
-        if kept := keep_other_page(out):
-            terminal.complain(
-                _("Knobeln did not write {file}, so that page is kept as {kept}", file=out, kept=kept)
-            )
-        out.write_bytes(html)
-    rulings = [
-        *([receipt_text(verdict.receipt)] if verdict.receipt else []),
-        *map(ruling_text, verdict.rulings),
-    ]
-    terminal.show([*rulings, _("The report is in {file}", file=out)])
+    if kept := write_page(out, page(found, verdict).encode()):
+        terminal.complain(
+            _("Knobeln did not write {file}, so that page is kept as {kept}", file=out, kept=kept)
+        )
+    receipts = [receipt_text(verdict.receipt)] if verdict.receipt else []
+    terminal.show([*receipts, *map(ruling_text, verdict.rulings), _("The report is in {file}", file=out)])
     print_fault(found)
     return verdict.exit_code

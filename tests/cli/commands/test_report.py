@@ -1,9 +1,11 @@
 import gzip
+import resource
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from tests.helpers import DATA, FORGED, ROOT, TWO, lines_of, written
+from tests.helpers import DATA, FORGED, ROOT, TWO, lines_of, process, written
 
 pytestmark = pytest.mark.usefixtures("solution")
 
@@ -109,6 +111,15 @@ def test_a_log_or_any_other_file_is_left_where_it_is(knobeln, log, name, data):
     before = files()
     ran = knobeln("report", log, "--out", name)
     assert (ran.code, REFUSED in ran.err, files()) == (2, True, before)
+
+
+def test_a_failed_write_leaves_the_old_report_whole(knobeln, log):
+    knobeln("report", log, "--out", "page.html")
+    before = files()
+    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (1000, 1000))
+    ran = process("report", "page.html", "--out", "page.html", "--claim", "Bo=1", preexec_fn=full)
+    assert (ran.returncode, "Cannot write page.html" in ran.stderr, files()) == (2, True, before)
+    assert list(Path().glob(".*")) == []
 
 
 def test_a_missing_folder_is_named(knobeln, log):

@@ -65,6 +65,7 @@ function showCard() {
     cell.className = points === null ? "later" : since === step ? "current" : "";
     cell.querySelector("span").textContent = points ?? changes[changes.length - 1][1] ?? "·";
   }
+  byId("later").hidden = step === last;
 }
 
 // Not `disabled`, which would drop the keyboard's focus from a button as it is pressed.

@@ -21,10 +21,13 @@ FINGER = 44
 NO_SCRIPT = "script-src 'unsafe-inline'", "script-src 'none'"
 PRINT = "@media screen", "@media not all and (width)", "@media print", "@media all"
 DARK = "screen and (prefers-color-scheme: dark)", "all"
+_CONTENTS = "(range => (range.selectNodeContents(e), range))(new Range())"
 _WATCH_ERRORS = "<script>errors = []; onerror = (message) => errors.push(message)</script></head>"
 
 
-@pytest.fixture(scope="module", params=ENGINES)
+@pytest.fixture(
+    scope="module", params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ENGINES]
+)
 def browser(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     with pytest.MonkeyPatch.context() as patch:
@@ -86,11 +89,17 @@ def fits_sideways(page):
 
 def lines_taken(page, selector):
     """For each element, how many lines its contents run over."""
-    boxes = "(range => (range.selectNodeContents(e), [...range.getClientRects()]))(new Range())"
+    boxes = f"[...{_CONTENTS}.getClientRects()]"
     side = "getComputedStyle(e).writingMode.startsWith('vertical') ? box.left : box.top"
     return page.each(
         selector, f"(at => 1 + (Math.max(...at) - Math.min(...at) > 8))({boxes}.map((box) => {side}))"
     )
+
+
+def smallest_gap(page, selector):
+    """Between the texts of elements in a row."""
+    texts = page.each(selector, f"{_CONTENTS}.getBoundingClientRect().toJSON()")
+    return min(right["left"] - left["right"] for left, right in pairwise(texts))
 
 
 def test_the_first_screen_tells_the_story_by_the_readers_clock(opened):
@@ -186,14 +195,18 @@ def test_names_throws_labels_and_marks_keep_their_room(opened, family, size):
     assert not any(page.each("#card thead th, #scores bdi", "e.scrollWidth > e.clientWidth"))
     assert set(lines_taken(page, "#turns li .throws > *")) == {1}
     assert page.texts("#rounds span") == [str(round) for round in range(1, 14)]
-    labels = page.each(
-        "#rounds span", "(r => (r.selectNodeContents(e), r.getBoundingClientRect().toJSON()))(new Range())"
-    )
-    assert min(right["left"] - left["right"] for left, right in pairwise(labels)) >= 4
+    assert smallest_gap(page, "#rounds span") >= 4
     pins = page.boxes(".pin")
     assert len(pins) == 6
     assert min(min(pin["width"], pin["height"]) for pin in pins) > FINGER - 0.1
     assert all(left["right"] <= right["left"] for left, right in combinations(pins, 2))
+
+
+def test_six_players_fit_a_small_phone(opened):
+    page = opened(PAD, size=(320, 600))
+    assert fits_sideways(page)
+    assert smallest_gap(page, "#total td") >= 4
+    assert set(lines_taken(page, "#card thead bdi")) == {1}
 
 
 def test_each_mark_opens_its_own_move_and_explains_it_there(opened, family):
