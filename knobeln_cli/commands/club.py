@@ -8,6 +8,7 @@ from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 
 from ._club_card import club_option, required
+from ._help import help_lines
 from ._options import json_option, language_option
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def command(ctx: click.Context) -> None:
       knobeln club games --club ourclub/Anna.card
     """
     if ctx.invoked_subcommand is None:
-        click.echo(ctx.get_help())
+        terminal.show(help_lines(ctx))
 
 
 @command.command(context_settings={"show_default": True})

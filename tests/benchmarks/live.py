@@ -14,8 +14,7 @@ TURNS = [f"roll\nroll\nroll\nscore {box}\n" for box in Box]
 
 
 def rows(folder):
-    script = folder / "moves"
-    script.write_text("".join(TURNS))
+    script = write_script(folder)
     local = knobeln("play", *NAMES, moves="".join(turn * len(NAMES) for turn in TURNS))
     yield ratio(
         "a live game of four, to a local one", *medians(9, lambda: live_game(folder, script), local), 8
@@ -28,15 +27,22 @@ def rows(folder):
     yield ratio("`verify` of its log, to start-up plus the signature checks", verify, start_up + checks, 1.5)
 
 
-def live_game(folder, script):
+def write_script(folder):
+    script = folder / "moves"
+    script.write_text("".join(TURNS))
+    return script
+
+
+def live_game(folder, script, club=None):
     def start(name, *arguments):
+        arguments += ("--club", club.card(name)) if club else ()
         with script.open() as moves:
             environment = os.environ | {"KNOBELN_HOME": str(folder / name)}
             return subprocess.Popen(
                 [KNOBELN, *arguments, name], stdin=moves, stdout=subprocess.PIPE, env=environment
             )
 
-    players = [start(NAMES[0], "host", "--seats", "4", "--port", "0")]
+    players = [start(NAMES[0], "host", "--seats", "4", *(() if club else ("--port", "0")))]
     invite = players[0].stdout.readline().split()[-1].decode()
     players += [start(name, "join", invite) for name in NAMES[1:]]
     for player in players:

@@ -5,6 +5,7 @@ import json
 import shutil
 import signal
 import socket
+import ssl
 import stat
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from knobeln_cli.live.club.certificate import new_certificate
 from knobeln_cli.live.conversation import MOST_STRANGERS
 from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE, Challenge, decode
 from knobeln_cli.live.websocket.invites import invite_to, parse_invite
@@ -66,6 +68,25 @@ def test_a_killed_player_resumes(host, join, start, victim, after):
     assert [ended(player).code for player in players.values()] == [0, 0]
     assert_same_finished_game("Anna", "Bo")
     assert Path(f"{victim}.jsonl").read_bytes().startswith(before)
+
+
+@pytest.mark.parametrize(("victim", "leaver"), [("Bo", "Bo"), ("Anna", "Bo"), ("Anna", "Anna")])
+def test_a_player_who_is_killed_on_storing_a_resignation_resumes(host, join, start, victim, leaver):
+    def options(name):
+        return {"moves": ["resign"] if name == leaver else MOVES, "crash": name == victim and ("Resigned", 1)}
+
+    anna, invite = host("--seats", 3, **options("Anna"))
+    players = {"Anna": anna, "Bo": join(invite, "Bo", **options("Bo"))}
+    players["Bo"].stdout.readline()  # is seated second
+    players["Cleo"] = join(invite, "Cleo", moves=MOVES)
+    assert ended(players[victim]).code == -9
+    players[victim] = start(
+        victim, "resume", f"{victim}.jsonl", moves=[] if victim == leaver else moves_left(victim)
+    )
+    assert [ended(player).code for player in players.values()] == [0] * 3
+    assert_same_finished_game("Anna", "Cleo")
+    assert set(audit("Cleo.jsonl").history.game.playing) == set(players) - {leaver}
+    assert '"settled"' in next(Path("Bo/seats").iterdir()).read_text()
 
 
 def test_leaving_and_what_resume_refuses(host, join, start):
@@ -159,6 +180,22 @@ def test_another_version_of_the_protocol(host, start):
             return await asyncio.to_thread(ended, start("Bo", "join", invite, "Bo"))
 
     assert "another version" in asyncio.run(newer_host()).err
+
+
+def test_an_untrusted_certificate_names_the_cure_and_the_cure_works(start, monkeypatch):
+    for file, text in zip(("certificate.pem", "key.pem"), new_certificate(["127.0.0.1"]), strict=True):
+        Path(file).write_text(text)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("certificate.pem", "key.pem")
+
+    async def join_over_tls():
+        async with serve(lambda guest: guest.send('{"protocol":2}'), "127.0.0.1", 0, ssl=context) as server:
+            invite = f"wss://127.0.0.1:{server.sockets[0].getsockname()[1]}/x"
+            return await asyncio.to_thread(ended, start("Bo", "join", invite, "Bo"))
+
+    assert "name that file in SSL_CERT_FILE" in asyncio.run(join_over_tls()).err
+    monkeypatch.setenv("SSL_CERT_FILE", "certificate.pem")
+    assert "another version" in asyncio.run(join_over_tls()).err
 
 
 def assert_dropped(connection, messages):
