@@ -29,11 +29,13 @@ def rows(folder):
     with Club(folder / "one-table") as club:
         sides = medians(9, lambda: live_game(folder, script, club), lambda: live_game(folder, script))
     yield ratio("a club game of four, to a direct one", *sides, 2)
-    with Club(folder / "many-tables") as club:
-        yield many_tables(club)
-        yield fetching(club)
-    with Club(folder / "cluster", servers=3) as club:
-        yield from leader_killed(club)
+    # From here on all players share this process. Real ones would not wait for each other's disks.
+    with patch.object(os, "fsync", lambda file: None):
+        with Club(folder / "many-tables") as club:
+            yield many_tables(club)
+            yield fetching(club)
+        with Club(folder / "cluster", servers=3) as club:
+            yield from leader_killed(club)
 
 
 def many_tables(club):

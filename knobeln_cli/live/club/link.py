@@ -17,7 +17,8 @@ from nacl.public import Box
 # In seconds. The first beat after a message comes soon, so that the message's loss is noticed soon.
 _FIRST_BEAT = 0.2
 _SLOWEST_BEAT = 2.0
-_LONGEST_SILENCE = 10.0
+# Some ten seconds. Counted in beats, so that a pause of this process is not taken for the other's silence.
+_MOST_UNANSWERED_BEATS = 7
 
 Kind = Literal["open", "wrong_code", "message", "beat", "close"]
 
@@ -59,7 +60,7 @@ class Link:
         self._news = asyncio.Event()
         self._ended = False
         self._sent = self._taken = 0
-        self._heard_at = self._loop.time()
+        self._unanswered = 0
         self._timer = self._loop.call_later(_FIRST_BEAT if id else 0, self._beat, _FIRST_BEAT)
 
     def send(self, text: str) -> None:
@@ -86,13 +87,14 @@ class Link:
             self._end()
         elif frame.count == self._taken:
             self._taken += 1
-            self._heard_at = self._loop.time()
+            self._unanswered = 0
             if frame.kind == "message":
                 self._inbox.append(frame.body)
                 self._news.set()
 
     def _beat(self, pause: float) -> None:
-        if self._loop.time() - self._heard_at > _LONGEST_SILENCE:
+        self._unanswered += 1
+        if self._unanswered > _MOST_UNANSWERED_BEATS:
             self._end()
         elif self.id:
             self._put("beat", b"", pause)

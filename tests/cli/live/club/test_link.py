@@ -47,7 +47,7 @@ def test_a_gap_ends_the_link():
 
 
 def test_silence_ends_the_link(monkeypatch):
-    monkeypatch.setattr(links, "_LONGEST_SILENCE", 0.1)
+    monkeypatch.setattr(links, "_SLOWEST_BEAT", 0.01)
     assert heard(message(0)) == [b"new 0"]
 
 
