@@ -52,7 +52,7 @@ def _receipt(verdict: Verdict, check: ReceiptCheck, links: dict[int, Link]) -> A
         _("Does the log match the receipt?"),
         receipt_text(check),
         [*([_("The receipt: {receipt}", receipt=check.code)] if check.line else []), *receipt_notes(verdict)],
-        _("The turns that were changed:") if check.cancelled else _("Its turn:"),
+        _("The turns that were changed:") if check.cancelled else _("The receipt's turn:"),
         list({links[line].turn.id: links[line] for line in lines if line in links}.values()),
     )
 
@@ -65,9 +65,9 @@ def _claim(verdict: Verdict, ruling: Ruling, history: History | None, links: dic
         _question(ruling.claim),
         ruling_text(ruling),
         ruling_notes(ruling, verdict),
-        _("It rests on every card. The last turns:")
+        _("The answer rests on every card. The last turns:")
         if about == "rank" and len(used) > 1
-        else _("It rests on:"),
+        else _("The answer rests on:"),
         _last_turns(used) if about == "rank" else _in_order(used),
         cards[ruling.seat].bonus if about == "total" and ruling.seat is not None else 0,
     )

@@ -238,10 +238,13 @@ def test_a_fault_is_marked_in_the_replay_the_box_and_the_turn(opened):
 
 
 def test_a_ruling_comes_first_and_leads_to_its_turn(opened):
-    page = opened(CHRISTMAS, "--claim", "Anna:full_house=25")
-    assert page.text(".finding") == "The claim Anna:full_house=25 does NOT hold: the log gives 0."
-    assert page.in_view("#ruling")
-    page.tap("#ruling .links a")
+    page = opened(CHRISTMAS, "--claim", "Bo=251", "--claim", "Anna:full_house=25")
+    assert page.texts(".finding") == [
+        "The claim Bo=251 holds.",
+        "The claim Anna:full_house=25 does NOT hold: the log gives 0.",
+    ]
+    assert page.in_view(".answer")
+    page.tap(".grounds:last-child a")
     assert page.text("#told") == "Anna scores 0 in Full house."
     assert page.in_view("#dice")
 
