@@ -28,7 +28,10 @@ TESTS_OF = {
     "knobeln_cli": (PROTOCOL,),
     "knobeln_events.game": (GAME, f"{VERIFY}/test_referee.py", f"{VERIFY}/test_audit.py"),
     "knobeln_events.format": (FORMAT, VERIFY),
-    "knobeln_events.verify": (VERIFY, COMMAND, f"{FORMAT}/test_decode.py"),
+    "knobeln_events.verify.audit": (FORMAT, VERIFY),
+    "knobeln_events.verify.packaged": (FORMAT,),
+    "knobeln_events.verify.referee": (VERIFY,),
+    "knobeln_events.verify": (VERIFY, COMMAND),
     "knobeln_events": (STORAGE, GAME, f"{FORMAT}/test_decode.py"),
 }
 SLOW = [
@@ -107,7 +110,7 @@ def pytest_runtest_setup():
 def clear_caches():
     """An answer that is cached from an earlier test would hide the function that gave it."""
     for name, module in list(sys.modules.items()):
-        if name.startswith("knobeln_events"):
+        if name.startswith(("knobeln_events", "tests.")):
             for value in vars(module).values():
                 if hasattr(value, "cache_clear"):
                     value.cache_clear()

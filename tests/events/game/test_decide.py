@@ -25,6 +25,7 @@ from knobeln_events import (
     new_game,
 )
 from knobeln_events.game import refusals as no
+from knobeln_events.game.turn import choices
 from tests.helpers import dice, given, held, live_players, next_shares, played, random_game, rolled
 
 FIRST = [rolled("13466")]
@@ -66,7 +67,7 @@ def test_a_joker_must_be_left():
 
 def test_a_joker_turns_one_die_and_is_spent():
     game = given(*THIRD, JOKER)
-    assert (game.dice, game.card.jokers) == (dice("56666"), 2)
+    assert (game.dice, game.held, game.card.jokers) == (dice("56666"), (), 2)
 
 
 def test_taking_back_a_box_and_its_joker_returns_the_joker():
@@ -102,8 +103,19 @@ def test_legal_moves_after_a_first_throw():
     assert moves == [Roll(), *(Hold((6,) * count) for count in (1, 2, 3, 4)), *map(Score, Box)]
 
 
+def test_legal_moves_after_a_third_throw():
+    game = given(*THIRD[:4], rolled("66666"))
+    assert legal_moves(game) == choices(game) == [*(UseJoker(6, to) for to in range(1, 6)), *map(Score, Box)]
+
+
+def test_a_second_start_begins_a_new_game():
+    start = new_game("XY")
+    assert evolve(given(*FIRST), start) == fold([start])
+
+
 def test_nothing_follows_the_end():
     game = random_game(1)[0].game
+    assert fold([game.start, *(after.last for _, after in game.steps())]).finished
     assert (legal_moves(game), decide(game, Undo())) == ([], no.GameOver())
 
 
@@ -189,6 +201,8 @@ def test_a_move_reads_as_its_line_in_a_script(move, text):
     [
         (no.FaceMissing(2, dice("13466")), "The dice show no 2: 1 3 4 6 6."),
         (no.FaceMissing(6, dice("13466")), "The dice show only two 6s: 1 3 4 6 6."),
+        (no.FaceMissing(1, dice("13466")), "The dice show only one 1: 1 3 4 6 6."),
+        (no.FaceMissing(6, dice("13666")), "The dice show only three 6s: 1 3 6 6 6."),
         (no.BoxFilled(Box.FULL_HOUSE, 25), "Full house is filled already, with 25."),
         (no.ImpossiblePoints(Box.ONES, 6, (5,)), "No dice score 6 in Ones. The nearest possible score is 5."),
         (no.ImpossiblePoints(Box.TWOS, 3, (2, 4)), "The nearest possible scores are 2 and 4."),

@@ -128,6 +128,7 @@ def test_six_players_take_turns_and_no_throw_is_ever_due():
 def test_a_correction_leaves_the_turn_as_it_is():
     game = pad(CHANCE, NOTED, NoteJoker(), Correct("Anna", Box.CHANCE, 19))
     assert (game.totals, game.player, game.dice, game.joker_used) == ((19, 0), "Bo", dice("22256"), True)
+    assert decide(game, Undo()) == TakenBack("Anna")
 
 
 def test_a_moved_box_can_be_filled_again():
