@@ -7,10 +7,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import live, logs, saved_games, strategy
+from . import club, live, logs, saved_games, strategy
 from .measure import ROOT
 
-PARTS = {"logs": logs.rows, "saved": saved_games.rows, "strategy": strategy.rows, "live": live.rows}
+PARTS = {
+    "logs": logs.rows,
+    "saved": saved_games.rows,
+    "strategy": strategy.rows,
+    "live": live.rows,
+    "club": club.rows,
+}
 
 
 def main():
