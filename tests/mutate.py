@@ -22,17 +22,21 @@ COPY = ROOT / ".mutation_cache"
 
 MUTATED = ["knobeln_events/*", "knobeln_cli/live/protocol/*"]
 GAME, FORMAT, VERIFY, STORAGE = (f"tests/events/{name}" for name in ("game", "format", "verify", "storage"))
-COMMAND, PROTOCOL = "tests/cli/commands/test_verify.py", "tests/cli/live/protocol"
+COMMAND, CLAIMS = "tests/cli/commands/test_verify.py", "tests/cli/analysis/test_claims.py"
+PROTOCOL = "tests/cli/live/protocol"
 # A survivor runs every test that reaches it, so a mutant meets only the quick tests of its own part.
 TESTS_OF = {
     "knobeln_cli": (PROTOCOL,),
     "knobeln_events.game": (GAME, f"{VERIFY}/test_referee.py", f"{VERIFY}/test_audit.py"),
+    "knobeln_events.format.packaging": (FORMAT,),
     "knobeln_events.format": (FORMAT, VERIFY),
     "knobeln_events.verify.audit": (FORMAT, VERIFY),
+    "knobeln_events.verify.claims": (CLAIMS,),
+    "knobeln_events.verify.standing": (CLAIMS,),
     "knobeln_events.verify.packaged": (FORMAT,),
     "knobeln_events.verify.referee": (VERIFY,),
     "knobeln_events.verify": (VERIFY, COMMAND),
-    "knobeln_events": (STORAGE, GAME, f"{FORMAT}/test_decode.py"),
+    "knobeln_events": (STORAGE,),
 }
 SLOW = [
     *("cut_at_any_byte", "cut_anywhere", "second_verifier", "test_schema", "7776"),
@@ -45,7 +49,7 @@ CONFIG = {
     "source_paths": ["knobeln_events", "knobeln_cli"],
     "only_mutate": MUTATED,
     "also_copy": ["replays", "events", "docs"],
-    "pytest_add_cli_args_test_selection": [GAME, FORMAT, VERIFY, STORAGE, COMMAND, PROTOCOL],
+    "pytest_add_cli_args_test_selection": [GAME, FORMAT, VERIFY, STORAGE, COMMAND, CLAIMS, PROTOCOL],
     "pytest_add_cli_args": [
         *("-p", "tests.mutate", "-p", "no:xdist", "-p", "no:cacheprovider", "-p", "no:hypothesispytest"),
         *("--snapshot-warn-unused", "--tb=no"),
