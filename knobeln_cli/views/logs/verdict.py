@@ -11,7 +11,6 @@ from knobeln_events import Fault
 from knobeln_events.format.signing import fingerprint
 from knobeln_events.game.rules import ROUNDS
 from knobeln_events.game.sources import SOURCES
-from knobeln_events.verify.audit import TORN as TORN
 from knobeln_events.verify.claims import Outcome
 
 from .rulings import receipt_notes, receipt_text, ruling_notes, ruling_text
