@@ -7,7 +7,7 @@ from openskill.models import PlackettLuce, PlackettLuceRating
 
 from knobeln_events.game.names import folded
 
-from .season import Result
+from .season import GameResult
 
 FIRST_RATING = 1000
 # Beta is the spread of one game's luck. In a dice game it is large beside the spread of skill, sigma,
@@ -15,7 +15,7 @@ FIRST_RATING = 1000
 _MODEL = PlackettLuce(mu=FIRST_RATING, sigma=100, beta=200)
 
 
-def ratings(finished: Iterable[Result]) -> dict[str, float]:
+def ratings(finished: Iterable[GameResult]) -> dict[str, float]:
     """By folded name. Games are rated in the order that they started, whatever their files are called."""
     rated: defaultdict[str, PlackettLuceRating] = defaultdict(_MODEL.rating)
     for result in sorted(finished, key=lambda result: (result.start.started_at, result.opening)):

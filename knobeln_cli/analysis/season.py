@@ -37,7 +37,7 @@ class SeatResult(Struct, frozen=True):
     mistakes: float | None
 
 
-class Result(Struct, frozen=True):
+class GameResult(Struct, frozen=True):
     start: GameStarted
     opening: tuple[str, ...]
     events: int
@@ -46,7 +46,7 @@ class Result(Struct, frozen=True):
 
 
 class Season(Struct):
-    results: list[Result] = []  # in the order of the files, unfinished games too
+    results: list[GameResult] = []  # in the order of the files, unfinished games too
     left_out: list[tuple[Path, Sentence]] = []
     warnings: list[tuple[Path, Sentence]] = []
 
@@ -55,7 +55,7 @@ def season(
     files: Sequence[Path], selection: Selection, mistakes: Mistakes | None, report: Callable[[int, int], None]
 ) -> Season:
     found = Season()
-    sound: dict[int, tuple[Verdict, Result]] = {}  # by the file's place, since one may be named twice
+    sound: dict[int, tuple[Verdict, GameResult]] = {}  # by the file's place, since one may be named twice
     reasons: dict[int, Sentence] = {}
     for at, file in enumerate(files):
         report(at, len(files))
@@ -83,7 +83,7 @@ def season(
     return found
 
 
-def _surplus_copies(sound: dict[int, tuple[Verdict, Result]]) -> dict[int, Sentence]:
+def _surplus_copies(sound: dict[int, tuple[Verdict, GameResult]]) -> dict[int, Sentence]:
     """All but the longest copy of a game. If copies diverge, that one too: any may be the rewritten one."""
     mark_divergences([verdict for verdict, _result in sound.values()])
     # A copy that ends within its opening belongs to the game that went on from there.
@@ -106,7 +106,7 @@ def _surplus_copies(sound: dict[int, tuple[Verdict, Result]]) -> dict[int, Sente
     return reasons
 
 
-def _result(history: History, mistakes: Mistakes | None) -> Result:
+def _result(history: History, mistakes: Mistakes | None) -> GameResult:
     game = history.game
     ranks, faces = game.ranks, thrown_faces(game)
     lost = mistakes(game) if mistakes and game.finished else [None] * len(game.cards)
@@ -114,4 +114,4 @@ def _result(history: History, mistakes: Mistakes | None) -> Result:
         SeatResult(name, ranks[seat], card, None if only_final_dice(game, seat) else faces[seat], lost[seat])
         for seat, (name, card) in enumerate(zip(game.names, game.cards, strict=True))
     ]
-    return Result(game.start, opening(history), len(history.lines), game.finished, seats)
+    return GameResult(game.start, opening(history), len(history.lines), game.finished, seats)

@@ -11,7 +11,7 @@ from knobeln_events.game.rules import FACES
 
 from .fairness import chi_square, chi_square_tail
 from .ratings import ratings
-from .season import Result, Season
+from .season import GameResult, Season
 
 
 class PlayerStats(Struct):
@@ -60,7 +60,7 @@ class PlayerStats(Struct):
 
 class Stats(Struct):
     season: Season
-    finished: list[Result]
+    finished: list[GameResult]
     players: list[PlayerStats]  # who finished a game, the most wins first
     unfinished_only: list[PlayerStats]  # who finished none, by name
 
@@ -77,7 +77,7 @@ class Stats(Struct):
 def stats(season: Season) -> Stats:
     players: dict[str, PlayerStats] = {}
 
-    def seated(result: Result) -> list[PlayerStats]:
+    def seated(result: GameResult) -> list[PlayerStats]:
         return [players.setdefault(folded(seat.name), PlayerStats(seat.name)) for seat in result.seats]
 
     finished = [result for result in season.results if result.finished]
@@ -93,7 +93,7 @@ def stats(season: Season) -> Stats:
     return Stats(season, finished, [p for p in ordered if p.games], [p for p in ordered if not p.games])
 
 
-def _add(result: Result, seated: list[PlayerStats]) -> None:
+def _add(result: GameResult, seated: list[PlayerStats]) -> None:
     for player, seat in zip(seated, result.seats, strict=True):
         player.games += 1
         player.wins += seat.rank == 1

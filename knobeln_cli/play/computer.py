@@ -7,7 +7,7 @@ from knobeln_events import Game, KnobelnError, Log, Move, TakenBack, Undo
 from knobeln_events.game.decide import allowed
 
 from .console import Console
-from .exits import BotFailed
+from .exits import NoBotMove
 from .person import Person, ends_real_game
 from .practice import Practice
 
@@ -45,7 +45,7 @@ class Computer:
         try:
             return bot_move(self._bot, game)
         except KnobelnError as error:
-            raise BotFailed(error.sentence.template, **error.sentence.values) from None
+            raise NoBotMove(error.sentence.template, **error.sentence.values) from None
 
     def _undo_at_stake(self, game: Game, move: Move) -> bool:
         """True while a person may want to undo something, and this move would end their chance."""

@@ -19,5 +19,5 @@ class BrokenOff(Stopped):
     """A live game cannot go on at all."""
 
 
-class BotFailed(KnobelnError):
+class NoBotMove(KnobelnError):
     """A bot file gave no legal move."""

@@ -14,7 +14,7 @@ from knobeln_events.errors import LogVanished
 from knobeln_events.verify.history import History
 
 from .console import Console
-from .exits import BotFailed, BrokenOff, Leave, Stopped
+from .exits import BrokenOff, Leave, NoBotMove, Stopped
 
 
 def play_game(
@@ -36,7 +36,7 @@ def play_game(
     except BrokenOff as error:
         terminal.complain(Text(say(error.sentence), "bad"), *whereabouts(log.history, log.path))
         return 1
-    except (Stopped, BotFailed) as error:
+    except (Stopped, NoBotMove) as error:
         terminal.complain(say(error.sentence), *leave(log.history, log.path))
         return 1 if isinstance(error, Stopped) else 2
     except LogVanished as error:

@@ -11,7 +11,7 @@ from knobeln_events.format.diagnose import refuse_format, refuse_newer
 from knobeln_events.format.line import Line, is_json
 from knobeln_events.format.packaging.containers import unpack
 from knobeln_events.format.packaging.layout import FORMAT_FIELD, Layout, find_events
-from knobeln_events.format.packaging.wrapping import joined, names_in, readings
+from knobeln_events.format.packaging.wrapping import names_in, readings, unwrapped
 
 from .audit import Audit
 from .fault import Fault, FaultKind
@@ -27,9 +27,9 @@ def audit_packaged(data: bytes) -> Audit:
     text = decode(contents.data)
     layout = find_events(text, contents.lines_above)
     for _number, passage in layout.passages:
-        refuse_newer(joined(passage))
+        refuse_newer(unwrapped(passage))
     last = layout.passages[-1][1]
-    for field in FORMAT_FIELD.finditer(layout.rest if is_json(joined(last)) else last + layout.rest):
+    for field in FORMAT_FIELD.finditer(layout.rest if is_json(unwrapped(last)) else last + layout.rest):
         refuse_format(int(field[1]))
 
     history, fault, lines = _examine_all(layout)
@@ -50,13 +50,13 @@ def _examine_all(layout: Layout) -> tuple[History | None, Fault | None, list[tup
     history, guesses, lines = None, iter(range(_MOST_GUESSES)), []
     for at, (number, passage) in enumerate(layout.passages):
         if number == layout.second_game:
-            passage = joined(passage)  # no reading of it can follow the first game
+            passage = unwrapped(passage)  # no reading of it can follow the first game
         text, line = _best_reading(history, number, passage, history.game.names if history else (), guesses)
         if history is None and isinstance(line, Fault) and line.kind == "signature":
             text, line = _best_reading(None, number, passage, names_in(text), guesses)
         lines.append((number, text))
         if isinstance(line, Fault):
-            return history, line, lines + [(n, joined(later)) for n, later in layout.passages[at + 1 :]]
+            return history, line, lines + [(n, unwrapped(later)) for n, later in layout.passages[at + 1 :]]
         if history is None:
             history = History(line)
         else:

@@ -26,8 +26,8 @@ from .fault import FaultMark, fault_mark
 from .luck import luck
 from .moments import chart_marks, unbroken
 from .replay import frames, packed
-from .result import result
 from .ruling import answers
+from .scoreboard import scoreboard
 from .turns import ListedTurn, listed_turns, turns_by_line
 
 _SHORT_NAME = 12  # letters that fit beside a total on a phone
@@ -70,7 +70,7 @@ def _game(history: History, turns: list[ListedTurn], fault: FaultMark | None) ->
         "short_names": short_names(game.names, _SHORT_NAME),
         "names_width": max(map(columns, game.names)) * len(game.names),
         "source": dice_source(game.start),
-        "result": result(game, fault),
+        "result": scoreboard(game, fault),
         "marks": marks,
         "chart": chart(review.steps, marks) if len(review.steps) > 1 else None,
         "estimate_note": estimate_note(),

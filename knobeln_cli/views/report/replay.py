@@ -20,7 +20,7 @@ from .moments import Mark, move_notes, unbroken
 from .turns import ListedTurn, turns_by_line
 
 
-class Frame(Struct, frozen=True):
+class ReplayFrame(Struct, frozen=True):
     """The script unpacks these fields in this order."""
 
     turn: str
@@ -35,9 +35,9 @@ class Frame(Struct, frozen=True):
 
 def frames(
     review: GameReview, turns: list[ListedTurn], marks: Sequence[Mark], fault: FaultMark | None
-) -> list[Frame]:
+) -> list[ReplayFrame]:
     notes = move_notes(review) | {mark.step: mark.note for mark in marks}
-    by_line, found = turns_by_line(turns), list[Frame]()
+    by_line, found = turns_by_line(turns), list[ReplayFrame]()
     for at, step in enumerate(review.steps):
         frame = _frame(step, by_line, notes.get(at, ""))
         found.append(_closing_frame(frame, found[-1]) if step.game.finished else frame)
@@ -46,17 +46,17 @@ def frames(
     return found
 
 
-def packed(frames: Sequence[Frame]) -> list[list[object]]:
+def packed(frames: Sequence[ReplayFrame]) -> list[list[object]]:
     """With None for each field that is as in the frame before, which keeps the page small."""
     rows = list(map(astuple, frames))
     changes = (zip(before, after, strict=True) for before, after in pairwise(rows))
     return [list(rows[0]), *([None if old == new else new for old, new in pairs] for pairs in changes)]
 
 
-def _frame(step: Step, turns: Mapping[int, ListedTurn], note: str) -> Frame:
+def _frame(step: Step, turns: Mapping[int, ListedTurn], note: str) -> ReplayFrame:
     after, turn = step.game, turns.get(step.line)
     before = after.before or after
-    return Frame(
+    return ReplayFrame(
         turn.id if turn else "",
         _("Round {round}", round=turn.round) if turn else "",
         unbroken(happened(after.last, before, after)),
@@ -81,14 +81,14 @@ def _faces(game: Game) -> list[str]:
     return [f"{die.face}{die.mark}" for die in dice_shown(game)]
 
 
-def _closing_frame(frame: Frame, last_turn: Frame) -> Frame:
+def _closing_frame(frame: ReplayFrame, last_turn: ReplayFrame) -> ReplayFrame:
     """The page opens on this one, so it keeps the last turn's dice, if that had any."""
     if isinstance(last_turn.dice, str):
         return replace(frame, dice=_("The end"))
     return replace(frame, turn=last_turn.turn, title=_("The last turn"), dice=last_turn.dice)
 
 
-def _fault_frame(last: Frame, game: Game, turns: Sequence[ListedTurn], fault: FaultMark) -> Frame:
+def _fault_frame(last: ReplayFrame, game: Game, turns: Sequence[ListedTurn], fault: FaultMark) -> ReplayFrame:
     turn = next((turn for turn in turns if turn.faulty), None)
     return replace(
         last,

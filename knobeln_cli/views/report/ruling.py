@@ -16,7 +16,7 @@ from knobeln_events.verify.history import History
 from .turns import ListedTurn, box_text, turns_by_line
 
 
-class Link(Struct, frozen=True):
+class TurnLink(Struct, frozen=True):
     turn: ListedTurn
     text: str  # what the line says, which its turn may no longer
 
@@ -27,7 +27,7 @@ class Answer(Struct, frozen=True):
     text: str
     notes: list[str]
     links_title: str
-    links: list[Link]
+    links: list[TurnLink]
     bonus: int = 0  # that a total has beside its boxes
 
 
@@ -35,7 +35,7 @@ def answers(verdict: Verdict, history: History | None, turns: list[ListedTurn]) 
     """The receipt comes first, since claims are judged at its line."""
     by_line = turns_by_line(turns)
     links = {
-        line.number: Link(by_line[line.number], _line_text(line.number, line.event))
+        line.number: TurnLink(by_line[line.number], _line_text(line.number, line.event))
         for line in (history.lines if history else ())
         if line.number in by_line
     }
@@ -45,7 +45,7 @@ def answers(verdict: Verdict, history: History | None, turns: list[ListedTurn]) 
     return found + [_claim(verdict, ruling, history, links) for ruling in verdict.rulings]
 
 
-def _receipt(verdict: Verdict, check: ReceiptCheck, links: dict[int, Link]) -> Answer:
+def _receipt(verdict: Verdict, check: ReceiptCheck, links: dict[int, TurnLink]) -> Answer:
     lines = [each.line.number for each in check.cancelled] or [check.line or 0]
     return Answer(
         "refuted" if check.line is None else "undecided" if check.cancelled else "holds",
@@ -57,7 +57,7 @@ def _receipt(verdict: Verdict, check: ReceiptCheck, links: dict[int, Link]) -> A
     )
 
 
-def _claim(verdict: Verdict, ruling: Ruling, history: History | None, links: dict[int, Link]) -> Answer:
+def _claim(verdict: Verdict, ruling: Ruling, history: History | None, links: dict[int, TurnLink]) -> Answer:
     used, about = [links[line] for line in ruling.lines], ruling.claim.about
     cards = history.game.cards if history else ()
     return Answer(
@@ -96,9 +96,9 @@ def _line_text(number: int, event: Event) -> str:
     return _("resigns") if isinstance(event, Resigned) else _("line {line}", line=number)
 
 
-def _in_order(links: Iterable[Link]) -> list[Link]:
+def _in_order(links: Iterable[TurnLink]) -> list[TurnLink]:
     return sorted(links, key=lambda link: (link.turn.round, link.turn.seat))
 
 
-def _last_turns(links: Sequence[Link]) -> list[Link]:
+def _last_turns(links: Sequence[TurnLink]) -> list[TurnLink]:
     return _in_order({link.turn.seat: link for link in _in_order(links)}.values())

@@ -14,7 +14,7 @@ from knobeln_events.verify.standing import standing_lines
 from .fault import FaultMark
 
 
-class Part(Struct, frozen=True):
+class TurnPart(Struct, frozen=True):
     """A throw, a joker or a resignation."""
 
     step: int
@@ -27,7 +27,7 @@ class ListedTurn(Struct):
     seat: int
     step: int  # that a link to the turn opens
     lines: list[int] = []  # with those taken back, and later corrections
-    parts: list[Part] = []
+    parts: list[TurnPart] = []
     box: Box | None = None
     result: str = ""
     remarks: list[str] = []
@@ -71,13 +71,13 @@ def _listed(turn: Turn, steps: Mapping[int, int]) -> ListedTurn:
     return listed
 
 
-def _parts(turn: Turn, steps: list[int]) -> Iterator[Part]:
+def _parts(turn: Turn, steps: list[int]) -> Iterator[TurnPart]:
     games = turn.games
     for at, (step, game) in enumerate(zip(steps, games, strict=True)):
         # A hold shows in its throw, and the box beside the player's name.
         if not isinstance(game.last, Held | Scored):
             text, _style = turn_parts(games[at : at + 2])[0]
-            yield Part(step, text, _dice_in(text) if isinstance(game.last, Rolled | DiceNoted) else [])
+            yield TurnPart(step, text, _dice_in(text) if isinstance(game.last, Rolled | DiceNoted) else [])
 
 
 def _dice_in(throw: str) -> list[tuple[str, bool]]:

@@ -11,7 +11,7 @@ from knobeln_events.sentence import Sentence
 
 from . import archives, mail, page
 from .layout import START, find_events
-from .wrapping import joined
+from .wrapping import unwrapped
 
 _DEEPEST = 5
 
@@ -113,4 +113,4 @@ def _has_log(data: bytes) -> bool:
 def _events(data: bytes) -> bytes:
     """The same for a log that was both pasted and attached."""
     layout = find_events(decode(data))
-    return joined(b"".join(text for _number, text in layout.passages) + layout.rest).replace(b" ", b"")
+    return unwrapped(b"".join(text for _number, text in layout.passages) + layout.rest).replace(b" ", b"")

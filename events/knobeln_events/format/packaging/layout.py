@@ -10,7 +10,7 @@ from knobeln_events.format.diagnose import diagnosis, starts_game
 from knobeln_events.format.line import is_json
 from knobeln_events.sentence import Sentence
 
-from .wrapping import joined
+from .wrapping import unwrapped
 
 
 def _however_wrapped(text: str) -> bytes:
@@ -100,7 +100,7 @@ def _end_of(pattern: re.Pattern[bytes], text: bytes, at: int) -> int:
 
 def _is_event(passage: bytes) -> bool:
     """By its shape alone."""
-    line = joined(passage) if len(passage) <= _WIDEST_EVENT else passage.replace(b"\n", b"")
+    line = unwrapped(passage) if len(passage) <= _WIDEST_EVENT else passage.replace(b"\n", b"")
     if len(line) < _SHORTEST_EVENT or not is_json(line):
         return False
     if len(line) > LONGEST_LINE or len(passage) > _WIDEST_EVENT:
@@ -147,7 +147,7 @@ def _event_around(text: bytes, mark: int) -> int | None:
     for _attempt in range(50):
         if (at := text.rfind(b"{", 0, at)) < 0:
             break
-        if (end := _object_end(text, at, at + _WIDEST_EVENT)) and starts_game(joined(text[at:end])):
+        if (end := _object_end(text, at, at + _WIDEST_EVENT)) and starts_game(unwrapped(text[at:end])):
             return at if end > mark else None
     return None
 

@@ -16,7 +16,7 @@ _NEW_TEXT = b'"name"', b'"seed"', b'"to"'  # the fields whose text no earlier li
 _Options = Sequence[bytes]  # for one stretch of the line, the likeliest first
 
 
-def joined(text: bytes) -> bytes:
+def unwrapped(text: bytes) -> bytes:
     """With nothing in place of the breaks."""
     return b"".join(line.strip() for line in text.split(b"\n"))
 
@@ -26,7 +26,7 @@ def readings(text: bytes, names: Sequence[str]) -> Iterator[bytes]:
     stretches = list(_stretches(text, names))
     likeliest = [options[0] for options in stretches]
     yield b"".join(likeliest)
-    yield joined(text)
+    yield unwrapped(text)
     in_doubt = [at for at, options in enumerate(stretches) if len(options) > 1]
     for count in range(1, len(in_doubt) + 1):
         for places in combinations(in_doubt, count):
@@ -50,13 +50,13 @@ def _stretches(text: bytes, names: Sequence[str]) -> Iterator[_Options]:
         if b"\n" not in piece:
             yield [piece]
         elif not is_string:
-            yield [joined(piece)]
+            yield [unwrapped(piece)]
         elif key in _NEW_TEXT:
             yield from _new_text(piece, ends_early[line:])
         else:
-            yield _known_names(joined(piece), names) or [joined(piece)]
+            yield _known_names(unwrapped(piece), names) or [unwrapped(piece)]
         line += piece.count(b"\n")
-        key = joined(piece) if is_string else key
+        key = unwrapped(piece) if is_string else key
 
 
 def _new_text(string: bytes, ends_early: Sequence[bool]) -> Iterator[_Options]:

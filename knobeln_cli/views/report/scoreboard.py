@@ -16,21 +16,21 @@ class Ranked(Struct, frozen=True):
     length: float  # of its bar, in per cent
 
 
-class Result(Struct, frozen=True):
+class Scoreboard(Struct, frozen=True):
     headline: str
     margin: str
     ranking: list[Ranked]
     caveat: str  # stands beside the totals, wherever they are, unless they are a sound log's final ones
 
 
-def result(game: Game, fault: FaultMark | None) -> Result:
+def scoreboard(game: Game, fault: FaultMark | None) -> Scoreboard:
     if fault and game.over:
-        return Result(_("The totals before the fault"), "", _ranking(game, False), _("before the fault"))
+        return Scoreboard(_("The totals before the fault"), "", _ranking(game, False), _("before the fault"))
     if fault:
-        return Result(_("Partial totals, up to the fault"), "", _ranking(game, False), _("partial"))
+        return Scoreboard(_("Partial totals, up to the fault"), "", _ranking(game, False), _("partial"))
     if not game.over:
-        return Result(outcome(game), "", _ranking(game, False), _("so far"))
-    return Result(outcome(game), _margin(game), _ranking(game, True), "")
+        return Scoreboard(outcome(game), "", _ranking(game, False), _("so far"))
+    return Scoreboard(outcome(game), _margin(game), _ranking(game, True), "")
 
 
 def _ranking(game: Game, final: bool) -> list[Ranked]:
