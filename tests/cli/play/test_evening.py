@@ -1,10 +1,13 @@
 """From a bare `play` to the evening's last game."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from knobeln_cli.play import seats
 from knobeln_events import audit
+from tests.helpers import given
 from tests.terminal import Terminal
 
 
@@ -46,9 +49,21 @@ def test_a_rematch_keeps_the_settings_moves_the_seats_and_counts_the_evening():
     assert (start.names, start.jokers, start.dice_source) == (("Bo", "Cleo", "Anna"), 1, "pad")
 
 
-def test_a_rematch_has_new_dice():
-    with Terminal("home", "play", "Anna", "Bo", "--seed", "jul") as terminal:
+def test_a_rematch_has_new_dice_and_a_free_file_and_the_computer_keeps_its_player(solution):
+    Path("eve-2.jsonl").write_text("mine")
+    with Terminal("home", "play", "Anna", "--seed", "jul", "--log", "eve.jsonl") as terminal:
         terminal.wait_for_prompt()
         for line in "resign", "y", "y":
             terminal.enter(line)
-        assert audit("home/games/bo-anna.jsonl").history.game.start.seed != "jul"
+        game = audit("eve-3.jsonl").history.game
+        assert (game.names, game.player, game.start.seed == "jul") == (("Club", "Anna"), "Anna", False)
+
+
+def test_the_solver_starts_with_a_game_at_a_terminal(monkeypatch):
+    started = []
+    monkeypatch.setattr(seats, "start_solving", lambda: started.append(pad))
+    for pad in False, True:
+        log = SimpleNamespace(game=given(pad=pad), play=None)
+        for interactive in False, True:
+            seats.local_seats(log, SimpleNamespace(interactive=interactive), [None] * 2, [None] * 2)
+    assert started == [False]

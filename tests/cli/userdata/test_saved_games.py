@@ -35,7 +35,10 @@ def test_a_game_is_named_after_its_players(knobeln, names, saved_as):
 
 
 def test_six_long_names_still_fit_a_file_name(knobeln):
-    assert knobeln("play", "--pad", *(chr(0x20000 + seat) * 24 for seat in range(6))).code == 0
+    knobeln("play", "--pad", *(chr(0x20000 + seat) * 24 for seat in range(6)))
+    (saved,) = Path("home/games").iterdir()
+    written(saved, [saved.read_bytes(), b'{"type'])
+    assert "fragment-1" in knobeln("resume").out
 
 
 def test_a_tilde_in_the_home_is_the_users_folder(knobeln, monkeypatch, tmp_path):

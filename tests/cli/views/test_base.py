@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import local_time
 from knobeln_cli.views.base.names import short_names
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.play.ending import resume_command
@@ -97,6 +98,12 @@ def test_people_see_their_local_time(knobeln, monkeypatch):
     assert "2026-12-24" in knobeln("list").out
     assert "2026-12-24 19:30 PST" in knobeln("replay", "a-b").out
     assert knobeln("list", "--json").json[0]["started_at"] == "2026-12-25T03:30:00Z"
+
+
+def test_a_time_at_the_end_of_the_calendar_stays_in_utc(monkeypatch):
+    monkeypatch.setenv("TZ", "JST-9")
+    time.tzset()
+    assert local_time("9999-12-31T23:00:00Z") == "9999-12-31 23:00 UTC"
 
 
 def test_the_rules_name_the_games_own_jokers(knobeln):
