@@ -31,7 +31,7 @@ TESTS_OF = {
     "knobeln_events.format.packaging": (FORMAT,),
     "knobeln_events.format": (FORMAT, VERIFY),
     "knobeln_events.verify.audit": (FORMAT, VERIFY),
-    "knobeln_events.verify.claims": (CLAIMS,),
+    "knobeln_events.verify.claims": (CLAIMS, f"{VERIFY}/test_rulings.py"),
     "knobeln_events.verify.standing": (CLAIMS,),
     "knobeln_events.verify.packaged": (FORMAT,),
     "knobeln_events.verify.referee": (VERIFY,),

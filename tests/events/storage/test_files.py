@@ -119,3 +119,24 @@ def test_a_letter_that_windows_1252_lacks_is_written_as_an_escape(tmp_path):
 def test_a_file_that_cannot_be_read_gets_its_cause(name, words):
     with pytest.raises(KnobelnError, match=words):
         audit(name)
+
+
+def test_a_missing_line_end_is_supplied_on_opening(tmp_path):
+    start = lines_of(TWO)[0]
+    Log.open(written(tmp_path / "log", [start.rstrip()])).close()
+    assert (tmp_path / "log").read_bytes() == start
+
+
+def test_a_file_over_the_limit_is_read_just_far_enough_to_show_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(journal, "LARGEST_FILE", 10)
+    opened = Journal.open(written(tmp_path / "file", [bytes(100)]))
+    assert len(opened.read()) == 11
+    opened.close()
+
+
+def test_a_refusal_to_write_names_the_file(tmp_path):
+    path = written(tmp_path / "mail", [b"Here it is:\n", lines_of(TWO)[0]])
+    with pytest.raises(KnobelnError, match="mail exists already"):
+        Log.create(path, new_game("AB"))
+    with pytest.raises(KnobelnError, match="mail holds more than the log"):
+        Log.open(path)
