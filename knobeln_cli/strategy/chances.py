@@ -53,7 +53,7 @@ def _in_race(table: Game | View, race: Race, start: list[float], known: Mapping[
     elif race.exact:
         mover = known[race].start
     else:
-        mover = min(start[0], 1)  # rounding can leave it a hair above
+        mover = start[0]
     # The others share what is left in the proportions that they had when the turn began.
     others = start[1:] if sum(start[1:]) > _NEGLIGIBLE else estimate(Race(race.cards[1:], race.seats[1:]))
     win = dict(zip(race.seats, [mover, *((1 - mover) * each / sum(others) for each in others)], strict=True))

@@ -1,5 +1,7 @@
 """Estimated win chances: each card's points are taken to come regardless of the others'."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -13,11 +15,35 @@ from .rest import ENDS, ends_of, rest_of
 _T = 0.5 + np.array([[-1], [0], [1]]) * 0.15**0.5
 _WEIGHTS = np.array([5, 8, 5]) / 18
 
+# With three or more players, favourites win a little more often than the distributions say. So every
+# chance is raised to this power, and all are scaled to add up to 1 again. It was fitted to 5,000 games
+# of four, with other seeds than those that the benchmark checks it on.
+_SHARPNESS = 1.1
+
 
 def estimate(race: Race) -> list[float]:
     """Each player's chance at the start of the turn, in the race's order."""
+    win = _unsharpened(race) ** (_SHARPNESS if _needs_sharpening(race) else 1)
+    return list(map(float, win / win.sum()))
+
+
+def sharpened(win: Values, race: Race) -> Doubles | Values:
+    """The mover's chances within a turn, sharpened as `estimate` does. Minus infinity stays."""
+    if not _needs_sharpening(race):
+        return win
+    others, chance = _unsharpened(race)[1:] + 1e-30, win.astype(np.float64).clip(0, 1)
+    own, rest = chance**_SHARPNESS, (1 - chance) ** _SHARPNESS * ((others / others.sum()) ** _SHARPNESS).sum()
+    return np.where(np.isfinite(win), own / (own + rest), win)
+
+
+def _needs_sharpening(race: Race) -> bool:
+    return len(race.cards) > 2 and not race.exact
+
+
+@lru_cache(2048)
+def _unsharpened(race: Race) -> Doubles:
     totals = _final_totals(race, 0)
-    return [float(own @ _share(np.delete(totals, at, axis=0))) for at, own in enumerate(totals)]
+    return np.array([own @ _share(np.delete(totals, at, axis=0)) for at, own in enumerate(totals)]).clip(0)
 
 
 def estimated_ends(race: Race) -> Values:

@@ -9,10 +9,10 @@ from knobeln_events import Game, Move
 
 from . import cache
 from .endings import exact_ends
-from .estimates import estimated_ends
+from .estimates import estimated_ends, sharpened
 from .handfuls import Values
 from .outlook import Option, Outlook, outlooks, turn_values
-from .points_to_come import follow
+from .points_to_come import work_out_late
 from .position import Position
 from .race import Race, race_in
 from .rest import ends_of, rest_of
@@ -77,9 +77,14 @@ def forecasts(races: Iterable[Race]) -> dict[Race, Forecast]:
     if not different:
         return {}
     movers = [race.cards[0] for race in different]
-    follow(rest for race in different if not race.exact for rest in ends_of(rest_of(race.cards[0])).rests)
+    work_out_late(
+        rest for race in different if not race.exact for rest in ends_of(rest_of(race.cards[0])).rests
+    )
     ends = np.stack(list(map(_ends, different)), axis=1)
-    chances = turn_values(ends[: len(ENTRIES)], ends[len(ENTRIES) :]).T.round(DIGITS)
+    chances = turn_values(ends[: len(ENTRIES)], ends[len(ENTRIES) :]).T
+    for row, race in zip(chances, different, strict=True):
+        row[:] = sharpened(row, race)
+    chances = chances.round(DIGITS)
     points = outlooks(cache.solution(), movers)
     return {race: Forecast(race, points[at], Outlook(chances[at])) for at, race in enumerate(different)}
 

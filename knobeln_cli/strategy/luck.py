@@ -39,7 +39,7 @@ class JokerGain(Struct, frozen=True):
 
 
 class Split(Struct, frozen=True):
-    """One player's total, as par, luck and mistakes. An unjudged card has no moments."""
+    """One player's total, as par, luck and mistakes."""
 
     name: str
     total: int
@@ -84,7 +84,7 @@ def split_totals(game: Game, lines: Sequence[int]) -> list[Split]:
     steps = [
         (step, before, after)
         for step, (before, after) in enumerate(game.steps(), 1)
-        if isinstance(after.last, Rolled | Held | JokerUsed | Scored) and not splits[before.seat].unjudged
+        if isinstance(after.last, Rolled | Held | JokerUsed | Scored) and not game.source.pad
     ]
     cards = list(dict.fromkeys(card_at_start(before) for _, before, _ in steps))
     turns = dict(zip(cards, outlooks(solution, cards), strict=True))

@@ -32,7 +32,7 @@ def points_to_come(rests: Sequence[Rest]) -> Doubles:
     """One row a rest: the chance of each number of points, from 0 on."""
     odds = np.zeros((len(rests), TOTALS))
     late = {row: rest for row, rest in enumerate(rests) if rest.turns <= _FOLLOWED_TURNS}
-    follow(late.values())
+    work_out_late(late.values())
     for row, rest in late.items():
         odds[row, : len(_followed[rest])] = _followed[rest]
     if early := [row for row in range(len(rests)) if row not in late]:
@@ -40,12 +40,12 @@ def points_to_come(rests: Sequence[Rest]) -> Doubles:
     return odds
 
 
-def follow(rests: Iterable[Rest]) -> None:
+def work_out_late(rests: Iterable[Rest]) -> None:
     """Work out the late ones among these rests, and all that follow from them, under play for points."""
     new = [rest for rest in dict.fromkeys(rests) if rest.turns <= _FOLLOWED_TURNS and rest not in _followed]
     _followed.update({rest: np.ones(1, np.float32) for rest in new if not rest.turns})
     if new := [rest for rest in new if rest.turns]:
-        follow(later for rest in new for later in ends_of(rest).rests)
+        work_out_late(later for rest in new for later in ends_of(rest).rests)
     for at in range(0, len(new), _BATCH):
         batch = new[at : at + _BATCH]
         for rest, odds in zip(batch, end_odds(cache.solution(), batch), strict=True):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from knobeln_events import Game, Move, TakenBack
 from knobeln_events.game.rules import Dice
@@ -49,8 +49,9 @@ class Decision(Struct, frozen=True):
 
 
 class Review(Split, frozen=True):
-    """One player's game. An unjudged card has decisions only in turns that show every throw."""
+    """One player's game. An unjudged card has no moments, and decisions only in turns typed in full."""
 
+    as_written: Split  # takes every logged throw at its word, even on an unjudged card
     resigned: bool
     decisions: list[Decision]
 
@@ -105,7 +106,8 @@ def review_game(game: Game, lines: Sequence[int] | None = None) -> GameReview:
             decisions.append(_decision(at + 1, lines[at + 1], each, move, turns[race_in(each)]))
     players = [
         Review(
-            **asdict(split),
+            **asdict(replace(split, moments=[], jokers=[]) if split.unjudged else split),
+            as_written=split,
             resigned=seat in game.resigned,
             decisions=[d for d in decisions if d.seat == seat],
         )

@@ -19,7 +19,7 @@ from knobeln_events.verify.history import History, first_line
 from .backwards import Report
 from .bot import Bot, bot_move, load_bot
 from .cores import cores
-from .tally import Result, Tally
+from .tally import Finish, Tally
 from .view import View
 from .workers import in_workers
 
@@ -80,14 +80,14 @@ class BotFailed(Exception):
         self.game, self.error = game, error
 
 
-def _play_batch(simulation: Simulation, first: int) -> list[list[list[Result]]]:
+def _play_batch(simulation: Simulation, first: int) -> list[list[list[Finish]]]:
     """For each seed, for each rotation, each player's result."""
     numbers = range(first, min(first + _BATCH, simulation.seeds + 1))
     rotations = [_play_rotation(simulation, numbers, rotation) for rotation in range(simulation.rotations)]
     return list(map(list, zip(*rotations, strict=True)))
 
 
-def _play_rotation(simulation: Simulation, numbers: range, rotation: int) -> list[list[Result]]:
+def _play_rotation(simulation: Simulation, numbers: range, rotation: int) -> list[list[Finish]]:
     bots, starts = _loaded(simulation.bots), simulation.starts(numbers, rotation)
     try:
         games = play_games(bots[rotation:] + bots[:rotation], starts)
@@ -99,7 +99,7 @@ def _play_rotation(simulation: Simulation, numbers: range, rotation: int) -> lis
         if path := simulation.log_path(number, rotation):
             save_copy(path, _history(game).lines)
     seats = [(player - rotation) % len(bots) for player in range(len(bots))]
-    return [[Result.of(game, seat) for seat in seats] for game in games]
+    return [[Finish.of(game, seat) for seat in seats] for game in games]
 
 
 @cache

@@ -9,7 +9,7 @@ from msgspec import Struct
 from knobeln_events import Game
 
 
-class Result(NamedTuple):
+class Finish(NamedTuple):
     total: int
     share: float  # of first place: 1/k for each of k winners
 
@@ -27,7 +27,7 @@ class Tally(Struct):
     shares: Counter[float]  # the mean share in each seed's games
     wins: int = 0  # a shared win counts for each winner
 
-    def add(self, results: Sequence[Result]) -> None:
+    def add(self, results: Sequence[Finish]) -> None:
         """Count the games of one seed."""
         self.totals.update(result.total for result in results)
         self.shares[sum(result.share for result in results) / len(results)] += 1

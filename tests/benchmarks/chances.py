@@ -1,4 +1,4 @@
-"""How well the win chances come true: python -m tests.benchmarks.chances [GAMES]
+"""How well the win chances come true: python -m tests.benchmarks.chances [GAMES [PLAYERS]...]
 
 Champions play games of two and of four. Every seat's chance after every line,
 up to the last box, is a forecast. It exits 1 if a tenth of them is more than 3 points off.
@@ -39,7 +39,8 @@ class Forecasting(Champion):
 
 def sums(seats, numbers):
     """For each tenth: the number of forecasts, their sum, the wins, and the squared errors."""
-    starts = [new_game(computer_players(["champion"] * seats), seed=f"calibration {n}") for n in numbers]
+    name = "calibration" if seats == 2 else "check"  # the estimates for more were fitted on the first name
+    starts = [new_game(computer_players(["champion"] * seats), seed=f"{name} {n}") for n in numbers]
     found, bot = np.zeros((4, 10)), Forecasting()
     for game in play_games([bot] * seats, starts):
         *forecasts, result = chances_in(
@@ -51,10 +52,10 @@ def sums(seats, numbers):
     return found
 
 
-def main(games="5000"):
+def main(games="5000", *players):
     cache.risk()
     worst, batches = 0, [range(int(games))[at : at + BATCH] for at in range(0, int(games), BATCH)]
-    for seats in 2, 4:
+    for seats in map(int, players or (2, 4)):
         count, forecast, won, squares = sum(in_workers(partial(sums, seats), batches, cores()))
         print(f"\n{games} games of {seats}, Brier score {squares.sum() / count.sum():.4f}\n")
         print("| tenth | forecasts | mean forecast | won |\n|---|---|---|---|")

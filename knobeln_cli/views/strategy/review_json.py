@@ -39,22 +39,24 @@ def _exact_from(review: GameReview) -> int | None:
 
 
 def _player(review: Review) -> dict[str, object]:
-    par, luck, mistakes = review.figures(3)
-    judged = {"luck": luck, "mistakes": mistakes, "expected": round(review.expected, 3)}
+    # Programs rely on numbers here in any game with throws. `unjudged` says when to ignore them.
+    split = review.as_written
+    par, luck, mistakes = split.figures(3)
+    judged = {"luck": luck, "mistakes": mistakes, "expected": round(split.expected, 3)}
     return {
         "name": review.name,
         "total": review.total,
         "par": par,
-        **(dict.fromkeys(judged) if review.unjudged else judged),
+        **(dict.fromkeys(judged) if split.unjudged == "pad" else judged),
         "costliest": [
             _where(slip) | {"move": str(slip.move), "best": str(slip.best), "loss": round(-slip.change, 3)}
-            for slip in review.slips[:_LISTED]
+            for slip in split.slips[:_LISTED]
         ],
-        "luckiest": list(map(_throw, review.throws[:_LISTED])),
-        "unluckiest": list(map(_throw, review.throws[::-1][:_LISTED])),
+        "luckiest": list(map(_throw, split.throws[:_LISTED])),
+        "unluckiest": list(map(_throw, split.throws[::-1][:_LISTED])),
         "jokers": [
             _where(joker.moment) | {"move": str(joker.moment.move), "gain": round(joker.gain, 3)}
-            for joker in review.jokers
+            for joker in split.jokers
         ],
         "unjudged": review.unjudged,
         "resigned": review.resigned,

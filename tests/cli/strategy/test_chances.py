@@ -17,8 +17,8 @@ from knobeln_cli.strategy.rest import rest_of
 from knobeln_cli.strategy.risk import spread_and_skew
 from knobeln_cli.strategy.states import state_of
 from knobeln_cli.strategy.view import View
-from knobeln_events import Box, Card, EnterPoints, Hold, NoteJoker, Resign, audit, new_game
-from tests.helpers import DATA, dice, played, random_game, random_pad
+from knobeln_events import Box, Card, EnterPoints, Hold, NoteJoker, Resign, Score, Scored, audit, new_game
+from tests.helpers import DATA, FOUR, dice, played, random_game, random_pad
 
 ENDINGS = DATA / "endings"
 
@@ -123,3 +123,10 @@ def test_estimates_run_into_the_exact_chances_without_a_jump(solution):
             move.win for move in ranked_moves(before) if str(move.move) == f"score {after.last.box}"
         )
         assert estimate == pytest.approx(win_chances(after).win[1], abs=0.04)
+
+
+def test_a_box_of_four_players_has_about_the_chance_that_the_next_line_shows(solution):
+    steps = [step for step in audit(FOUR).history.game.steps() if isinstance(step[1].last, Scored)]
+    for before, after in steps[:-2:3]:
+        (promised,) = (move.win for move in ranked_moves(before) if move.move == Score(after.last.box))
+        assert promised == pytest.approx(win_chances(after).win[before.seat], abs=0.01)

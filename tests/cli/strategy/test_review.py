@@ -113,9 +113,13 @@ def test_the_best_move_for_points_can_be_the_mistake_that_turns_the_game(knobeln
 @pytest.mark.parametrize(("log", "reason"), [(PAD, "pad"), (FINAL_DICE, "final_dice")])
 def test_a_card_without_throws_gets_chances_and_no_blame(knobeln, solution, log, reason):
     review = knobeln("review", log, "--json").json
-    assert {(p["unjudged"], p["luck"], p["mistakes"], len(p["moves"])) for p in review["players"]} == {
-        (reason, None, None, 0)
-    }
+    assert {(player["unjudged"], len(player["moves"])) for player in review["players"]} == {(reason, 0)}
+    for player in review["players"]:
+        if reason == "pad":
+            assert (player["luck"], player["mistakes"]) == (None, None)
+        else:  # as the first release gave them
+            assert player["par"] + player["luck"] - player["mistakes"] == pytest.approx(player["total"])
+    assert "mistakes, in" not in knobeln("review", log).out and "Luckiest" not in knobeln("review", log).out
     assert review["turning_points"] and not {point["by"] for point in review["turning_points"]} & {
         "throw",
         "choice",
