@@ -1,6 +1,7 @@
 """Club games through a real nats-server on loopback."""
 
 import asyncio
+import gc
 import json
 import os
 import resource
@@ -25,6 +26,7 @@ PATIENCE = 1800  # seconds
 def rows(folder):
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 8192), most_files))
+    gc.set_threshold(100_000)  # as Knobeln sets it
     script = write_script(folder)
     with Club(folder / "one-table") as club:
         sides = medians(9, lambda: live_game(folder, script, club), lambda: live_game(folder, script))

@@ -18,18 +18,21 @@ _LAST_TRIES = 5.0
 class Archivist:
     """It lasts for one connection, since a server that has restarted may have lost lines."""
 
-    def __init__(self, archive: Archive, lines: Callable[[], Sequence[Line]]) -> None:
+    def __init__(
+        self, archive: Archive, lines: Callable[[], Sequence[Line]], *, first_writer: bool = False
+    ) -> None:
         self.stored = 0  # how many of the log's lines the archive is known to have
         self._archive = archive
         self._lines = lines
+        self._first_writer = first_writer  # the host, who need not keep looking for the others' lines
         self._versions: Versions | None = None
 
-    async def keep_up(self, *, as_host: bool) -> None:
+    async def keep_up(self) -> None:
         while True:
             older = list(self._lines())
-            await asyncio.sleep(_HOST_PAUSE if as_host else _GUEST_PAUSE)
+            await asyncio.sleep(_HOST_PAUSE if self._first_writer else _GUEST_PAUSE)
             try:
-                await self.supply(list(self._lines()) if as_host else older)
+                await self.supply(list(self._lines()) if self._first_writer else older)
             except ArchiveDown:
                 await asyncio.sleep(_GUEST_PAUSE)
 
@@ -50,9 +53,10 @@ class Archivist:
             return
         if self._versions is None:
             self._versions = Versions(game_id(lines[0]))
-        # A line counts as stored only if a reader would find it, so no junk can stand in for it.
-        await self._archive.read(self._versions)
-        self.stored = sum(map(self._versions.has, lines))
+        if not (self._first_writer and self.stored):
+            # A line counts as stored only if a reader would find it, so no junk can stand in for it.
+            await self._archive.read(self._versions)
+            self.stored = sum(map(self._versions.has, lines))
         for message in batches(lines, self.stored):
             await self._archive.append(self._versions.id, message)
         self.stored = len(lines)

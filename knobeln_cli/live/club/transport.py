@@ -48,11 +48,10 @@ class _ClubSeat:
         self._runner = runner
         broker = await connect(self._card)
         while True:
-            self._archivist = archivist = Archivist(Archive(broker), lines)
+            archivist = Archivist(Archive(broker), lines, first_writer=isinstance(peer, Host))
+            self._archivist = archivist
             try:
-                await until_one_ends(
-                    talk(broker), archivist.keep_up(as_host=isinstance(peer, Host)), broker.lost.wait()
-                )
+                await until_one_ends(talk(broker), archivist.keep_up(), broker.lost.wait())
             finally:
                 if not broker.lost.is_set():
                     await archivist.finish()

@@ -151,7 +151,8 @@ def test_a_member_cannot_delete_purge_or_evict_a_game(club):
             for scope in "all", "sub":
                 await client.request(own, b"", 30, headers={"Nats-Rollup": scope})
             info = json.loads(await organiser.ask(GET_INFO, b""))
-            assert (info["state"]["first_seq"], info["state"]["consumer_count"]) == (1, 0)
+            state = info["state"]
+            assert (state["messages"], state["consumer_count"]) == (state["last_seq"], 0)
             small = info["config"] | {"max_bytes": 2**18}
             assert b"error" not in await organiser.ask(targets[3], json.dumps(small).encode())
             with pytest.raises(ArchiveFull, match="maximum bytes"):

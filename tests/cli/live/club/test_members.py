@@ -85,7 +85,7 @@ def test_a_game_that_ends_while_the_archive_is_down_is_added_by_resume(club, hos
 
 
 def test_each_way_of_not_getting_a_seat_has_its_message(club, host, start, knobeln):
-    anna, invite = host()
+    anna, invite = host(moves=["resign"])  # so that a guest who gets in by mistake does not wait
     absent = start("Bo", "join", Invite(bytes(range(32)), "code"), "Bo", "--club", club.card("Bo"))
     other_certificate = json.loads(Club("other").card("Bo").read_text())["certificate"]
     cards = {
