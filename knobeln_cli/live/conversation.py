@@ -24,7 +24,7 @@ from .protocol.messages import (
     Reason,
     Refused,
     Welcome,
-    decode,
+    read_message,
 )
 from .runner import Runner
 
@@ -138,7 +138,7 @@ async def _converse(connection: Connection, runner: Runner, peer: Host | Guest, 
             size += len(data)
             if size > MOST_BYTES or runner.outlets.get(name) is not outlet:
                 break
-            runner.run(partial(peer.receive, name, decode(data, expected)))
+            runner.run(partial(peer.receive, name, read_message(data, expected)))
         raise Junk
     finally:
         if runner.outlets.get(name) is outlet:
@@ -148,7 +148,7 @@ async def _converse(connection: Connection, runner: Runner, peer: Host | Guest, 
 
 async def _expect(connection: Connection, expected: Any) -> Any:
     async with asyncio.timeout(GREETING_SECONDS):
-        return decode(await connection.receive(), expected)
+        return read_message(await connection.receive(), expected)
 
 
 def _nonce() -> str:

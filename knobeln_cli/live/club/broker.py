@@ -49,7 +49,7 @@ class Broker:
         self._card = card
         self._client = _Client()
         self._outbox: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
-        self._sender: asyncio.Task[None] | None = None
+        self._tasks: list[asyncio.Task[None]] = []  # once it is open
 
     def send(self, subject: str, data: bytes) -> None:
         """Never waits. The message may be lost."""
@@ -83,19 +83,16 @@ class Broker:
                 async with asyncio.timeout(1):
                     await self._outbox.join()
                     await self._client.flush()
-        if self._sender:
-            self._sender.cancel()
+        for task in self._tasks:
+            task.cancel()
         with suppress(errors.Error, OSError):
             async with asyncio.timeout(1):
                 await self._client.close()
 
     async def _open(self, server: Address) -> None:
         async def check(error: Exception) -> None:
-            if self._sender is None:
+            if not self._tasks:
                 raise error  # or nats-py goes on dialling a closed port for two minutes
-
-        async def closed() -> None:
-            self.lost.set()
 
         async with asyncio.timeout(_TIMEOUT):
             await self._client.connect(
@@ -109,9 +106,14 @@ class Broker:
                 connect_timeout=_TIMEOUT,
                 ping_interval=_TIMEOUT,
                 error_cb=check,
-                closed_cb=closed,
             )
-        self._sender = asyncio.create_task(self._send_all())
+        self._tasks = [asyncio.create_task(self._send_all()), asyncio.create_task(self._notice_loss())]
+
+    async def _notice_loss(self) -> None:
+        # By looking, because nats-py skips its callbacks if the connection dies with data unsent.
+        while self._client.is_connected:
+            await asyncio.sleep(0.25)
+        self.lost.set()
 
     async def _send_all(self) -> None:
         while True:

@@ -23,7 +23,7 @@ class Invite(Struct, frozen=True):
         return f"club://{base64.b32encode(self.key).decode().rstrip('=').lower()}/{self.code}"
 
 
-def parse_invite(text: str) -> Invite:
+def parse_club_invite(text: str) -> Invite:
     if found := re.fullmatch(r"club://([a-z2-7]{52})/([a-z0-9]{0,99})/?([?#].*)?", text.strip().lower()):
         key = base64.b32decode(found[1].upper() + "====")
         try:

@@ -20,7 +20,7 @@ from knobeln_events.sentence import Sentence
 from .archive import Archive
 from .archivist import Archivist
 from .broker import Broker, connect, connected, reconnect
-from .invites import Invite, parse_invite
+from .invites import Invite, parse_club_invite
 from .member_card import read_card
 from .table import serve_guests, visit_host
 from .tasks import until_one_ends
@@ -85,7 +85,7 @@ class ClubHost(_ClubSeat):
 class ClubGuest(_ClubSeat):
     def __init__(self, card_file: Path, invite: str) -> None:
         super().__init__(card_file)
-        self._invite = parse_invite(invite)
+        self._invite = parse_club_invite(invite)
         self.invite = self.notes["invite"] = str(self._invite)
 
     async def run(self, runner: Runner, guest: Guest) -> None:

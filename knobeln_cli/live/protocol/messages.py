@@ -115,7 +115,7 @@ class _Greeting(Struct):
     protocol: int = PROTOCOL
 
 
-def decode(data: str | bytes, expected: Any) -> Any:
+def read_message(data: str | bytes, expected: Any) -> Any:
     try:
         # Only a greeting's version field is promised to look the same in every version.
         if expected in (Challenge, Hello) and msgspec.json.decode(data, type=_Greeting).protocol != PROTOCOL:

@@ -19,11 +19,11 @@ from knobeln_cli.live.protocol.messages import (
     Junk,
     Lines,
     Share,
-    decode,
+    read_message,
 )
 from knobeln_cli.live.protocol.peer import Pledges
 from knobeln_events import Resign, Roll, Score, new_game
-from knobeln_events.format.decode import decode as decode_log
+from knobeln_events.format.decode import decode
 from knobeln_events.format.signing import Key, line_text
 from knobeln_events.storage.log import encode
 from knobeln_events.verify.audit import audit_text
@@ -121,7 +121,7 @@ class Room:
             sender, to, message = self.mail.popleft()
             if to in self.chairs:
                 with suppress(Junk):
-                    message = decode(message.encode(), FromGuest if to == HOST else FromHost)
+                    message = read_message(message.encode(), FromGuest if to == HOST else FromHost)
                     self.carry_out(to, self[to].peer.receive(sender, message))
 
     def play(self, moves=1000):
@@ -184,4 +184,4 @@ def stopped(chair):
 def assert_same_sound_game(room):
     assert len({encode(chair.lines) for chair in room.chairs.values()}) == 1
     assert all(chair.peer.settled and not chair.broke_off for chair in room.chairs.values())
-    assert audit_text(decode_log(encode(room[HOST].lines))).history.game.finished
+    assert audit_text(decode(encode(room[HOST].lines))).history.game.finished

@@ -16,8 +16,8 @@ from knobeln_cli.live.protocol.messages import (
     Refused,
     Share,
     Stop,
-    decode,
     proof_text,
+    read_message,
 )
 from knobeln_events import Box, Resign, Resigned, Roll, Scored
 
@@ -203,9 +203,9 @@ def test_a_signed_hello_still_needs_an_anchor_a_person_and_a_visible_name(change
 
 def test_a_greeting_of_another_version_is_told_apart_from_junk():
     hello = Chair("Bo", secret()).hello()
-    assert decode(hello.encode(), Hello) == hello
+    assert read_message(hello.encode(), Hello) == hello
     for expected in Challenge, Hello:
         with pytest.raises(OtherProtocol):
-            decode('{"protocol":2}', expected)
+            read_message('{"protocol":2}', expected)
     with pytest.raises(Junk):
-        decode('{"protocol":2}', FromHost)
+        read_message('{"protocol":2}', FromHost)

@@ -19,7 +19,7 @@ from websockets.sync.client import connect
 
 from knobeln_cli.live.club.certificate import new_certificate
 from knobeln_cli.live.conversation import MOST_STRANGERS
-from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE, Challenge, decode
+from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE, Challenge, read_message
 from knobeln_cli.live.websocket.invites import invite_to, parse_invite
 from knobeln_events import Scored, audit
 from tests.cli.live.players import MOVES, assert_same_finished_game, ended, moves_left
@@ -233,7 +233,7 @@ def test_strangers_do_not_disturb_a_game(host, join):
 
 def seated(connection):
     chair = Chair("Mallory", "game")
-    connection.send(chair.peer.hello(decode(connection.recv(), Challenge), NONCE).encode())
+    connection.send(chair.peer.hello(read_message(connection.recv(), Challenge), NONCE).encode())
     assert json.loads(connection.recv())["type"] == "welcome"
     return chair
 
