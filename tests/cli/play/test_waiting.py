@@ -36,9 +36,10 @@ def seated():
             anna = script("Anna", "host", "Anna", "--port", "0", "--seats", str(2 + len(guests)))
             invite = anna.stdout.readline().split()[-1]
             bo = stack.enter_context(Terminal("Bo", "join", invite, "Bo", "--log", "Bo.jsonl"))
-            if guests:
-                bo.wait_for("Seated")
-            others = [script(name, "join", invite, name, command=command) for name in guests]
+            others = []
+            for seated, name in enumerate(guests, 2):
+                bo.wait_for(f"Seated, {seated} of")  # so that they sit in this order
+                others.append(script(name, "join", invite, name, command=command))
             bo.wait_for("Waiting for Anna.")
             return anna, bo, *others
 
@@ -49,17 +50,22 @@ def move(player, *moves):
     print(*moves, sep="\n", file=player.stdin, flush=True)
 
 
+def say(terminal, line, answer):
+    """The others can redraw the screen at any time, so a new prompt does not show that a line was heard."""
+    terminal.press(line + "\r")
+    terminal.wait_for(answer)
+
+
 def test_help_rules_card_and_fingerprints_are_at_hand(seated):
     _anna, bo = seated()
     fingerprint = process("id", env=os.environ | {"KNOBELN_HOME": "Anna"}).stdout.split()[0]
     for word, shown in ("help", "fingerprints"), ("rules", "second Yatzy"), ("card", "Chance"):
-        bo.enter(word)
-        assert (shown in bo.text, "Enter goes on" in bo.text) == (True, True)
-        bo.enter("")
+        say(bo, word, "Enter goes on")
+        assert shown in bo.text
+        say(bo, "", "Waiting for Anna.")
     assert fingerprint not in bo.text
     for word, shown in ("who", fingerprint), ("fh", "not your turn"):
-        bo.enter(word)
-        assert shown in bo.text
+        say(bo, word, shown)
 
 
 def test_a_move_from_afar_keeps_what_is_half_typed(seated):
@@ -83,9 +89,9 @@ def test_quitting_reads_differently_from_being_cut_off(seated, leave, shown):
 
 def test_resigning_while_waiting_takes_effect_at_the_next_turn(seated):
     anna, bo, cleo = seated("Cleo")
-    for line in "resign", "y":
-        bo.enter(line)
-    assert ("You resign at your next" in bo.text, audit("Bo.jsonl").history.game.resigned) == (True, ())
+    say(bo, "resign", "[y/N]")
+    say(bo, "y", "You resign at your next")
+    assert audit("Bo.jsonl").history.game.resigned == ()
     move(anna, "roll", "ch")
     bo.wait_for("Cleo to play")
     bo.press("quit\r")
@@ -110,16 +116,16 @@ def test_a_host_who_resigns_goes_on_relaying_and_a_guests_script_leaves(seated):
 
 def test_resigning_is_refused_with_the_reason_beside_an_older_version(seated):
     anna, bo, _cleo = seated("Cleo", command=OLDER)
-    bo.enter("resign")
-    assert ("You cannot resign" in bo.text, "Resign?" in bo.text) == (True, False)
+    say(bo, "resign", "You cannot resign")
+    assert "Resign?" not in bo.text
     move(anna, "resign")
     assert (anna.wait(60), audit("Bo.jsonl").history.game.resigned) == (1, ())
 
 
 def test_a_queued_resignation_is_refused_if_an_older_version_has_come_since(seated):
     anna, bo, cleo = seated("Cleo")
-    for line in "resign", "y":
-        bo.enter(line)
+    say(bo, "resign", "[y/N]")
+    say(bo, "y", "You resign at your next")
     move(cleo, "quit")
     bo.wait_for("Cleo has quit")
     cleo.wait(60)
