@@ -84,7 +84,7 @@ def test_the_turns_of_any_pad_add_up_to_its_cards(knobeln, number):
 @pytest.mark.parametrize(
     ("moves", "reason"),
     [
-        ("6s 20", "No dice score 20 in Sixes. The nearest that they can are 18 and 24."),
+        ("6s 20", "No dice score 20 in Sixes. The nearest possible scores are 18 and 24."),
         ("ch", "Chance needs its points, or the five dice. Add them, as in: ch 8."),
         ("22256 3k 20", "2 2 2 5 6 scores 17 in Three of a kind, not 20."),
         ("fh 20 j", "No dice score 20 in Full house."),
