@@ -4,8 +4,9 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
 
 from knobeln_events import Hold, KnobelnError, Move
 from knobeln_events.errors import cause
@@ -37,7 +38,8 @@ class FileBot:
             raise KnobelnError(
                 "The bot {file} cannot be read: {cause}. Check its path.", file=file, cause=cause(error)
             ) from None
-        module = ModuleType(f"knobeln_bot_{id(self)}")
+        name = f"knobeln_bot_{id(self)}"
+        module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(self._path))))
         module.__file__ = str(self._path)
         sys.modules[module.__name__] = module  # dataclasses look their module up
         if (folder := str(self._path.parent)) not in sys.path:

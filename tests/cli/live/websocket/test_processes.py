@@ -248,6 +248,7 @@ def test_a_seated_guest_who_floods_is_dropped(host):
 
 def test_a_cheat_ends_the_game_for_good_and_the_evidence_is_kept(host, start):
     anna, invite = host()
+    print("roll", file=anna.stdin, flush=True)  # or she may be waiting for input when the game breaks off
     with connect(invite, proxy=None) as connection:
         chair = seated(connection)
         while (message := json.loads(connection.recv()))["type"] != "propose":
