@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from knobeln_events import Game, Move, TakenBack
+from knobeln_events import Game, Move
 from knobeln_events.game.rules import Dice
 from knobeln_events.verify.history import History
+from knobeln_events.verify.standing import standing_lines
 
 from .chances import Chances, chances_in
 from .final_dice import rounds_typed_in_full
@@ -79,13 +80,8 @@ class GameReview(Struct, frozen=True):
 
 
 def review_log(history: History) -> GameReview:
-    lines: list[int] = []
-    for line in history.lines:
-        if isinstance(line.event, TakenBack):
-            lines.pop()
-        else:
-            lines.append(line.number)
-    return review_game(history.game, lines)
+    lines = history.lines[0], *standing_lines(history)
+    return review_game(history.game, [line.number for line in lines])
 
 
 def review_game(game: Game, lines: Sequence[int] | None = None) -> GameReview:
