@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 import time
 from dataclasses import dataclass
@@ -21,6 +22,9 @@ settings.register_profile(
     max_examples=int(os.environ.get("FUZZ", 200)),
 )
 settings.load_profile("knobeln")
+
+# A run in the background starts with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)
