@@ -1,8 +1,8 @@
 """What host and guest know of each other: who is there, and what each can read."""
 
 from knobeln_cli.live.protocol.effects import Send
-from knobeln_cli.live.protocol.messages import Stop
-from knobeln_events import Resign
+from knobeln_cli.live.protocol.messages import Done, Refused, Stop
+from knobeln_events import Resign, Resigned
 
 from .room import HOST, NONCE, Chair, Room
 
@@ -39,3 +39,23 @@ def test_a_resigned_hosts_complaint_is_shown_as_its_word():
     room.deliver()
     room.send(HOST, "Bo", Stop(HOST, "Cleo", "points"))
     assert (room["Bo"].told, room["Bo"].broke_off) == (["Anna says: Cleo sent a wrong score."], None)
+
+
+def test_a_guest_who_cannot_read_a_resignation_is_told_why_it_is_dropped():
+    room = Room()
+    room.play(3)
+    resignation = room["Bo"].forge(Resigned(2, "Bo"))
+    room["Cleo"].first_release = True
+    room.connect("Cleo")
+    effects = room[HOST].peer.receive("Bo", resignation)
+    assert [each for each in effects if isinstance(each, Send) and each.to == "Cleo"] == [
+        Send("Cleo", Refused("protocol"))
+    ]
+
+
+def test_a_host_whose_guests_say_done_too_early_is_not_settled():
+    room = Room()
+    for guest in "Bo", "Cleo":
+        room.send(guest, HOST, Done())
+    room.play(1)
+    assert not room[HOST].peer.settled
