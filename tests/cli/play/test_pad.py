@@ -129,6 +129,8 @@ def test_six_players_fit_the_screen(snapshot):
             terminal.enter(line)
             screens.append(terminal.text)
         terminal.resize(40)
+        terminal.wait_for("C…er")
+        terminal.wait_for_prompt()
         terminal.enter("undo")
         assert "\n".join([*screens[-2:], terminal.text]) == snapshot
 

@@ -129,7 +129,8 @@ def test_the_coach_asks_and_a_box_can_be_undone_before_the_computer_throws(solut
 
 def test_resume_offers_a_new_file_for_a_faulty_log():
     with Terminal("home", "resume", FORGED / "forged-points.jsonl") as terminal:
-        terminal.wait_for("in a new file?")
+        terminal.wait_for_prompt()
+        assert "in a new file?" in terminal.text
         terminal.enter("y")
         assert lines_of(Path("home/games/anna-bo.jsonl")) == lines_of(TWO)[:12]
 
