@@ -60,8 +60,9 @@ class LineEditor:
 
         return _wait(self._session.app, edit, until)
 
-    def forget(self) -> None:
-        self._typed = Document()
+    def start_with(self, text: str) -> None:
+        """Let the next line begin with this text, in place of any that was half typed."""
+        self._typed = Document(text)
 
 
 def read_key(until: Until = None) -> str | None:

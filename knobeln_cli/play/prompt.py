@@ -35,7 +35,7 @@ class Prompt:
 
     def finish(self, history: History, result: View) -> None:
         if self._editor:
-            self._editor.forget()
+            self._editor.start_with("")
         terminal.draw(result)
 
     def read(self, prompt: str) -> str:
@@ -52,7 +52,9 @@ class Prompt:
 
     def page(self, view: View) -> None:
         terminal.draw(lambda width: [*view(width), Text()])
-        self.read(_("Enter goes on.") + " ")
+        typed = self.read(_("Enter goes on.") + " ")
+        if self._editor:
+            self._editor.start_with(typed.strip())  # offered and not made, since the game was out of sight
 
     def confirm(self, question: str) -> bool:
         terminal.show([Text(question, "mark")])

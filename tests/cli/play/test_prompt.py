@@ -87,6 +87,18 @@ def test_a_refusal_asks_again_and_enter_keeps_the_dice():
         assert audit(LOG).history.game.totals == (17, 0)
 
 
+def test_a_move_typed_under_the_help_waits_at_the_prompt():
+    with Terminal("home", "play", "Anna", "Bo", "--pad", "--log", LOG) as terminal:
+        terminal.wait_for_prompt()
+        terminal.enter("help")
+        terminal.press("ch 22\r")
+        terminal.wait_for("Anna> ch 22")
+        assert audit(LOG).history.game.totals == (0, 0)
+        terminal.press("\r")
+        terminal.wait_for("Bo>")
+        assert audit(LOG).history.game.totals == (22, 0)
+
+
 @pytest.mark.parametrize(("key", "code"), [("\x03", 130), ("\x04", 0)], ids=["Ctrl-C", "Ctrl-D"])
 def test_leaving_gives_the_resume_command_and_a_receipt(key, code):
     with Terminal("home", "play", "Anna", "Bo") as terminal:
