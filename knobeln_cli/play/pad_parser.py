@@ -136,7 +136,11 @@ def _player(typed: str, game: Game) -> str:
     starting = [name for name in game.names if typed and folded(name).startswith(folded(typed))]
     if player := same_name(typed, game.names) or (starting[0] if len(starting) == 1 else None):
         return player
-    if not starting and (near := nearest(folded(typed), map(folded, game.names))):
+    if starting:
+        raise NotUnderstood(
+            '"{text}" could be: {choices}. Type more.', text=typed[:30], choices=", ".join(starting)
+        )
+    if near := nearest(folded(typed), map(folded, game.names)):
         raise NotUnderstood(
             "Nobody in this game is called {name}. Did you mean {word}?",
             name=typed[:30],

@@ -148,3 +148,8 @@ def test_the_pad_asks_before_it_closes(knobeln):
         terminal.wait_for_prompt()
         terminal.enter("y")
         assert audit(LOG).history.game.finished
+
+
+def test_a_start_that_fits_two_names_is_refused_with_both(knobeln):
+    ran = knobeln("play", *SIX, "--pad", moves="correct Chris ch 19")
+    assert (ran.code, '"Chris" could be: Christopher, Christina.' in ran.err) == (1, True)
