@@ -1,5 +1,6 @@
 """Fill the page's template."""
 
+from functools import partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
@@ -31,16 +32,16 @@ from .scoreboard import scoreboard
 from .turns import ListedTurn, listed_turns, turns_by_line
 
 _SHORT_NAME = 12  # letters that fit beside a total on a phone
+_LARGE_PAGE = 300_000  # bytes
 
 
 def page(found: Audit, verdict: Verdict) -> str:
     history, fault = found.history, fault_mark(found)
     turns = listed_turns(history, fault) if history else []
-    return _template("page.html").render(
+    render = partial(
+        _template("page.html").render,
         lang=language.current(),
         file=verdict.file.name,
-        log_name=f"{verdict.file.name.partition('.')[0].strip('-') or 'game'}.jsonl",
-        log_link=log_link(found.data),
         state=wording.headline(verdict),
         evidence=_evidence(verdict),
         score=verdict.summary and wording.score(verdict.summary, verdict.sound),
@@ -50,6 +51,12 @@ def page(found: Audit, verdict: Verdict) -> str:
         game=history and history.game,
         **(_game(history, turns, fault) if history else {}),
     )
+    name = verdict.file.name.partition(".")[0].strip("-") or "game"
+    # Anyone can read a plain log, so only a page that would be too large carries it packed.
+    plain = render(log_name=f"{name}.jsonl", log_link=log_link(found.data))
+    if len(plain.encode()) < _LARGE_PAGE:
+        return plain
+    return render(log_name=f"{name}.jsonl.gz", log_link=log_link(found.data, gzipped=True))
 
 
 def _evidence(verdict: Verdict) -> list[str]:

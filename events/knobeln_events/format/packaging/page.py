@@ -2,19 +2,20 @@
 
 import base64
 import binascii
+import gzip
 import re
 
 from knobeln_events.errors import KnobelnError
 
-_PREFIX = "data:application/jsonl;base64,"
 # A name or a seed on the page cannot pass for the link, since its quotes are escaped there.
-_LINK = re.compile(rb'href="' + re.escape(_PREFIX.encode()) + rb'([^"]*)"')
+_LINK = re.compile(rb'href="data:application/(?:jsonl|gzip);base64,([^"]*)"')
 _PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|!--)", re.IGNORECASE)
 
 
-def log_link(log: bytes) -> str:
+def log_link(log: bytes, *, gzipped: bool = False) -> str:
     """The address for `<a href="..." download>`. The double quotes are needed to find it again."""
-    return _PREFIX + base64.b64encode(log).decode()
+    kind, data = ("gzip", gzip.compress(log, mtime=0)) if gzipped else ("jsonl", log)
+    return f"data:application/{kind};base64,{base64.b64encode(data).decode()}"
 
 
 def is_page(data: bytes) -> bool:

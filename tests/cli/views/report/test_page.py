@@ -191,13 +191,25 @@ def test_a_file_name_that_is_no_text_is_spelled_out(report):
     assert r"\udcff\x1b.jsonl" in words(page, "verdict")
 
 
-def test_the_longest_live_game_of_four_stays_under_300_kb(report):
-    history = played(new_game(live_players(["Grandmother", "Christopher", "Alexandra", "Maximilian"])))
+@pytest.mark.parametrize(
+    ("names", "download"),
+    [
+        (["Grandmother", "Christopher", "Alexandra", "Maximilian"], "log.jsonl"),
+        ([letter * 24 for letter in "ЖЯ李🎲"], "log.jsonl.gz"),
+    ],
+    ids=["ordinary names", "the longest names"],
+)
+def test_the_longest_live_game_of_four_stays_under_300_kb(report, names, download):
+    history = played(new_game(live_players(names)))
     while not (game := history.game).finished:
         jokers = [move for move in legal_moves(game) if isinstance(move, UseJoker)]
         moves = [Roll()] if game.throw_due else [Hold(game.dice[:2])] if game.throws < 3 else jokers
         assert play(history, (moves or [Score(game.card.open_boxes[0])])[0]) is None
-    assert len(report(saved(Path("log"), history), "--lang", "de").encode()) < 300_000
+    page = report(saved(Path("log"), history), "--lang", "de")
+    assert len(page.encode()) < 300_000
+    assert f'download="{download}"' in page
+    Path("sent.html").write_text(page, "utf-8")
+    assert audit("sent.html").data == Path("log").read_bytes()
 
 
 @given(st.lists(st.floats(0, 100), max_size=6).map(sorted))
