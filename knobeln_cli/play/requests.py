@@ -43,7 +43,7 @@ def _answer(request: Request, log: Log | Practice, console: Console) -> None:
         case Word.RULES:
             console.page(lambda width: rules(width, game.start.jokers))
         case Word.HELP:
-            console.page(lambda width: prompt_help(game, width))
+            console.page(lambda width: prompt_help(game, width, saved=isinstance(log, Log)))
         case Word.WHO:
             console.tell(fingerprints(game.start.players) if game.source.live else ", ".join(game.names))
         case Word.HINT:

@@ -36,9 +36,19 @@ def ask_names(console: Console, seats: int, *, pad: bool) -> tuple[str, ...]:
     while len(names) < seats:
         try:
             if line := console.read(_("Player {number}:", number=len(names) + 1) + " ").strip():
-                names.append(validate_name(line, names))
+                names = _with_names(names, line, seats)
             elif len(names) >= (FEWEST_PLAYERS if pad else 1):
                 break
         except KnobelnError as error:
             terminal.complain(say(error.sentence))
     return tuple(names)
+
+
+def _with_names(earlier: list[str], line: str, seats: int) -> list[str]:
+    """People type "Anna, Bo" although they are asked for one name. All of a line's names count, or none."""
+    names = list(earlier)
+    for text in filter(str.strip, line.split(",")):
+        names.append(validate_name(text, names))
+    if len(names) > seats:
+        raise KnobelnError("This game has room for {seats} players. Type fewer names.", seats=seats)
+    return names

@@ -5,14 +5,14 @@ from knobeln_cli.views.base.text import Text, glossary, paragraphs
 from knobeln_events import Game
 
 
-def prompt_help(game: Game, width: int) -> list[Text]:
+def prompt_help(game: Game, width: int, *, saved: bool) -> list[Text]:
     words = _pad_moves(game) if game.source.pad else _dice_moves(game)
     words |= {
         "card": _("show the card in full"),
         "rules": _("show the rules"),
-        "save": _("say where the game is saved; save FILE makes a copy"),
+        **({"save": _("say where the game is saved; save FILE makes a copy")} if saved else {}),
         "resign": _("give up; the others play on"),
-        "quit": _("leave; every move is saved already"),
+        "quit": _("leave; every move is saved already") if saved else _("leave; a retry is never saved"),
     }
     legend = _(
         "On the card, (12) is what the dice would score now, (-) that they would score 0, "

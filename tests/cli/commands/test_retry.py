@@ -37,6 +37,15 @@ def test_a_retry_cannot_be_saved(knobeln):
     assert (ran.code, "never saved" in ran.err, Path("copy.jsonl").exists()) == (1, True, False)
 
 
+def test_the_help_of_a_retry_promises_no_saving(knobeln):
+    out = knobeln("retry", TWO, "--line", "2", moves="help").out
+    assert ("a retry is never saved" in out, "saved already" in out, "save FILE" in out) == (
+        True,
+        False,
+        False,
+    )
+
+
 @pytest.mark.parametrize("log", [REAL, LIVE], ids=lambda log: log.stem)
 def test_other_games_get_fresh_dice_and_say_so(knobeln, log):
     moves = "".join(f"roll\n{box}\n" for box in Box)

@@ -20,6 +20,16 @@ def test_a_newcomer_is_led_to_their_kind_of_game(answer, source):
         assert audit("home/games/anna-bo.jsonl").history.game.start.dice_source == source
 
 
+def test_a_newcomer_may_type_several_names_on_a_line():
+    with Terminal("home", "play") as terminal:
+        terminal.wait_for_prompt()
+        for line in "1", "Anna,", "Bo, anna", "Bo, Cleo, Dan, Eva":
+            terminal.enter(line)
+        assert "room for 4 players" in terminal.text
+        terminal.enter("Bo, Cleo,Dan")
+        assert audit("home/games/anna-bo-cleo-dan.jsonl").history.game.names == ("Anna", "Bo", "Cleo", "Dan")
+
+
 def test_a_newcomer_with_distant_friends_is_told_how_to_host():
     with Terminal("home", "play") as terminal:
         terminal.press("4\r")
