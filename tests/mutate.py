@@ -43,7 +43,7 @@ SLOW = [
     *("last round-Bo", "first round-Bo", "around_a_resignation_changes_nothing[3"),
     *("through_a_pipe", "small_stack"),  # these start a process, which would run the code as it was
 ]
-CPU_SECONDS = 15  # for one mutant
+CPU_SECONDS, MEMORY_BYTES = 15, 2**31  # for one mutant
 
 CONFIG = {
     "source_paths": ["knobeln_events", "knobeln_cli"],
@@ -96,8 +96,9 @@ def pytest_configure(config):
         own = next(tests for part, tests in TESTS_OF.items() if mutant.startswith(part))
         # Without any, it meets the few tests elsewhere that reach it.
         config.args = [test for test in config.args if test.startswith(own)] or config.args
-        # A mutant may loop, or write, for ever.
+        # A mutant may loop, grow or write for ever.
         resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS + 1))
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
         resource.setrlimit(resource.RLIMIT_FSIZE, (2**27, 2**27))
         clear_caches()
 
