@@ -1,24 +1,37 @@
 """Where this machine listens, and how others reach it."""
 
 import ipaddress
+import os
 import socket
 
 from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
+from knobeln_events.sentence import N_
+
+_CANNOT_LISTEN = N_(
+    "Cannot listen on {address}, port {port}: {cause}. Free it, or use another --port or --listen."
+)
 
 
-def open_port(address: str, port: int) -> socket.socket:
+def open_port(address: str, port: int, complaint: str = _CANNOT_LISTEN) -> socket.socket:
     try:
         return socket.create_server(
             (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET
         )
     except (OSError, TypeError) as error:
         raise KnobelnError(
-            "Cannot listen on {address}, port {port}: {cause}. Free it, or use another --port or --listen.",
+            complaint,
             address=address,
             port=port,
             cause=cause(error).partition(" (while")[0] if isinstance(error, OSError) else error,
         ) from None
+
+
+def dial_cause(error: BaseException) -> str:
+    """Why a connection could not be made, in a few words."""
+    if isinstance(error, ConnectionError) and error.errno:
+        return os.strerror(error.errno)  # asyncio's own words are a Python tuple
+    return (str(error) or type(error).__name__)[:120]
 
 
 def is_loopback(address: str) -> bool:

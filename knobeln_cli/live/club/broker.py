@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import ssl
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -12,6 +11,7 @@ from nats import errors
 from nats.aio import client
 from nats.aio.msg import Msg
 
+from knobeln_cli.live.addresses import dial_cause
 from knobeln_events import KnobelnError
 
 from .member_card import Address, MemberCard
@@ -181,9 +181,8 @@ def _explained(error: BaseException, server: Address) -> KnobelnError:
         return KnobelnError(
             "The club does not accept the password on your card. Ask the organiser for a new card."
         )
-    refused = isinstance(error, ConnectionError) and error.errno
     return Unreachable(
         "No club server answers at {server} ({cause}). Ask the organiser whether it is running.",
         server=server,
-        cause=os.strerror(refused) if refused else (str(error) or type(error).__name__)[:120],
+        cause=dial_cause(error),
     )

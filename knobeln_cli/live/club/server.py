@@ -6,7 +6,6 @@ import ipaddress
 import re
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -15,8 +14,9 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from knobeln_cli.live.addresses import open_port
 from knobeln_events import KnobelnError
-from knobeln_events.errors import cause
+from knobeln_events.sentence import N_
 from knobeln_events.storage.journal import writing
 
 from .archive import Archive, ArchiveDown
@@ -30,6 +30,7 @@ _OLDEST = (2, 9)
 _FIRST_TO_SYNC = (2, 10)
 _STARTING_SECONDS = 60
 _PAUSE = 0.05  # seconds
+_CANNOT_LISTEN = N_("Cannot listen on {address}, port {port}: {cause}. Free it, or use: knobeln club move")
 
 
 def serve(folder: ClubFolder, number: int | None, ready: Callable[[Settings], None]) -> None:
@@ -63,7 +64,8 @@ def _raise_terminated(*signal_and_frame: object) -> None:
 class _Server:
     def __init__(self, folder: ClubFolder, settings: Settings, index: int) -> None:
         program, version = _find_program()
-        _check_port(settings.listen, settings.servers[index].port)
+        # Otherwise a second `serve` would reach the first one's server, and report that it is ready.
+        open_port(settings.listen, settings.servers[index].port, _CANNOT_LISTEN).close()
         self._folder, self._settings, self._index = folder, settings, index
         self._syncs = version >= _FIRST_TO_SYNC
         self._log = folder.path / f"server{settings.label(index)}.log"
@@ -136,21 +138,6 @@ def _find_program() -> tuple[str, tuple[int, ...]]:
     if version < _OLDEST:
         raise KnobelnError("A club needs nats-server 2.9 or later. Upgrade {program}.", program=program)
     return program, version
-
-
-def _check_port(listen: str, port: int) -> None:
-    """Otherwise a second `serve` would reach the first one's server, and report that it is ready."""
-    try:
-        socket.create_server(
-            (listen, port), family=socket.AF_INET6 if ":" in listen else socket.AF_INET
-        ).close()
-    except OSError as error:
-        raise KnobelnError(
-            "Cannot listen on {address}, port {port}: {cause}. Free it, or use: knobeln club move",
-            address=listen,
-            port=port,
-            cause=cause(error).partition(" (while")[0],
-        ) from None
 
 
 def _end_with_parent() -> None:

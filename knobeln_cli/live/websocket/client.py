@@ -1,13 +1,13 @@
 """A guest's end of a direct game."""
 
 import asyncio
-import os
 import ssl
 from http import HTTPStatus
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
+from knobeln_cli.live.addresses import dial_cause
 from knobeln_cli.live.conversation import WRONG_CODE, visit
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.messages import Junk
@@ -50,16 +50,10 @@ class DirectGuest:
                     raise KnobelnError(
                         "No Knobeln host answers at {invite} ({cause}). Check the invite with the host.",
                         invite=self.invite,
-                        cause=_cause(error),
+                        cause=dial_cause(error),
                     ) from None
             await asyncio.sleep(pause)
             pause = min(pause * 2, 1)
 
     def close(self) -> None:
         """Nothing stays open between runs."""
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, ConnectionError) and error.errno:
-        return os.strerror(error.errno)  # asyncio's own words are a Python tuple
-    return (str(error) or type(error).__name__)[:120]
