@@ -15,8 +15,9 @@ from .cache import solution
 from .handfuls import HANDFULS, ROW, Indices, Values
 from .levels import EXPERT, Level
 from .position import Position
+from .race import card_at_start
 from .solver import first_throw, holds_in_turn
-from .states import ENTRIES, ENTRY, ENTRY_POINTS, Filling, best_entry, state_of
+from .states import ENTRIES, ENTRY, ENTRY_POINTS, best_entry, entry_values, state_of
 
 # An outlook is one long row. It has these parts, the holds once for each of two throws.
 _PARTS = [*[len(ENTRIES)] * 3, len(HANDFULS[DICE]), *map(len, HANDFULS[:DICE] * (THROWS - 1))]
@@ -62,13 +63,9 @@ class Outlook:
 
 def outlooks(solution: Values, cards: Sequence[Card], level: Level = EXPERT) -> list[Outlook]:
     """The outlook for a turn on each card. Only the expert's values are true expectations."""
-    filling = Filling(np.array([state_of(card) for card in cards], np.intp))
+    states = np.array([state_of(card) for card in cards], np.intp)
     jokers = np.array([card.jokers for card in cards], np.intp)
-    boxes, after_joker = (
-        filling.entries(solution[left, filling.next] * np.float32(level.foresight))
-        for left in (jokers, np.maximum(jokers - 1, 0))
-    )
-    after_joker[:, jokers == 0] = -np.inf
+    boxes, after_joker = entry_values(solution, states, jokers, level.foresight)
     values = turn_values(boxes, after_joker, level)
     return [Outlook(row) for row in np.ascontiguousarray((np.rint(values / _GRAIN) * _GRAIN).T)]
 
@@ -81,10 +78,9 @@ def turn_values(boxes: Values, after_joker: Values, level: Level = EXPERT) -> Va
     return np.concatenate([boxes, tempting, after_joker, turned_to, *first_holds, *last_holds])
 
 
-def outlook_at(solution: Values, position: Position, level: Level = EXPERT) -> Outlook:
+def outlook_at(solution: Values, position: Position) -> Outlook:
     """The outlook for the turn that a position is part of."""
-    card = Card(position.card.jokers + position.joker_used, position.card.boxes)
-    return outlooks(solution, [card], level)[0]
+    return outlooks(solution, [card_at_start(position)])[0]
 
 
 def advice(position: Position) -> list[Option]:

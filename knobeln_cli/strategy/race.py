@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from knobeln_events import Card, Game
+from knobeln_events.game.turn import TurnState
 
 from .view import View
 
@@ -29,6 +30,6 @@ def race_in(table: Game | View) -> Race:
     return Race((card_at_start(table), *(table.cards[seat] for seat in seats[1:])), seats)
 
 
-def card_at_start(table: Game | View) -> Card:
+def card_at_start(turn: TurnState) -> Card:
     """The mover's card as it was when the present turn began."""
-    return Card(table.card.jokers + 1, table.card.boxes) if table.joker_used else table.card
+    return Card(turn.card.jokers + 1, turn.card.boxes) if turn.joker_used else turn.card

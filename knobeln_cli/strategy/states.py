@@ -88,6 +88,19 @@ class Filling:
         return values
 
 
+def entry_values(
+    solution: Values, states: Indices, jokers: Indices, foresight: float = 1
+) -> tuple[Values, Values]:
+    """Each entry's value without a joker and with one. Where none is left, the second is minus infinity."""
+    filling = Filling(states)
+    boxes, after_joker = (
+        filling.entries(solution[left, filling.next] * np.float32(foresight))
+        for left in (jokers, np.maximum(jokers - 1, 0))
+    )
+    after_joker[:, jokers == 0] = -np.inf
+    return boxes, after_joker
+
+
 def best_entry(entries: Values) -> Values:
     """For each roll, the value of its best box."""
     first, *others = (entries.take(ways, axis=0).max(axis=0).take(rolls, axis=0) for ways, rolls in _GROUPS)

@@ -10,7 +10,7 @@ from knobeln_events.game.rules import BOXES, DICE, FACES
 from .handfuls import HANDFULS, ROLLS, ROW, Doubles, Indices, Values, holding
 from .rest import ENDS, Rest
 from .solver import holds_in_turn
-from .states import ENTRIES, ENTRY, POINTS, Filling, best_entry
+from .states import ENTRIES, ENTRY, POINTS, best_entry, entry_values
 
 _HOLD = {held: row for row, held in enumerate(held for size in HANDFULS[:DICE] for held in size)}
 
@@ -31,11 +31,7 @@ _THROWN = np.concatenate(holding(np.eye(len(ROLLS), dtype=np.float32))).astype(n
 def end_odds(solution: Values, rests: Sequence[Rest]) -> Doubles:
     """One row a rest: the chance of each of the ENDS."""
     states, jokers = np.array(rests).T
-    filling = Filling(states)
-    boxes, after_joker = (
-        filling.entries(solution[left, filling.next]) for left in (jokers, np.maximum(jokers - 1, 0))
-    )
-    after_joker[:, jokers == 0] = -np.inf
+    boxes, after_joker = entry_values(solution, states, jokers)
     scoring, turned = best_entry(boxes), best_entry(after_joker)
 
     rolls, scored = np.tile(_THROWN[0], (len(rests), 1)), np.zeros((len(rests), len(ROLLS)))
