@@ -19,7 +19,7 @@ from knobeln_events import (
     Score,
 )
 from knobeln_events.game.names import folded, same_name, validate_name
-from knobeln_events.game.rules import possible_points
+from knobeln_events.game.rules import fixed_points
 
 from .words import NotUnderstood, Word, box_meant, faces, is_yes, word_among
 
@@ -96,8 +96,7 @@ def _correction(text: str, game: Game) -> Correct:
     if to is None:
         raise usage
     old = game.cards[game.names.index(player)][box] or 0
-    score, *others = filter(None, possible_points(to))
-    return Correct(player, box, score if old and not others else old, to)
+    return Correct(player, box, (fixed_points(to) or old) if old else 0, to)
 
 
 def _one_or_two_boxes(names: str) -> tuple[Box, Box | None]:

@@ -21,7 +21,7 @@ from .moves import (
     UseJoker,
 )
 from .refusals import Refusal
-from .rules import BOXES, Box, points, possible_points
+from .rules import BOXES, Box, fixed_points, points, possible_points
 from .state import Game
 from .turn import refuse_box, refuse_dice, refuse_joker
 
@@ -61,8 +61,8 @@ def _work_out_points(game: Game, box: Box) -> Scored | Refusal:
     """Score the noted dice. Without any, a box with fixed points, such as Full house, gets those."""
     if game.dice:
         return Scored(game.player, box, points(box, game.dice))
-    score, *others = filter(None, possible_points(box))
-    return refusals.PointsNeeded(box) if others else Scored(game.player, box, score)
+    score = fixed_points(box)
+    return refusals.PointsNeeded(box) if score is None else Scored(game.player, box, score)
 
 
 def _correct(game: Game, move: Correct) -> Corrected | Refusal:

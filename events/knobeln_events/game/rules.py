@@ -74,6 +74,12 @@ def possible_points(box: Box) -> tuple[int, ...]:
     return tuple(sorted({_points(box, dice) for dice in combinations_with_replacement(FACES, DICE)}))
 
 
+def fixed_points(box: Box) -> int | None:
+    """The one score other than 0 that a box such as Full house can have. None if it has several."""
+    score, *others = filter(None, possible_points(box))
+    return None if others else score
+
+
 @cache
 def _points(box: Box, dice: Dice) -> int:
     # numpy's integers are equal to Python's, so one of them in the cache would reach every later caller.
