@@ -57,8 +57,7 @@ def ranking(game: Game) -> Text:
 
 
 def total_text(game: Game, seat: int) -> str:
-    total = game.totals[seat]
-    return _("{total} (resigned)", total=total) if seat in game.resigned else str(total)
+    return _marked(game.totals[seat], resigned=seat in game.resigned)
 
 
 def outcome(game: Game) -> str:
@@ -78,8 +77,13 @@ def outcome(game: Game) -> str:
     return _("{player} wins with {total}.", player=winner, total=total)
 
 
-def score_line(names: Sequence[str], totals: Sequence[object]) -> str:
-    return ", ".join(f"{name} {total}" for name, total in zip(names, totals, strict=True))
+def score_line(names: Sequence[str], totals: Sequence[object], resigned: Sequence[str] = ()) -> str:
+    scores = zip(names, totals, strict=True)
+    return ", ".join(f"{name} {_marked(total, resigned=name in resigned)}" for name, total in scores)
+
+
+def _marked(total: object, *, resigned: bool) -> str:
+    return _("{total} (resigned)", total=total) if resigned else str(total)
 
 
 def _missing(card: Card) -> str:

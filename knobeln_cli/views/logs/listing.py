@@ -34,13 +34,9 @@ def _row(verdict: Verdict) -> list[Text]:
         state = Text(_("not closed"), "mark")
     else:
         state = Text(_("round {round} of {rounds}", round=summary.round, rounds=ROUNDS), "mark")
-    totals = [
-        _("{total} (resigned)", total=total) if player in summary.resigned else total
-        for player, total in zip(summary.names, summary.totals, strict=True)
-    ]
     return [
         name,
         Text(local_time(summary.start.started_at, "%Y-%m-%d")),
         state,
-        Text(score_line(summary.names, totals)),
+        Text(score_line(summary.names, summary.totals, summary.resigned)),
     ]

@@ -102,9 +102,6 @@ def _row(game: ClubGame) -> list[Text]:
         state = Text(_("finished"))
     else:
         state = Text(_("round {round} of {rounds}", round=min(game.round, ROUNDS), rounds=ROUNDS), "mark")
-    totals = [
-        _("{total} (resigned)", total=total) if player in game.resigned else total
-        for player, total in zip(game.start.names, game.totals, strict=True)
-    ]
-    date, score = local_time(game.start.started_at, "%Y-%m-%d"), score_line(game.start.names, totals)
+    date = local_time(game.start.started_at, "%Y-%m-%d")
+    score = score_line(game.start.names, game.totals, game.resigned)
     return [Text(game.id[:_SHORT_ID], "bold"), Text(date), state, Text(score)]

@@ -3,6 +3,7 @@
 from knobeln_cli.strategy.chances import Chances
 from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.base.text import Text, grid
+from knobeln_cli.views.game.card import score_line
 from knobeln_events import Game, KnobelnError
 from knobeln_events.verify.history import History
 
@@ -19,7 +20,7 @@ def position_lines(history: History) -> list[Text]:
         dice=game.dice,
         throw=game.throws,
     )
-    totals = ", ".join(f"{name} {game.totals[game.names.index(name)]}" for name in game.playing)
+    totals = score_line(game.playing, [game.totals[game.names.index(name)] for name in game.playing])
     return [
         Text(where, "bold"),
         Text(_("Totals: {totals}. Jokers left: {jokers}.", totals=totals, jokers=game.card.jokers)),
