@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from knobeln_events.format.hashes import receipt
+from knobeln_events.verify.claims import Outcome
 from knobeln_events.verify.history import History
 from knobeln_events.verify.standing import Cancelled, cancelled_after
 
@@ -17,6 +18,10 @@ class ReceiptCheck(Struct, frozen=True):
     totals: tuple[int, ...] = ()  # at that line
     cancelled: tuple[Cancelled, ...] = ()  # since that line
     nearly: int | None = None  # without a match: the line whose receipt differs in a few digits only
+
+    @property
+    def outcome(self) -> Outcome:
+        return "refuted" if self.line is None else "undecided" if self.cancelled else "holds"
 
 
 def check_receipt(code: str, history: History | None) -> ReceiptCheck:

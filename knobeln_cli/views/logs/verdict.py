@@ -32,8 +32,8 @@ def verdict_lines(verdict: Verdict, own_key: str | None, *, brief: bool = False)
     if summary:
         lines += map(Text, signature_lines(summary, own_key))
     if check := verdict.receipt:
-        style: Style = "bad" if check.line is None else "mark" if check.cancelled else "good"
-        lines += [Text(receipt_text(check), style), *(Text(f"  {note}") for note in receipt_notes(verdict))]
+        lines.append(Text(receipt_text(check), _STYLES[check.outcome]))
+        lines += (Text(f"  {note}") for note in receipt_notes(verdict))
     for ruling in verdict.rulings:
         lines.append(Text(ruling_text(ruling), _STYLES[ruling.outcome]))
         lines += (Text(f"  {note}") for note in ruling_notes(ruling, verdict))

@@ -48,7 +48,7 @@ def answers(verdict: Verdict, history: History | None, turns: list[ListedTurn]) 
 def _receipt(verdict: Verdict, check: ReceiptCheck, links: dict[int, TurnLink]) -> Answer:
     lines = [each.line.number for each in check.cancelled] or [check.line or 0]
     return Answer(
-        "refuted" if check.line is None else "undecided" if check.cancelled else "holds",
+        check.outcome,
         _("Does the log match the receipt?"),
         receipt_text(check),
         [*([_("The receipt: {receipt}", receipt=check.code)] if check.line else []), *receipt_notes(verdict)],
