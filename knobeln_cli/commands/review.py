@@ -1,4 +1,3 @@
-import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 import click
 
-from knobeln_cli.analysis.reading import read_log
+from knobeln_cli.analysis.reading import STDIN, read_log
 from knobeln_cli.views.base import language, terminal
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.base.text import Text
@@ -108,7 +107,7 @@ def _told(files: Sequence[Path], wishes: Wishes) -> Iterator[Told]:
     from knobeln_cli.strategy.workers import in_workers
 
     # A worker cannot read this process's standard input, or a pipe that the shell opened for it.
-    piped = any(str(file) == "-" or (os.path.exists(file) and not os.path.isfile(file)) for file in files)  # noqa: PTH110, PTH113
+    piped = any(file == STDIN or (os.path.exists(file) and not os.path.isfile(file)) for file in files)  # noqa: PTH110, PTH113
     if piped or len(files) < _FEWEST_FOR_WORKERS:
         yield from map(partial(_tell, wishes), files)
     else:
@@ -122,11 +121,12 @@ def _tell(wishes: Wishes, file: Path) -> Told:
         found = read_log(file)
     except KnobelnError as error:
         failed: dict[str, object] = {"file": str(file), "players": [], "fault": None, "error": str(error)}
-        return Told(2, False, _json(failed), [], [_about(file, say(error.sentence))])
+        return Told(2, False, terminal.json_text(failed), [], [_about(file, say(error.sentence))])
     sentences = [*found.warnings, *([fault_error(found).sentence] if found.fault else [])]
     has_player, value, lines = _reviewed(found, file, wishes)
     complaints = [_about(file, say(sentence)) for sentence in sentences]
-    return Told(int(bool(found.fault)), has_player, _json({"file": str(file)} | value), lines, complaints)
+    text = terminal.json_text({"file": str(file)} | value)
+    return Told(int(bool(found.fault)), has_player, text, lines, complaints)
 
 
 def _reviewed(found: Audit, file: Path, wishes: Wishes) -> tuple[bool, dict[str, object], list[Text]]:
@@ -148,7 +148,3 @@ def _reviewed(found: Audit, file: Path, wishes: Wishes) -> tuple[bool, dict[str,
 
 def _about(file: Path, reason: str) -> str:
     return _("{file}: {reason}", file=file, reason=reason)
-
-
-def _json(value: object) -> str:
-    return json.dumps(value).replace("\x7f", "\\u007f")

@@ -97,8 +97,12 @@ def match_locale() -> None:
 
 
 def show_json(value: object) -> None:
+    _write(sys.stdout, json_text(value) + "\n")
+
+
+def json_text(value: object) -> str:
     # ASCII reads the same in every encoding, and cannot control a terminal.
-    _write(sys.stdout, json.dumps(value).replace("\x7f", "\\u007f") + "\n")
+    return json.dumps(value).replace("\x7f", "\\u007f")
 
 
 def show_bytes(data: bytes) -> None:
