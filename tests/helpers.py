@@ -32,11 +32,12 @@ from knobeln_events import (
     legal_moves,
     new_game,
 )
-from knobeln_events.format.hashes import link
+from knobeln_events.format.hashes import link, receipt
 from knobeln_events.format.signing import Key, line_text, signers
 from knobeln_events.game.rules import possible_points
 from knobeln_events.game.shares import chain_from
 from knobeln_events.game.state import begin
+from knobeln_events.storage.log import encode
 from knobeln_events.verify.history import History, first_line
 
 ROOT = Path(__file__).parent.parent
@@ -119,7 +120,11 @@ def given(*events, names=("Anna", "Bo"), **settings):
 
 
 def saved(path, history):
-    return written(path, [line.encode() + b"\n" for line in history.lines])
+    return written(path, [encode(history.lines)])
+
+
+def receipt_at(log, line):
+    return receipt(fields_of(Path(log))[line - 1]["hash"])
 
 
 @cache

@@ -6,16 +6,23 @@ from pathlib import Path
 import pytest
 
 from knobeln_events import Box, Correct, End, EnterPoints, Rename, Resign, Roll, Score, Scored, Undo, audit
-from knobeln_events.format.hashes import receipt
-from tests.helpers import DATA, FORGED, FOUR, LIVE, TWO, fields_of, lines_of, live_players, rechained, written
+from tests.helpers import (
+    DATA,
+    FORGED,
+    FOUR,
+    LIVE,
+    TWO,
+    fields_of,
+    lines_of,
+    live_players,
+    receipt_at,
+    rechained,
+    written,
+)
 
 from .games import logged, pad_moves, whole_pad
 
 TURN = [Roll(), Score(Box.CHANCE)]
-
-
-def receipt_at(log, line):
-    return receipt(fields_of(Path(log))[line - 1]["hash"])
 
 
 @pytest.fixture

@@ -5,25 +5,20 @@ from pathlib import Path
 import pytest
 
 from knobeln_events import Box, Resign, Roll, Score, new_game
-from knobeln_events.format.hashes import receipt
 from tests.helpers import (
     EXPECTED,
     FORGED,
     FOUR,
     TWO,
-    fields_of,
     lines_of,
     live_players,
     played,
     process,
+    receipt_at,
     sample,
     saved,
     written,
 )
-
-
-def receipt_at(log, line):
-    return receipt(fields_of(log)[line - 1]["hash"])
 
 
 def test_verdicts_in_words(knobeln, snapshot):
