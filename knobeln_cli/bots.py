@@ -9,10 +9,10 @@ from os import PathLike
 from knobeln_events import Game, KnobelnError, audit
 from knobeln_events.verify.audit import fault_error
 
-from .strategy import forecast
-from .strategy.chances import Chances, win_chances
-from .strategy.forecast import RankedMove
-from .strategy.review import GameReview, review_game, review_log
+from .strategy.chances import forecast
+from .strategy.chances.forecast import RankedMove
+from .strategy.chances.win import Chances, win_chances
+from .strategy.review.decisions import GameReview, review_game, review_log
 from .strategy.view import View
 
 __all__ = ["Chances", "GameReview", "RankedMove", "View", "ranked_moves", "review", "win_chances"]

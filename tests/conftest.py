@@ -10,7 +10,7 @@ from hypothesis import settings
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from knobeln_cli.main import run
-from knobeln_cli.strategy.cache import load_risk, load_solution
+from knobeln_cli.strategy.solver.cache import load_risk, load_solution
 from knobeln_cli.views.base import language
 
 # The same examples on every run. FUZZ=100000 asks for that many fresh ones instead.

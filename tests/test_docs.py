@@ -14,8 +14,8 @@ import pytest
 import knobeln_events
 from knobeln_cli.main import knobeln as group
 
-from . import refresh
 from .helpers import ROOT
+from .refresh import picture, schema
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -89,8 +89,8 @@ def test_every_public_name_is_documented():
 
 
 def test_the_schema_is_current():
-    assert text_of(refresh.SCHEMA) == refresh.schema()
+    assert text_of(schema.SCHEMA) == schema.schema()
 
 
 def test_the_picture_is_current():
-    assert text_of(refresh.PICTURE) == refresh.picture()
+    assert text_of(picture.PICTURE) == picture.picture()

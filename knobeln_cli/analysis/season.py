@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from knobeln_cli.strategy.final_dice import only_final_dice
+from knobeln_cli.strategy.review.final_dice import only_final_dice
 from knobeln_events import Card, Game, GameStarted, KnobelnError
 from knobeln_events.game.names import folded
 from knobeln_events.sentence import Sentence

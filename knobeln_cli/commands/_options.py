@@ -8,7 +8,7 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from knobeln_cli.strategy.levels import LEVELS, validate_bot
+from knobeln_cli.strategy.players.levels import LEVELS, validate_bot
 from knobeln_cli.userdata.saved_games import find_game, logs_in, saved_games
 from knobeln_cli.views.base import language
 from knobeln_events import KnobelnError

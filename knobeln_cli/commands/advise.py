@@ -80,8 +80,8 @@ def command(
 def _advise_for_points(
     dice: Dice, throw: int, jokers: int, filled: set[Box], upper: int | None, as_json: bool
 ) -> None:
-    from knobeln_cli.strategy.outlook import advice
-    from knobeln_cli.strategy.position import Position, described_card
+    from knobeln_cli.strategy.solver.outlook import advice
+    from knobeln_cli.strategy.solver.position import Position, described_card
     from knobeln_cli.views.strategy.options import option_json, options_grid
     from knobeln_cli.views.strategy.waiting import wait_for_solver
 
@@ -99,8 +99,8 @@ def _advise_for_points(
 
 
 def _advise_in_game(file: Path, line: int | None, as_json: bool) -> int:
-    from knobeln_cli.strategy.chances import win_chances
-    from knobeln_cli.strategy.forecast import ranked_moves
+    from knobeln_cli.strategy.chances.forecast import ranked_moves
+    from knobeln_cli.strategy.chances.win import win_chances
     from knobeln_cli.views.strategy import position
     from knobeln_cli.views.strategy.advice import advice_lines, move_json
     from knobeln_cli.views.strategy.waiting import wait_for_solver

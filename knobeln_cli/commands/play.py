@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.play.console import open_console
+from knobeln_cli.play.consoles.console import open_console
 from knobeln_cli.play.evening import play_evening
 from knobeln_cli.play.exits import Leave
 from knobeln_cli.play.setup import ask_names, ask_source
-from knobeln_cli.strategy.bot import seated_bots
-from knobeln_cli.strategy.levels import computer_players
+from knobeln_cli.strategy.players.bot import seated_bots
+from knobeln_cli.strategy.players.levels import computer_players
 from knobeln_cli.userdata.saved_games import new_log
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.play.lobby import how_to_host

@@ -41,7 +41,7 @@ def command(
     if as_json:
         terminal.show_json(game_json(game, history.game, history.game.names, told, found.fault))
     elif step and told and terminal.is_screen(sys.stdin) and terminal.is_screen(sys.stdout):
-        from knobeln_cli.play.stepper import step_through
+        from knobeln_cli.play.consoles.stepper import step_through
 
         step_through(told)
     else:

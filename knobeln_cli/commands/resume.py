@@ -4,11 +4,11 @@ from pathlib import Path
 import click
 
 from knobeln_cli.analysis.reading import STDIN
-from knobeln_cli.play.console import Console, open_console
+from knobeln_cli.play.consoles.console import Console, open_console
 from knobeln_cli.play.evening import play_evening
 from knobeln_cli.play.exits import Leave
-from knobeln_cli.strategy.bot import Bot, seated_bots
-from knobeln_cli.strategy.bot_file import is_bot_file
+from knobeln_cli.strategy.players.bot import Bot, seated_bots
+from knobeln_cli.strategy.players.own_bots import is_bot_file
 from knobeln_cli.userdata.saved_games import new_log
 from knobeln_cli.userdata.unfinished import latest_unfinished
 from knobeln_cli.views.base import terminal

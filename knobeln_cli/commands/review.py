@@ -65,7 +65,7 @@ def command(games: tuple[Path, ...], player: str | None, all_moves: bool, as_jso
 
 
 def _review_one(file: Path, wishes: Wishes) -> int:
-    from knobeln_cli.strategy.review import review_log
+    from knobeln_cli.strategy.review.decisions import review_log
     from knobeln_cli.views.strategy.review import review_lines
     from knobeln_cli.views.strategy.review_json import review_json
     from knobeln_cli.views.strategy.waiting import wait_for_solver
@@ -104,7 +104,7 @@ def _review_many(files: Sequence[Path], wishes: Wishes) -> int:
 
 def _told(files: Sequence[Path], wishes: Wishes) -> Iterator[Told]:
     from knobeln_cli.strategy.cores import cores
-    from knobeln_cli.strategy.workers import in_workers
+    from knobeln_cli.workers import in_workers
 
     # A worker cannot read this process's standard input, or a pipe that the shell opened for it.
     piped = any(file == STDIN or (os.path.exists(file) and not os.path.isfile(file)) for file in files)  # noqa: PTH110, PTH113
@@ -130,7 +130,7 @@ def _tell(wishes: Wishes, file: Path) -> Told:
 
 
 def _reviewed(found: Audit, file: Path, wishes: Wishes) -> tuple[bool, dict[str, object], list[Text]]:
-    from knobeln_cli.strategy.review import review_log
+    from knobeln_cli.strategy.review.decisions import review_log
     from knobeln_cli.views.logs.verdict import fault_json
     from knobeln_cli.views.strategy.review import brief_lines
     from knobeln_cli.views.strategy.review_json import review_json

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.strategy.bot import load_bot
-from knobeln_cli.strategy.levels import LEVELS, computer_players
+from knobeln_cli.strategy.players.bot import load_bot
+from knobeln_cli.strategy.players.levels import LEVELS, computer_players
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_events import KnobelnError, new_game
@@ -49,7 +49,7 @@ def command(
       knobeln simulate --games 1000 --seed test --bot club --bot expert
       knobeln simulate --games 1000 --seed test --bot mine.py --bot champion --duplicate
     """
-    from knobeln_cli.strategy.simulation import Simulation, simulate
+    from knobeln_cli.strategy.players.contests import Simulation, simulate
     from knobeln_cli.views.strategy.simulation import simulation_json, simulation_lines
     from knobeln_cli.views.strategy.waiting import wait_for_solver
 

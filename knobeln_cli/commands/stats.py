@@ -56,7 +56,7 @@ def command(
         if game != STDIN and not game.exists():
             read(game)  # raises, and names the cure
     if skill:
-        from knobeln_cli.strategy.review import mistakes
+        from knobeln_cli.strategy.review.decisions import mistakes
         from knobeln_cli.views.strategy.waiting import wait_for_solver
 
         wait_for_solver(chances=False)

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from knobeln_cli.analysis.reading import STDIN, can_read_again
+from knobeln_cli.play.consoles.spectator import watch
 from knobeln_cli.play.exits import Stopped
-from knobeln_cli.play.spectator import watch
 from knobeln_events import Audit
 from knobeln_events.verify.history import History
 

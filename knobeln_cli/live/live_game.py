@@ -4,7 +4,7 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from knobeln_cli.play.console import Console
+from knobeln_cli.play.consoles.console import Console
 from knobeln_cli.play.exits import BrokenOff
 from knobeln_cli.userdata.identity import own_key
 from knobeln_cli.views.base import terminal

@@ -3,11 +3,11 @@
 import time
 
 from knobeln_cli.live.protocol.host import Host
-from knobeln_cli.play.console import Console
+from knobeln_cli.play.consoles.console import Console
 from knobeln_cli.play.exits import Leave, Stopped
-from knobeln_cli.play.person import Person
-from knobeln_cli.play.requests import hear
-from knobeln_cli.play.words import is_quit
+from knobeln_cli.play.seats.person import Person
+from knobeln_cli.play.seats.requests import hear
+from knobeln_cli.play.typed.words import is_quit
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.play.lobby import absence, lobby

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.peer import Peer
-from knobeln_cli.play.console import Console
+from knobeln_cli.play.consoles.console import Console
 from knobeln_cli.play.exits import Leave
 from knobeln_cli.play.loop import play_game
-from knobeln_cli.play.person import Person
+from knobeln_cli.play.seats.person import Person
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.play.ending import after_resigning, farewell
 from knobeln_cli.views.play.lobby import fingerprints

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from knobeln_cli.strategy.bot import Bot
-from knobeln_cli.strategy.bot_file import is_bot_file
+from knobeln_cli.strategy.players.bot import Bot
+from knobeln_cli.strategy.players.own_bots import is_bot_file
 from knobeln_cli.userdata.folders import games_folder
 from knobeln_cli.userdata.saved_games import new_log
 from knobeln_cli.views.base import terminal
@@ -18,10 +18,10 @@ from knobeln_cli.views.play.ending import farewell, tally
 from knobeln_events import Game, GameStarted, Log, new_game
 from knobeln_events.verify.history import first_line
 
-from .console import Console
+from .consoles.console import Console
 from .exits import Leave
 from .loop import play_game
-from .seats import local_seats
+from .seats.local import local_seats
 
 
 def play_evening(

@@ -13,7 +13,7 @@ from knobeln_events import KnobelnError, Log
 from knobeln_events.errors import LogVanished
 from knobeln_events.verify.history import History
 
-from .console import Console
+from .consoles.console import Console
 from .exits import BrokenOff, Leave, NoBotMove, Stopped
 
 

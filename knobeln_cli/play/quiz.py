@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from knobeln_cli.strategy.forecast import RankedMove, ranked_moves
-from knobeln_cli.strategy.review import Decision, review_log
+from knobeln_cli.strategy.chances.forecast import RankedMove, ranked_moves
+from knobeln_cli.strategy.review.decisions import Decision, review_log
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
@@ -16,10 +16,10 @@ from knobeln_cli.views.strategy.waiting import wait_for_solver
 from knobeln_events import Refusal, decide
 from knobeln_events.verify.history import History
 
-from .console import Console
+from .consoles.console import Console
 from .exits import Leave
 from .practice import Practice
-from .requests import hear
+from .seats.requests import hear
 
 _MOST_QUESTIONS = 5
 

@@ -1,17 +1,17 @@
 """Play on from a line of a log, against computer players."""
 
-from knobeln_cli.strategy.bot import load_bot
-from knobeln_cli.strategy.levels import LEVELS
+from knobeln_cli.strategy.players.bot import load_bot
+from knobeln_cli.strategy.players.levels import LEVELS
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.play.retry import comparison, dice_note
 from knobeln_events.verify.history import History
 
-from .console import Console
+from .consoles.console import Console
 from .exits import Leave
 from .practice import Practice
-from .seats import local_seats
+from .seats.local import local_seats
 
 
 def retry(real: History, earlier: History, seat: int, console: Console) -> None:

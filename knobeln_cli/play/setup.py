@@ -8,9 +8,9 @@ from knobeln_events.game.events import DiceSource
 from knobeln_events.game.names import validate_name
 from knobeln_events.game.rules import FEWEST_PLAYERS
 
-from .console import Console
+from .consoles.console import Console
 from .exits import Leave
-from .words import is_quit
+from .typed.words import is_quit
 
 
 def ask_source(console: Console) -> DiceSource:

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from .handfuls import Values
+from .solver.handfuls import Values
 
 Chunk = TypeVar("Chunk")
 

@@ -12,13 +12,13 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 
-from knobeln_cli.strategy import cache
-from knobeln_cli.strategy.chances import chances_in
+from knobeln_cli.strategy.chances.win import chances_in
 from knobeln_cli.strategy.cores import cores
-from knobeln_cli.strategy.level_bots import Champion
-from knobeln_cli.strategy.levels import computer_players
-from knobeln_cli.strategy.simulation import play_games
-from knobeln_cli.strategy.workers import in_workers
+from knobeln_cli.strategy.players.contests import play_games
+from knobeln_cli.strategy.players.level_bots import Champion
+from knobeln_cli.strategy.players.levels import computer_players
+from knobeln_cli.strategy.solver import cache
+from knobeln_cli.workers import in_workers
 from knobeln_events import new_game
 
 BATCH = 25

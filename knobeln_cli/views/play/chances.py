@@ -1,6 +1,6 @@
 """Everyone's chance to win, on one line."""
 
-from knobeln_cli.strategy.chances import win_chances
+from knobeln_cli.strategy.chances.win import win_chances
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.card import score_line

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from knobeln_cli.analysis.turns import turns_that_stand
-from knobeln_cli.strategy.forecast import RankedMove
+from knobeln_cli.strategy.chances.forecast import RankedMove
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_cli.views.game.card import outcome, total_text

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from knobeln_cli.strategy.turning_points import Step
+from knobeln_cli.strategy.review.turning_points import Step
 
 from .moments import MOST_MARKS, Mark
 

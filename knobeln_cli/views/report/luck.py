@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from knobeln_cli.strategy.review import GameReview
+from knobeln_cli.strategy.review.decisions import GameReview
 from knobeln_cli.views.strategy.review import conclusion, explanation, figures, unjudged_notes
 
 from .moments import Mark, mark_at

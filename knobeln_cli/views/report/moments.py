@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from knobeln_cli.strategy.review import (
+from knobeln_cli.strategy.review.decisions import (
     BIG_LOSS,
     BIG_WIN_LOSS,
     SMALL_LOSS,
@@ -12,7 +12,7 @@ from knobeln_cli.strategy.review import (
     Decision,
     GameReview,
 )
-from knobeln_cli.strategy.turning_points import TurningPoint
+from knobeln_cli.strategy.review.turning_points import TurningPoint
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.game.story import happened
 from knobeln_cli.views.strategy.words import chance_text, move_in_words

@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from knobeln_cli.analysis.verdicts import Verdict
-from knobeln_cli.strategy.review import review_log
+from knobeln_cli.strategy.review.decisions import review_log
 from knobeln_cli.views.base import language
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.base.letters import columns, escaped

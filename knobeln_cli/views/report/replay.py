@@ -6,8 +6,8 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from knobeln_cli.strategy.review import GameReview
-from knobeln_cli.strategy.turning_points import Step
+from knobeln_cli.strategy.review.decisions import GameReview
+from knobeln_cli.strategy.review.turning_points import Step
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.card import bonus_so_far
 from knobeln_cli.views.game.dice import dice_shown

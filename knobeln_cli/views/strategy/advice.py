@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from knobeln_cli.strategy.forecast import RankedMove, ranked_moves
-from knobeln_cli.strategy.review import BIG_LOSS, BIG_WIN_LOSS, SMALL_LOSS
+from knobeln_cli.strategy.chances.forecast import RankedMove, ranked_moves
+from knobeln_cli.strategy.review.decisions import BIG_LOSS, BIG_WIN_LOSS, SMALL_LOSS
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid

@@ -1,6 +1,6 @@
 """The position at a line of a log, as `advise --game` shows it."""
 
-from knobeln_cli.strategy.chances import Chances
+from knobeln_cli.strategy.chances.win import Chances
 from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_cli.views.game.card import score_line

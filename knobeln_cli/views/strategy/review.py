@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from knobeln_cli.strategy.luck import Moment
-from knobeln_cli.strategy.review import SMALL_LOSS, Decision, GameReview, Review
+from knobeln_cli.strategy.review.decisions import SMALL_LOSS, Decision, GameReview, Review
+from knobeln_cli.strategy.review.luck import Moment
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_events import Game

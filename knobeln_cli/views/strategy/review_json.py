@@ -1,7 +1,7 @@
 """A review for other programs."""
 
-from knobeln_cli.strategy.luck import Moment
-from knobeln_cli.strategy.review import Decision, GameReview, Review
+from knobeln_cli.strategy.review.decisions import Decision, GameReview, Review
+from knobeln_cli.strategy.review.luck import Moment
 from knobeln_cli.views.logs.verdict import fault_json
 from knobeln_events import Fault
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from knobeln_cli.strategy.simulation import Simulation
-from knobeln_cli.strategy.tally import Tally
+from knobeln_cli.strategy.players.contests import Simulation
+from knobeln_cli.strategy.players.tally import Tally
 from knobeln_cli.views.base.language import _, decimal, percent
 from knobeln_cli.views.base.text import Text, grid
 

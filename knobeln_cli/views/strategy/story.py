@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from knobeln_cli.strategy.review import GameReview
-from knobeln_cli.strategy.turning_points import Step, TurningPoint
+from knobeln_cli.strategy.review.decisions import GameReview
+from knobeln_cli.strategy.review.turning_points import Step, TurningPoint
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.names import short_names
 from knobeln_cli.views.base.text import Style, Text

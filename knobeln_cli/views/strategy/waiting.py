@@ -1,6 +1,6 @@
 """The wait for the solver, the first time that it is needed."""
 
-from knobeln_cli.strategy import cache
+from knobeln_cli.strategy.solver import cache
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.terminal import progress
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from knobeln_cli.play import seats
+from knobeln_cli.play.seats import local as seats
 from knobeln_events import audit
 from tests.helpers import given
 from tests.terminal import Terminal

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given as for_any
 from hypothesis import strategies as st
 
-from knobeln_cli.play.parser import Request, parse
-from knobeln_cli.play.words import PAD_WORDS, NotUnderstood, Word
+from knobeln_cli.play.typed.parser import Request, parse
+from knobeln_cli.play.typed.words import PAD_WORDS, NotUnderstood, Word
 from knobeln_cli.views.base import language
 from knobeln_cli.views.game.boxes import SHORT_NAMES, named_box
 from knobeln_cli.views.play.refusal import refusal_text

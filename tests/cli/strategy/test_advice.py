@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from knobeln_cli.strategy.forecast import ranked_moves
-from knobeln_cli.strategy.handfuls import ROLLS
+from knobeln_cli.strategy.chances.forecast import ranked_moves
+from knobeln_cli.strategy.solver.handfuls import ROLLS
 from knobeln_cli.views.base import language, terminal
 from knobeln_cli.views.strategy.advice import coaching, hint
 from knobeln_cli.views.strategy.words import chance_text, move_in_words

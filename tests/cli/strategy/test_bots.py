@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from knobeln_cli import bots
-from knobeln_cli.strategy.bot import bot_move, load_bot, seated_bots
-from knobeln_cli.strategy.levels import computer_players
+from knobeln_cli.strategy.players.bot import bot_move, load_bot, seated_bots
+from knobeln_cli.strategy.players.levels import computer_players
 from knobeln_events import Hold, KnobelnError, Player, Roll, audit, new_game
 from tests.helpers import FORGED, PAD, ROOT, TWO, given, held, rolled
 

@@ -15,7 +15,8 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from knobeln_cli.strategy import background, cache, cores
+from knobeln_cli.strategy import cores
+from knobeln_cli.strategy.solver import background, cache
 from tests.helpers import COMMAND
 
 
@@ -105,7 +106,7 @@ def test_all_the_work_is_done_when(trouble, monkeypatch):
 
 IN_BACKGROUND = """
 import sys
-from knobeln_cli.strategy.background import start_solving
+from knobeln_cli.strategy.solver.background import start_solving
 start_solving()
 assert "numpy" not in sys.modules
 print("started", flush=True)

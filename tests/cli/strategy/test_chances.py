@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from knobeln_cli.strategy import cache
-from knobeln_cli.strategy.chances import chances_in, win_chances
-from knobeln_cli.strategy.forecast import ranked_moves
-from knobeln_cli.strategy.points_to_come import TOTALS, points_to_come
-from knobeln_cli.strategy.position import described_card
-from knobeln_cli.strategy.rest import rest_of
-from knobeln_cli.strategy.risk import spread_and_skew
-from knobeln_cli.strategy.states import state_of
+from knobeln_cli.strategy.chances.forecast import ranked_moves
+from knobeln_cli.strategy.chances.points_to_come import TOTALS, points_to_come
+from knobeln_cli.strategy.chances.win import chances_in, win_chances
+from knobeln_cli.strategy.solver import cache
+from knobeln_cli.strategy.solver.position import described_card
+from knobeln_cli.strategy.solver.rest import rest_of
+from knobeln_cli.strategy.solver.risk import spread_and_skew
+from knobeln_cli.strategy.solver.states import state_of
 from knobeln_cli.strategy.view import View
 from knobeln_events import Box, Card, EnterPoints, Hold, NoteJoker, Resign, Score, Scored, audit, new_game
 from tests.helpers import DATA, FOUR, dice, played, random_game, random_pad

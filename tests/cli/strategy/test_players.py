@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.strategy.bot import bot_move, load_bot
-from knobeln_cli.strategy.forecast import ranked_moves
-from knobeln_cli.strategy.handfuls import ROLLS
-from knobeln_cli.strategy.levels import LEVELS, computer_players
-from knobeln_cli.strategy.outlook import outlook_at
-from knobeln_cli.strategy.position import Position, described_card
-from knobeln_cli.strategy.simulation import Simulation, play_games, simulate
+from knobeln_cli.strategy.chances.forecast import ranked_moves
+from knobeln_cli.strategy.players.bot import bot_move, load_bot
+from knobeln_cli.strategy.players.contests import Simulation, play_games, simulate
+from knobeln_cli.strategy.players.levels import LEVELS, computer_players
+from knobeln_cli.strategy.solver.handfuls import ROLLS
+from knobeln_cli.strategy.solver.outlook import outlook_at
+from knobeln_cli.strategy.solver.position import Position, described_card
 from knobeln_cli.strategy.view import View
 from knobeln_events import Box, JokerUsed, Scored, audit, decide, new_game
 from tests.helpers import DATA, dice

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.strategy.final_dice import only_final_dice
-from knobeln_cli.strategy.review import mistakes, review_game, review_log
+from knobeln_cli.strategy.review.decisions import mistakes, review_game, review_log
+from knobeln_cli.strategy.review.final_dice import only_final_dice
 from knobeln_events import Box, EnterDice, Roll, Score, TakenBack, UseJoker, audit, new_game
 from tests.helpers import (
     DATA,

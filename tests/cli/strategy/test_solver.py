@@ -7,9 +7,9 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from knobeln_cli.strategy.outlook import advice, outlook_at
-from knobeln_cli.strategy.position import Position, described_card
-from knobeln_cli.strategy.states import state_of, upper_totals
+from knobeln_cli.strategy.solver.outlook import advice, outlook_at
+from knobeln_cli.strategy.solver.position import Position, described_card
+from knobeln_cli.strategy.solver.states import state_of, upper_totals
 from knobeln_events import Box, Hold, Roll, Rolled, Scored, decide, evolve, legal_moves, points
 from knobeln_events.game.rules import BOXES, UPPER_BOXES
 from tests.helpers import DATA, random_game

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.strategy.workers import in_workers
+from knobeln_cli.workers import in_workers
 from knobeln_events import KnobelnError
 
 SIMULATE = ["simulate", "--games", "100000", "--seed", "x", "--bot", "beginner", "--out", "games"]

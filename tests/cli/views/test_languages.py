@@ -5,28 +5,28 @@ from string import Formatter
 import pytest
 
 from knobeln_cli.views.base.language import CATALOGUES
-from tests import refresh
 from tests.helpers import FORGED, SETTINGS, TWO, moves_of
+from tests.refresh import catalogues
 
 
 def placeholders(text):
     return {name for _, name, _, _ in Formatter().parse(text)} - {None}
 
 
-@pytest.mark.parametrize("language", refresh.TRANSLATED)
+@pytest.mark.parametrize("language", catalogues.TRANSLATED)
 def test_every_message_is_translated_with_its_placeholders(language):
-    translations = {message.id: message.string for message in refresh.catalogue(language) if message.id}
-    assert translations.keys() == refresh.messages()
+    translations = {message.id: message.string for message in catalogues.catalogue(language) if message.id}
+    assert translations.keys() == catalogues.messages()
     assert [
         text for text, other in translations.items() if not other or placeholders(other) != placeholders(text)
     ] == []
 
 
-@pytest.mark.parametrize("language", refresh.TRANSLATED)
+@pytest.mark.parametrize("language", catalogues.TRANSLATED)
 def test_the_compiled_catalogue_is_current(language):
     with (CATALOGUES / f"{language}.mo").open("rb") as file:
         compiled = GNUTranslations(file)
-    assert all(compiled.gettext(m.id) == m.string for m in refresh.catalogue(language) if m.id)
+    assert all(compiled.gettext(m.id) == m.string for m in catalogues.catalogue(language) if m.id)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_how_the_language_is_chosen(knobeln, monkeypatch, variables, arguments, 
     assert word in knobeln(*arguments).out
 
 
-@pytest.mark.parametrize("language", refresh.TRANSLATED)
+@pytest.mark.parametrize("language", catalogues.TRANSLATED)
 def test_logs_and_json_are_the_same_in_every_language(knobeln, solution, language):
     knobeln("play", *SETTINGS[TWO], "--log", "log", "--lang", language, moves=moves_of(TWO))
     assert Path("log").read_bytes() == TWO.read_bytes()
@@ -56,7 +56,7 @@ def test_logs_and_json_are_the_same_in_every_language(knobeln, solution, languag
         assert knobeln(*arguments, "--lang", language).out == knobeln(*arguments).out
 
 
-@pytest.mark.parametrize("language", refresh.TRANSLATED)
+@pytest.mark.parametrize("language", catalogues.TRANSLATED)
 def test_a_verdict_and_a_review(knobeln, solution, snapshot, language):
     Path("log").write_bytes((FORGED / "forged-points.jsonl").read_bytes())
     assert (

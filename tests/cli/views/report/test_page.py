@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from knobeln_cli.strategy.chances import Chances
-from knobeln_cli.strategy.review import review_log
+from knobeln_cli.strategy.chances.win import Chances
+from knobeln_cli.strategy.review.decisions import review_log
 from knobeln_cli.views.report.chart import spread
 from knobeln_cli.views.report.moments import chart_marks
 from knobeln_events import Box, EnterPoints, Hold, Resign, Roll, Score, UseJoker, audit, legal_moves, new_game

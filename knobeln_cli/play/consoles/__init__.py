@@ -1,0 +1,1 @@
+"""Where a line comes from, and where the game is shown."""

@@ -1,0 +1,118 @@
+"""The console for piped moves: nothing pauses or asks, and each event is one line of output."""
+
+import io
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from itertools import count
+from threading import Thread
+
+from knobeln_cli.play.exits import EndOfInput, Leave, Stopped
+from knobeln_cli.play.typed.words import is_quit
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.terminal import View
+from knobeln_cli.views.base.text import Text
+from knobeln_cli.views.game.story import happened
+from knobeln_cli.views.play.screen import turn_line
+from knobeln_events import Game, GameEnded, KnobelnError, evolve
+from knobeln_events.format.decode import LONGEST_LINE
+from knobeln_events.verify.history import History
+
+from .console import Changed
+
+
+class Script:
+    interactive = False
+
+    def __init__(self) -> None:
+        self._lines = _moves()
+        self._next: tuple[int, str] | Exception | None = None
+        self._reader: Thread | None = None
+        self._latest = (0, "")
+        self._history: History | None = None
+        self._shown: tuple[int, Game] | None = None
+
+    def show(self, history: History, tips: Sequence[str] = ()) -> None:
+        if self._shown is None or history is not self._history:
+            self._history = history
+            earlier = history.copy()  # a live game's may grow meanwhile
+            self._shown = len(earlier.lines), earlier.game
+            terminal.show([] if earlier.game.over else [turn_line(earlier.game)])
+        (shown, game), told = self._shown, []
+        for line in history.lines[shown:]:
+            shown, before, game = shown + 1, game, evolve(game, line.event)
+            if not isinstance(line.event, GameEnded):
+                told.append(happened(line.event, before, game))
+        self._shown = shown, game
+        terminal.show(told)
+
+    def finish(self, history: History, result: View) -> None:
+        self.show(history)
+        self.page(result)
+
+    def read(self, prompt: str) -> str:
+        if self._reader:
+            self._reader.join()
+        else:
+            self._fetch()
+        line, self._next, self._reader = self._next, None, None
+        if not isinstance(line, tuple):
+            raise line or EndOfInput()
+        self._latest = line
+        return line[1]
+
+    def tell(self, *lines: Text | str) -> None:
+        terminal.show(lines)
+
+    def refuse(self, reason: str) -> None:
+        number, text = self._latest
+        raise Stopped("Input line {number} ({text}): {reason}", number=number, text=text[:40], reason=reason)
+
+    def page(self, view: View) -> None:
+        terminal.show(view(terminal.width()))
+
+    def confirm(self, question: str) -> bool:
+        return True
+
+    def pause(self) -> None:
+        pass
+
+    def wait(self, changed: Changed, leave_after: float | None) -> None:
+        """A move waits for its turn, so this only looks one line ahead for the end of the script."""
+        began = time.monotonic()
+        if self._reader is None:
+            self._reader = Thread(target=self._fetch, daemon=True)
+            self._reader.start()
+        while not changed(0.1):
+            if leave_after is None:
+                continue
+            ahead, stalled = self._next, time.monotonic() - began > leave_after
+            if (isinstance(ahead, Leave) and stalled) or (isinstance(ahead, tuple) and is_quit(ahead[1])):
+                raise Leave
+
+    def _fetch(self) -> None:
+        try:
+            self._next = next(self._lines, EndOfInput())
+        except (KnobelnError, OSError) as error:
+            self._next = error
+
+
+def _moves() -> Iterator[tuple[int, str]]:
+    """The lines of standard input that are not blank or comments, with their numbers."""
+    if sys.stdin is None:
+        return
+    # Not `sys.stdin` itself: Python aborts at exit if a thread is still reading from that.
+    source = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
+    encoding = {b"\xff": "utf-16-le", b"\xfe": "utf-16-be"}.get(source.peek(1)[:1], "utf-8")
+    with io.TextIOWrapper(source, encoding, "surrogateescape" if encoding == "utf-8" else "replace") as text:
+        for number in count(1):
+            if not (line := text.readline(LONGEST_LINE + 2)):
+                return
+            if len(line.rstrip("\n")) > LONGEST_LINE:
+                raise KnobelnError("Input line {number} is over 64 KiB. Send one move a line.", number=number)
+            if re.search("[\udc80-\udcff]", line):
+                line = line.encode(errors="surrogateescape").decode("cp1252", "replace")
+            if move := re.split(r"(?:^|\s)#", line.lstrip("\ufeff"), maxsplit=1)[0].strip():
+                yield number, move

@@ -1,0 +1,1 @@
+"""Who makes the next move: a person or a computer player."""

@@ -1,0 +1,1 @@
+"""The chance to win: estimated at first, and exact in the last turns."""

@@ -1,0 +1,1 @@
+"""Computer players: the levels, own bots, and contests between them."""

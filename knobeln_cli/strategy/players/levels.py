@@ -1,0 +1,56 @@
+"""The levels of computer player. This file needs no numpy, so that any command can name them."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from knobeln_events import KnobelnError, Player
+from knobeln_events.game.events import LONGEST_NAME
+from knobeln_events.game.names import same_name
+
+from .own_bots import is_bot_file, label_of
+
+
+class Level(NamedTuple):
+    """A weaker level has a person's bad habits. Random moves would look absurd."""
+
+    foresight: float  # how much later turns count; with less, jokers and Chance go early and the bonus slips
+    haste: float = 0  # how much more the points at hand count from the second throw on
+    plans_joker: bool = True  # whether holds count on a joker, or it comes to mind only after the third throw
+    plays_to_win: bool = False  # and not for points
+
+
+EXPERT = Level(foresight=1)
+LEVELS = {
+    "beginner": Level(foresight=0.05, haste=1.6, plans_joker=False),
+    "club": Level(foresight=0.34),
+    "expert": EXPERT,
+    "champion": Level(foresight=1, plays_to_win=True),
+}
+
+
+def validate_bot(text: str) -> str:
+    """A level in lower case, or the path of a bot file as it was typed."""
+    if is_bot_file(text):
+        return text
+    if text.lower() not in LEVELS:
+        raise KnobelnError(
+            'There is no level "{level}". Choose from {levels}, or give a file that ends in .py.',
+            level=text[:40],
+            levels=", ".join(LEVELS),
+        )
+    return text.lower()
+
+
+def computer_players(bots: Sequence[str], taken: Sequence[str] = ()) -> list[Player]:
+    """A player for each level or bot file, named after it: Expert, Expert 2."""
+    players: list[Player] = []
+    for bot in bots:
+        label, stem = (label_of(bot), Path(bot).stem) if is_bot_file(bot) else (bot, bot)
+        words = "".join(letter if letter.isalnum() else " " for letter in stem).split()
+        title = " ".join(words).title()[: LONGEST_NAME - 2].strip() or "Bot"
+        names = (title + (f" {number}" if number > 1 else "") for number in count(1))
+        seated = [*taken, *(player.name for player in players)]
+        players.append(Player(next(name for name in names if not same_name(name, seated)), bot=label))
+    return players

@@ -1,0 +1,1 @@
+"""A game judged: its decisions, its luck and its turning points."""
