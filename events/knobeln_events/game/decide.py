@@ -1,50 +1,25 @@
 """The rulebook. Playing, resuming, verifying and checking a remote player all ask `decide`."""
 
-from typing import assert_never
+from msgspec import Struct
 
-from . import pad, refusals, throws
+from . import pad, refusals, throws, turn
 from .events import Event, GameEnded, GameStarted, Held, Resigned, TakenBack
-from .moves import (
-    Correct,
-    End,
-    EnterDice,
-    EnterPoints,
-    Hold,
-    Move,
-    NoteJoker,
-    Rename,
-    Resign,
-    Roll,
-    Score,
-    Undo,
-    UseJoker,
-)
+from .moves import End, Move, Resign, Roll, Undo
 from .refusals import Refusal
-from .state import Game
-from .turn import candidates, choose
+from .state import Game, evolve
 
 
 def decide(game: Game, move: Move) -> Event | Refusal:
     """The one event that a move causes, or why the move is not allowed."""
-    if game.over and not _may_follow_last_turn(game, move):
+    if game.over and (game.finished or not isinstance(move, game.source.late_moves)):
         return refusals.GameOver()
-    match move:
-        case Roll() if game.throw_due:
-            return throws.roll(game, move.shares)
-        case Hold() | Score() | Roll() | UseJoker():
-            return pad.write(game, move) if game.source.pad else choose(game, game.player, move)
-        case EnterDice():
-            return pad.write(game, move) if game.source.pad else throws.enter_dice(game, move.dice)
-        case EnterPoints() | NoteJoker() | Correct() | Rename():
-            return pad.write(game, move) if game.source.pad else refusals.NotAPad()
-        case Resign():
-            return refusals.ThrowFirst() if isinstance(game.last, Held) else Resigned(2, game.player)
-        case Undo():
-            return _undo(game)
-        case End():
-            return GameEnded(game.totals, game.winners) if game.over else refusals.GameNotOver()
-        case _:
-            assert_never(move)
+    if isinstance(move, Resign):
+        return refusals.ThrowFirst() if isinstance(game.last, Held) else Resigned(2, game.player)
+    if isinstance(move, Undo):
+        return _undo(game)
+    if isinstance(move, End):
+        return GameEnded(game.totals, game.winners) if game.over else refusals.GameNotOver()
+    return pad.write(game, move) if game.source.pad else throws.play(game, move)
 
 
 def due(game: Game) -> Move | None:
@@ -54,9 +29,32 @@ def due(game: Game) -> Move | None:
     """
     if isinstance(game.last, Held) and game.source.seeded:
         return Roll()
-    if game.over and not game.finished and not game.source.pad:
+    if game.over and not game.finished and not game.source.correctable:
         return End()
     return None
+
+
+class Attempt(Struct, frozen=True):
+    """What some moves would do. With a refusal, `events` and `game` reach up to the refused move."""
+
+    events: list[Event]
+    game: Game
+    refusal: Refusal | None = None
+    refused: Move | None = None
+
+
+def attempt(game: Game, *moves: Move) -> Attempt:
+    """Play moves in thought, each with what falls due after it. Without any, play what is due."""
+    events: list[Event] = []
+    for move in moves or [due(game)]:
+        while move is not None:
+            event = decide(game, move)
+            if isinstance(event, Refusal):
+                return Attempt(events, game, event, move)
+            events.append(event)
+            game = evolve(game, event)
+            move = due(game)
+    return Attempt(events, game)
 
 
 def allowed(game: Game, move: Move) -> bool:
@@ -65,13 +63,8 @@ def allowed(game: Game, move: Move) -> bool:
 
 def legal_moves(game: Game) -> list[Move]:
     """The rolls, holds, jokers and boxes that are allowed. Typed dice, undo and the like are left out."""
-    moves = pad.candidates() if game.source.pad else candidates(game.dice)
+    moves = turn.candidates(game) if game.source.has_throws else pad.candidates(game)
     return [move for move in moves if allowed(game, move)]
-
-
-def _may_follow_last_turn(game: Game, move: Move) -> bool:
-    correcting = game.source.pad and isinstance(move, Correct | Rename | Undo)
-    return not game.finished and (isinstance(move, End) or correcting)
 
 
 def _undo(game: Game) -> TakenBack | Refusal:

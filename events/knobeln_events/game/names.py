@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from knobeln_events.errors import KnobelnError
+from knobeln_events.sentence import Sentence
 
 from .events import LONGEST_NAME, LONGEST_SEED, UNPRINTABLE
 
@@ -27,9 +28,35 @@ def validate_name(text: str, taken: Sequence[str] = ()) -> str:
 
 def same_name(text: str, names: Sequence[str]) -> str | None:
     """The one of `names` that equals the text, apart from case, spaces and Unicode form."""
-    if text in names:
-        return text
-    return next((name for name in names if folded(name) == folded(text)), None)
+    return next((names[seat] for seat in seats_called(text, names)), None)
+
+
+def find_seat(typed: str, names: Sequence[str], *, by_start: bool = False) -> int | Sentence:
+    """The seat of the player whom a typed name means, or why that is unclear."""
+    seats, typed = seats_called(typed, names, by_start=by_start), typed[:30]
+    if len(seats) == 1:
+        return seats[0]
+    if seats:
+        fitting = ", ".join(names[seat] for seat in seats)
+        return Sentence('"{text}" could be: {choices}. Type the whole name.', text=typed, choices=fitting)
+    from difflib import get_close_matches
+
+    if near := get_close_matches(folded(typed), list(map(folded, names)), n=1, cutoff=0.5):
+        meant = same_name(near[0], names)
+        return Sentence("Nobody in this game is called {name}. Did you mean {word}?", name=typed, word=meant)
+    everyone = ", ".join(names)
+    return Sentence("Nobody in this game is called {name}. Choose from: {names}.", name=typed, names=everyone)
+
+
+def seats_called(typed: str, names: Sequence[str], *, by_start: bool = False) -> list[int]:
+    """The seats that a name fits best: exactly, or apart from case and spaces, or else by its start."""
+    if typed in names:
+        return [names.index(typed)]
+    text = folded(typed)
+    alike = [seat for seat, name in enumerate(names) if folded(name) == text]
+    if alike or not (by_start and text):
+        return alike
+    return [seat for seat, name in enumerate(names) if folded(name).startswith(text)]
 
 
 def validate_seed(text: str) -> str:

@@ -21,7 +21,7 @@ from .moves import (
     UseJoker,
 )
 from .refusals import Refusal
-from .rules import BOXES, Box, fixed_points, points, possible_points
+from .rules import Box
 from .state import Game
 from .turn import refuse_box, refuse_dice, refuse_joker
 
@@ -46,22 +46,26 @@ def write(game: Game, move: Choice | EnterDice | PadMove) -> Scored | PadEvent |
             assert_never(move)
 
 
-def candidates() -> list[PadMove]:
+def candidates(game: Game) -> list[PadMove]:
     """Every joker and score that could be legal on a pad."""
-    return [NoteJoker(), *(EnterPoints(box, value) for box in BOXES for value in possible_points(box))]
+    possible = game.rules.possible_points
+    return [
+        NoteJoker(),
+        *(EnterPoints(box, value) for box in game.card.open_boxes for value in possible(box)),
+    ]
 
 
 def _enter_points(game: Game, box: Box, value: int) -> Scored | Refusal:
-    if game.dice and value != points(box, game.dice):
-        return refusals.OtherPoints(box, value, game.dice, points(box, game.dice))
-    return _refuse_points(box, value) or Scored(game.player, box, value)
+    if game.dice and value != (due := game.card.points_for(box, game.dice)):
+        return refusals.OtherPoints(box, value, game.dice, due)
+    return _refuse_points(game, box, value) or Scored(game.player, box, value)
 
 
 def _work_out_points(game: Game, box: Box) -> Scored | Refusal:
     """Score the noted dice. Without any, a box with fixed points, such as Full house, gets those."""
     if game.dice:
-        return Scored(game.player, box, points(box, game.dice))
-    score = fixed_points(box)
+        return Scored(game.player, box, game.card.points_for(box, game.dice))
+    score = game.rules.fixed_points(box)
     return refusals.PointsNeeded(box) if score is None else Scored(game.player, box, score)
 
 
@@ -74,7 +78,7 @@ def _correct(game: Game, move: Correct) -> Corrected | Refusal:
     if move.to is not None and (refusal := refuse_box(card, move.to)):
         return refusal
     corrected = Corrected(move.player, move.box, move.points, move.to)
-    return _refuse_points(move.to or move.box, move.points) or corrected
+    return _refuse_points(game, move.to or move.box, move.points) or corrected
 
 
 def _rename(game: Game, move: Rename) -> Renamed | Refusal:
@@ -98,8 +102,8 @@ def _is_name(text: str) -> bool:
     return True
 
 
-def _refuse_points(box: Box, value: int) -> Refusal | None:
-    possible = possible_points(box)
+def _refuse_points(game: Game, box: Box, value: int) -> Refusal | None:
+    possible = game.rules.possible_points(box)
     if value in possible:
         return None
     below, above = [each for each in possible if each < value], [each for each in possible if each > value]

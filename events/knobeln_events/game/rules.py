@@ -1,12 +1,15 @@
-"""The boxes, and what five dice score in each."""
+"""The boxes, and the rules as a value: which boxes a card has, and what five dice score in each."""
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations_with_replacement
-from typing import assert_never
+
+from msgspec import Struct
 
 from knobeln_events.sentence import N_, Sentence
+
+from . import scoring
 
 Dice = tuple[int, ...]
 
@@ -17,8 +20,6 @@ JOKERS = 3
 FEWEST_PLAYERS = 2
 MOST_PLAYERS = 4
 MOST_ON_A_PAD = 6
-BONUS = 35
-BONUS_AT = 63
 
 
 class Box(StrEnum):
@@ -58,61 +59,93 @@ _TITLES = {
     Box.CHANCE: N_("Chance"),
 }
 
-BOXES = tuple(Box)
-UPPER_BOXES = BOXES[: len(FACES)]
-ROUNDS = len(BOXES)
+UPPER_BOXES = tuple(Box)[: len(FACES)]  # every card starts with these, one for each face
+
+
+class Rules(Struct, frozen=True, eq=False, dict=True):
+    """All that differs between rule sets. Turns, ranks and what a joker does are the same in all."""
+
+    name: str
+    lower_boxes: dict[Box, scoring.Scoring]  # in the card's order
+    bonus: int = 35
+    bonus_at: int = 63
+    jokers: int = 0  # for each player, unless the game says otherwise
+
+    @cached_property
+    def scorings(self) -> dict[Box, scoring.Scoring]:
+        return dict(zip(UPPER_BOXES, map(scoring.sum_of, FACES), strict=True)) | self.lower_boxes
+
+    @cached_property
+    def boxes(self) -> tuple[Box, ...]:
+        return tuple(self.scorings)
+
+    @cached_property
+    def places(self) -> dict[Box, int]:
+        return {box: place for place, box in enumerate(self.boxes)}
+
+    @property
+    def rounds(self) -> int:
+        return len(self.boxes)
+
+    def points(self, box: Box, dice: Iterable[int]) -> int:
+        """What five faces score in a box: 0 if they do not fit it."""
+        return _points(self, box, tuple(dice))
+
+    def possible_points(self, box: Box) -> tuple[int, ...]:
+        """Every score that five dice can give in a box, lowest first."""
+        return _possible_points(self, box)
+
+    def fixed_points(self, box: Box) -> int | None:
+        """The one score other than 0 that a box such as Yatzy can have. None if it has several."""
+        score, *others = filter(None, self.possible_points(box))
+        return None if others else score
+
+    def describe(self, box: Box) -> Sentence:
+        """What a box needs and scores, in a few words."""
+        face, most = self.places[box] + 1, self.possible_points(box)[-1]
+        return Sentence(self.scorings[box].wording, face=face, most=most)
+
+    def __repr__(self) -> str:
+        return f"<Rules {self.name}>"
+
+    def __reduce__(self) -> str:
+        # Pickled and copied as the constant that it is, so that cards stay equal between processes.
+        return self.name.upper()
+
+
+KNOBELN = Rules(
+    "knobeln",
+    {
+        Box.THREE_OF_A_KIND: scoring.THREE_ALIKE,
+        Box.FOUR_OF_A_KIND: scoring.FOUR_ALIKE,
+        Box.FULL_HOUSE: scoring.HOUSE,
+        Box.SMALL_STRAIGHT: scoring.FOUR_IN_A_ROW,
+        Box.LARGE_STRAIGHT: scoring.FIVE_IN_A_ROW,
+        Box.YATZY: scoring.FIVE_ALIKE,
+        Box.CHANCE: scoring.ANY_DICE,
+    },
+    jokers=JOKERS,
+)
+RULES = {rules.name: rules for rules in [KNOBELN]}
+
+BOXES, ROUNDS, BONUS, BONUS_AT = KNOBELN.boxes, KNOBELN.rounds, KNOBELN.bonus, KNOBELN.bonus_at
+possible_points, fixed_points = KNOBELN.possible_points, KNOBELN.fixed_points
 
 
 def points(box: Box, dice: Iterable[int]) -> int:
-    """What five faces score in a box: 0 if they do not fit it."""
-    return _points(box, tuple(dice))
+    """What five faces score in a box under Knobeln's own rules: 0 if they do not fit it."""
+    return KNOBELN.points(box, dice)
 
 
 @cache
-def possible_points(box: Box) -> tuple[int, ...]:
-    """Every score that five dice can give in a box, lowest first."""
-    return tuple(sorted({_points(box, dice) for dice in combinations_with_replacement(FACES, DICE)}))
-
-
-def fixed_points(box: Box) -> int | None:
-    """The one score other than 0 that a box such as Full house can have. None if it has several."""
-    score, *others = filter(None, possible_points(box))
-    return None if others else score
-
-
-@cache
-def _points(box: Box, dice: Dice) -> int:
+def _points(rules: Rules, box: Box, dice: Dice) -> int:
     # numpy's integers are equal to Python's, so one of them in the cache would reach every later caller.
-    dice = tuple(map(int, dice))
-    match box:
-        case Box.ONES | Box.TWOS | Box.THREES | Box.FOURS | Box.FIVES | Box.SIXES:
-            face = UPPER_BOXES.index(box) + 1
-            return face * dice.count(face)
-        case Box.THREE_OF_A_KIND:
-            return sum(dice) if _most_alike(dice) >= 3 else 0
-        case Box.FOUR_OF_A_KIND:
-            return sum(dice) if _most_alike(dice) >= 4 else 0
-        case Box.FULL_HOUSE:
-            return 25 if set(map(dice.count, dice)) == {3, 2} else 0
-        case Box.SMALL_STRAIGHT:
-            return 30 if _has_run(dice, 4) else 0
-        case Box.LARGE_STRAIGHT:
-            return 40 if _has_run(dice, 5) else 0
-        case Box.YATZY:
-            return 50 if _most_alike(dice) == DICE else 0
-        case Box.CHANCE:
-            return sum(dice)
-        case _:
-            assert_never(box)
+    return rules.scorings[box].points(tuple(map(int, dice)))
 
 
-def _most_alike(dice: Dice) -> int:
-    return max(map(dice.count, dice))
-
-
-def _has_run(dice: Dice, length: int) -> bool:
-    faces = sorted(set(dice))
-    return any(high - low == length - 1 for low, high in zip(faces, faces[length - 1 :], strict=False))
+@cache
+def _possible_points(rules: Rules, box: Box) -> tuple[int, ...]:
+    return tuple(sorted({_points(rules, box, dice) for dice in combinations_with_replacement(FACES, DICE)}))
 
 
 def ranks(totals: Sequence[int], resigned: Sequence[int] = ()) -> list[int]:

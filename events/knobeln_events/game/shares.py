@@ -2,18 +2,16 @@
 
 from hashlib import sha256
 
-from .rules import MOST_PLAYERS, ROUNDS, THROWS
-
-MOST_THROWS = MOST_PLAYERS * ROUNDS * THROWS
+from .rules import KNOBELN, MOST_PLAYERS, THROWS, Rules
 
 
-def chain_from(secret: str) -> list[str]:
+def chain_from(secret: str, rules: Rules = KNOBELN) -> list[str]:
     """The anchor, and after it a share for every throw that a game can have.
 
     A resignation skips one link at most, in a turn that used none, so it needs no longer chain.
     """
     links = [secret]
-    for _ in range(MOST_THROWS):
+    for _ in range(MOST_PLAYERS * rules.rounds * THROWS):
         links.append(_hashed(links[-1]))
     return links[::-1]
 

@@ -19,6 +19,7 @@ from .events import (
     Rolled,
     Scored,
 )
+from .moves import Correct, End, Move, Rename, Undo
 from .rules import MOST_ON_A_PAD, MOST_PLAYERS
 
 
@@ -32,6 +33,15 @@ class Source(Struct, frozen=True, kw_only=True):
     pad: bool = False  # there are no throws: points are written down, and can be corrected
     format: Literal[1, 2] = 1  # of its first line
     most_players: int = MOST_PLAYERS
+    late_moves: tuple[type[Move], ...] = (End,)  # allowed after the last turn
+
+    @property
+    def has_throws(self) -> bool:
+        return self.seeded or self.typed or self.live
+
+    @property
+    def correctable(self) -> bool:
+        return Correct in self.late_moves
 
 
 SOURCES: dict[DiceSource, Source] = {
@@ -74,5 +84,6 @@ SOURCES: dict[DiceSource, Source] = {
         pad=True,
         format=2,
         most_players=MOST_ON_A_PAD,
+        late_moves=(End, Undo, Correct, Rename),
     ),
 }

@@ -25,7 +25,7 @@ from .events import (
     TakenBack,
 )
 from .refusals import Refusal
-from .rules import FEWEST_PLAYERS, ROUNDS, Dice, ranks
+from .rules import FEWEST_PLAYERS, KNOBELN, Dice, Rules, ranks
 from .sources import SOURCES, Source
 
 
@@ -35,6 +35,7 @@ class Game(Struct, frozen=True):
 
     start: GameStarted
     source: Source
+    rules: Rules
     names: tuple[str, ...]  # as they are now: a pad's can be corrected
     cards: tuple[Card, ...]
     last: Event  # the latest event that still stands
@@ -49,6 +50,7 @@ class Game(Struct, frozen=True):
     resigned: tuple[int, ...] = ()  # seats, in the order that they left
     shares: tuple[str, ...] = ()  # in a live game, the latest link of each seat that has not resigned
     skipped_links: int = 0  # in a live game, how many links of each chain the next throw skips
+    order_known: bool = True  # the events stand in the order in which they were played
 
     @property
     def player(self) -> str:
@@ -67,7 +69,7 @@ class Game(Struct, frozen=True):
 
     @property
     def throw_due(self) -> bool:
-        return isinstance(self.last, Held) if self.throws else not (self.over or self.source.pad)
+        return isinstance(self.last, Held) if self.throws else self.source.has_throws and not self.over
 
     @property
     def finished(self) -> bool:
@@ -101,8 +103,8 @@ class Game(Struct, frozen=True):
 
 def begin(start: GameStarted) -> Game:
     anchors = tuple(player.anchor for player in start.players if player.anchor)
-    cards = (Card(start.jokers),) * len(start.players)
-    return Game(start, SOURCES[start.dice_source], start.names, cards, start, shares=anchors)
+    cards = (Card.blank(KNOBELN, start.jokers),) * len(start.players)
+    return Game(start, SOURCES[start.dice_source], KNOBELN, start.names, cards, start, shares=anchors)
 
 
 def evolve(game: Game, event: Event) -> Game:
@@ -160,7 +162,7 @@ def _next_turn(game: Game, event: Event, cards: tuple[Card, ...]) -> Game:
         seat = (seat + 1) % len(cards)
     round = game.round + (seat < game.seat)
     return replace(
-        game, before=game, last=event, cards=cards, seat=seat, round=round, over=round > ROUNDS,
+        game, before=game, last=event, cards=cards, seat=seat, round=round, over=round > game.rules.rounds,
         throws=0, dice=(), held=(), joker_used=False,
     )  # fmt: skip
 

@@ -1,16 +1,29 @@
-"""The part of `decide` that makes a throw: from the seed, from everyone's shares, or as typed."""
+"""The part of `decide` for games with throws: from a seed, from everyone's shares, or as typed."""
 
 from . import refusals
 from .dice import missing, throw
-from .events import Rolled
+from .events import Event, Rolled
+from .moves import Choice, EnterDice, Hold, PadMove, Roll, Score, UseJoker
 from .refusals import Refusal
 from .rules import THROWS, Dice
 from .shares import follows
 from .state import Game
-from .turn import refuse_dice
+from .turn import choose, refuse_dice
 
 
-def roll(game: Game, shares: tuple[str, ...] | None) -> Rolled | Refusal:
+def play(game: Game, move: Choice | EnterDice | PadMove) -> Event | Refusal:
+    match move:
+        case Roll() if game.throw_due:
+            return _roll(game, move.shares)
+        case Hold() | Score() | Roll() | UseJoker():
+            return choose(game, game.player, move)
+        case EnterDice():
+            return _enter_dice(game, move.dice)
+        case _:
+            return refusals.NotAPad()
+
+
+def _roll(game: Game, shares: tuple[str, ...] | None) -> Rolled | Refusal:
     seat, number = game.seat + 1, game.throws + 1
     if game.source.seeded:
         return Rolled(game.player, throw(game.held, str(game.start.seed), seat, game.round, number))
@@ -24,7 +37,7 @@ def roll(game: Game, shares: tuple[str, ...] | None) -> Rolled | Refusal:
     return Rolled(game.player, throw(game.held, shares, seat, game.round, number), shares)
 
 
-def enter_dice(game: Game, dice: Dice) -> Rolled | Refusal:
+def _enter_dice(game: Game, dice: Dice) -> Rolled | Refusal:
     if not game.source.typed:
         return refusals.NotRealDice()
     return refuse_dice(dice) or refuse_throw(game, dice) or Rolled(game.player, tuple(sorted(dice)))
@@ -32,7 +45,7 @@ def enter_dice(game: Game, dice: Dice) -> Rolled | Refusal:
 
 def refuse_throw(game: Game, dice: Dice) -> Refusal | None:
     """Why no throw could show these dice now, whatever their source."""
-    if game.source.pad:
+    if not game.source.has_throws:
         return refusals.PadHasNoThrows()
     if not game.throw_due:
         return refusals.NoThrowLeft() if game.throws == THROWS else refusals.HoldFirst()

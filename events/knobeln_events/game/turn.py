@@ -8,7 +8,7 @@ from .dice import holds, missing
 from .events import Held, JokerUsed, Scored
 from .moves import Choice, Hold, Roll, Score, UseJoker
 from .refusals import Refusal
-from .rules import BOXES, DICE, FACES, THROWS, Box, Dice, points
+from .rules import DICE, FACES, THROWS, Box, Dice
 
 
 class TurnState(Protocol):
@@ -46,14 +46,14 @@ def choose(turn: TurnState, player: str, move: Choice) -> Held | JokerUsed | Sco
 
 def choices(turn: TurnState) -> list[Choice]:
     """The legal moves after a throw or a joker."""
-    return [move for move in candidates(turn.dice) if not isinstance(choose(turn, "", move), Refusal)]
+    return [move for move in candidates(turn) if not isinstance(choose(turn, "", move), Refusal)]
 
 
-def candidates(dice: Dice) -> list[Choice]:
-    """Every choice that could be legal with these dice."""
-    kept = [Hold(held) for held in holds(dice) if held]
-    jokers = [UseJoker(face, to) for face in sorted(set(dice)) for to in FACES]
-    return [Roll(), *kept, *jokers, *map(Score, BOXES)]
+def candidates(turn: TurnState) -> list[Choice]:
+    """Every choice that could be legal with the dice on the table."""
+    kept = [Hold(held) for held in holds(turn.dice) if held]
+    jokers = [UseJoker(face, to) for face in sorted(set(turn.dice)) for to in FACES]
+    return [Roll(), *kept, *jokers, *map(Score, turn.card.open_boxes)]
 
 
 def refuse_joker(turn: TurnState, player: str) -> Refusal | None:
@@ -96,7 +96,8 @@ def _use_joker(turn: TurnState, player: str, face: int, to: int) -> JokerUsed | 
 def _score(turn: TurnState, player: str, box: Box) -> Scored | Refusal:
     if turn.throw_due:
         return refusals.ThrowFirst()
-    return refuse_box(turn.card, box) or Scored(player, box, points(box, turn.dice))
+    card = turn.card
+    return refuse_box(card, box) or Scored(player, box, card.points_for(box, turn.dice))
 
 
 def _refuse_missing(wanted: Dice, dice: Dice) -> Refusal | None:

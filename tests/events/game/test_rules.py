@@ -5,7 +5,7 @@ import numpy
 import pytest
 
 from knobeln_events import Box, Card, points
-from knobeln_events.game.rules import _points, possible_points, ranks
+from knobeln_events.game.rules import KNOBELN, _points, ranks
 from tests.helpers import dice
 
 
@@ -79,7 +79,7 @@ def test_points_takes_any_sequence_and_gives_plain_integers_to_all_later_callers
     ],
 )
 def test_possible_points(box, possible):
-    assert possible_points(box) == possible
+    assert KNOBELN.possible_points(box) == possible
 
 
 @pytest.mark.parametrize(
