@@ -8,22 +8,24 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
+from msgspec.structs import replace
+
 from knobeln_events.errors import KnobelnError, LogExists, PackagedLog
 from knobeln_events.format.decode import decode
-from knobeln_events.format.line import Line
-from knobeln_events.game.decide import decide, due
+from knobeln_events.format.line import Line, Unreadable, read_line
+from knobeln_events.game.decide import due
 from knobeln_events.game.events import Event, GameStarted
 from knobeln_events.game.moves import Move
 from knobeln_events.game.refusals import Refusal
-from knobeln_events.game.state import Game
 from knobeln_events.verify.audit import audit_bytes, fault_error
 from knobeln_events.verify.fault import Fault
-from knobeln_events.verify.history import History, examine, first_line
+from knobeln_events.verify.history import examine, first_line
 
 from .journal import Journal
+from .recorder import Recorder
 
 
-class Log:
+class Log(Recorder):
     """Get one from `create` or `open`. It is its file's only writer until it is closed."""
 
     def __init__(self, journal: Journal, data: bytes) -> None:
@@ -40,8 +42,8 @@ class Log:
         except BaseException:
             journal.close()
             raise
+        super().__init__(found.history)
         self.path = journal.path
-        self.history = found.history
         self.set_aside: Path | None = None  # where half a line from a crash was put
         self._journal = journal
         self._text = decode(data)
@@ -50,7 +52,10 @@ class Log:
     @classmethod
     def create(cls, path: str | PathLike[str], start: GameStarted) -> Self:
         """Begin a game in a new file."""
-        return cls.from_lines(path, [_checked(None, first_line(start))])
+        line = examine(None, 1, first_line(start).encode())
+        if isinstance(line, Fault):
+            raise TypeError(str(line.reason))
+        return cls.from_lines(path, [line])
 
     @classmethod
     def from_lines(cls, path: str | PathLike[str], lines: Iterable[Line]) -> Self:
@@ -64,31 +69,27 @@ class Log:
         log = cls(journal, journal.read())
         try:
             log._repair()
-            log._complete()
+            if not log.game.source.live and due(log.game):
+                log.play()
         except BaseException:
             log.close()
             raise
         return log
 
-    @property
-    def game(self) -> Game:
-        return self.history.game
-
-    def play(self, move: Move) -> list[Event] | Refusal:
-        """Make a move and whatever falls due after it. The events are on disk when this returns."""
+    def play(self, *moves: Move) -> list[Event] | Refusal:
+        """Make the moves and whatever falls due after them. The events are on disk when this returns."""
         if self.game.source.live:
             raise KnobelnError("A live game needs its players' signatures. Go on with: knobeln resume")
-        event = decide(self.game, move)
-        if isinstance(event, Refusal):
-            return event
-        self.append(_checked(self.history, self.history.next_line(event)))
-        return [event, *self._complete()]
+        return super().play(*moves)
 
-    def append(self, line: Line) -> None:
-        """Write a line that `decide` caused or that `examine` passed."""
-        self._write(line.encode().decode() + "\n")
-        self._line_count += 1
-        self.history.add(Line(self._line_count, line.event, line.hash, line.signatures))
+    def append(self, *lines: Line) -> None:
+        """Write the lines at once, and only then let them count."""
+        for line in lines:
+            _check_types(line)
+        self._write(encode(lines).decode())
+        for line in lines:
+            self._line_count += 1
+            super().append(replace(line, number=self._line_count))
 
     def close(self) -> None:
         self._journal.close()
@@ -98,12 +99,6 @@ class Log:
 
     def __exit__(self, *error: object) -> None:
         self.close()
-
-    def _complete(self) -> list[Event]:
-        move = None if self.game.source.live else due(self.game)
-        events = self.play(move) if move else []
-        assert not isinstance(events, Refusal), "a move that is due is allowed"
-        return events
 
     def _repair(self) -> None:
         if fragment := self._text.fragment:
@@ -121,12 +116,12 @@ class Log:
         self._journal.append(text.encode(self._text.encoding))
 
 
-def _checked(history: History | None, line: Line) -> Line:
+def _check_types(line: Line) -> None:
     """Constructors check no types, and one face written as 6.0 would make the log faulty for good."""
-    found = examine(history, line.number, line.encode())
-    if isinstance(found, Fault):
-        raise TypeError(str(found.reason))
-    return found
+    try:
+        read_line(line.number, line.encode(), "")
+    except Unreadable as error:
+        raise TypeError(str(error)) from None
 
 
 def encode(lines: Iterable[Line]) -> bytes:

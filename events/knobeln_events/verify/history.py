@@ -1,6 +1,6 @@
 """The sound lines of one game, and the game that they fold to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from knobeln_events.format.hashes import link, receipt
 from knobeln_events.format.line import Line, Unreadable, read_line
@@ -30,8 +30,13 @@ class History:
 
     def next_line(self, event: Event) -> Line:
         """The unsigned line that would record an event next."""
-        last = self.lines[-1]
-        return Line(last.number + 1, event, link(last.hash, event))
+        return self.next_lines([event])[0]
+
+    def next_lines(self, events: Iterable[Event]) -> list[Line]:
+        lines = self.lines[-1:]
+        for event in events:
+            lines.append(Line(lines[-1].number + 1, event, link(lines[-1].hash, event)))
+        return lines[1:]
 
     def walk(self) -> Iterator[tuple[Line, Game, Game]]:
         """Each line after the first, with the game before and after it."""
