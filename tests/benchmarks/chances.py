@@ -13,7 +13,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 
 from knobeln_cli.strategy.chances.win import chances_in
-from knobeln_cli.strategy.cores import cores
 from knobeln_cli.strategy.players.contests import play_games
 from knobeln_cli.strategy.players.level_bots import Champion
 from knobeln_cli.strategy.players.levels import computer_players
@@ -56,7 +55,7 @@ def main(games="5000", *players):
     cache.risk()
     worst, batches = 0, [range(int(games))[at : at + BATCH] for at in range(0, int(games), BATCH)]
     for seats in map(int, players or (2, 4)):
-        count, forecast, won, squares = sum(in_workers(partial(sums, seats), batches, cores()))
+        count, forecast, won, squares = sum(in_workers(partial(sums, seats), batches))
         print(f"\n{games} games of {seats}, Brier score {squares.sum() / count.sum():.4f}\n")
         print("| tenth | forecasts | mean forecast | won |\n|---|---|---|---|")
         for at in np.flatnonzero(count):

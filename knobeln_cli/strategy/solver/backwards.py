@@ -1,13 +1,15 @@
 """Go through the states from the last box to the first, so that each finds its successors solved."""
 
+import mmap
 from collections.abc import Callable, Iterator
+from math import prod
 
 import numpy as np
 
-from knobeln_cli.strategy.cores import on_all_cores
+from knobeln_cli.workers import sharing_memory
 from knobeln_events.game.rules import ROUNDS
 
-from .handfuls import Indices
+from .handfuls import Indices, Values
 from .states import STATES, UPPER_STATES, UPPER_TOTALS, alike_totals
 
 Report = Callable[[int, int], None]  # how much is done, of how much
@@ -43,8 +45,13 @@ def backwards(states: Indices, solve: Callable[[Indices], None], report: Report)
     np.empty(30_000_000, np.uint8)
     filled = filled_boxes(states)
     total = int(np.count_nonzero(filled < ROUNDS))
-    for count in reversed(range(ROUNDS)):
-        these = states[filled == count]
-        on_all_cores(solve, [these[at : at + _CHUNK] for at in range(0, len(these), _CHUNK)])
-        yield count
-        report(100 - 100 * int(np.count_nonzero(filled < count)) // total, 100)
+    with sharing_memory(solve) as solve_all:
+        for count in reversed(range(ROUNDS)):
+            these = states[filled == count]
+            solve_all([these[at : at + _CHUNK] for at in range(0, len(these), _CHUNK)])
+            yield count
+            report(100 - 100 * int(np.count_nonzero(filled < count)) // total, 100)
+
+
+def shared_zeros(*shape: int) -> Values:
+    return np.frombuffer(mmap.mmap(-1, 4 * prod(shape)), np.float32).reshape(shape)

@@ -10,10 +10,9 @@ from functools import partial
 
 import numpy as np
 
-from knobeln_cli.strategy.cores import shared_zeros
 from knobeln_events.game.rules import BONUS_AT, JOKERS
 
-from .backwards import Report, backwards, filled_boxes, with_lower_boxes
+from .backwards import Report, backwards, filled_boxes, shared_zeros, with_lower_boxes
 from .handfuls import Doubles, Indices, Values
 from .solve import turn_start
 from .states import (

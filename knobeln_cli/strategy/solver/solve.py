@@ -4,10 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from knobeln_cli.strategy.cores import shared_zeros
 from knobeln_events.game.rules import JOKERS
 
-from .backwards import Report, backwards, filled_boxes, stand_ins
+from .backwards import Report, backwards, filled_boxes, shared_zeros, stand_ins
 from .handfuls import Indices, Values, best_hold, best_turned, holding
 from .states import STATES, Filling, best_entry
 

@@ -4,7 +4,6 @@ import fcntl
 import functools
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -15,7 +14,6 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from knobeln_cli.strategy import cores
 from knobeln_cli.strategy.solver import background, cache
 from tests.helpers import COMMAND
 
@@ -84,24 +82,6 @@ def test_a_suspended_builder_does_not_block_the_next(builds, home, monkeypatch):
     load()
     os.close(lock)
     assert len(builds) == 1
-
-
-@pytest.mark.parametrize("trouble", ["a helper is killed", "no process can start", "there is no fork"])
-def test_all_the_work_is_done_when(trouble, monkeypatch):
-    done, parent = cores.shared_zeros(9), os.getpid()
-
-    def work(chunk):
-        if trouble == "a helper is killed" and os.getpid() != parent:
-            os.kill(os.getpid(), signal.SIGKILL)
-        done[chunk] = 1
-
-    monkeypatch.setattr(cores, "cores", lambda: 3)
-    if trouble == "no process can start":
-        monkeypatch.setattr(os, "fork", Mock(side_effect=BlockingIOError))
-    if trouble == "there is no fork":
-        monkeypatch.setattr(cores, "sys", SimpleNamespace(platform="win32"))
-    cores.on_all_cores(work, range(9))
-    assert done.tolist() == [1] * 9
 
 
 IN_BACKGROUND = """

@@ -1,5 +1,7 @@
 """simulate and review survive what happens to their worker processes."""
 
+import mmap
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -7,10 +9,12 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from knobeln_cli.workers import in_workers
+from knobeln_cli import workers
+from knobeln_cli.workers import in_workers, sharing_memory
 from knobeln_events import KnobelnError
 
 SIMULATE = ["simulate", "--games", "100000", "--seed", "x", "--bot", "beginner", "--out", "games"]
@@ -37,8 +41,9 @@ if "multiprocessing.forkserver" in command or "multiprocessing.spawn" in command
 def running(method):
     Path("sitecustomize.py").write_text(STALL)
     command = [sys.executable, "-c", STARTER, method, *SIMULATE]
+    path = os.pathsep.join([".", *sys.path])
     with subprocess.Popen(
-        command, stderr=subprocess.PIPE, env=os.environ | {"PYTHONPATH": "."}, start_new_session=True
+        command, stderr=subprocess.PIPE, env=os.environ | {"PYTHONPATH": path}, start_new_session=True
     ) as run:
         try:
             yield run
@@ -101,3 +106,43 @@ def first_is_slow(task):
 
 def test_results_come_in_the_order_of_their_tasks():
     assert list(in_workers(first_is_slow, range(5), 2)) == [0, 1, 2, 3, 4]
+    assert list(in_workers(abs, range(100), batch=7)) == list(range(100))
+
+
+def test_closing_ends_a_worker_in_the_middle_of_its_task():
+    results = in_workers(time.sleep, [0, 3600, 3600], 2)
+    next(results)
+    results.close()
+    assert not multiprocessing.active_children()
+
+
+def test_closing_does_not_wait_for_half_a_result():
+    for _ in range(5):
+        results = in_workers(bytes, [3_000_000] * 20, 2)
+        assert len(next(results)) == 3_000_000
+        results.close()
+
+
+@pytest.mark.parametrize("trouble", ["killed", "no process", "no semaphores", "no fork", "daemon"])
+def test_shared_work_is_all_done_in_spite_of(trouble, monkeypatch):
+    done, parent = mmap.mmap(-1, 9), os.getpid()
+
+    def work(task):
+        if trouble == "killed" and os.getpid() != parent:
+            os.kill(os.getpid(), signal.SIGKILL)
+        done[task] = 1
+
+    match trouble:
+        case "no process":
+            monkeypatch.setattr(os, "fork", Mock(side_effect=BlockingIOError))
+        case "no semaphores":
+            monkeypatch.setattr(workers, "ProcessPoolExecutor", Mock(side_effect=NotImplementedError))
+        case "no fork":
+            monkeypatch.setattr(workers, "sys", Mock(platform="win32"))
+            monkeypatch.delattr(os, "fork")
+        case "daemon":
+            monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with sharing_memory(work) as do:
+        do(range(4))
+        do(range(4, 9))
+    assert list(done[:]) == [1] * 9
