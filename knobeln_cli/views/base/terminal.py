@@ -8,9 +8,11 @@ import locale
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TextIO
+
+import click
 
 from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
@@ -44,6 +46,22 @@ def width() -> int:
 
 def show(lines: Iterable[Text | str]) -> None:
     _print(lines, sys.stdout)
+
+
+def needs_pager(lines: Sequence[Text | str]) -> bool:
+    """True if someone at a terminal could not see the first of these lines after the last."""
+    at_terminal = is_screen(sys.stdout) and is_screen(sys.stdin)
+    return at_terminal and _rendered(lines, sys.stdout).count("\n") >= size().lines
+
+
+def page(lines: Iterable[Text | str]) -> None:
+    """Like `show`, but output that is longer than the terminal goes to the user's pager."""
+    lines = list(lines)
+    if needs_pager(lines):
+        os.environ.setdefault("LESS", "FRX")  # as git does: keep colours, and leave the text on the screen
+        click.echo_via_pager(_rendered(lines, sys.stdout).removesuffix("\n"))
+    else:
+        show(lines)
 
 
 def complain(*lines: Text | str) -> None:
@@ -116,21 +134,19 @@ def show_bytes(data: bytes) -> None:
 @contextmanager
 def progress(title: str) -> Iterator[Callable[[int, int], None]]:
     """Gives a function to report progress to. A bar appears at the first report, on a terminal only."""
-    if not is_screen(sys.stderr):
-        yield lambda done, total: None
-        return
-    with ExitStack() as stack:
-        bar = None
+    shown = None
 
-        def report(done: int, total: int) -> None:
-            nonlocal bar
-            if bar is None:
-                from .progress import bar as new_bar
+    def report(done: int, total: int) -> None:
+        nonlocal shown
+        if is_screen(sys.stderr) and (percent := 100 * done // max(total, 1)) != shown:
+            shown, bar = percent, ("█" * (percent // 5)).ljust(20, "·")
+            _write(sys.stderr, f"\r{Text(f'{title} {percent:3}% {bar}').cut(width() - 1)}\x1b[K")
 
-                bar = stack.enter_context(new_bar(str(Text(title)), total))
-            bar.update(bar.task_ids[0], completed=done)
-
+    try:
         yield report
+    finally:
+        if shown is not None:
+            _write(sys.stderr, "\r\x1b[K")
 
 
 def _print(lines: Iterable[Text | str], stream: TextIO) -> None:
