@@ -3,12 +3,18 @@
 from msgspec import Struct
 
 from knobeln_events.format.hashes import receipt
+from knobeln_events.format.line import Line
 from knobeln_events.verify.claims import Outcome
 from knobeln_events.verify.history import History
-from knobeln_events.verify.standing import Cancelled, cancelled_after
+from knobeln_events.verify.timeline import cancellations_after
 
 # Of 32 digits. Receipts of different lines do not come this close by chance.
 _MOST_TYPOS = 4
+
+
+class Cancelled(Struct, frozen=True):
+    line: Line
+    by: Line  # a take-back or a correction
 
 
 class ReceiptCheck(Struct, frozen=True):
@@ -28,10 +34,10 @@ def check_receipt(code: str, history: History | None) -> ReceiptCheck:
     if history is None:
         return ReceiptCheck(code)
     if line := history.line_with(code):
-        then = history.until(line.number).game
-        return ReceiptCheck(
-            code, line.number, then.names, then.totals, tuple(cancelled_after(history, line.number))
-        )
+        then, lines = history.until(line.number).game, {each.number: each for each in history.lines}
+        later = cancellations_after(history, line.number)
+        cancelled = (Cancelled(lines[by.cancels.line], lines[by.line]) for by in later if by.cancels)
+        return ReceiptCheck(code, line.number, then.names, then.totals, tuple(cancelled))
     for line in history.lines:
         if sum(a != b for a, b in zip(code, receipt(line.hash), strict=True)) <= _MOST_TYPOS:
             return ReceiptCheck(code, nearly=line.number)

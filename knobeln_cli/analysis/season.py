@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,7 +17,7 @@ from knobeln_events.verify.history import History
 
 from .fairness import thrown_faces
 from .reading import read_log
-from .verdicts import Verdict, mark_divergences, verdict_on
+from .verdicts import Report, Verdict, map_files, mark_divergences, verdict_on
 
 Mistakes = Callable[[Game], Sequence[float | None]]  # for each seat
 
@@ -51,28 +52,18 @@ class Season(Struct):
     warnings: list[tuple[Path, Sentence]] = []
 
 
-def season(
-    files: Sequence[Path], selection: Selection, mistakes: Mistakes | None, report: Callable[[int, int], None]
-) -> Season:
+def season(files: Sequence[Path], selection: Selection, mistakes: Mistakes | None, report: Report) -> Season:
     found = Season()
     sound: dict[int, tuple[Verdict, GameResult]] = {}  # by the file's place, since one may be named twice
     reasons: dict[int, Sentence] = {}
-    for at, file in enumerate(files):
-        report(at, len(files))
-        try:
-            log = read_log(file)
-        except KnobelnError as error:
-            reasons[at] = error.sentence
-            continue
-        if log.history and not selection.takes(log.history.game.start):
-            continue
-        found.warnings += [(file, warning) for warning in log.warnings]
-        if log.fault or not log.history:
-            reasons[at] = fault_error(log).sentence
-        elif len(set(map(folded, log.history.game.names))) < len(log.history.game.names):
-            reasons[at] = Sentence("Two of its players have names that differ only in case or spaces.")
+    read = map_files(partial(_read, selection, mistakes), files, report, parallel=not mistakes)
+    for at, (verdict, result) in enumerate(filter(None, read)):
+        found.warnings += [(verdict.file, warning) for warning in verdict.warnings]
+        if isinstance(result, Sentence):
+            reasons[at] = result
         else:
-            sound[at] = verdict_on(file, log), _result(log.history, mistakes)
+            sound[at] = verdict, result
+    files = [verdict.file for verdict, _result in filter(None, read)]
     reasons |= _surplus_copies(sound)
     for at, (_verdict, result) in sound.items():
         if at not in reasons:
@@ -81,6 +72,24 @@ def season(
                 reasons[at] = Sentence("The game is unfinished.")
     found.left_out = [(files[at], reasons[at]) for at in sorted(reasons)]
     return found
+
+
+def _read(
+    selection: Selection, mistakes: Mistakes | None, file: Path
+) -> tuple[Verdict, GameResult | Sentence] | None:
+    """The file's result, or why it has none. None if its game is not selected."""
+    try:
+        log = read_log(file)
+    except KnobelnError as error:
+        return Verdict(file), error.sentence
+    if log.history and not selection.takes(log.history.game.start):
+        return None
+    verdict = verdict_on(file, log)
+    if log.fault or not log.history:
+        return verdict, fault_error(log).sentence
+    if len(set(map(folded, log.history.game.names))) < len(log.history.game.names):
+        return verdict, Sentence("Two of its players have names that differ only in case or spaces.")
+    return verdict, _result(log.history, mistakes)
 
 
 def _surplus_copies(sound: dict[int, tuple[Verdict, GameResult]]) -> dict[int, Sentence]:

@@ -1,14 +1,18 @@
 """The verdict on each of many logs. It keeps no lines, so that a large folder needs little memory."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 
 from knobeln_events import Audit, Fault, GameStarted, KnobelnError
 from knobeln_events.format.line import Line
-from knobeln_events.game.rules import ROUNDS
+from knobeln_events.game.rules import Rules
+from knobeln_events.game.sources import SOURCES, Source
 from knobeln_events.sentence import Sentence
 from knobeln_events.verify.claims import Claim, Ruling, judge
 from knobeln_events.verify.copies import opening
@@ -18,11 +22,17 @@ from .copies import Divergence, divergences
 from .reading import can_read_again, read_log
 from .receipts import ReceiptCheck, check_receipt
 
+Report = Callable[[int, int], None]  # how many files are done, and of how many
+Result = TypeVar("Result")
+
+_BATCH = 50  # files that a worker takes at a time
+
 
 class Summary(Struct, frozen=True):
     """A log's sound part in brief."""
 
     start: GameStarted
+    rules: Rules
     game_id: str  # the same in all copies that could diverge
     events: int
     last_line: int
@@ -34,6 +44,10 @@ class Summary(Struct, frozen=True):
     resigned: tuple[str, ...]  # in the order that they left
     finished: bool
     last_signed: dict[str, int]
+
+    @property
+    def source(self) -> Source:
+        return SOURCES[self.start.dice_source]
 
 
 class Verdict(Struct):
@@ -60,19 +74,38 @@ class Verdict(Struct):
 
 
 def verdicts(
-    files: Sequence[Path], claims: Sequence[Claim], receipt: str | None, report: Callable[[int, int], None]
+    files: Sequence[Path], claims: Sequence[Claim], receipt: str | None, report: Report
 ) -> list[Verdict]:
-    found = []
-    for file in files:
-        try:
-            found.append(verdict_on(file, read_log(file), claims, receipt))
-        except KnobelnError as error:
-            unread = _undecided(claims, Sentence("the file cannot be read as a log"))
-            found.append(Verdict(file, error.sentence, rulings=unread))
-        if len(files) > 1:
-            report(len(found), len(files))
+    found = map_files(partial(_verdict_on_file, claims, receipt), files, report)
     mark_divergences(found)
     return found
+
+
+def map_files(
+    work: Callable[[Path], Result], files: Sequence[Path], report: Report, *, parallel: bool = True
+) -> list[Result]:
+    """Each file's result, in order. Many files are shared among the cores, unless one is a pipe."""
+    results: Generator[Result, None, None] = (work(file) for file in files)
+    if parallel and len(files) >= 4 * _BATCH and all(map(can_read_again, files)):
+        from knobeln_cli.workers import cores, in_workers
+
+        if cores() > 1:
+            results = in_workers(work, files, batch=_BATCH)
+    found = []
+    with closing(results):
+        for result in results:
+            found.append(result)
+            if len(files) > 1:
+                report(len(found), len(files))
+    return found
+
+
+def _verdict_on_file(claims: Sequence[Claim], receipt: str | None, file: Path) -> Verdict:
+    try:
+        return verdict_on(file, read_log(file), claims, receipt)
+    except KnobelnError as error:
+        unread = _undecided(claims, Sentence("the file cannot be read as a log"))
+        return Verdict(file, error.sentence, rulings=unread)
 
 
 def verdict_on(file: Path, found: Audit, claims: Sequence[Claim] = (), receipt: str | None = None) -> Verdict:
@@ -118,11 +151,12 @@ def _summary(history: History) -> Summary:
     game, lines = history.game, history.lines
     return Summary(
         start=game.start,
+        rules=game.rules,
         game_id=opening(history)[-1],
         events=len(lines),
         last_line=lines[-1].number,
         receipt=history.receipt,
-        round=min(game.round, ROUNDS),
+        round=min(game.round, game.rules.rounds),
         names=game.names,
         totals=game.totals,
         winners=game.winners,

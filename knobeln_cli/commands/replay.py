@@ -3,21 +3,23 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.analysis.turns import turns
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.card import card, outcome
 from knobeln_cli.views.game.story import heading, story
 from knobeln_cli.views.logs.evidence import game_json
-from knobeln_events.game.rules import ROUNDS
+from knobeln_events.game.rules import RULES
+from knobeln_events.verify.timeline import Timeline
 
 from ._one_log import named_player, print_fault, read, sound_part
 from ._options import GAME, json_option, language_option, player_option
 
+_MOST_ROUNDS = max(rules.rounds for rules in RULES.values())
+
 
 @click.command("replay")
 @click.argument("game", type=GAME)
-@click.option("--round", type=click.IntRange(1, ROUNDS), metavar="N", help="Only this round.")
+@click.option("--round", type=click.IntRange(1, _MOST_ROUNDS), metavar="N", help="Only this round.")
 @player_option
 @click.option("--step", is_flag=True, help="Move forward and back by key.")
 @click.option("--until", type=click.IntRange(1), metavar="LINE", help="Stop at this line of the log.")
@@ -37,7 +39,8 @@ def command(
     history = sound_part(found, as_json)
     if until:
         history = history.until(until)
-    told = turns(history, round, named_player(player, history.game))
+    player = named_player(player, history.game)
+    told = [t for t in Timeline(history).turns if round in (None, t.round) and player in (None, t.player)]
     if as_json:
         terminal.show_json(game_json(game, history.game, history.game.names, told, found.fault))
     elif step and told and terminal.is_screen(sys.stdin) and terminal.is_screen(sys.stdout):

@@ -1,14 +1,15 @@
 """Start-up, verification and statistics."""
 
+import os
 from hashlib import sha256
 
 import msgspec
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
-from knobeln_events import EnterDice, Undo, decide, new_game
+from knobeln_events import EnterDice, Undo, new_game
 from knobeln_events.storage.log import encode
-from knobeln_events.verify.history import History, first_line
+from tests.helpers import played
 
 from .measure import REPLAYS, Row, importing, knobeln, medians, megabytes, ratio
 
@@ -20,26 +21,46 @@ def rows(folder):
         knobeln("verify", REPLAYS / "four-players.jsonl"),
         knobeln("play", "Anna", "Bo", moves="roll\n"),
     )
-    yield ratio("`verify` of one game, to importing click and msgspec", verify, bare, 1.6)
+    yield ratio("`verify` of one game, to importing click and msgspec", verify, bare, 1.3)
     yield ratio("`play` to the first throw, to the same", play, bare, 2.5)
 
     few, many = folder / "1000", folder / "10000"
     for games in few, many:
         knobeln("simulate", "--games", games.name, "--seed", "benchmark", "--out", games)()
     events = sum(path.read_bytes().count(b"\n") for path in few.iterdir())
-    ours, peer, floor = medians(7, knobeln("verify", few), peer_replay(folder, few), lambda: hash_only(few))
+    ours, peer, floor = medians(
+        7, on_cores(1, "verify", few), peer_replay(folder, few), lambda: hash_only(few)
+    )
     ours_each, peer_each, floor_each = (f"{seconds / events * 1e6:.1f} µs" for seconds in (ours, peer, floor))
     work = "`verify` of 1,000 games: its speed, to eventsourcing's replay"
     yield Row(work, f"{ours_each} an event against {peer_each}", peer / ours, 3, at_least=True)
     yield Row("its time, to the floor", f"{ours_each} an event against {floor_each}", ours / floor, 5)
 
-    small, large, stats = medians(3, knobeln("verify", few), knobeln("verify", many), knobeln("stats", many))
+    sides = [on_cores(cores, command, many) for command in ("verify", "stats") for cores in (1, 2)]
+    small, large, large_on_two, stats, stats_on_two = medians(3, on_cores(1, "verify", few), *sides)
     yield ratio("`verify` of 10,000 games, to 1,000", large, small, 11)
+    yield ratio("`verify` of 10,000 games on two cores, to one", large_on_two, large, 0.6)
     yield Row("its memory", "peak", megabytes("verify", many), 100, unit=" MB")
     yield ratio("`stats` of 10,000 games, to `verify`", stats, large, 1.5)
+    yield ratio("`stats` of 10,000 games on two cores, to one", stats_on_two, stats, 0.6)
+    yield Row("its memory", "peak", megabytes("stats", many), 100, unit=" MB")
 
     short, long = medians(5, *(knobeln("verify", taking_back(folder, count)) for count in (5_000, 50_000)))
     yield ratio("`verify` of 50,000 take-backs, to 5,000", long, short, 10)
+
+
+def on_cores(count, *arguments):
+    """The command inherits the cores that this process may use. That needs Linux."""
+
+    def run():
+        every = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, sorted(every)[:count])
+        try:
+            knobeln(*arguments)()
+        finally:
+            os.sched_setaffinity(0, every)
+
+    return run
 
 
 def hash_only(games):
@@ -76,9 +97,7 @@ def peer_replay(folder, games):
 
 
 def taking_back(folder, count):
-    history = History(first_line(new_game(["Anna", "Bo"], real_dice=True)))
-    for move in [EnterDice((1, 2, 3, 4, 6)), Undo()] * count:
-        history.add(history.next_line(decide(history.game, move)))
+    history = played(new_game(["Anna", "Bo"], real_dice=True), [EnterDice((1, 2, 3, 4, 6)), Undo()] * count)
     path = folder / f"take-backs-{count}.jsonl"
     path.write_bytes(encode(history.lines))
     return path

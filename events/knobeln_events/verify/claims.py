@@ -4,13 +4,13 @@ from typing import Literal, assert_never
 
 from msgspec import Struct
 
-from knobeln_events.game.events import Renamed, Resigned
-from knobeln_events.game.names import folded
+from knobeln_events.game.events import Resigned
+from knobeln_events.game.names import find_seat, seats_called
 from knobeln_events.game.rules import Box
 from knobeln_events.sentence import Sentence
 
 from .history import History
-from .standing import box_lines, standing_lines
+from .timeline import Timeline
 
 Outcome = Literal["holds", "refuted", "undecided"]
 
@@ -76,17 +76,17 @@ def _missing_signatures(whole: History, line: int) -> Sentence | None:
 
 
 def _find(claim: Claim, seat: int, history: History) -> _Finding:
-    game, boxes = history.game, box_lines(history)
-    card = game.cards[seat]
-    resignations = [line.number for line in standing_lines(history) if isinstance(line.event, Resigned)]
+    game, timeline = history.game, Timeline(history)
+    card, boxes = game.cards[seat], timeline.boxes
+    resignations = [entry.line for entry in timeline.standing if isinstance(entry.event, Resigned)]
     left_at = dict(zip(game.resigned, resignations, strict=True))
     # The resignation after which this seat had no more turns, if there is one.
     stopped = [left_at[seat]] if seat in left_at else resignations[-1:] if game.over else []
-    own = [line.number for (owner, _box), line in boxes.items() if owner == seat]
+    own = [entry.line for (owner, _box), entry in boxes.items() if owner == seat]
     match claim.about:
         case Box() as box:
             if card[box] is not None:
-                return _Finding(card[box], [boxes[seat, box].number])
+                return _Finding(card[box], [boxes[seat, box].line])
             if stopped:
                 return _Finding(None, stopped, True, Sentence("a resignation left {box} empty", box=box))
             return _Finding(None, [], False, Sentence("{box} is still open", box=box))
@@ -106,7 +106,7 @@ def _find(claim: Claim, seat: int, history: History) -> _Finding:
                 return _Finding(game.ranks[seat], stopped)
             if not game.over:
                 return _Finding(None, [], False, Sentence("the game is not over"))
-            scored = [line.number for line in boxes.values()] if len(game.playing) > 1 else []
+            scored = [entry.line for entry in boxes.values()] if len(game.playing) > 1 else []
             return _Finding(game.ranks[seat], scored + resignations)
         case _:
             assert_never(claim.about)
@@ -115,28 +115,6 @@ def _find(claim: Claim, seat: int, history: History) -> _Finding:
 def _seat(name: str, history: History, whole: History) -> int | Sentence:
     """The seat that a name means, or why that is unclear. On a pad, any name that a seat has had will do."""
     namings = [history.game.names, whole.game.names, whole.game.start.names]
-    if whole.game.source.pad:
-        namings += [after.names for line, _before, after in whole.walk() if isinstance(line.event, Renamed)]
-    for names in namings:
-        if name in names:
-            return names.index(name)
-        alike = [seat for seat, other in enumerate(names) if folded(other) == folded(name)]
-        if len(alike) > 1:
-            return Sentence("{player} fits more than one player; spell it as the log does", player=name)
-        if alike:
-            return alike[0]
-    return _unknown(name, whole.game.names)
-
-
-def _unknown(name: str, names: tuple[str, ...]) -> Sentence:
-    from difflib import get_close_matches
-
-    spelled = {folded(other): other for other in names}
-    if nearest := get_close_matches(folded(name), spelled, n=1, cutoff=0.5):
-        return Sentence(
-            "nobody in this game is called {player}; the nearest name is {nearest}",
-            player=name, nearest=spelled[nearest[0]],
-        )  # fmt: skip
-    return Sentence(
-        "nobody in this game is called {player}; the players are {names}", player=name, names=", ".join(names)
-    )
+    namings += [after.names for _line, _before, after in whole.walk()]
+    names = next((names for names in dict.fromkeys(namings) if seats_called(name, names)), whole.game.names)
+    return find_seat(name, names)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import assert_never
 
-from knobeln_cli.analysis.turns import Entry, Turn
 from knobeln_cli.views.base.language import _, local_time, title
 from knobeln_cli.views.base.text import Style, Text
 from knobeln_events import (
@@ -25,6 +24,7 @@ from knobeln_events import (
 )
 from knobeln_events.game.dice import spaced
 from knobeln_events.game.sources import SOURCES
+from knobeln_events.verify.timeline import Entry, Turn
 
 from .card import outcome
 from .dice import with_held
@@ -141,8 +141,8 @@ def dice_source(start: GameStarted) -> str:
 
 
 def story(turns: Sequence[Turn], width: int) -> list[Text]:
-    on_pad = any(turn.entries[0].after.source.pad for turn in turns)
-    lines, round = [] if on_pad else [Text(_("Held dice are in [brackets]."), "dim")], 0
+    thrown = all(turn.entries[0].after.source.has_throws for turn in turns)
+    lines, round = [Text(_("Held dice are in [brackets]."), "dim")] if thrown else [], 0
     column = min(max((Text(turn.player).width for turn in turns), default=0), width // 4)
     for turn in turns:
         if turn.round != round:

@@ -6,7 +6,6 @@ from knobeln_cli.analysis.verdicts import Verdict
 from knobeln_cli.views.base.language import _, local_time
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_cli.views.game.card import score_line
-from knobeln_events.game.rules import ROUNDS
 
 from .verdict import verdict_json
 
@@ -33,7 +32,7 @@ def _row(verdict: Verdict) -> list[Text]:
     elif summary.winners:
         state = Text(_("not closed"), "mark")
     else:
-        state = Text(_("round {round} of {rounds}", round=summary.round, rounds=ROUNDS), "mark")
+        state = Text(_("round {round} of {rounds}", round=summary.round, rounds=summary.rules.rounds), "mark")
     return [
         name,
         Text(local_time(summary.start.started_at, "%Y-%m-%d")),

@@ -4,26 +4,25 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import assert_never
 
-from knobeln_cli.analysis.receipts import ReceiptCheck
+from knobeln_cli.analysis.receipts import Cancelled, ReceiptCheck
 from knobeln_cli.analysis.verdicts import Verdict
-from knobeln_cli.views.base.language import _
+from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.game.card import score_line
 from knobeln_events import Corrected, Resigned, Scored
 from knobeln_events.game.names import folded
-from knobeln_events.game.sources import SOURCES
 from knobeln_events.verify.claims import Ruling
-from knobeln_events.verify.standing import Cancelled
 
 
 def ruling_text(ruling: Ruling) -> str:
-    claim, reason = ruling.claim.text, ruling.reason
+    claim, reason = ruling.claim.text, say(ruling.reason) if ruling.reason else ""
+    reason += "" if reason.endswith((".", "?")) else "."
     match ruling.outcome:
         case "holds":
             return _("The claim {claim} holds.", claim=claim)
         case "refuted":
-            return _("The claim {claim} does NOT hold: {reason}.", claim=claim, reason=reason)
+            return _("The claim {claim} does NOT hold: {reason}", claim=claim, reason=reason)
         case "undecided":
-            return _("The claim {claim} is UNDECIDED: {reason}.", claim=claim, reason=reason)
+            return _("The claim {claim} is UNDECIDED: {reason}", claim=claim, reason=reason)
         case _:
             assert_never(ruling.outcome)
 
@@ -41,7 +40,7 @@ def ruling_notes(ruling: Ruling, verdict: Verdict) -> list[str]:
         notes.append(
             _("That is how it stood at line {line}. It rests on a line cancelled since.", line=check.line)
         )
-    elif SOURCES[summary.start.dice_source].pad and not summary.finished:
+    elif summary.source.correctable and not summary.finished:
         notes.append(_("The pad is not closed, so this can still be corrected."))
     return notes
 

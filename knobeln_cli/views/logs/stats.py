@@ -81,7 +81,7 @@ def _meetings(players: Sequence[PlayerStats]) -> list[Text]:
 
 def _dice(stats: Stats) -> list[Text]:
     players, notes = stats.league, []
-    if any(SOURCES[result.start.dice_source].pad for result in stats.finished):
+    if not all(SOURCES[result.start.dice_source].has_throws for result in stats.finished):
         notes.append(_("Score pads are left out, since they record no throws."))
     if partial := [f"{p.name} {p.final_dice_only}" for p in players if p.final_dice_only]:
         notes.append(

@@ -9,8 +9,6 @@ from knobeln_cli.views.base.text import Style, Text
 from knobeln_cli.views.game.card import score_line
 from knobeln_events import Fault
 from knobeln_events.format.signing import fingerprint
-from knobeln_events.game.rules import ROUNDS
-from knobeln_events.game.sources import SOURCES
 from knobeln_events.verify.claims import Outcome
 
 from .rulings import receipt_notes, receipt_text, ruling_notes, ruling_text
@@ -63,10 +61,15 @@ def _result(summary: Summary, sound: bool) -> str:
     if not sound:
         return _("Sound up to line {line}: {totals}.", line=summary.last_line, totals=totals)
     if not summary.winners:
-        return _("In round {round} of {rounds}: {totals}.", round=summary.round, rounds=ROUNDS, totals=totals)
+        return _(
+            "In round {round} of {rounds}: {totals}.",
+            round=summary.round,
+            rounds=summary.rules.rounds,
+            totals=totals,
+        )
     if summary.finished:
         return _("{totals}. Won by {winners}.", totals=totals, winners=", ".join(summary.winners))
-    if SOURCES[summary.start.dice_source].pad:
+    if summary.source.correctable:
         return _("No turn is left, but the pad is not closed and can be corrected: {totals}.", totals=totals)
     return _("No turn is left, but the closing line is missing: {totals}.", totals=totals)
 
@@ -76,7 +79,7 @@ def receipt_line(summary: Summary) -> str:
 
 
 def proof(summary: Summary) -> str:
-    text = _(SOURCES[summary.start.dice_source].proves)
+    text = _(summary.source.proves)
     if summary.finished:
         return text
     return f"{text} {_('No log shows who stalled, or that the game went no further.')}"

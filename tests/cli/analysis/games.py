@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from knobeln_events import Box, End, EnterPoints, new_game
-from knobeln_events.game.rules import possible_points
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import played, saved
 
 
@@ -16,8 +16,8 @@ def logged(file, names, moves, **settings):
 def pad_moves(*chances):
     """A full pad on which each seat scores the least that it can, and these points in Chance."""
     return [
-        EnterPoints(box, chance if box is Box.CHANCE else possible_points(box)[0])
-        for box in Box
+        EnterPoints(box, chance if box is Box.CHANCE else KNOBELN.possible_points(box)[0])
+        for box in KNOBELN.boxes
         for chance in chances
     ]
 

@@ -4,11 +4,15 @@ from pathlib import Path
 
 import pytest
 
+from knobeln_cli import workers
+from knobeln_cli.analysis import verdicts
 from knobeln_events import Box, Resign, Roll, Score, new_game
 from tests.helpers import (
+    DATA,
     EXPECTED,
     FORGED,
     FOUR,
+    PAD,
     TWO,
     lines_of,
     live_players,
@@ -151,3 +155,16 @@ def test_diverging_live_copies_say_who_signed_each_version(knobeln):
     saved(Path("rewritten"), played(start, [Resign()]))
     parted = [verdict["diverges"] for verdict in knobeln("verify", "played", "rewritten", "--json").json]
     assert [(each["blamed"], each["signed_by"]) for each in parted] == [([], ["Anna", "Bo"]), ([], ["Anna"])]
+
+
+@pytest.mark.parametrize("command", ["verify", "stats"])
+def test_many_files_give_the_same_output_on_one_core_and_on_two(knobeln, monkeypatch, command):
+    files = [sample(expected["file"]) for expected in EXPECTED]
+    files += [written(Path("junk"), [b"junk"]), PAD, DATA / "receipt-taken-back.jsonl"]
+    monkeypatch.setattr(verdicts, "_BATCH", 2)
+    outputs = []
+    for count in 1, 2:
+        monkeypatch.setattr(workers, "cores", lambda count=count: count)
+        outputs.append([knobeln(command, *files), knobeln(command, *files, "--json")])
+    assert outputs[0] == outputs[1]
+    assert knobeln("verify", *files, "-", "--json", moves=TWO.read_bytes()).json[-1]["finished"]
