@@ -37,7 +37,7 @@ def command(game: Path, line: int | None, player: str | None) -> int:
     found = read(game)
     history = sound_part(found)
     played = history.game
-    if played.source.pad:
+    if not played.source.has_throws:
         raise KnobelnError("A pad records no throws, so there is no decision to retry. Try: knobeln review")
     seat = played.names.index(name) if (name := named_player(player, played)) else None
     if line is None:

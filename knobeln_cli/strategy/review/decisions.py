@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from knobeln_cli.strategy.chances.forecast import DIGITS, Forecast, forecasts
 from knobeln_cli.strategy.chances.race import race_in
 from knobeln_cli.strategy.chances.win import Chances, chances_in
 from knobeln_cli.strategy.solver.position import Position
 from knobeln_events import Game, Move
-from knobeln_events.game.rules import Dice
 from knobeln_events.verify.history import History
-from knobeln_events.verify.standing import standing_lines
+from knobeln_events.verify.timeline import Timeline
 
 from .final_dice import rounds_typed_in_full
-from .luck import Split, choice_made, split_totals
+from .kinds import Kind
+from .luck import Played, Split, split_totals
 from .turning_points import Step, TurningPoint, turning_points
 
 # From these losses on, the coach asks and the report marks the move.
@@ -27,19 +27,10 @@ SMALL_LOSS = 0.05
 SMALL_WIN_LOSS = 0.005
 
 
-class Decision(Struct, frozen=True):
-    """A move that a player chose, and what it cost."""
+class Decision(Played, frozen=True):
+    """A move, judged as a way to win too."""
 
-    step: int  # its place among the steps; the step before holds the game that it was made in
-    line: int  # that records the move
-    seat: int
-    round: int
-    throws: int
-    dice: Dice
-    move: Move
     best: Move  # for winning
-    best_for_points: Move
-    loss: float  # in expected points
     win_loss: float
     exact: bool  # otherwise `win_loss` is an estimate
     right_risk: bool  # it gave up points for a better chance to win
@@ -49,10 +40,9 @@ class Decision(Struct, frozen=True):
         return self.win_loss >= SMALL_WIN_LOSS or (self.loss >= SMALL_LOSS and not self.right_risk)
 
 
-class Review(Split, frozen=True):
-    """One player's game. An unjudged card has no moments, and decisions only in turns typed in full."""
+class Review(Split, kw_only=True):
+    """One player's game. An unjudged card has decisions only in the turns that were typed in full."""
 
-    as_written: Split  # takes every logged throw at its word, even on an unjudged card
     resigned: bool
     decisions: list[Decision]
 
@@ -80,54 +70,48 @@ class GameReview(Struct, frozen=True):
 
 
 def review_log(history: History) -> GameReview:
-    lines = history.lines[0], *standing_lines(history)
-    return review_game(history.game, [line.number for line in lines])
+    standing = [entry.line for entry in Timeline(history).standing]
+    return review_game(history.game, [history.lines[0].number, *standing])
 
 
 def review_game(game: Game, lines: Sequence[int] | None = None) -> GameReview:
     """`lines` numbers the events that stand. By default they count from 1."""
     games = [*(before for before, _ in game.steps()), game]
     lines = lines or range(1, len(games) + 1)
-    splits = split_totals(game, lines)
     turns = forecasts(race_in(each) for each in games if not each.over)
-    in_full = {seat: rounds_typed_in_full(game, seat) for seat, split in enumerate(splits) if split.unjudged}
-    chances, decisions = chances_in(games, turns), []
-    for at, each in enumerate(games):
-        if not each.throws:
-            continue
-        if each.seat in in_full and each.round not in in_full[each.seat]:
-            # These dice may be a turn's last and not its first, so they tell nothing until they are scored.
-            chances[at] = Chances(chances[at - 1].win, exact=False)
-        elif each is not game and (move := choice_made(games[at + 1])):
-            decisions.append(_decision(at + 1, lines[at + 1], each, move, turns[race_in(each)]))
-    players = [
-        Review(
-            **asdict(replace(split, moments=[], jokers=[]) if split.unjudged else split),
-            as_written=split,
-            resigned=seat in game.resigned,
-            decisions=[d for d in decisions if d.seat == seat],
-        )
-        for seat, split in enumerate(splits)
-    ]
+    chances, players = chances_in(games, turns), []
+    for seat, split in enumerate(split_totals(game, lines)):
+        rounds = rounds_typed_in_full(game, seat) if split.unjudged else range(game.rules.rounds + 1)
+        for at, each in enumerate(games):
+            if each.throws and each.seat == seat and each.round not in rounds:
+                # These dice may be a turn's last and not its first, so they tell nothing yet.
+                chances[at] = Chances(chances[at - 1].win, exact=False)
+        decisions = [
+            _decision(each, turns[race_in(each.game)]) for each in split.moves if each.round in rounds
+        ]
+        players.append(Review(**asdict(split), resigned=seat in game.resigned, decisions=decisions))
     steps = list(map(Step, lines, games, chances))
-    return GameReview(players, steps, turning_points(steps, {d.step: d.win_loss for d in decisions}))
+    win_losses = {each.step: each.win_loss for player in players for each in player.decisions}
+    return GameReview(players, steps, turning_points(steps, win_losses))
 
 
 def mistakes(game: Game) -> list[float | None]:
-    """The points that each seat's moves lost, or None where there are no throws to judge."""
+    return [lost and round(sum(lost.values()), 3) for lost in mistakes_by(game)]  # type: ignore[misc]
+
+
+def mistakes_by(game: Game) -> list[dict[Kind, float] | None]:
+    """The points that each seat lost by kind of decision, or None where there are no throws to judge."""
     splits = split_totals(game, range(len(game.steps()) + 1))
-    return [None if split.unjudged else split.figures(3)[2] for split in splits]
+    return [None if split.unjudged else split.lost_by_kind for split in splits]
 
 
-def _decision(step: int, line: int, game: Game, move: Move, turn: Forecast) -> Decision:
-    position = Position.of(game)
-    best, for_points = turn.best(position), turn.points.best(position)
-    win = turn.win(position, move)
-    loss = turn.points.worth(position, for_points) - turn.points.worth(position, move)
+def _decision(played: Played, turn: Forecast) -> Decision:
+    position = Position.of(played.game)
+    best, win = turn.best(position), turn.win(position, played.move)
     return Decision(
-        step, line, game.seat, game.round, game.throws, game.dice, move, best, for_points,
-        loss=loss,
+        **asdict(played),
+        best=best,
         win_loss=round(turn.win(position, best) - win, DIGITS),
         exact=turn.race.exact,
-        right_risk=loss > 0 and win > turn.win(position, for_points),
-    )  # fmt: skip
+        right_risk=played.loss > 0 and win > turn.win(position, played.best_for_points),
+    )

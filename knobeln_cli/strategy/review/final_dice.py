@@ -3,7 +3,7 @@
 from math import comb
 
 from knobeln_events import Game, JokerUsed, Rolled
-from knobeln_events.game.rules import ROUNDS, Dice
+from knobeln_events.game.rules import Dice
 
 # Good players seldom keep their first throw. This allows for one who does so in every fourth turn.
 _KEEPS_FIRST_THROW = 0.25
@@ -19,7 +19,8 @@ def only_final_dice(game: Game, seat: int) -> bool:
     if not game.source.typed or game.start.players[seat].bot:
         return False
     rethrown = _rethrown(game, seat)
-    ended = [rethrown[round] for round in rethrown if round <= ROUNDS - len(game.cards[seat].open_boxes)]
+    filled = game.rules.rounds - len(game.cards[seat].open_boxes)
+    ended = [rethrown[round] for round in rethrown if round <= filled]
     return _chance_of_at_least(ended.count(False), len(ended)) < _FALSE_ALARM
 
 

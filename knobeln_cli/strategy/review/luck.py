@@ -7,117 +7,122 @@ from msgspec import Struct
 
 from knobeln_cli.strategy.chances.race import card_at_start
 from knobeln_cli.strategy.solver import cache
-from knobeln_cli.strategy.solver.outlook import Outlook, outlooks
+from knobeln_cli.strategy.solver.outlook import outlooks
 from knobeln_cli.strategy.solver.position import Position
 from knobeln_cli.strategy.solver.states import state_of
-from knobeln_events import Card, Game, Held, JokerUsed, Move, Roll, Rolled, Score, Scored
+from knobeln_events import Card, Game, Held, Hold, JokerUsed, Move, Roll, Rolled, Score, Scored, UseJoker
 from knobeln_events.game.rules import Dice
 from knobeln_events.verify.referee import move_behind
 
 from .final_dice import only_final_dice
+from .kinds import KINDS, Kind, kind_of
 
 Unjudged = Literal["pad", "final_dice"]  # why a card has no throws to judge
 
 
 class Moment(Struct, frozen=True):
-    """An event that stands, and what it did to the mover's expected final total."""
+    """A throw or a move, and what it did to the mover's expected total."""
 
     step: int  # its place among the events that stand, the first line being 0
     line: int
-    round: int
-    throws: int
-    dice: Dice  # that a throw left, or that a move was made with
-    move: Move | None  # None for a throw
-    best: Move | None  # for points
+    game: Game  # after a throw, or before a move
     change: float
-    expected: float
+
+    @property
+    def seat(self) -> int:
+        return self.game.seat
+
+    @property
+    def round(self) -> int:
+        return self.game.round
+
+    @property
+    def throws(self) -> int:
+        return self.game.throws
+
+    @property
+    def dice(self) -> Dice:
+        return self.game.dice
 
 
-class JokerGain(Struct, frozen=True):
-    moment: Moment
-    gain: float  # against the best box without it
+class Played(Moment, frozen=True):
+    move: Move
+    best_for_points: Move
+    gain: float  # of a joker, against the best box without it
+
+    @property
+    def loss(self) -> float:
+        return abs(self.change)
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.move, self.best_for_points)
 
 
-class Split(Struct, frozen=True):
-    """One player's total, as par, luck and mistakes."""
+class Split(Struct):
+    """One player's total, as par, luck and mistakes. It takes an unjudged card's throws at their word."""
 
     name: str
     total: int
     par: float
+    expected: float  # the total itself, once the card is full
     unjudged: Unjudged | None
-    moments: list[Moment]
-    jokers: list[JokerGain]
+    throws: list[Moment] = []  # the luckiest first
+    moves: list[Played] = []
 
     @property
-    def expected(self) -> float:
-        """The total itself, once the card is full."""
-        return self.moments[-1].expected if self.moments else self.par
+    def judged(self) -> bool:
+        return bool(self.throws) and not self.unjudged
+
+    moments = judged
 
     @property
-    def throws(self) -> list[Moment]:
-        """The luckiest first."""
-        return sorted(
-            (moment for moment in self.moments if not moment.move), key=lambda moment: -moment.change
-        )
+    def jokers(self) -> list[Played]:
+        return [each for each in self.moves if isinstance(each.move, UseJoker)]
 
     @property
-    def slips(self) -> list[Moment]:
-        """The moves that lost points, the costliest first."""
-        slips = (moment for moment in self.moments if moment.move and moment.change < 0)
-        return sorted(slips, key=lambda moment: moment.change)
+    def lost_by_kind(self) -> dict[Kind, float]:
+        return {kind: sum((each.loss for each in self.moves if each.kind == kind), 0.0) for kind in KINDS}
 
     def figures(self, digits: int) -> tuple[float, float, float]:
         """Par, luck and mistakes, rounded so that they still add up."""
-        par, mistakes = round(self.par, digits), round(sum(-slip.change for slip in self.slips), digits)
+        par, mistakes = round(self.par, digits), round(sum(each.loss for each in self.moves), digits)
         luck = round(round(self.expected, digits) - par + mistakes, digits)
         return par, luck + 0.0, float(mistakes)
 
 
 def split_totals(game: Game, lines: Sequence[int]) -> list[Split]:
     """`lines` has the number of each line that stands."""
-    solution, fresh = cache.solution(), Card(game.start.jokers)
-    par = float(solution[fresh.jokers, state_of(fresh)])
+    solution, blank = cache.solution(), Card.blank(game.rules, game.start.jokers)
+    par = float(solution[blank.jokers, state_of(blank)])
     splits = [
-        Split(name, game.totals[seat], par, _unjudged(game, seat), [], [])
+        Split(name, game.totals[seat], par, par, _unjudged(game, seat))
         for seat, name in enumerate(game.names)
     ]
-    steps = [
-        (step, before, after)
-        for step, (before, after) in enumerate(game.steps(), 1)
-        if isinstance(after.last, Rolled | Held | JokerUsed | Scored) and not game.source.pad
-    ]
-    cards = list(dict.fromkeys(card_at_start(before) for _, before, _ in steps))
+    steps = game.steps() if game.source.has_throws else []
+    cards = list(dict.fromkeys(card_at_start(after) for _before, after in steps if after.throws))
     turns = dict(zip(cards, outlooks(solution, cards), strict=True))
-    for step, before, after in steps:
-        mover, outlook = splits[before.seat], turns[card_at_start(before)]
-        move = choice_made(after)
+    for step, (before, after) in enumerate(steps, 1):
+        if not isinstance(after.last, Rolled | Held | JokerUsed | Scored):
+            continue
+        move = None if isinstance(after.last, Rolled) else move_behind(before, after.last)
         seen = before if move else after
-        position = Position.of(seen)
+        mover, outlook, position = splits[seen.seat], turns[card_at_start(seen)], Position.of(seen)
         best = outlook.best(position)
         worth = outlook.worth(position, move or best)
-        expected = before.card.total + worth
-        moment = Moment(
-            step, lines[step], seen.round, seen.throws, seen.dice,
-            move, move and best, expected - mover.expected, expected,
-        )  # fmt: skip
-        mover.moments.append(moment)
-        if isinstance(after.last, JokerUsed):
-            mover.jokers.append(JokerGain(moment, worth - _best_box(outlook, position)))
+        change = seen.card.total + worth - mover.expected
+        mover.expected += change
+        if move:
+            boxes = seen.card.open_boxes if isinstance(move, UseJoker) else ()
+            gain = worth - max((outlook.worth(position, Score(box)) for box in boxes), default=worth)
+            move = Roll() if move == Hold(()) else move
+            mover.moves.append(Played(step, lines[step], seen, change, move, best, gain))
+        else:
+            mover.throws.append(Moment(step, lines[step], seen, change))
+    for split in splits:
+        split.throws.sort(key=lambda throw: -throw.change)
     return splits
 
 
-def choice_made(game: Game) -> Move | None:
-    """The hold, joker or box that led to this game, if it was one of those."""
-    if game.before is None or not isinstance(game.last, Held | JokerUsed | Scored):
-        return None
-    return (
-        Roll() if isinstance(game.last, Held) and not game.last.dice else move_behind(game.before, game.last)
-    )
-
-
 def _unjudged(game: Game, seat: int) -> Unjudged | None:
-    return "pad" if game.source.pad else "final_dice" if only_final_dice(game, seat) else None
-
-
-def _best_box(outlook: Outlook, position: Position) -> float:
-    return max(outlook.worth(position, Score(box)) for box in position.card.open_boxes)
+    return "final_dice" if only_final_dice(game, seat) else None if game.source.has_throws else "pad"

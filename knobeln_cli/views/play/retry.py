@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from knobeln_cli.analysis.turns import turns_that_stand
 from knobeln_cli.strategy.chances.forecast import RankedMove
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_cli.views.game.card import outcome, total_text
 from knobeln_cli.views.game.story import turn_parts
 from knobeln_cli.views.strategy.words import chance_text, estimate_note, move_text
-from knobeln_events import Game, Held, Move, Roll, Rolled, decide, evolve
+from knobeln_events import Game, Move, Rolled
+from knobeln_events.game.decide import attempt
 from knobeln_events.game.dice import spaced
+from knobeln_events.verify.history import History
+from knobeln_events.verify.timeline import Timeline
 
 
 def dice_note(fresh: bool) -> str:
@@ -19,9 +21,10 @@ def dice_note(fresh: bool) -> str:
     return _("The dice are those that would really have come.")
 
 
-def comparison(retried: Game, real: Game, since: Game, seat: int) -> list[Text]:
+def comparison(retry: History, history: History, since: Game, seat: int) -> list[Text]:
     """The player's turns from `since` on, and then everyone's totals at the same point of both games."""
-    mine, theirs = _endings(retried, since, seat), _endings(real, since, seat)
+    mine, theirs = _endings(retry, since, seat), _endings(history, since, seat)
+    retried, real = retry.game, history.game
     then = real if retried.over else _at_same_turn(real, retried)
     rows = [[Text(word, "dim") for word in (real.names[seat], _("in the retry"), _("in the game"))]]
     rows += [
@@ -60,19 +63,17 @@ def answer(game: Game, choices: Sequence[tuple[str, RankedMove]]) -> list[Text]:
 
 
 def _next_throw(game: Game, move: Move) -> str:
-    if game.source.seeded and isinstance(held := decide(game, move), Held):
-        thrown = decide(evolve(game, held), Roll())
-        return spaced(thrown.dice) if isinstance(thrown, Rolled) else ""
-    return ""
+    last = attempt(game, move).game.last
+    return spaced(last.dice) if isinstance(last, Rolled) else ""
 
 
-def _endings(game: Game, since: Game, seat: int) -> dict[int, str]:
+def _endings(history: History, since: Game, seat: int) -> dict[int, str]:
     """How each of a seat's turns ended, by round."""
-    endings = {}
-    for *_earlier, last in turns_that_stand(game):
-        if (turn := last.before) and turn.seat == seat and _turn(turn) >= _turn(since):
-            endings[turn.round] = turn_parts([last])[0][0]
-    return endings
+    return {
+        turn.round: turn_parts(turn.games[-1:])[0][0]
+        for turn in Timeline(history).turns
+        if turn.ended and turn.seat == seat and (turn.round, seat) >= _turn(since)
+    }
 
 
 def _at_same_turn(game: Game, other: Game) -> Game:

@@ -45,7 +45,7 @@ def figures(game: Game, reviews: Sequence[Review]) -> list[list[str]]:
     """A row for each player, under a heading. Risks have a column only if someone took one."""
     complete, with_risks = _complete(game, reviews), any(map(_risked, reviews))
     columns = {_("par"): True, _("luck"): True, _("mistakes"): True, _("risks"): with_risks}
-    columns |= {_("expected"): not complete, _("total"): complete or game.over or game.source.pad}
+    columns |= {_("expected"): not complete, _("total"): complete or game.over or not game.source.has_throws}
     rows = [["", *(heading for heading, shown in columns.items() if shown)]]
     for review in reviews:
         (par, luck, lost), risked = review.figures(1), _risked(review)
@@ -113,7 +113,7 @@ def conclusion(reviews: Sequence[Review]) -> str:
 
 
 def _highlights(review: Review) -> dict[str, list[str]]:
-    throws = review.throws
+    throws, jokers = (review.throws, review.jokers) if review.judged else ([], [])
     risks = [risk for risk in review.risks if risk.loss >= SMALL_LOSS]
     found = {
         _("Costliest mistakes, in chance to win and in points"): [
@@ -123,9 +123,7 @@ def _highlights(review: Review) -> dict[str, list[str]]:
         _("Luckiest throws"): [_throw_text(throw) for throw in throws[:2] if throw.change > 0],
         _("Unluckiest throws"): [_throw_text(throw) for throw in throws[::-1][:2] if throw.change < 0],
         _("Jokers, against the best box without one"): [
-            f"{_change(joker.gain)}  {_place(joker.moment)}: {move_text(joker.moment.move)}"
-            for joker in review.jokers
-            if joker.moment.move
+            f"{_change(joker.gain)}  {_place(joker)}: {move_text(joker.move)}" for joker in jokers
         ],
     }
     return {heading: items for heading, items in found.items() if items}
@@ -182,7 +180,7 @@ def _risked(review: Review) -> float:
     return round(sum(risk.loss for risk in review.risks), 1)
 
 
-def _place(moment: Moment | Decision) -> str:
+def _place(moment: Moment) -> str:
     return _("line {line}, round {round}, {dice}", line=moment.line, round=moment.round, dice=moment.dice)
 
 

@@ -40,23 +40,23 @@ def _exact_from(review: GameReview) -> int | None:
 
 def _player(review: Review) -> dict[str, object]:
     # Programs rely on numbers here in any game with throws. `unjudged` says when to ignore them.
-    split = review.as_written
-    par, luck, mistakes = split.figures(3)
-    judged = {"luck": luck, "mistakes": mistakes, "expected": round(split.expected, 3)}
+    par, luck, mistakes = review.figures(3)
+    judged = {"luck": luck, "mistakes": mistakes, "expected": round(review.expected, 3)}
+    slips = sorted((each for each in review.moves if each.loss), key=lambda each: -each.loss)
     return {
         "name": review.name,
         "total": review.total,
         "par": par,
-        **(dict.fromkeys(judged) if split.unjudged == "pad" else judged),
+        **(dict.fromkeys(judged) if review.unjudged == "pad" else judged),
         "costliest": [
-            _where(slip) | {"move": str(slip.move), "best": str(slip.best), "loss": round(-slip.change, 3)}
-            for slip in split.slips[:_LISTED]
+            _where(slip)
+            | {"move": str(slip.move), "best": str(slip.best_for_points), "loss": round(slip.loss, 3)}
+            for slip in slips[:_LISTED]
         ],
-        "luckiest": list(map(_throw, split.throws[:_LISTED])),
-        "unluckiest": list(map(_throw, split.throws[::-1][:_LISTED])),
+        "luckiest": list(map(_throw, review.throws[:_LISTED])),
+        "unluckiest": list(map(_throw, review.throws[::-1][:_LISTED])),
         "jokers": [
-            _where(joker.moment) | {"move": str(joker.moment.move), "gain": round(joker.gain, 3)}
-            for joker in split.jokers
+            _where(joker) | {"move": str(joker.move), "gain": round(joker.gain, 3)} for joker in review.jokers
         ],
         "unjudged": review.unjudged,
         "resigned": review.resigned,
@@ -78,5 +78,5 @@ def _throw(throw: Moment) -> dict[str, object]:
     return _where(throw) | {"luck": round(throw.change, 3)}
 
 
-def _where(moment: Moment | Decision) -> dict[str, object]:
+def _where(moment: Moment) -> dict[str, object]:
     return {"round": moment.round, "throw": moment.throws, "dice": moment.dice, "line": moment.line}
