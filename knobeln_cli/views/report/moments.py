@@ -1,4 +1,4 @@
-"""The moments that the page marks, each explained in words."""
+"""The review on the page: the moments that it marks, and each player's luck and skill."""
 
 import re
 
@@ -15,9 +15,11 @@ from knobeln_cli.strategy.review.decisions import (
 from knobeln_cli.strategy.review.turning_points import TurningPoint
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.game.story import happened
+from knobeln_cli.views.strategy.review import conclusion, explanation, figures, unjudged_notes
 from knobeln_cli.views.strategy.words import chance_text, move_in_words
 
 MOST_MARKS = 6  # as many as fit a phone's width with room for a finger on each
+_MISTAKES_SHOWN = 2
 _WORTH_A_NOTE = 1  # point
 _TENTHS_BELOW = 0.02  # a smaller change would be lost in whole per cent
 
@@ -30,6 +32,34 @@ class Mark(Struct, frozen=True):
     decisive: bool
 
 
+class PlayerLuck(Struct, frozen=True):
+    seat: int
+    figures: list[tuple[str, str]]  # each with its heading
+    mistakes: list[Mark]  # the costliest first
+
+
+class Luck(Struct, frozen=True):
+    conclusion: str
+    notes: list[str]
+    players: list[PlayerLuck]  # only those with throws to judge
+
+
+def luck(review: GameReview) -> Luck:
+    game, players = review.game, review.players
+    headings, *rows = figures(game, players)
+    judged = [
+        PlayerLuck(
+            seat,
+            list(zip(headings, rows[seat], strict=True))[1:],
+            [_mark(review, each.step, seat) for each in player.costliest[:_MISTAKES_SHOWN]],
+        )
+        for seat, player in enumerate(players)
+        if player.judged
+    ]
+    notes = [*([explanation(game, players)] if judged else []), *unjudged_notes(players)]
+    return Luck(conclusion(players), notes, judged)
+
+
 def chart_marks(review: GameReview) -> list[Mark]:
     """The deciding moment, the turning points and, where room is left, big mistakes. In the order of play."""
     decisive = _deciding_step(review)
@@ -40,10 +70,10 @@ def chart_marks(review: GameReview) -> list[Mark]:
     for each in others:
         if len(seats) < MOST_MARKS:
             seats.setdefault(each.step, each.seat)
-    return [mark_at(review, step, seat, decisive=step == decisive) for step, seat in sorted(seats.items())]
+    return [_mark(review, step, seat, decisive=step == decisive) for step, seat in sorted(seats.items())]
 
 
-def mark_at(review: GameReview, step: int, seat: int, *, decisive: bool = False) -> Mark:
+def _mark(review: GameReview, step: int, seat: int, *, decisive: bool = False) -> Mark:
     """What happened at a step, and what that did to one seat's chance."""
     before, after = review.steps[step - 1 : step + 1]
     decision = _decisions(review).get(step)

@@ -1,6 +1,6 @@
 """The answers to --claim and --receipt, each with the turns that it rests on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import assert_never
 
 from msgspec import Struct
@@ -13,7 +13,7 @@ from knobeln_events import Box, Corrected, Event, Resigned, Scored
 from knobeln_events.verify.claims import Claim, Outcome, Ruling
 from knobeln_events.verify.history import History
 
-from .turns import ListedTurn, box_text, turns_by_line
+from .turns import ListedTurn, box_text
 
 
 class TurnLink(Struct, frozen=True):
@@ -31,13 +31,12 @@ class Answer(Struct, frozen=True):
     bonus: int = 0  # that a total has beside its boxes
 
 
-def answers(verdict: Verdict, history: History | None, turns: list[ListedTurn]) -> list[Answer]:
+def answers(verdict: Verdict, history: History | None, turn_of: Mapping[int, ListedTurn]) -> list[Answer]:
     """The receipt comes first, since claims are judged at its line."""
-    by_line = turns_by_line(turns)
     links = {
-        line.number: TurnLink(by_line[line.number], _line_text(line.number, line.event))
+        line.number: TurnLink(turn_of[line.number], _line_text(line.number, line.event))
         for line in (history.lines if history else ())
-        if line.number in by_line
+        if line.number in turn_of
     }
     found = [_receipt(verdict, verdict.receipt, links)] if verdict.receipt else []
     if history and verdict.receipt and verdict.receipt.line:

@@ -1,34 +1,32 @@
-"""Each turn as the page lists it. A step is a line that stands, counted from 0 at the first line."""
+"""Each turn as the page lists it, and where a fault lies among them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from msgspec import Struct
 
-from knobeln_cli.analysis.turns import Turn, turns
 from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.game.story import line_told, turn_parts
-from knobeln_events import Box, DiceNoted, Held, Resigned, Rolled, Scored
-from knobeln_events.verify.history import History
-from knobeln_events.verify.standing import standing_lines
-
-from .fault import FaultMark
+from knobeln_cli.views.logs.verdict import fault_text
+from knobeln_events import Audit, Box, Corrected, DiceNoted, Game, Held, Resigned, Rolled, Scored
+from knobeln_events.format.decode import decode
+from knobeln_events.format.line import Unreadable, read_line
+from knobeln_events.verify.timeline import Place, Timeline, Turn
 
 
 class TurnPart(Struct, frozen=True):
     """A throw, a joker or a resignation."""
 
-    step: int
+    step: int | None
     text: str
-    dice: list[tuple[str, bool]]  # each face, and whether it was held
+    dice: list[tuple[int, bool]]  # each face, and whether it was held
 
 
 class ListedTurn(Struct):
     round: int
     seat: int
-    step: int  # that a link to the turn opens
+    step: int  # of the replay, which a link to the turn opens
     lines: list[int] = []  # with those taken back, and later corrections
     parts: list[TurnPart] = []
-    box: Box | None = None
     result: str = ""
     remarks: list[str] = []
     faulty: bool = False
@@ -38,52 +36,52 @@ class ListedTurn(Struct):
         return f"round-{self.round}-seat-{self.seat + 1}"
 
 
-def listed_turns(history: History, fault: FaultMark | None) -> list[ListedTurn]:
-    steps = {line.number: step for step, line in enumerate(standing_lines(history), 1)}
-    listed = {(turn.round, turn.seat): _listed(turn, steps) for turn in turns(history)}
+class FaultMark(Struct, frozen=True):
+    line: int
+    text: str
+    step: int  # the replay's last, after all the sound ones
+    turn: Place | None  # that was being played, unless none was left
+    box: tuple[int, Box] | None  # the seat and box that the faulty line names
+
+
+def listed_turns(timeline: Timeline, fault: FaultMark | None) -> list[ListedTurn]:
+    listed = {(turn.round, turn.seat): _listed(turn, len(timeline.standing)) for turn in timeline.turns}
     if fault and fault.turn:
         turn = listed.setdefault(fault.turn, ListedTurn(*fault.turn, fault.step))
         turn.step, turn.faulty = fault.step, True
     return [turn for _place, turn in sorted(listed.items())]
 
 
-def turns_by_line(listed: list[ListedTurn]) -> dict[int, ListedTurn]:
-    return {line: turn for turn in listed for line in turn.lines}
+def fault_mark(found: Audit, game: Game) -> FaultMark | None:
+    if not found.fault:
+        return None
+    line, turn = found.fault.line, None if game.over else (game.round, game.seat)
+    return FaultMark(
+        line, fault_text(found.fault), len(game.steps()) + 1, turn, _box_named(found.data, line, game)
+    )
 
 
 def box_text(box: Box, points: int) -> str:
     return f"{title(box)}\xa0{points}"
 
 
-def _listed(turn: Turn, steps: Mapping[int, int]) -> ListedTurn:
-    own = [steps[entry.line] for entry in turn.entries if entry.stands and not entry.corrects]
-    listed = ListedTurn(
-        turn.round,
-        turn.seat,
-        step=max(own, default=len(steps)),
-        lines=[entry.line for entry in turn.entries],
-        parts=list(_parts(turn, own)),
-        remarks=_remarks(turn),
-    )
+def _listed(turn: Turn, last_step: int) -> ListedTurn:
+    step = max((entry.step or 0 for entry in turn.played), default=last_step)
+    lines, result = [entry.line for entry in turn.entries], ""
     if filled := turn.filled:
-        bonus = f" +\xa0{_('Bonus')}" if filled.earns_bonus else ""
-        listed.box, listed.result = filled.box, box_text(filled.box, filled.points) + bonus
-    return listed
+        result = box_text(filled.box, filled.points) + (f" +\xa0{_('Bonus')}" if filled.earns_bonus else "")
+    return ListedTurn(turn.round, turn.seat, step, lines, list(_parts(turn)), result, _remarks(turn))
 
 
-def _parts(turn: Turn, steps: list[int]) -> Iterator[TurnPart]:
-    games = turn.games
-    for at, (step, game) in enumerate(zip(steps, games, strict=True)):
+def _parts(turn: Turn) -> Iterator[TurnPart]:
+    for at, entry in enumerate(turn.played):
+        games = turn.games[at : at + 2]
+        held = games[-1].held if isinstance(games[-1].last, Held) else ()
+        dice = entry.event.dice if isinstance(entry.event, Rolled | DiceNoted) else ()
         # A hold shows in its throw, and the box beside the player's name.
-        if not isinstance(game.last, Held | Scored):
-            text, _style = turn_parts(games[at : at + 2])[0]
-            yield TurnPart(step, text, _dice_in(text) if isinstance(game.last, Rolled | DiceNoted) else [])
-
-
-def _dice_in(throw: str) -> list[tuple[str, bool]]:
-    """From a throw with its held dice in brackets."""
-    runs = throw.replace("]", "[").split("[")
-    return [(face, at % 2 == 1) for at, run in enumerate(runs) for face in run.split()]
+        if not isinstance(entry.event, Held | Scored):
+            marked = [(face, dice[:n].count(face) < held.count(face)) for n, face in enumerate(dice)]
+            yield TurnPart(entry.step, turn_parts(games)[0][0], marked)
 
 
 def _remarks(turn: Turn) -> list[str]:
@@ -91,7 +89,17 @@ def _remarks(turn: Turn) -> list[str]:
     told = [
         entry
         for entry in turn.entries
-        if entry.corrects or (entry.takes_back and isinstance(entry.before.last, Scored | Resigned))
+        if entry.corrects or (entry.takes_back and isinstance(entry.takes_back.event, Scored | Resigned))
     ]
     untold = turn.take_backs > sum(entry.takes_back is not None for entry in told)
     return [*map(line_told, told), *([_("(take-backs: {count})", count=turn.take_backs)] if untold else [])]
+
+
+def _box_named(log: bytes, number: int, game: Game) -> tuple[int, Box] | None:
+    try:
+        event = read_line(number, dict(decode(log).lines()).get(number, b""), previous="")[0].event
+    except Unreadable:
+        return None
+    if isinstance(event, Scored | Corrected) and event.player in game.names:
+        return game.names.index(event.player), event.box
+    return None
