@@ -8,7 +8,7 @@ from knobeln_cli.views.base.terminal import complain, show_json
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.logs.verdict import fault_json
 from knobeln_events import Audit, Game, KnobelnError
-from knobeln_events.game.names import same_name
+from knobeln_events.game.names import find_seat
 from knobeln_events.verify.audit import fault_error
 from knobeln_events.verify.history import History
 
@@ -29,13 +29,11 @@ def sound_part(found: Audit, as_json: bool = False) -> History:
 
 
 def named_player(name: str | None, game: Game) -> str | None:
-    if name is not None and not (player := same_name(name, game.names)):
-        raise KnobelnError(
-            "Nobody in this game is called {name}. Choose from: {names}.",
-            name=name,
-            names=", ".join(game.names),
-        )
-    return None if name is None else player
+    if name is None:
+        return None
+    if isinstance(seat := find_seat(name, game.names), int):
+        return game.names[seat]
+    raise KnobelnError(seat.template, **seat.values)
 
 
 def print_fault(found: Audit) -> int:

@@ -9,8 +9,7 @@ from knobeln_cli.play.evening import play_evening
 from knobeln_cli.play.exits import Leave
 from knobeln_cli.strategy.players.bot import Bot, seated_bots
 from knobeln_cli.strategy.players.own_bots import is_bot_file
-from knobeln_cli.userdata.saved_games import new_log
-from knobeln_cli.userdata.unfinished import latest_unfinished
+from knobeln_cli.userdata.saved_games import latest_unfinished, new_log
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.play.ending import result, resume_command

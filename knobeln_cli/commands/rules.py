@@ -1,7 +1,8 @@
 import click
 
 from knobeln_cli.views.base import terminal
-from knobeln_cli.views.game.rules import rules
+from knobeln_cli.views.game.rules import rules_text
+from knobeln_events.game.rules import KNOBELN
 
 from ._options import language_option
 
@@ -15,4 +16,4 @@ def command() -> None:
     Example:
       knobeln rules --lang da
     """
-    terminal.show(rules(terminal.width()))
+    terminal.show(rules_text(KNOBELN, KNOBELN.jokers, terminal.width()))

@@ -44,7 +44,7 @@ def play_evening(
                 return code
         except Leave:
             return code
-        log = new_log([first_line(_rematch(log.game))], _next_file(first_file))
+        log = new_log([first_line(_rematch(log.game))], next_file(first_file))
         bots = [*bots[1:], bots[0]]
 
 
@@ -58,7 +58,7 @@ def _rematch(game: Game) -> GameStarted:
     )
 
 
-def _next_file(first: Path) -> Path | None:
+def next_file(first: Path) -> Path | None:
     """Beside a file that the players chose: game-2.jsonl after game.jsonl."""
     if first.parent == games_folder():
         return None

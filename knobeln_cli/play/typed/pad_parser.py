@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 
-from knobeln_cli.views.base.language import nearest
 from knobeln_cli.views.game.boxes import ALL_NAMES, bare
 from knobeln_events import (
     Box,
@@ -18,8 +17,7 @@ from knobeln_events import (
     Rename,
     Score,
 )
-from knobeln_events.game.names import folded, same_name, validate_name
-from knobeln_events.game.rules import fixed_points
+from knobeln_events.game.names import find_seat, same_name, validate_name
 
 from .words import NotUnderstood, Word, box_meant, faces, is_yes, word_among
 
@@ -96,7 +94,7 @@ def _correction(text: str, game: Game) -> Correct:
     if to is None:
         raise usage
     old = game.cards[game.names.index(player)][box] or 0
-    return Correct(player, box, (fixed_points(to) or old) if old else 0, to)
+    return Correct(player, box, (game.rules.fixed_points(to) or old) if old else 0, to)
 
 
 def _one_or_two_boxes(names: str) -> tuple[Box, Box | None]:
@@ -132,21 +130,7 @@ def _split_player(text: str, mark: str, game: Game) -> tuple[str, str]:
 
 def _player(typed: str, game: Game) -> str:
     """By their whole name, or by a start that fits nobody else."""
-    starting = [name for name in game.names if typed and folded(name).startswith(folded(typed))]
-    if player := same_name(typed, game.names) or (starting[0] if len(starting) == 1 else None):
-        return player
-    if starting:
-        raise NotUnderstood(
-            '"{text}" could be: {choices}. Type more.', text=typed[:30], choices=", ".join(starting)
-        )
-    if near := nearest(folded(typed), map(folded, game.names)):
-        raise NotUnderstood(
-            "Nobody in this game is called {name}. Did you mean {word}?",
-            name=typed[:30],
-            word=same_name(near, game.names),
-        )
-    raise NotUnderstood(
-        "Nobody in this game is called {name}. Choose from: {names}.",
-        name=typed[:30],
-        names=", ".join(game.names),
-    )
+    seat = find_seat(typed, game.names, by_start=True)
+    if isinstance(seat, int):
+        return game.names[seat]
+    raise NotUnderstood(seat.template, **seat.values)

@@ -25,13 +25,14 @@ class Request(Struct, frozen=True):
 def parse(line: str, game: Game) -> list[Move] | Request:
     """Only a pad's line can hold more than one move."""
     line = line.strip()
-    if game.source.pad and (moves := parse_on_pad(line, game)):
+    pad_words = PAD_WORDS if game.source.pad else ()
+    if pad_words and (moves := parse_on_pad(line, game)):
         return moves
-    found = _parse(line, game)
+    found = _parse(line, game, pad_words)
     return found if isinstance(found, Request) else [found]
 
 
-def _parse(line: str, game: Game) -> Move | Request:
+def _parse(line: str, game: Game, pad_words: tuple[str, ...]) -> Move | Request:
     if not line:
         if game.throws:
             raise NotUnderstood(
@@ -53,7 +54,7 @@ def _parse(line: str, game: Game) -> Move | Request:
             return Request(word, rest[0].strip("\"'"))
         if word in _WITH_FACES:
             raise _usage(word)
-    return _alone(meaning(line, WORDS, PAD_WORDS if game.source.pad else ()))
+    return _alone(meaning(line, WORDS, pad_words))
 
 
 def _alone(word: Word | Box) -> Move | Request:

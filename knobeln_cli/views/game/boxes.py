@@ -5,8 +5,6 @@ import unicodedata
 
 from knobeln_cli.views.base.language import nearest
 from knobeln_events import Box, KnobelnError
-from knobeln_events.game.rules import UPPER_BOXES, possible_points
-from knobeln_events.sentence import N_, Sentence
 
 SHORT_NAMES = dict(zip(Box, "1s 2s 3s 4s 5s 6s 3k 4k fh ss ls ya ch".split(), strict=True))  # noqa: SIM905
 
@@ -38,22 +36,6 @@ _GERMAN: _Names = {
     Box.YATZY: ("Kniffel",),
 }
 _ENGLISH: _Names = {box: (box.value, SHORT_NAMES[box]) for box in Box}
-
-_LOWER_RULES = {
-    Box.THREE_OF_A_KIND: N_("at least three alike: the sum of all five"),
-    Box.FOUR_OF_A_KIND: N_("at least four alike: the sum of all five"),
-    Box.FULL_HOUSE: N_("three of one face and two of another: {most}"),
-    Box.SMALL_STRAIGHT: N_("four in a row: {most}"),
-    Box.LARGE_STRAIGHT: N_("five in a row: {most}"),
-    Box.YATZY: N_("five alike: {most}"),
-    Box.CHANCE: N_("the sum of all five"),
-}
-
-
-def rule(box: Box) -> Sentence:
-    if box in UPPER_BOXES:
-        return Sentence("the sum of the {face}s", face=UPPER_BOXES.index(box) + 1)
-    return Sentence(_LOWER_RULES[box], most=possible_points(box)[-1])
 
 
 def bare(text: str) -> str:

@@ -2,28 +2,24 @@
 
 from knobeln_cli.views.base.language import _, say, title
 from knobeln_cli.views.base.text import Text, glossary, paragraphs
-from knobeln_events import Box
 from knobeln_events.game.rules import (
-    BONUS,
-    BONUS_AT,
     DICE,
     FEWEST_PLAYERS,
-    JOKERS,
     MOST_ON_A_PAD,
     MOST_PLAYERS,
-    ROUNDS,
     THROWS,
+    Rules,
 )
 
-from .boxes import SHORT_NAMES, rule
+from .boxes import SHORT_NAMES
 
 
-def rules(width: int, jokers: int = JOKERS) -> list[Text]:
+def rules_text(rules: Rules, jokers: int, width: int) -> list[Text]:
     before = [
         _(
             "{fewest} to {most} players ({on_pad} on a score pad) take turns for {rounds} rounds. "
             "Each turn fills one open box.",
-            fewest=FEWEST_PLAYERS, most=MOST_PLAYERS, on_pad=MOST_ON_A_PAD, rounds=ROUNDS,
+            fewest=FEWEST_PLAYERS, most=MOST_PLAYERS, on_pad=MOST_ON_A_PAD, rounds=rules.rounds,
         ),
         _(
             "Throw {dice} dice, up to {throws} times. Between throws, hold any of them and throw the rest. "
@@ -35,11 +31,13 @@ def rules(width: int, jokers: int = JOKERS) -> list[Text]:
     after = [
         _(
             "{needed} in the upper boxes earns a bonus of {bonus}. A second Yatzy earns nothing.",
-            needed=BONUS_AT, bonus=BONUS,
+            needed=rules.bonus_at, bonus=rules.bonus,
         ),
         _("The highest total wins. Equal totals share a rank. Who resigns ranks last."),
     ]  # fmt: skip
-    boxes = [(Text(SHORT_NAMES[box], "mark") + " " + title(box), say(rule(box))) for box in Box]
+    boxes = [
+        (Text(SHORT_NAMES[box], "mark") + " " + title(box), say(rules.describe(box))) for box in rules.boxes
+    ]
     return [*paragraphs(before, width), Text(), *glossary(boxes, width), Text(), *paragraphs(after, width)]
 
 

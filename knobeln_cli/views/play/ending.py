@@ -24,7 +24,7 @@ def result(history: History, path: Path, width: int) -> list[Text]:
     ]
     if seed := game.start.seed:
         lines.append(Text(_("The same dice again: {command}", command=f"--seed {_quoted(seed)}")))
-    if game.source.pad:
+    if not game.source.has_throws:
         return [*lines, Text(_("The league table: {command}", command="knobeln stats"))]
     return [*lines, Text(_("Luck or skill? {command}", command=f"knobeln review {quoted_name(path)}"))]
 

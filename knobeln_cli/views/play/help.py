@@ -6,7 +6,7 @@ from knobeln_events import Game
 
 
 def prompt_help(game: Game, width: int, *, saved: bool) -> list[Text]:
-    words = _pad_moves(game) if game.source.pad else _dice_moves(game)
+    words = _dice_moves(game) if game.source.has_throws else _pad_moves(game)
     words |= {
         "card": _("show the card in full"),
         "rules": _("show the rules"),

@@ -2,14 +2,14 @@
 
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.boxes import SHORT_NAMES
-from knobeln_events import Game, Hold, Move, Undo, UseJoker, legal_moves, points
+from knobeln_events import Game, Hold, Move, Undo, UseJoker, legal_moves
 from knobeln_events.game.decide import allowed
 from knobeln_events.game.dice import spaced
 from knobeln_events.game.rules import DICE
 
 
 def tips(game: Game) -> list[str]:
-    if game.source.pad:
+    if not game.source.has_throws:
         return _pad_tips(game)
     if game.throw_due:
         if not game.source.typed:
@@ -25,7 +25,7 @@ def tips(game: Game) -> list[str]:
         found.append(_("{example} holds those faces and throws.", example=example))
     if jokers := [move for move in moves if isinstance(move, UseJoker)]:
         found.append(_("A joker turns one die: {example}", example=_joker_example(game, jokers)))
-    box = max(game.card.open_boxes, key=lambda box: points(box, game.dice))
+    box = max(game.card.open_boxes, key=lambda box: game.card.points_for(box, game.dice))
     found.append(_("A box's name fills it, as in {example}.", example=SHORT_NAMES[box]))
     return [*found, _also(game, *words)]
 

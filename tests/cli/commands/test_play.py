@@ -1,6 +1,7 @@
 """Games with piped moves."""
 
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -214,3 +215,11 @@ def test_only_a_bare_dash_is_standard_input(knobeln):
     written(Path("-"), lines_of(TWO)[:2])
     assert knobeln("resume", "-", moves=b"".join(lines_of(TWO)[:2])).code == 2
     assert (knobeln("resume", "./-", moves="6").code, lines_of(Path("-"))) == (0, lines_of(TWO)[:4])
+
+
+def test_a_typed_box_is_judged_once(knobeln, monkeypatch):
+    rulebook, asked = import_module("knobeln_events.game.decide"), []
+    decide = rulebook.decide
+    monkeypatch.setattr(rulebook, "decide", lambda game, move: asked.append(str(move)) or decide(game, move))
+    knobeln(*GAME, moves="roll\nch")
+    assert asked == ["roll", "score chance"]

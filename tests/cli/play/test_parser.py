@@ -175,10 +175,10 @@ pieces = st.sampled_from([*Word, *PAD_WORDS, *Box, "Anna", *"0123456789   ,\t-:=
 @for_any(st.lists(pieces, max_size=9).map("".join), st.sampled_from([given(), THROWN, THIRD, REAL, PAD, PAD]))
 def test_any_line_is_understood_or_refused_in_words(line, game):
     try:
-        wish = parse(line, game)
+        parsed = parse(line, game)
     except NotUnderstood as error:
         assert len(str(error)) < 400
         return
-    for move in () if isinstance(wish, Request) else wish:
+    for move in () if isinstance(parsed, Request) else parsed:
         if isinstance(refusal := decide(game, move), Refusal):
             assert refusal_text(refusal, game, move).endswith(".")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.userdata import unfinished
+from knobeln_cli.userdata import saved_games
 from knobeln_cli.userdata.folders import data_folder
 from tests.helpers import FORGED, LIVE, TWO, lines_of, written
 from tests.terminal import Terminal
@@ -80,8 +80,8 @@ def test_a_terminal_lists_the_latest_games_and_a_pipe_all(knobeln, home):
 
 def test_a_bare_resume_checks_no_finished_game(knobeln, home, monkeypatch):
     save(home, new=lines_of(TWO), old=lines_of(TWO)[:9])
-    read, audit = [], unfinished.audit
-    monkeypatch.setattr(unfinished, "audit", lambda path: read.append(path.stem) or audit(path))
+    read, audit = [], saved_games.audit
+    monkeypatch.setattr(saved_games, "audit", lambda path: read.append(path.stem) or audit(path))
     assert ("knobeln resume old" in knobeln("resume").out, read) == (True, ["old"])
 
 
