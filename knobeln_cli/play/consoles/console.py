@@ -1,6 +1,5 @@
 """Where moves come from and where the game is shown: a prompt, or a script on standard input."""
 
-import sys
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
@@ -46,10 +45,6 @@ class Console(Protocol):
 
 
 def open_console() -> Console:
-    if sys.stdin is not None and sys.stdin.isatty():
-        from .screen import Prompt
+    from . import open_console
 
-        return Prompt()
-    from .script import Script
-
-    return Script()
+    return open_console()

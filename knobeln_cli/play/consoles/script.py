@@ -17,7 +17,7 @@ from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.story import happened
 from knobeln_cli.views.play.screen import turn_line
 from knobeln_events import Game, GameEnded, KnobelnError, evolve
-from knobeln_events.format.decode import LONGEST_LINE
+from knobeln_events.format.text import LONGEST_LINE, decode, encoding_of
 from knobeln_events.verify.history import History
 
 from .console import Changed
@@ -105,14 +105,14 @@ def _moves() -> Iterator[tuple[int, str]]:
         return
     # Not `sys.stdin` itself: Python aborts at exit if a thread is still reading from that.
     source = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
-    encoding = {b"\xff": "utf-16-le", b"\xfe": "utf-16-be"}.get(source.peek(1)[:1], "utf-8")
-    with io.TextIOWrapper(source, encoding, "surrogateescape" if encoding == "utf-8" else "replace") as text:
+    # Each line is answered as it comes, so it is decoded by itself. Latin-1 only carries its bytes.
+    wide = encoding_of(source.peek(2)[:2]) == "utf_16"
+    with io.TextIOWrapper(source, "utf-16" if wide else "latin-1", "replace") as text:
         for number in count(1):
             if not (line := text.readline(LONGEST_LINE + 2)):
                 return
             if len(line.rstrip("\n")) > LONGEST_LINE:
                 raise KnobelnError("Input line {number} is over 64 KiB. Send one move a line.", number=number)
-            if re.search("[\udc80-\udcff]", line):
-                line = line.encode(errors="surrogateescape").decode("cp1252", "replace")
+            line = line if wide else decode(line.encode("latin-1"))
             if move := re.split(r"(?:^|\s)#", line.lstrip("\ufeff"), maxsplit=1)[0].strip():
                 yield number, move

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from knobeln_cli.analysis.turns import Entry, Turn
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.story import line_told
 from knobeln_cli.views.play.screen import screen
+from knobeln_events.verify.timeline import Entry, Turn
 
 from .keyboard import LEAVE_KEYS, read_key
 
@@ -40,7 +40,7 @@ def _view(entry: Entry, width: int, *, advised: bool) -> list[Text]:
 
 def _best_moves(entry: Entry) -> list[Text]:
     game = entry.after
-    if game.source.pad:
+    if not game.source.has_throws:
         return [Text(_("A pad records no throws, so there are no moves to judge."))]
     if game.throw_due or game.over:
         return [Text(_("There is nothing to choose at line {line}. Step to a throw.", line=entry.line))]

@@ -6,7 +6,7 @@ from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.base.names import short_names
 from knobeln_cli.views.base.text import Style, Text, joined
 from knobeln_events import Box, Card, Game, Score, Scored, decide
-from knobeln_events.game.rules import BONUS_AT, BOXES, ROUNDS, UPPER_BOXES
+from knobeln_events.game.rules import UPPER_BOXES
 
 from .boxes import SHORT_NAMES
 
@@ -32,9 +32,9 @@ def card(game: Game, width: int, *, playing: bool = False, short: bool = False) 
         if not game.over:
             rows.append(sum_row(_("to the bonus"), map(_missing, game.cards), "dim"))
         rows.append(sum_row(_("Bonus"), map(bonus_so_far, game.cards), ""))
-    rows += map(box_row, BOXES[len(UPPER_BOXES) :])
+    rows += map(box_row, game.rules.boxes[len(UPPER_BOXES) :])
     rows.append(sum_row(_("Total"), game.totals, "bold"))
-    if playing and game.source.pad:
+    if playing and not game.source.has_throws:
         rows.append(sum_row(_("rank"), game.ranks, ""))
     if not short and not game.over and game.start.jokers:
         rows.append(sum_row(_("jokers left"), (card.jokers for card in game.cards), "dim"))
@@ -63,7 +63,7 @@ def total_text(game: Game, seat: int) -> str:
 def outcome(game: Game) -> str:
     """Who won, or how far the game has come."""
     if not game.over:
-        return _("Unfinished, in round {round} of {rounds}.", round=game.round, rounds=ROUNDS)
+        return _("Unfinished, in round {round} of {rounds}.", round=game.round, rounds=game.rules.rounds)
     winner = game.winners[0]
     if len(game.playing) == 1:
         if len(game.resigned) > 1:
@@ -87,7 +87,7 @@ def _marked(total: object, *, resigned: bool) -> str:
 
 
 def _missing(card: Card) -> str:
-    return str(BONUS_AT - card.upper) if bonus_so_far(card) == _OPEN else "-"
+    return str(card.rules.bonus_at - card.upper) if bonus_so_far(card) == _OPEN else "-"
 
 
 def _cell(game: Game, box: Box, seat: int, moving: bool) -> Text:

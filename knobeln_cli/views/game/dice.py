@@ -53,8 +53,13 @@ def _framed(die: Die, width: int) -> list[Text]:
     return [*lines, Text(label, "mark" if die.mark else "").cut(width).centre(width)]
 
 
+def held_marks(dice: Dice, held: Dice) -> list[tuple[int, bool]]:
+    """Each face of a throw, and whether it is kept."""
+    return [(face, dice[:at].count(face) < held.count(face)) for at, face in enumerate(dice)]
+
+
 def with_held(dice: Dice, held: Dice) -> str:
     """A throw with the dice kept from it in brackets: 1 [2 2] 4 6."""
-    marked = [(face, dice[:at].count(face) < held.count(face)) for at, face in enumerate(dice)]
+    marked = held_marks(dice, held)
     runs = [(kept, tuple(face for face, _kept in run)) for kept, run in groupby(marked, lambda die: die[1])]
     return " ".join(f"[{spaced(faces)}]" if kept else spaced(faces) for kept, faces in runs)

@@ -1,16 +1,15 @@
 """The game on one screen: 80 by 24 with the dice beside the card, or narrower with them below it."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
-from knobeln_cli.analysis.turns import turns_that_stand
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text, joined, paragraphs
 from knobeln_cli.views.game.card import card, outcome
 from knobeln_cli.views.game.dice import dice_shown, drawn, drawn_small, with_held
 from knobeln_cli.views.game.story import happened, turn_parts, turn_told
 from knobeln_events import Game
-from knobeln_events.game.rules import ROUNDS, THROWS
+from knobeln_events.game.rules import THROWS
 
 _PANEL = 35  # five dice of the smaller size
 _WIDE = 76
@@ -69,8 +68,8 @@ def _throw(game: Game) -> int:
 def _status(game: Game) -> Text:
     if game.over:
         return Text(outcome(game), "good")
-    parts = [_("round {round} of {rounds}", round=game.round, rounds=ROUNDS)]
-    if not game.source.pad:
+    parts = [_("round {round} of {rounds}", round=game.round, rounds=game.rules.rounds)]
+    if game.source.has_throws:
         parts.append(_("throw {throw} of {throws}", throw=_throw(game), throws=THROWS))
     return joined([Text(_("{player} to play", player=game.player), "mark"), *parts], " · ")
 
@@ -97,8 +96,12 @@ def _last_turn(game: Game, width: int) -> list[Text]:
 def _recent(game: Game, width: int, height: int) -> list[Text]:
     """As many of the latest whole turns as fit, the newest last."""
     lines: list[Text] = []
-    for turn in reversed(turns_that_stand(game)):
-        told = turn_told(Text((turn[0].before or game).player, "bold") + ":", turn, width, 2)
+    turns = groupby(reversed(game.steps()), lambda step: (step[0].round, step[0].seat))
+    for (round, seat), steps in turns:
+        if (round, seat) == (game.round, game.seat):
+            continue
+        games = [after for _before, after in steps][::-1]
+        told = turn_told(Text(game.names[seat], "bold") + ":", games, width, 2)
         if len(told) + len(lines) >= height:
             break
         lines = told + lines
