@@ -14,12 +14,12 @@ from knobeln_cli.views.strategy.advice import find_move
 from knobeln_cli.views.strategy.review import unjudged_notes
 from knobeln_cli.views.strategy.waiting import wait_for_solver
 from knobeln_events import Refusal, decide
+from knobeln_events.storage.recorder import Recorder
 from knobeln_events.verify.history import History
 
 from .consoles.console import Console
 from .exits import Leave
-from .practice import Practice
-from .seats.requests import hear
+from .seats.requests import parse_or_answer
 
 _MOST_QUESTIONS = 5
 
@@ -71,12 +71,12 @@ def _ask(earlier: History, decision: Decision, title: str, console: Console) -> 
 
 
 def _choice(earlier: History, moves: list[RankedMove], console: Console) -> RankedMove:
-    game, practice = earlier.game, Practice(earlier)
+    game, practice = earlier.game, Recorder(earlier)
     while True:
         console.show(
             earlier, [_("Type a hold, a joker or a box."), _("Also: {words}", words="card, help, quit")]
         )
-        for move in hear(console.read(f"{game.player}> "), practice, console):
+        for move in parse_or_answer(console.read(f"{game.player}> "), practice, console):
             if own := find_move(moves, move):
                 return own
             refusal = decide(game, move)

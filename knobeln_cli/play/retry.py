@@ -12,17 +12,17 @@ from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.play.retry import comparison, dice_note
 from knobeln_events import Game
 from knobeln_events.game.sources import SOURCES
+from knobeln_events.storage.recorder import Recorder
 from knobeln_events.verify.history import History
 
 from .consoles.console import Console
 from .exits import Leave
-from .practice import Practice
 from .seats.local import local_seats
 
 
 def retry(real: History, earlier: History, seat: int, console: Console) -> None:
     """A computer player keeps its level, and the champion stands in for everyone else."""
-    practice, since = Practice(earlier.copy()), earlier.game
+    practice, since = Recorder(earlier.copy()), earlier.game
     if fresh_dice := not since.source.seeded:
         practice.history.game = _with_new_seed(since)
     practice.play()  # a hold may be waiting for its throw

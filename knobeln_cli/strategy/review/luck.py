@@ -74,8 +74,6 @@ class Split(Struct):
     def judged(self) -> bool:
         return bool(self.throws) and not self.unjudged
 
-    moments = judged
-
     @property
     def jokers(self) -> list[Played]:
         return [each for each in self.moves if isinstance(each.move, UseJoker)]
