@@ -1,17 +1,23 @@
 import os
 import signal
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
+from hashlib import sha256
+from itertools import product
 from json import loads
+from pathlib import Path
 
+import numpy
 import pytest
 from hypothesis import settings
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from knobeln_cli.main import run
-from knobeln_cli.strategy.solver.cache import load_risk, load_solution
+from knobeln_cli.strategy.solver import cache, files
 from knobeln_cli.views.base import language
+from knobeln_events.game.rules import JOKERS, KNOBELN, RULES
 
 # The same examples on every run. FUZZ=100000 asks for that many fresh ones instead.
 settings.register_profile(
@@ -54,23 +60,28 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-@pytest.fixture(scope="session")
-def solved_once(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("solved")
+@pytest.fixture(scope="session", autouse=True)
+def solved_tables():
+    """All tests, workers and runs share the solver's tables, until the code that makes them changes."""
+    sources = (
+        Path(cache.__file__).with_stem(name) for name in ("handfuls", "states", "solve", "risk", "cache")
+    )
+    version = sha256(b"".join(map(Path.read_bytes, sources)) + numpy.__version__.encode()).hexdigest()[:16]
+    folder = Path(tempfile.gettempdir(), f"knobeln-tables-{os.getuid()}", version)
+    folder.mkdir(parents=True, exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("KNOBELN_HOME", str(folder))
-        solved = load_solution(lambda done, total: None)
-        load_risk(solved, lambda done, total: None)
-        return solved, folder / "cache" / "strategy.bin"
+        patch.setenv("KNOBELN_CACHE", str(folder))
+        # An empty file keeps a game at a terminal from solving in the background. A real need replaces it.
+        for table, rules in product(files.TABLES, RULES.values()):
+            files.paths(table, rules, JOKERS)[JOKERS].touch()
+        yield
 
 
-@pytest.fixture
-def solution(solved_once, home):
-    """The solution, which is in this test's cache too."""
-    (home / "cache").mkdir(parents=True)
-    for file in solved_once[1].parent.iterdir():
-        (home / "cache" / file.name).hardlink_to(file)
-    return solved_once[0]
+@pytest.fixture(scope="session")
+def solution(solved_tables):
+    """Knobeln's own solution. With this fixture, no command under those rules waits for the solver."""
+    cache.risk(KNOBELN, JOKERS)
+    return cache.solution(KNOBELN, JOKERS)
 
 
 @dataclass

@@ -80,14 +80,15 @@ def command(
 def _advise_for_points(
     dice: Dice, throw: int, jokers: int, filled: set[Box], upper: int | None, as_json: bool
 ) -> None:
-    from knobeln_cli.strategy.solver.outlook import advice
-    from knobeln_cli.strategy.solver.position import Position, described_card
+    from knobeln_cli.strategy.solver.move_values import advice
+    from knobeln_cli.strategy.solver.states import described_card
+    from knobeln_cli.strategy.view import View
     from knobeln_cli.views.strategy.options import option_json, options_grid
     from knobeln_cli.views.strategy.waiting import wait_for_solver
 
-    position = Position(described_card(filled, upper or 0, jokers), dice, throw)
-    wait_for_solver(chances=False)
-    options = advice(position)
+    card = described_card(filled, upper or 0, jokers)
+    wait_for_solver(card.rules, jokers, chances=False)
+    options = advice(View(0, (card,), dice, throw))
     if as_json:
         terminal.show_json(list(map(option_json, options)))
     else:
@@ -119,12 +120,12 @@ def _advise_in_game(file: Path, line: int | None, as_json: bool) -> int:
     game = history.game
     if refusal := position.no_choice(history):
         if not (as_json or game.over):
-            wait_for_solver()
+            wait_for_solver(game.rules, game.start.jokers)
             terminal.show(position.chances_lines(game, win_chances(game)))
         if print_fault(found):
             return 1
         raise refusal
-    wait_for_solver()
+    wait_for_solver(game.rules, game.start.jokers)
     moves = ranked_moves(game)
     if as_json:
         terminal.show_json(list(map(move_json, moves)))

@@ -3,6 +3,7 @@
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from knobeln_events import Card, Game, Hold, Move, Score, UseJoker
 from knobeln_events.game.rules import Dice
@@ -36,6 +37,11 @@ class View(Struct, frozen=True):
     def moves(self) -> list[Move]:
         """Every legal move: boxes, holds from the largest, then jokers."""
         return moves_in(self)
+
+
+def card_at_start(turn: TurnState) -> Card:
+    """The mover's card as it was when the present turn began."""
+    return replace(turn.card, jokers=turn.card.jokers + 1) if turn.joker_used else turn.card
 
 
 def moves_in(turn: TurnState) -> list[Move]:

@@ -19,6 +19,7 @@ from knobeln_cli.strategy.players.levels import computer_players
 from knobeln_cli.strategy.solver import cache
 from knobeln_cli.workers import in_workers
 from knobeln_events import new_game
+from knobeln_events.game.rules import KNOBELN
 
 BATCH = 25
 TARGET = 3
@@ -52,7 +53,7 @@ def sums(seats, numbers):
 
 
 def main(games="5000", *players):
-    cache.risk()
+    cache.risk(KNOBELN, 3)
     worst, batches = 0, [range(int(games))[at : at + BATCH] for at in range(0, int(games), BATCH)]
     for seats in map(int, players or (2, 4)):
         count, forecast, won, squares = sum(in_workers(partial(sums, seats), batches))

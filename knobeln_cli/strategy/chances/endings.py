@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knobeln_cli.strategy.solver.handfuls import Indices, Values
-from knobeln_cli.strategy.solver.rest import ENDS, Rest, ends_of
-from knobeln_cli.strategy.solver.solve import turn_start
-from knobeln_cli.strategy.solver.states import ENTRIES, best_entry
+from knobeln_cli.strategy.solver.handfuls import Indices, Values, turn_start
+from knobeln_cli.strategy.solver.successors import State, successors
 
 
 class Curve(NamedTuple):
@@ -25,30 +23,31 @@ _GAME_OVER = Curve(-1, np.array([0, 0.5, 1], np.float32))
 
 
 @lru_cache(20_000)
-def curve(mover: Rest, other: Rest) -> Curve:
+def curve(mover: State, other: State) -> Curve:
     """The mover's chance at the start of a turn, if both play to win."""
     if not mover.turns:
         return _GAME_OVER
     leads = np.arange(-_most(mover) - 1, _most(other) + 2)
-    ends = exact_ends(mover, other, leads)
-    after_joker = best_entry(ends[len(ENTRIES) :]) if mover.jokers else None
-    return Curve(int(leads[0]), turn_start(best_entry(ends[: len(ENTRIES)]), after_joker))
+    boxes, after_joker = exact_ends(mover, other, leads)
+    best = mover.space.best_entry
+    return Curve(int(leads[0]), turn_start(best(boxes), best(after_joker) if mover.jokers else None))
 
 
-def exact_ends(mover: Rest, other: Rest, leads: Indices) -> Values:
-    """The mover's chance after each end of the turn, with a column for each lead."""
-    ends = ends_of(mover)
-    values = np.full((ENDS, len(leads)), -np.inf, np.float32)
-    for place, rest in enumerate(ends.rests):
+def exact_ends(mover: State, other: State, leads: Indices) -> Values:
+    """The mover's chance after each entry, without and with a joker, with a column for each lead."""
+    ends = successors(mover)
+    values = np.full((2, len(mover.space.entries), len(leads)), -np.inf, np.float32)
+    for place, later in enumerate(ends.states):
         these = ends.leads_to == place
-        values[ends.rows[these]] = 1 - curve(other, rest).at(-leads - ends.gains[these, None])
+        theirs = curve(other, later).at(-leads - ends.gains[these, None])
+        values[ends.jokers[these], ends.entries[these]] = 1 - theirs
     return values
 
 
 @lru_cache(4096)
-def _most(rest: Rest) -> int:
+def _most(state: State) -> int:
     """The most points that can still come."""
-    if not rest.turns:
+    if not state.turns:
         return 0
-    ends = ends_of(rest)
-    return int((ends.gains + np.array([_most(later) for later in ends.rests])[ends.leads_to]).max())
+    ends = successors(state)
+    return int((ends.gains + np.array(list(map(_most, ends.states)))[ends.leads_to]).max())

@@ -5,18 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from knobeln_cli.strategy.solver import cache
 from knobeln_cli.strategy.solver.handfuls import Values
-from knobeln_cli.strategy.solver.outlook import Option, Outlook, outlooks, turn_values
-from knobeln_cli.strategy.solver.position import Position
-from knobeln_cli.strategy.solver.rest import ends_of, rest_of
-from knobeln_cli.strategy.solver.states import ENTRIES
+from knobeln_cli.strategy.solver.move_values import MoveValues, Option, move_values, turn_values
+from knobeln_cli.strategy.solver.states import space_of
+from knobeln_cli.strategy.solver.successors import State, successors
 from knobeln_cli.strategy.view import View
 from knobeln_events import Game, Move
+from knobeln_events.game.turn import TurnState
 
 from .endings import exact_ends
-from .estimates import estimated_ends, sharpened
-from .points_to_come import work_out_late
+from .estimates import estimated_ends, precompute_late, sharpened
 from .race import Race, race_in
 
 # Chances are rounded to this many decimals, and moves that then tie are ranked by their points.
@@ -32,7 +30,7 @@ class RankedMove(Option, frozen=True):
 
 
 class Forecast:
-    def __init__(self, race: Race, points: Outlook, chances: Outlook) -> None:
+    def __init__(self, race: Race, points: MoveValues, chances: MoveValues) -> None:
         self.race = race
         self.points = points
         self._chances = chances
@@ -42,17 +40,17 @@ class Forecast:
         """The mover's chance before the first throw."""
         return round(self._chances.start(), DIGITS)
 
-    def win(self, position: Position, move: Move) -> float:
-        return round(self._chances.worth(position, move), DIGITS)
+    def win(self, turn: TurnState, move: Move) -> float:
+        return round(self._chances.worth(turn, move), DIGITS)
 
-    def best(self, position: Position) -> Move:
+    def best(self, turn: TurnState) -> Move:
         """The move with the best chance, and of several such the one with the most points."""
-        moves, win = self._chances.each(position)
-        return moves[np.where(win == win.max(), self.points.each(position)[1], -np.inf).argmax()]
+        moves, win = self._chances.each(turn)
+        return moves[np.where(win == win.max(), self.points.each(turn)[1], -np.inf).argmax()]
 
-    def ranked(self, position: Position) -> list[RankedMove]:
-        options, most = self.points.options(position), self.win(position, self.best(position))
-        win = {option.move: self.win(position, option.move) for option in options}
+    def ranked(self, turn: TurnState) -> list[RankedMove]:
+        options, most = self.points.options(turn), self.win(turn, self.best(turn))
+        win = {option.move: self.win(turn, option.move) for option in options}
         return [
             RankedMove(
                 o.move, o.expected, o.loss, win[o.move], round(most - win[o.move], DIGITS), self.race.exact
@@ -63,7 +61,7 @@ class Forecast:
 
 def ranked_moves(table: Game | View) -> list[RankedMove]:
     """Every legal move after a throw or a joker, by chance to win and then by points."""
-    return _forecast(race_in(table)).ranked(Position.of(table))
+    return _forecast(race_in(table)).ranked(table)
 
 
 @lru_cache(1)  # a player asks again after each throw
@@ -77,16 +75,18 @@ def forecasts(races: Iterable[Race]) -> dict[Race, Forecast]:
     if not different:
         return {}
     movers = [race.cards[0] for race in different]
-    work_out_late(
-        rest for race in different if not race.exact for rest in ends_of(rest_of(race.cards[0])).rests
+    points, space = move_values(movers), space_of(movers[0].rules)
+    precompute_late(
+        later for race in different if not race.exact for later in successors(State.of(race.cards[0])).states
     )
-    ends = np.stack(list(map(_ends, different)), axis=1)
-    chances = turn_values(ends[: len(ENTRIES)], ends[len(ENTRIES) :]).T
+    boxes, after_joker = np.stack(list(map(_ends, different)), axis=-1)
+    chances = turn_values(space, boxes, after_joker).T
     for row, race in zip(chances, different, strict=True):
         row[:] = sharpened(row, race)
     chances = chances.round(DIGITS)
-    points = outlooks(cache.solution(), movers)
-    return {race: Forecast(race, points[at], Outlook(chances[at])) for at, race in enumerate(different)}
+    return {
+        race: Forecast(race, points[at], MoveValues(space, chances[at])) for at, race in enumerate(different)
+    }
 
 
 def _ends(race: Race) -> Values:
@@ -94,4 +94,4 @@ def _ends(race: Race) -> Values:
     if not race.exact or len(race.cards) > 2:
         return estimated_ends(race)
     mover, other = race.cards
-    return exact_ends(rest_of(mover), rest_of(other), np.array([mover.total - other.total]))[:, 0]
+    return exact_ends(State.of(mover), State.of(other), np.array([mover.total - other.total]))[..., 0]

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from knobeln_cli.strategy.view import View
+from knobeln_cli.strategy.view import card_at_start as card_at_start
 from knobeln_events import Card, Game
-from knobeln_events.game.turn import TurnState
 
 # With two players the last two rounds are solved exactly. With more, only the last turn is.
 _EXACT_TURNS_OF_TWO = 4
@@ -27,8 +27,3 @@ def race_in(table: Game | View) -> Race:
     order = [*range(table.seat, len(table.cards)), *range(table.seat)]
     seats = tuple(seat for seat in order if seat not in table.resigned)
     return Race((card_at_start(table), *(table.cards[seat] for seat in seats[1:])), seats)
-
-
-def card_at_start(turn: TurnState) -> Card:
-    """The mover's card as it was when the present turn began."""
-    return Card(turn.card.jokers + 1, turn.card.boxes) if turn.joker_used else turn.card

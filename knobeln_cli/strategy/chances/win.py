@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from knobeln_cli.strategy.solver.position import Position
 from knobeln_cli.strategy.view import View
 from knobeln_events import Game, Held, Hold
 
@@ -63,7 +62,6 @@ def _in_race(table: Game | View, race: Race, start: list[float], known: Mapping[
 
 
 def _after_dice(table: Game | View, turn: Forecast) -> float:
-    position = Position.of(table)
     if isinstance(table, Game) and isinstance(table.last, Held):
-        return turn.win(position, Hold(table.last.dice))
-    return turn.win(position, turn.best(position))
+        return turn.win(table, Hold(table.last.dice))
+    return turn.win(table, turn.best(table))

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 from knobeln_cli.strategy.chances.forecast import Forecast, forecasts
-from knobeln_cli.strategy.chances.race import Race, card_at_start, race_in
-from knobeln_cli.strategy.solver import cache
-from knobeln_cli.strategy.solver.outlook import Outlook, outlooks
-from knobeln_cli.strategy.solver.position import Position
-from knobeln_cli.strategy.view import View
+from knobeln_cli.strategy.chances.race import Race, race_in
+from knobeln_cli.strategy.solver.move_values import MoveValues, move_values
+from knobeln_cli.strategy.view import View, card_at_start
 from knobeln_events import Card, Move
 
 from .levels import Level
@@ -16,16 +14,17 @@ from .levels import Level
 class PointsBot:
     def __init__(self, level: Level) -> None:
         self._level = level
-        self._turns: dict[Card, Outlook] = {}
+        self._turns: dict[Card, MoveValues] = {}
 
     def prepare(self, views: Sequence[View]) -> None:
         cards = list(map(card_at_start, views))
-        self._turns = dict(zip(cards, outlooks(cache.solution(), cards, self._level), strict=True))
+        values = move_values(cards, self._level.foresight, self._level.haste, self._level.plans_joker)
+        self._turns = dict(zip(cards, values, strict=True))
 
     def choose(self, view: View) -> Move:
         if (card := card_at_start(view)) not in self._turns:
             self.prepare([view])
-        return self._turns[card].best(Position.of(view))
+        return self._turns[card].best(view)
 
 
 class Champion:
@@ -38,4 +37,4 @@ class Champion:
     def choose(self, view: View) -> Move:
         if (race := race_in(view)) not in self._turns:
             self.prepare([view])
-        return self._turns[race].best(Position.of(view))
+        return self._turns[race].best(view)

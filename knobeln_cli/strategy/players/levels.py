@@ -21,11 +21,10 @@ class Level(NamedTuple):
     plays_to_win: bool = False  # and not for points
 
 
-EXPERT = Level(foresight=1)
 LEVELS = {
     "beginner": Level(foresight=0.05, haste=1.6, plans_joker=False),
     "club": Level(foresight=0.34),
-    "expert": EXPERT,
+    "expert": Level(foresight=1),
     "champion": Level(foresight=1, plays_to_win=True),
 }
 

@@ -7,26 +7,25 @@ import sys
 from contextlib import suppress
 from functools import cache
 
-from knobeln_cli.userdata.folders import cache_folder
+from knobeln_events.game.rules import JOKERS, KNOBELN, RULES, Rules
 
-SOLUTION_FILE = "strategy.bin"
-RISK_FILE = "risk.bin"
+from .files import TABLES, paths
 
 
-def start_solving() -> None:
-    """Returns at once. It does nothing if the results are on disk, or if it was called before."""
-    if not all(os.path.exists(cache_folder() / name) for name in (SOLUTION_FILE, RISK_FILE)):  # noqa: PTH110 (Path's can raise)
-        _start_builder()
+def start_solving(rules: Rules = KNOBELN, jokers: int = JOKERS) -> None:
+    """Returns at once. It does nothing if the tables are on disk, or if it was asked for them before."""
+    if not all(any(map(os.path.exists, paths(table, rules, jokers).values())) for table in TABLES):
+        _start_builder(rules, jokers)
 
 
 @cache
-def _start_builder() -> None:
+def _start_builder(rules: Rules, jokers: int) -> None:
     from subprocess import DEVNULL, Popen, TimeoutExpired
 
     try:
         # -P keeps the working folder out of the imports. A session of its own keeps Ctrl-C and Ctrl-Z away.
         builder = Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-m", __name__, rules.name, str(jokers)],
             stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True,
         )  # fmt: skip
     except OSError:
@@ -43,4 +42,4 @@ if __name__ == "__main__":
     from .cache import risk
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a half-written file is removed
-    risk()
+    risk(RULES[sys.argv[1]], int(sys.argv[2]))

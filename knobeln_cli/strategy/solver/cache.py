@@ -1,118 +1,68 @@
-"""The solver's results, built on first need and kept on disk."""
+"""The solver's two tables, built on first need and then kept in memory and on disk.
 
-import os
+Each has a layer for every number of jokers from 0 up to those asked for, and perhaps more.
+"""
+
 import sys
-import time
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable
 
 import numpy as np
 
-from knobeln_cli.userdata.folders import cache_folder
-from knobeln_events.game.rules import BONUS, BONUS_AT, JOKERS
+from knobeln_events import Card
+from knobeln_events.game.rules import JOKERS, KNOBELN, Rules
 
-from .background import RISK_FILE, SOLUTION_FILE
-from .backwards import Report
+from . import files
+from .files import Report
 from .handfuls import Values
-from .risk import SHAPE, solve_risk
+from .risk import solve_risk
 from .solve import solve
-from .states import POINTS, STATES
+from .states import space_of
 
-# Raise these with any change that alters a bit of the solution, or of the risk premiums.
-METHOD = 1
-RISK_METHOD = 1
+METHOD = 1  # raise this with any change that alters a bit of a table
 
-_PATIENCE = 30  # seconds to wait for another builder, which may have been suspended
-
-in_memory: dict[str, Values] = {}  # by file name
+_in_memory: dict[tuple[str, Rules], Values] = {}
 
 
 def _quietly(done: int, total: int) -> None:
     pass
 
 
-def solution(report: Report = _quietly) -> Values:
-    """The points to come from each state. A process reads or builds them once."""
-    if SOLUTION_FILE not in in_memory:
-        in_memory[SOLUTION_FILE] = load_solution(report)
-    return in_memory[SOLUTION_FILE]
+def solution(rules: Rules = KNOBELN, jokers: int = JOKERS, report: Report = _quietly) -> Values:
+    """The points to come, by jokers left and state."""
+    return _table("points", (), rules, jokers, report, lambda: solve(space_of(rules), jokers, report))
 
 
-def risk(report: Report = _quietly) -> Values:
-    """The risk premiums of each state, which only win chances need."""
-    if RISK_FILE not in in_memory:
-        in_memory[RISK_FILE] = load_risk(solution(), report)
-    return in_memory[RISK_FILE]
+def risk(rules: Rules, jokers: int, report: Report = _quietly) -> Values:
+    """The two risk premiums, by jokers left and state. Only win chances need them."""
+    means = solution(rules, jokers)[: jokers + 1]
+    return _table("risk", (2,), rules, jokers, report, lambda: solve_risk(space_of(rules), means, report))
 
 
-def load_solution(report: Report) -> Values:
-    return _load(SOLUTION_FILE, (JOKERS + 1, STATES), METHOD, solve, report)
+def expected_points(card: Card) -> float:
+    """The points still to come on a card between turns, under best play."""
+    return float(solution(card.rules, card.jokers)[card.jokers, space_of(card.rules).number(card)])
 
 
-def load_risk(solved: Values, report: Report) -> Values:
-    return _load(RISK_FILE, SHAPE, (METHOD, RISK_METHOD), lambda report: solve_risk(solved, report), report)
-
-
-def _load(
-    name: str, shape: tuple[int, ...], method: object, build: Callable[[Report], Values], report: Report
+def _table(
+    name: str, axes: tuple[int, ...], rules: Rules, jokers: int, report: Report, build: Callable[[], Values]
 ) -> Values:
-    path = cache_folder() / name
-    values = _read(path, shape, method)
-    if values is None:
+    table = _in_memory.get((name, rules))
+    if table is not None and table.shape[-2] > jokers:
+        return table
+    space, paths = space_of(rules), files.paths(name, rules, jokers)
+    recipe = repr((METHOD, sys.byteorder, rules.bonus, rules.bonus_at)).encode()
+    recipe += space.entry_of.tobytes() + space.points.tobytes()
+
+    def from_disk() -> Values | None:
+        for most, path in paths.items():
+            if files.read(path, (found := np.empty((*axes, most + 1, space.size), np.float32)).data, recipe):
+                return found
+        return None
+
+    if (table := from_disk()) is None:
         report(0, 100)
-        with _sole_builder(path.parent):
-            values = _read(path, shape, method)
-            if values is None:
-                values = build(report)
-                _write(path, values, method)
-    return values
-
-
-@contextmanager
-def _sole_builder(folder: Path) -> Iterator[None]:
-    """Wait while another process builds. This only saves work: two builders write the same bytes."""
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            import fcntl
-
-            with suppress(OSError):
-                folder.mkdir(parents=True, exist_ok=True)
-                descriptor = os.open(folder, os.O_RDONLY)
-                stack.callback(os.close, descriptor)
-                give_up = time.monotonic() + _PATIENCE
-                while time.monotonic() < give_up:
-                    with suppress(BlockingIOError):
-                        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                        break
-                    time.sleep(0.02)
-        yield
-
-
-def _seal(values: Values, method: object) -> bytes:
-    """A checksum that covers the rules too, so that a stale file fails as a damaged one does."""
-    recipe = repr((method, sys.byteorder, BONUS, BONUS_AT, list(POINTS.values())))
-    return zlib.crc32(values.data, zlib.crc32(recipe.encode())).to_bytes(4)
-
-
-def _read(path: Path, shape: tuple[int, ...], method: object) -> Values | None:
-    values = np.empty(shape, np.float32)
-    with suppress(OSError), path.open("rb") as file:
-        if file.readinto(values.data) == values.nbytes and file.read(5) == _seal(values, method):
-            return values
-    return None
-
-
-def _write(path: Path, values: Values, method: object) -> None:
-    draft = path.with_name(f"{path.name}.{os.urandom(8).hex()}")
-    # Without a cache the next run builds again, which is slow but right.
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(values.data)
-                file.write(_seal(values, method))
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        with files.sole_builder(paths[jokers].parent):
+            if (table := from_disk()) is None:
+                files.write(paths[jokers], (table := build()).data, recipe)
+    _in_memory[name, rules] = table
+    return table

@@ -1,10 +1,10 @@
-"""The 462 handfuls of 0 to 5 dice, and the two steps between them: throw one die, or pick one up.
+"""A turn, as steps between the 462 handfuls of 0 to 5 dice: throw one die, or pick one up.
 
 A value array has one row a handful and one column a score card. Only elementwise float32 arithmetic
 is used, in a fixed order, so every machine gets the same bits.
 """
 
-from itertools import accumulate, combinations_with_replacement
+from itertools import accumulate, chain, combinations_with_replacement
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,7 @@ def _of_size(size: int) -> list[Dice]:
 HANDFULS = [_of_size(size) for size in range(DICE + 1)]
 ROLLS = HANDFULS[DICE]
 ROW = {dice: row for handfuls in HANDFULS for row, dice in enumerate(handfuls)}
+HOLD_ROW = {held: row for row, held in enumerate(chain(*HANDFULS[:DICE]))}  # among the holds of all sizes
 
 
 def _adding(size: int) -> Indices:
@@ -40,6 +41,23 @@ def _removing(size: int) -> tuple[Indices, list[slice]]:
 
 _ADDING = [_adding(size) for size in range(DICE)]
 _REMOVING = {size: _removing(size) for size in range(1, DICE + 1)}
+
+
+def turn_start(scoring: Values, after_joker: Values | None) -> Values:
+    """The value of a turn before its first throw, from each roll's best box without and with a joker."""
+    return first_throw(scoring, holds_in_turn(scoring, after_joker)[0])
+
+
+def first_throw(scoring: Values, first_holds: list[Values]) -> Values:
+    value: Values = holding(np.maximum(scoring, best_hold(first_holds)))[0][0]
+    return value
+
+
+def holds_in_turn(scoring: Values, after_joker: Values | None) -> tuple[list[Values], list[Values]]:
+    """The value of each hold after throws 1 and 2."""
+    third = scoring if after_joker is None else np.maximum(scoring, best_turned(after_joker))
+    last_holds = holding(third)
+    return holding(np.maximum(scoring, best_hold(last_holds))), last_holds
 
 
 def holding(rolls: Values) -> list[Values]:

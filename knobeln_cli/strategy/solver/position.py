@@ -1,14 +1,14 @@
-"""One card and the dice on the table: all that matters when playing for points."""
+"""An old name, until its users pass the game itself."""
 
 from typing import Self
 
 from msgspec import Struct
 
-from knobeln_cli.strategy.view import View, moves_in
-from knobeln_events import Box, Card, Game, KnobelnError, Move
-from knobeln_events.game.rules import BOXES, UPPER_BOXES, Dice
+from knobeln_cli.strategy.view import View
+from knobeln_events import Card, Game
+from knobeln_events.game.rules import Dice
 
-from .states import upper_totals
+from .states import described_card as described_card
 
 
 class Position(Struct, frozen=True):
@@ -24,28 +24,3 @@ class Position(Struct, frozen=True):
     @property
     def throw_due(self) -> bool:
         return False
-
-    def moves(self) -> list[Move]:
-        return moves_in(self)
-
-
-def described_card(filled: set[Box], upper: int, jokers: int) -> Card:
-    """A card that plays on like the one described. Raises if no card fits the description."""
-    if len(filled) == len(BOXES):
-        raise KnobelnError("Every box is filled, so no move is left. Leave one out of --filled.")
-    totals = upper_totals(tuple(box for box in UPPER_BOXES if box in filled))
-    if totals == {0} and upper:
-        raise KnobelnError(
-            "An upper total of {upper} needs filled upper boxes. Name them in --filled.", upper=upper
-        )
-    if upper not in totals:
-        nearest = min(sorted(totals), key=lambda total: abs(total - upper))
-        raise KnobelnError(
-            "The filled upper boxes cannot add up to {upper}. Their nearest possible total is {nearest}.",
-            upper=upper,
-            nearest=nearest,
-        )
-    card = Card(jokers)
-    for box in sorted(filled, key=BOXES.index):
-        card = card.filled(box, upper - card.upper)  # only the sum matters, so the first box gets it
-    return card

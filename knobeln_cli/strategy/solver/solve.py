@@ -1,47 +1,70 @@
 """Solve the game backwards from the last box: the points still to come from every state."""
 
+import mmap
+from collections.abc import Callable, Iterator
 from functools import partial
+from math import prod
 
 import numpy as np
 
-from knobeln_events.game.rules import JOKERS
+from .files import Report
+from .handfuls import Indices, Values, turn_start
+from .states import UPPER_SETS, StateSpace, Steps, canonical_totals
 
-from .backwards import Report, backwards, filled_boxes, shared_zeros, stand_ins
-from .handfuls import Indices, Values, best_hold, best_turned, holding
-from .states import STATES, Filling, best_entry
+# Large enough that numpy's calls cost little, and small enough for the processor's cache.
+_CHUNK = 320
 
 
-def solve(report: Report) -> Values:
+def solve(space: StateSpace, jokers: int, report: Report) -> Values:
     """The solution: one row for each number of jokers left, one column a state."""
-    solution = shared_zeros(JOKERS + 1, STATES)
-    states, stand_in = stand_ins()
-    filled = filled_boxes(states)
-    for count in backwards(states[states == stand_in], partial(_solve_states, solution), report):
-        these = filled == count
-        solution[:, states[these]] = solution[:, stand_in[these]]
+    solution = shared_zeros(jokers + 1, space.size)
+    states, canonical = space.with_lower_boxes(
+        [
+            [filled * space.totals + total for total in pair]
+            for filled in range(UPPER_SETS)
+            for pair in canonical_totals(filled, space.rules.bonus_at).items()
+        ]
+    )
+    for these in backwards(
+        space, states, states == canonical, partial(_solve_states, space, solution), report
+    ):
+        solution[:, states[these]] = solution[:, canonical[these]]
     return solution
 
 
-def holds_in_turn(scoring: Values, after_joker: Values | None) -> tuple[list[Values], list[Values]]:
-    """The value of each hold after throws 1 and 2, from each roll's best box without and with a joker."""
-    third = scoring if after_joker is None else np.maximum(scoring, best_turned(after_joker))
-    last_holds = holding(third)
-    return holding(np.maximum(scoring, best_hold(last_holds))), last_holds
+def backwards(
+    space: StateSpace,
+    states: Indices,
+    chosen: np.typing.NDArray[np.bool_],
+    work: Callable[[Indices], None],
+    report: Report,
+) -> Iterator[Indices]:
+    """Work on the chosen states on all cores, round by round, so that each finds its successors solved.
+
+    After each round it yields the places of all that round's states, to be filled in from the chosen.
+    """
+    from knobeln_cli.workers import sharing_memory  # late, since most runs find the tables on disk
+
+    # Once glibc has freed a block this large, it keeps smaller ones for reuse. That spares page faults.
+    np.empty(30_000_000, np.uint8)
+    turns = space.turns_left(states)
+    with sharing_memory(work) as work_on_all:
+        for left in range(1, space.rules.rounds + 1):
+            these = np.flatnonzero(turns == left)
+            todo = states[these[chosen[these]]]
+            work_on_all([todo[at : at + _CHUNK] for at in range(0, len(todo), _CHUNK)])
+            yield these
+            report(100 * int(np.count_nonzero(turns <= left)) // len(turns), 100)
 
 
-def first_throw(scoring: Values, first_holds: list[Values]) -> Values:
-    value: Values = holding(np.maximum(scoring, best_hold(first_holds)))[0][0]
-    return value
+def shared_zeros(*shape: int) -> Values:
+    """An array that the workers can fill."""
+    return np.frombuffer(mmap.mmap(-1, 4 * prod(shape)), np.float32).reshape(shape)
 
 
-def turn_start(scoring: Values, after_joker: Values | None) -> Values:
-    """The value of a turn before its first throw."""
-    return first_throw(scoring, holds_in_turn(scoring, after_joker)[0])
-
-
-def _solve_states(solution: Values, states: Indices) -> None:
-    filling, after_joker = Filling(states), None
-    for later in solution:
-        scoring = best_entry(filling.entries(later.take(filling.next)))
-        later[states] = turn_start(scoring, after_joker)
+def _solve_states(space: StateSpace, solution: Values, states: Indices) -> None:
+    steps, after_joker = Steps(space, states), None
+    for layer in solution:
+        scoring = space.best_entry(steps.entry_values(layer.take(steps.next)))
+        layer[states] = turn_start(scoring, after_joker)
         after_joker = scoring

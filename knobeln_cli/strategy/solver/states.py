@@ -1,110 +1,161 @@
-"""All of a card that matters for the rest of the game, and what filling a box does to it.
+"""The states of a card under one rule set, and what filling a box does to them.
 
-A state is one number: a bit for each filled box, and under those the upper total, capped at 63.
+A state's number has a bit for each filled box, and under those the upper total, capped where the bonus
+is paid. That and the jokers left are all that the points to come depend on.
 """
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from knobeln_events.game.card import Card
-from knobeln_events.game.rules import BONUS, BONUS_AT, BOXES, UPPER_BOXES, Box, points
+from knobeln_events import Box, Card, KnobelnError
+from knobeln_events.game.rules import DICE, KNOBELN, UPPER_BOXES, Rules
 
 from .handfuls import ROLLS, Indices, Values
 
-UPPER_TOTALS = BONUS_AT + 1
-STATES = 2 ** len(BOXES) * UPPER_TOTALS
-UPPER_STATES = 2 ** len(UPPER_BOXES) * UPPER_TOTALS  # those with no lower box filled
-POINTS = {box: [points(box, dice) for dice in ROLLS] for box in BOXES}
-
-# An entry is one way to fill one box.
-ENTRIES = [(box, value) for box in BOXES for value in sorted(set(POINTS[box]))]
-ENTRY = {entry: row for row, entry in enumerate(ENTRIES)}
-ENTRY_POINTS = np.array([[value] for _, value in ENTRIES], np.float32)
-
-# Entries that lead to the same state share a step. A lower box's points do not change the state.
-_STEP_OF = [(BOXES.index(box), value if box in UPPER_BOXES else 0) for box, value in ENTRIES]
-_STEPS = sorted(set(_STEP_OF))
-ENTRY_STEP = np.array([_STEPS.index(step) for step in _STEP_OF])
-_STEP_BIT = np.array([[UPPER_TOTALS << place] for place, _ in _STEPS])
-_STEP_UPPER = np.array([[value] for _, value in _STEPS])
+UPPER_SETS = 2 ** len(UPPER_BOXES)
 
 
-def _grouped(boxes: tuple[Box, ...]) -> tuple[Indices, Indices]:
-    """The different ways in which rolls fill these boxes, and each roll's way."""
-    by_roll = list(zip(*([ENTRY[box, value] for value in POINTS[box]] for box in boxes), strict=True))
-    ways = {way: row for row, way in enumerate(dict.fromkeys(by_roll))}
-    return np.array(list(ways)).T, np.array([ways[way] for way in by_roll])
+class StateSpace:
+    """An entry is one way to fill one box. Arrays have a row for each entry, and a column for each state."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.totals = rules.bonus_at + 1
+        self.size = 2**rules.rounds * self.totals
+
+        by_box = [
+            [(place, rules.points(box, dice)) for dice in ROLLS] for place, box in enumerate(rules.boxes)
+        ]
+        self.entries = sorted({entry for entries in by_box for entry in entries})
+        rows = {entry: row for row, entry in enumerate(self.entries)}
+        # By box and roll.
+        self.entry_of = np.array([[rows[entry] for entry in entries] for entries in by_box])
+        self.points = np.array([[points] for _, points in self.entries], np.float32)
+        self.highest_total = int(self.points[self.entry_of].max(axis=(1, 2)).sum()) + rules.bonus
+
+        # Entries that lead to the same state share a step. A lower box's points do not change the state.
+        steps = [
+            (self.totals << place, points * (place < len(UPPER_BOXES))) for place, points in self.entries
+        ]
+        different, self.step_of = _distinct_columns(np.array(steps).T)
+        self.step_bits, self.step_upper = different[:, :, None]
+
+        # Within a group of boxes many rolls score alike, which saves two thirds of the comparisons.
+        self._groups = list(map(_distinct_columns, np.split(self.entry_of, [3, 6])))
+
+    def number(self, card: Card) -> int:
+        filled = sum(1 << place for place, points in enumerate(card.boxes) if points is not None)
+        return filled * self.totals + min(card.upper, self.rules.bonus_at)
+
+    def turns_left(self, states: Indices) -> Indices:
+        return self.rules.rounds - np.bitwise_count(states // self.totals).astype(np.intp)
+
+    def with_lower_boxes(self, upper_states: Sequence[Sequence[int]]) -> Indices:
+        """Each column of states, repeated for every set of filled lower boxes."""
+        lower = np.arange(0, self.size, UPPER_SETS * self.totals)[:, None]
+        columns = np.array(upper_states).T
+        return np.reshape(columns[:, None] + lower, (len(columns), -1))
+
+    def entry_values(
+        self, solution: Values, states: Indices, jokers: Indices, foresight: float = 1
+    ) -> tuple[Values, Values]:
+        """Each entry's value without a joker and with one. What is not allowed is worth minus infinity."""
+        steps = Steps(self, states)
+        boxes, after_joker = (
+            steps.entry_values(solution[left, steps.next] * np.float32(foresight))
+            for left in (jokers, np.maximum(jokers - 1, 0))
+        )
+        after_joker[:, jokers == 0] = -np.inf
+        return boxes, after_joker
+
+    def best_entry(self, values: Values) -> Values:
+        """For each roll, the value of its best box."""
+        first, *others = (
+            values.take(ways, axis=0).max(axis=0).take(rolls, axis=0) for ways, rolls in self._groups
+        )
+        best: Values = first
+        for other in others:
+            np.maximum(best, other, out=best)
+        return best
 
 
-# Within a group many rolls score alike, which saves two thirds of the comparisons.
-_GROUPS = [_grouped(BOXES[:3]), _grouped(BOXES[3:6]), _grouped(BOXES[6:])]
+space_of = cache(StateSpace)
 
 
-def state_of(card: Card) -> int:
-    filled = sum(1 << place for place, value in enumerate(card.boxes) if value is not None)
-    return filled * UPPER_TOTALS + min(card.upper, BONUS_AT)
+class Steps:
+    """Where each step leads from each of these states."""
 
+    def __init__(self, space: StateSpace, states: Indices) -> None:
+        rules, upper = space.rules, states % space.totals
+        raised = np.minimum(upper + space.step_upper, rules.bonus_at)
+        self.next = ((states - upper) | space.step_bits) + raised
+        earned = (raised == rules.bonus_at) & (upper < rules.bonus_at)
+        self.bonus = earned * np.float32(rules.bonus)
+        self.bonus[states & space.step_bits != 0] = -np.inf  # the box is filled already
+        self.points = space.points
+        self._step_of = space.step_of
 
-@cache
-def upper_totals(filled: tuple[Box, ...]) -> frozenset[int]:
-    """Every total that these upper boxes can have."""
-    if not filled:
-        return frozenset({0})
-    return frozenset(total + value for total in upper_totals(filled[1:]) for value in set(POINTS[filled[0]]))
-
-
-@cache
-def alike_totals(upper_bits: int) -> dict[int, int]:
-    """For each upper total that these filled boxes can have, the total that stands in for it.
-
-    Totals play alike when the open boxes reach the bonus from both in the same ways. A bonus that
-    is out of reach plays like one that is paid.
-    """
-    filled = tuple(box for place, box in enumerate(UPPER_BOXES) if upper_bits >> place & 1)
-    to_come = sorted(upper_totals(tuple(box for box in UPPER_BOXES if box not in filled)))
-    stand_ins, alike = {0: BONUS_AT, len(to_come): BONUS_AT}, {}
-    for total in sorted({min(total, BONUS_AT) for total in upper_totals(filled)}):
-        alike[total] = stand_ins.setdefault(bisect_left(to_come, BONUS_AT - total), total)
-    return alike | {stand_in: stand_in for stand_in in alike.values()}
-
-
-class Filling:
-    """Where each box leads from a row of states."""
-
-    def __init__(self, states: Indices) -> None:
-        upper = states % UPPER_TOTALS
-        raised = np.minimum(upper + _STEP_UPPER, BONUS_AT)
-        self.next = ((states - upper) | _STEP_BIT) + raised
-        # Minus infinity where the box is filled already.
-        self.bonus = np.where((raised == BONUS_AT) & (upper < BONUS_AT), np.float32(BONUS), np.float32(0))
-        self.bonus[states & _STEP_BIT != 0] = -np.inf
-
-    def entries(self, later: Values) -> Values:
-        """Each entry's value, given those of the `next` states. A filled box is worth minus infinity."""
-        values: Values = (later + self.bonus).take(ENTRY_STEP, axis=0)
-        values += ENTRY_POINTS
+    def entry_values(self, later: Values | np.float32) -> Values:
+        """Each entry's value, given those of the `next` states."""
+        values: Values = (later + self.bonus).take(self._step_of, axis=0)
+        values += self.points
         return values
 
 
-def entry_values(
-    solution: Values, states: Indices, jokers: Indices, foresight: float = 1
-) -> tuple[Values, Values]:
-    """Each entry's value without a joker and with one. Where none is left, the second is minus infinity."""
-    filling = Filling(states)
-    boxes, after_joker = (
-        filling.entries(solution[left, filling.next] * np.float32(foresight))
-        for left in (jokers, np.maximum(jokers - 1, 0))
-    )
-    after_joker[:, jokers == 0] = -np.inf
-    return boxes, after_joker
+@cache
+def upper_totals(filled: int) -> frozenset[int]:
+    """Every total that the upper boxes with these bits can have."""
+    if not (face := filled.bit_length()):
+        return frozenset({0})
+    others = upper_totals(filled - (1 << face - 1))
+    return frozenset(total + face * count for total in others for count in range(DICE + 1))
 
 
-def best_entry(entries: Values) -> Values:
-    """For each roll, the value of its best box."""
-    first, *others = (entries.take(ways, axis=0).max(axis=0).take(rolls, axis=0) for ways, rolls in _GROUPS)
-    best: Values = first
-    for other in others:
-        np.maximum(best, other, out=best)
-    return best
+@cache
+def canonical_totals(filled: int, bonus_at: int) -> dict[int, int]:
+    """For each total that these upper boxes can have, the equivalent total that is solved in its place.
+
+    Totals are equivalent if the open boxes reach the bonus from both in the same ways. A bonus that
+    is out of reach is equivalent to one that is paid.
+    """
+    to_come = sorted(upper_totals(UPPER_SETS - 1 - filled))
+    first_of_kind, canonical = {0: bonus_at, len(to_come): bonus_at}, {}
+    for total in sorted({min(total, bonus_at) for total in upper_totals(filled)}):
+        canonical[total] = first_of_kind.setdefault(bisect_left(to_come, bonus_at - total), total)
+    return canonical | {total: total for total in canonical.values()}
+
+
+def described_card(filled: set[Box], upper: int, jokers: int, rules: Rules = KNOBELN) -> Card:
+    """A card that plays on like the one described. Raises if no card fits the description."""
+    if len(filled) == rules.rounds:
+        raise KnobelnError("Every box is filled, so no move is left. Leave one out of --filled.")
+    totals = upper_totals(sum(1 << place for place, box in enumerate(UPPER_BOXES) if box in filled))
+    if totals == {0} and upper:
+        raise KnobelnError(
+            "An upper total of {upper} needs filled upper boxes. Name them in --filled.", upper=upper
+        )
+    if upper not in totals:
+        nearest = min(sorted(totals), key=lambda total: abs(total - upper))
+        raise KnobelnError(
+            "The filled upper boxes cannot add up to {upper}. Their nearest possible total is {nearest}.",
+            upper=upper,
+            nearest=nearest,
+        )
+    card = Card.blank(rules, jokers)
+    for box in sorted(filled, key=rules.boxes.index):
+        card = card.filled(box, upper - card.upper)  # only the sum matters, so the first box gets it
+    return card
+
+
+def _distinct_columns(rows: Indices) -> tuple[Indices, Indices]:
+    """The different columns, and each column's place among them."""
+    columns = list(map(tuple, rows.T.tolist()))
+    places = {column: place for place, column in enumerate(dict.fromkeys(columns))}
+    return np.array(list(places)).T, np.array([places[column] for column in columns])
+
+
+def state_of(card: Card) -> int:  # until review has moved to expected_points
+    return space_of(card.rules).number(card)

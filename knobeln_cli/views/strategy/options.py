@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from knobeln_cli.strategy.solver.outlook import Option
+from knobeln_cli.strategy.solver.move_values import Option
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
 

@@ -40,7 +40,7 @@ def chances_lines(game: Game, chances: Chances) -> list[Text]:
 def no_choice(history: History) -> KnobelnError | None:
     """Why there is no move to advise on after the last of these lines."""
     game, line = history.game, history.lines[-1].number
-    if game.source.pad:
+    if not game.source.has_throws:
         return KnobelnError(
             "A score pad has no throws, so there is no move to judge. For the chances turn by turn, "
             "use: knobeln review"

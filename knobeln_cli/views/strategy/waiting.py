@@ -3,12 +3,13 @@
 from knobeln_cli.strategy.solver import cache
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.terminal import progress
+from knobeln_events.game.rules import JOKERS, KNOBELN, Rules
 
 
-def wait_for_solver(*, chances: bool = True) -> None:
+def wait_for_solver(rules: Rules = KNOBELN, jokers: int = JOKERS, *, chances: bool = True) -> None:
     """Show a progress bar if the solver has work to do. Advice for points alone needs no `chances`."""
     with progress(_("Solving the game, just this once")) as report:
-        cache.solution(report)
+        cache.solution(rules, jokers, report)
     if chances:
         with progress(_("Working out win chances, just this once")) as report:
-            cache.risk(report)
+            cache.risk(rules, jokers, report)

@@ -2,7 +2,6 @@
 
 import fcntl
 import functools
-import json
 import os
 import subprocess
 import sys
@@ -14,35 +13,50 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from knobeln_cli.strategy.solver import background, cache
-from tests.helpers import COMMAND
+from knobeln_cli.strategy.solver import background, cache, files
+from knobeln_events.game.rules import KNOBELN
+
+
+@pytest.fixture(autouse=True)
+def folder(solution, home, monkeypatch):
+    monkeypatch.delenv("KNOBELN_CACHE")
+    monkeypatch.setattr(cache, "_in_memory", {})
+    return home / "cache"
 
 
 @pytest.fixture
-def builds(solved_once, monkeypatch):
-    """Counts the builds, and spares their time."""
+def builds(solution, monkeypatch):
+    """Notes the jokers of each build, and spares its time."""
     made = []
-    monkeypatch.setattr(cache, "solve", lambda report: made.append(1) or solved_once[0])
+    monkeypatch.setattr(
+        cache, "solve", lambda _, jokers, report: made.append(jokers) or solution[: jokers + 1]
+    )
     return made
 
 
-def load():
-    return cache.load_solution(lambda done, total: None)
+def load(jokers=0):
+    """As a new process does."""
+    cache._in_memory.clear()
+    return cache.solution(KNOBELN, jokers)
 
 
-def test_the_solution_is_built_once(builds, solved_once):
-    load()
-    assert np.array_equal(load(), solved_once[0])
-    assert len(builds) == 1
+def test_only_the_layers_that_are_needed_are_built_and_only_once(builds, solution):
+    for jokers, layers in (1, 2), (1, 2), (0, 2), (3, 4), (2, 4):
+        assert np.array_equal(load(jokers), solution[:layers])
+    assert builds == [1, 3]
+
+
+def test_a_table_in_memory_grows_when_more_jokers_are_asked_for(builds):
+    assert [len(cache.solution(KNOBELN, jokers)) for jokers in (0, 1, 0)] == [1, 2, 2]
 
 
 @pytest.mark.parametrize(
     "harm",
     [lambda data: b"", lambda data: data[:-9], lambda data: data + b"x", lambda data: b"\x01" + data[1:]],
 )
-def test_a_damaged_solution_is_built_again(builds, home, harm):
+def test_a_damaged_solution_is_built_again(builds, folder, harm):
     load()
-    path = home / "cache" / "strategy.bin"
+    (path,) = folder.iterdir()
     sound = path.read_bytes()
     path.write_bytes(harm(sound))
     load()
@@ -56,29 +70,30 @@ def test_a_stale_solution_is_built_again(builds, monkeypatch):
     assert len(builds) == 2
 
 
-def test_a_folder_that_cannot_be_written_only_costs_the_build(builds, home, solved_once):
+def test_a_folder_that_cannot_be_written_only_costs_the_build(builds, home, solution):
     home.write_text("a file")
-    assert np.array_equal(load(), solved_once[0])
+    assert np.array_equal(load(), solution[:1])
 
 
-def test_a_second_builder_waits_for_the_first(builds, home, solved_once, monkeypatch):
-    (home / "cache").mkdir(parents=True)
-    lock = os.open(home / "cache", os.O_RDONLY)
-    fcntl.flock(lock, fcntl.LOCK_EX)
+def test_a_second_builder_waits_for_the_first(builds, folder, monkeypatch):
+    load()
+    (path,) = folder.iterdir()
+    path.rename("draft")
+    fcntl.flock(lock := os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)
 
     def finish(seconds):
-        (home / "cache" / "strategy.bin").hardlink_to(solved_once[1])
+        Path("draft").rename(path)
         os.close(lock)
 
-    monkeypatch.setattr(cache, "time", SimpleNamespace(monotonic=time.monotonic, sleep=finish))
-    assert (np.array_equal(load(), solved_once[0]), builds) == (True, [])
+    monkeypatch.setattr(files, "time", SimpleNamespace(monotonic=time.monotonic, sleep=finish))
+    load()
+    assert len(builds) == 1
 
 
-def test_a_suspended_builder_does_not_block_the_next(builds, home, monkeypatch):
-    (home / "cache").mkdir(parents=True)
-    lock = os.open(home / "cache", os.O_RDONLY)
-    fcntl.flock(lock, fcntl.LOCK_EX)
-    monkeypatch.setattr(cache, "_PATIENCE", 0.05)
+def test_a_suspended_builder_does_not_block_the_next(builds, folder, monkeypatch):
+    folder.mkdir(parents=True)
+    fcntl.flock(lock := os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)
+    monkeypatch.setattr(files, "_PATIENCE", 0.05)
     load()
     os.close(lock)
     assert len(builds) == 1
@@ -87,40 +102,47 @@ def test_a_suspended_builder_does_not_block_the_next(builds, home, monkeypatch):
 IN_BACKGROUND = """
 import sys
 from knobeln_cli.strategy.solver.background import start_solving
-start_solving()
+from knobeln_events.game.rules import KNOBELN
+start_solving(KNOBELN, 0)
 assert "numpy" not in sys.modules
 print("started", flush=True)
 input()
 """
 
 
-def test_the_background_builder_and_a_command_may_run_at_once(home, solved_once):
+def test_the_background_builder_makes_the_tables_that_a_game_needs(folder, solution, builds):
     Path("numpy.py").write_text("raise SystemExit('the working folder must not be imported from')")
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    wanted = {f"knobeln-0-{table}.bin" for table in files.TABLES}
     with subprocess.Popen([sys.executable, "-P", "-c", IN_BACKGROUND], **pipes) as game:
-        Path("elsewhere").mkdir()
-        advised = subprocess.check_output(
-            [*COMMAND, "advise", "13356", "--json"],
-            cwd="elsewhere",
-            env=os.environ | {"KNOBELN_HOME": str(home)},
-        )
         give_up = time.monotonic() + 120
-        while not (home / "cache" / "risk.bin").exists():  # which advise does not need
+        while {path.name for path in folder.glob("*")} != wanted:
             assert time.monotonic() < give_up
             time.sleep(0.05)
         assert game.communicate(b"\n") == (b"started\n", b"")
-    assert json.loads(advised)[0]["expected"] == 305.776
-    assert sorted(path.name for path in (home / "cache").iterdir()) == ["risk.bin", "strategy.bin"]
-    assert (home / "cache" / "strategy.bin").read_bytes() == solved_once[1].read_bytes()
+    assert (np.array_equal(load(), solution[:1]), builds) == (True, [])
 
 
-def test_the_background_builder_starts_once_and_ends_with_the_game(home, monkeypatch):
-    at_exit = []
-    monkeypatch.setattr(background, "atexit", SimpleNamespace(register=at_exit.append))
+@pytest.fixture
+def popen(monkeypatch):
     monkeypatch.setattr(subprocess, "Popen", popen := Mock())
     monkeypatch.setattr(background, "_start_builder", functools.cache(background._start_builder.__wrapped__))
-    background.start_solving()
-    background.start_solving()
+    return popen
+
+
+def test_the_background_builder_starts_once_and_ends_with_the_game(popen, monkeypatch):
+    at_exit = []
+    monkeypatch.setattr(background, "atexit", SimpleNamespace(register=at_exit.append))
+    background.start_solving(KNOBELN, 3)
+    background.start_solving(KNOBELN, 3)
     (stop,) = at_exit
     stop()
     assert (popen.call_count, popen.return_value.terminate.call_count) == (1, 1)
+
+
+def test_no_builder_starts_if_the_tables_are_there(popen, folder):
+    folder.mkdir(parents=True)
+    for table in files.TABLES:
+        (folder / f"knobeln-2-{table}.bin").touch()
+    background.start_solving(KNOBELN, 1)
+    assert not popen.called

@@ -8,16 +8,16 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from knobeln_cli.strategy.chances.estimates import points_to_come
 from knobeln_cli.strategy.chances.forecast import ranked_moves
-from knobeln_cli.strategy.chances.points_to_come import TOTALS, points_to_come
 from knobeln_cli.strategy.chances.win import chances_in, win_chances
 from knobeln_cli.strategy.solver import cache
-from knobeln_cli.strategy.solver.position import described_card
-from knobeln_cli.strategy.solver.rest import rest_of
 from knobeln_cli.strategy.solver.risk import spread_and_skew
-from knobeln_cli.strategy.solver.states import state_of
+from knobeln_cli.strategy.solver.states import described_card
+from knobeln_cli.strategy.solver.successors import State
 from knobeln_cli.strategy.view import View
 from knobeln_events import Box, Card, EnterPoints, Hold, NoteJoker, Resign, Score, Scored, audit, new_game
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import DATA, FOUR, dice, played, random_game, random_pad
 
 ENDINGS = DATA / "endings"
@@ -96,23 +96,23 @@ def test_a_pads_joker_counts_once_its_turn_is_over(solution):
 )
 def test_a_late_cards_distribution_has_the_solvers_mean(solution, boxes, upper, jokers):
     late = described_card(set(Box) - set(map(Box, boxes)), upper, jokers)
-    (odds,) = points_to_come([rest_of(late)])
-    assert (odds.sum(), odds @ np.arange(TOTALS)) == pytest.approx(
-        (1, solution[jokers, state_of(late)]), abs=1e-3
+    (odds,) = points_to_come([State.of(late)])
+    assert (odds.sum(), odds @ np.arange(len(odds))) == pytest.approx(
+        (1, cache.expected_points(late)), abs=1e-3
     )
 
 
 def test_an_empty_cards_bell_curve_has_the_known_mean_and_spread(solution):
     """The spreads are the standard deviations under best play, from a second implementation."""
     for jokers, known in enumerate([39.82, 36.43, 31.40, 26.89]):
-        (odds,) = points_to_come([rest_of(Card(jokers))])
-        mean = odds @ np.arange(TOTALS)
+        (odds,) = points_to_come([State.of(Card(jokers))])
+        mean = odds @ np.arange(len(odds))
         assert mean == pytest.approx(solution[jokers, 0], abs=0.2)
-        assert (odds @ (np.arange(TOTALS) - mean) ** 2) ** 0.5 == pytest.approx(known, rel=0.04)
+        assert (odds @ (np.arange(len(odds)) - mean) ** 2) ** 0.5 == pytest.approx(known, rel=0.04)
 
 
 def test_every_state_with_a_turn_left_has_a_spread(solution):
-    spread, skew = spread_and_skew(cache.risk()[:, solution > 0])
+    spread, skew = spread_and_skew(cache.risk(KNOBELN, 3)[:, solution > 0])
     assert spread.min() > 0.5 and spread.max() < 60 and np.isfinite(skew).all()
 
 

@@ -7,11 +7,12 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from knobeln_cli.strategy.solver.outlook import advice, outlook_at
-from knobeln_cli.strategy.solver.position import Position, described_card
-from knobeln_cli.strategy.solver.states import state_of, upper_totals
+from knobeln_cli.strategy.solver.cache import expected_points
+from knobeln_cli.strategy.solver.move_values import advice, move_values
+from knobeln_cli.strategy.solver.states import described_card, upper_totals
+from knobeln_cli.strategy.view import View, card_at_start
 from knobeln_events import Box, Hold, Roll, Rolled, Scored, decide, evolve, legal_moves, points
-from knobeln_events.game.rules import BOXES, UPPER_BOXES
+from knobeln_events.game.rules import KNOBELN, UPPER_BOXES
 from tests.helpers import DATA, random_game
 
 ADVICE = json.loads((DATA / "advice.json").read_text())
@@ -100,10 +101,10 @@ def filling(boxes, upper, jokers, dice):
 @pytest.mark.parametrize("jokers", [1, 3])
 def test_a_slow_solver_agrees_on_end_games(solution, boxes, upper, jokers):
     boxes = frozenset(map(Box, boxes))
-    card = described_card(set(BOXES) - boxes, upper, jokers)
-    assert solution[jokers, state_of(card)] == pytest.approx(throwing(boxes, upper, jokers, (), 1), abs=1e-3)
+    card = described_card(set(KNOBELN.boxes) - boxes, upper, jokers)
+    assert expected_points(card) == pytest.approx(throwing(boxes, upper, jokers, (), 1), abs=1e-3)
     for number in 1, 2, 3:
-        best = advice(Position(card, (1, 4, 4, 6, 6), number))[0]
+        best = advice(View(0, (card,), (1, 4, 4, 6, 6), number))[0]
         assert best.expected == pytest.approx(
             choosing(boxes, upper, jokers, (1, 4, 4, 6, 6), number), abs=1e-3
         )
@@ -115,7 +116,7 @@ def test_the_solvers_turn_is_the_rulebooks(solution):
     def worth(game, seat):
         card = game.cards[seat]
         if isinstance(game.last, Scored):
-            return card.total + float(solution[card.jokers, state_of(card)])
+            return card.total + expected_points(card)
         if game.throw_due:
             thrown = throws_of(5 - len(game.held))
             rolls = {
@@ -124,18 +125,17 @@ def test_the_solvers_turn_is_the_rulebooks(solution):
             return (
                 sum(ways * worth(evolve(game, roll), seat) for roll, ways in rolls.items()) / thrown.total()
             )
-        position, outlook = Position.of(game), outlook_for(card, game.joker_used)
-        return card.total + outlook.worth(position, outlook.best(position))
+        return card.total + turn_on(card_at_start(game)).each(game)[1].max().item()
 
     @cache
-    def outlook_for(card, joker_used):
-        return outlook_at(solution, Position(card, (), 3, joker_used))
+    def turn_on(card):
+        return move_values([card])[0]
 
     games = [after for number in range(4) for _, after in random_game(number)[0].game.steps()]
     choosing = [game for game in games if game.throws and not game.throw_due]
     assert {(game.throws, game.joker_used) for game in choosing} == {(1, 0), (2, 0), (3, 0), (3, 1)}
     for number, game in enumerate(choosing):
-        moves, values = outlook_for(game.card, game.joker_used).each(Position.of(game))
+        moves, values = turn_on(card_at_start(game)).each(game)
         solved = {move: float(value) for move, value in zip(moves, values, strict=True) if value > -np.inf}
         assert set(solved) == set(legal_moves(game))
         for move, value in solved.items():
@@ -146,18 +146,14 @@ def test_the_solvers_turn_is_the_rulebooks(solution):
 
 @pytest.mark.parametrize(("jokers", "chance"), [(0, 4.60), (1, 29.08)])
 def test_the_chance_of_a_yatzy(solution, jokers, chance):
-    card = described_card(set(BOXES) - {Box.YATZY}, 0, jokers)
-    assert solution[jokers, state_of(card)] / 50 * 100 == pytest.approx(chance, abs=0.005)
+    card = described_card(set(KNOBELN.boxes) - {Box.YATZY}, 0, jokers)
+    assert expected_points(card) / 50 * 100 == pytest.approx(chance, abs=0.005)
 
 
 def test_yatzy_solver_agrees_on_every_state_without_jokers(solution):
     peer = pytest.importorskip("yatzy_solver", reason="the extra 'peers' is not installed")
     solver = peer.Solver.build(peer.Variant("american+no-bonus"))
-    states = {
-        (filled, min(total, 63))
-        for filled in range(2**13 - 1)
-        for total in upper_totals(tuple(box for place, box in enumerate(UPPER_BOXES) if filled >> place & 1))
-    }
+    states = {(filled, min(total, 63)) for filled in range(2**13 - 1) for total in upper_totals(filled % 64)}
     filled, upper = np.array(sorted(states)).T
     theirs = solver.state_values(
         filled.astype(np.uint32), upper.astype(np.uint16), np.zeros(len(filled), bool)
