@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from knobeln_cli.analysis.reading import STDIN
-from knobeln_cli.play.consoles.console import open_console
+from knobeln_cli.play.consoles import open_console
 from knobeln_events import KnobelnError
 from knobeln_events.verify.history import History
 

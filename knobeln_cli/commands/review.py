@@ -73,7 +73,7 @@ def _review_one(file: Path, options: Options) -> int:
     found = read(file)
     history = sound_part(found, options.as_json)
     player = named_player(options.player, history.game)
-    wait_for_solver()
+    wait_for_solver(history.game.rules, history.game.start.jokers)
     review = review_log(history)
     if options.as_json:
         terminal.show_json(review_json(review, player, found.fault))

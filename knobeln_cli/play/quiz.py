@@ -25,7 +25,7 @@ _MOST_QUESTIONS = 5
 
 
 def quiz(history: History, seats: Collection[int], console: Console) -> None:
-    wait_for_solver()
+    wait_for_solver(history.game.rules, history.game.start.jokers)
     review = review_log(history)
     players = [review.players[seat] for seat in seats]
     mistakes = [decision for player in players for decision in player.costliest]

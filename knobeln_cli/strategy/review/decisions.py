@@ -8,7 +8,6 @@ from msgspec.structs import asdict
 from knobeln_cli.strategy.chances.forecast import DIGITS, Forecast, forecasts
 from knobeln_cli.strategy.chances.race import race_in
 from knobeln_cli.strategy.chances.win import Chances, chances_in
-from knobeln_cli.strategy.solver.position import Position
 from knobeln_events import Game, Move
 from knobeln_events.verify.history import History
 from knobeln_events.verify.timeline import Timeline
@@ -106,12 +105,12 @@ def mistakes_by(game: Game) -> list[dict[Kind, float] | None]:
 
 
 def _decision(played: Played, turn: Forecast) -> Decision:
-    position = Position.of(played.game)
-    best, win = turn.best(position), turn.win(position, played.move)
+    game = played.game
+    best, win = turn.best(game), turn.win(game, played.move)
     return Decision(
         **asdict(played),
         best=best,
-        win_loss=round(turn.win(position, best) - win, DIGITS),
+        win_loss=round(turn.win(game, best) - win, DIGITS),
         exact=turn.race.exact,
-        right_risk=played.loss > 0 and win > turn.win(position, played.best_for_points),
+        right_risk=played.loss > 0 and win > turn.win(game, played.best_for_points),
     )

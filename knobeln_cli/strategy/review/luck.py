@@ -5,11 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from knobeln_cli.strategy.chances.race import card_at_start
-from knobeln_cli.strategy.solver import cache
-from knobeln_cli.strategy.solver.outlook import outlooks
-from knobeln_cli.strategy.solver.position import Position
-from knobeln_cli.strategy.solver.states import state_of
+from knobeln_cli.strategy.solver.cache import expected_points
+from knobeln_cli.strategy.solver.move_values import move_values
+from knobeln_cli.strategy.view import card_at_start
 from knobeln_events import Card, Game, Held, Hold, JokerUsed, Move, Roll, Rolled, Score, Scored, UseJoker
 from knobeln_events.game.rules import Dice
 from knobeln_events.verify.referee import move_behind
@@ -91,28 +89,27 @@ class Split(Struct):
 
 def split_totals(game: Game, lines: Sequence[int]) -> list[Split]:
     """`lines` has the number of each line that stands."""
-    solution, blank = cache.solution(), Card.blank(game.rules, game.start.jokers)
-    par = float(solution[blank.jokers, state_of(blank)])
+    par = expected_points(Card.blank(game.rules, game.start.jokers))
     splits = [
         Split(name, game.totals[seat], par, par, _unjudged(game, seat))
         for seat, name in enumerate(game.names)
     ]
     steps = game.steps() if game.source.has_throws else []
     cards = list(dict.fromkeys(card_at_start(after) for _before, after in steps if after.throws))
-    turns = dict(zip(cards, outlooks(solution, cards), strict=True))
+    turns = dict(zip(cards, move_values(cards), strict=True))
     for step, (before, after) in enumerate(steps, 1):
         if not isinstance(after.last, Rolled | Held | JokerUsed | Scored):
             continue
         move = None if isinstance(after.last, Rolled) else move_behind(before, after.last)
         seen = before if move else after
-        mover, outlook, position = splits[seen.seat], turns[card_at_start(seen)], Position.of(seen)
-        best = outlook.best(position)
-        worth = outlook.worth(position, move or best)
+        mover, values = splits[seen.seat], turns[card_at_start(seen)]
+        best = values.best(seen)
+        worth = values.worth(seen, move or best)
         change = seen.card.total + worth - mover.expected
         mover.expected += change
         if move:
             boxes = seen.card.open_boxes if isinstance(move, UseJoker) else ()
-            gain = worth - max((outlook.worth(position, Score(box)) for box in boxes), default=worth)
+            gain = worth - max((values.worth(seen, Score(box)) for box in boxes), default=worth)
             move = Roll() if move == Hold(()) else move
             mover.moves.append(Played(step, lines[step], seen, change, move, best, gain))
         else:

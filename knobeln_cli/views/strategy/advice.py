@@ -18,7 +18,7 @@ _HINTED = 3
 
 def hint(game: Game, idea: Move | None = None) -> list[Text]:
     """The best moves after a throw, and one's own idea, which must be legal. At most five lines."""
-    wait_for_solver()
+    wait_for_solver(game.rules, game.start.jokers)
     moves, width = ranked_moves(game), terminal.width()
     own = find_move(moves, idea) if idea else None
     lines = moves_grid(moves, game.card.total, _HINTED, width, own)
@@ -73,7 +73,7 @@ def coaching(game: Game, move: Move) -> list[str]:
     """The coach's question about a move, if it has one. It measures against the best move for winning."""
     if not game.throws or game.throw_due:
         return []
-    wait_for_solver()
+    wait_for_solver(game.rules, game.start.jokers)
     moves = ranked_moves(game)
     best, own = moves[0], find_move(moves, move)
     if own is None:
