@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from knobeln_cli.strategy.view import View
-from knobeln_cli.strategy.view import card_at_start as card_at_start
+from knobeln_cli.strategy.view import View, card_at_start
 from knobeln_events import Card, Game
 
 # With two players the last two rounds are solved exactly. With more, only the last turn is.

@@ -155,7 +155,3 @@ def _distinct_columns(rows: Indices) -> tuple[Indices, Indices]:
     columns = list(map(tuple, rows.T.tolist()))
     places = {column: place for place, column in enumerate(dict.fromkeys(columns))}
     return np.array(list(places)).T, np.array([places[column] for column in columns])
-
-
-def state_of(card: Card) -> int:  # until review has moved to expected_points
-    return space_of(card.rules).number(card)
