@@ -37,13 +37,12 @@ def quiz(history: History, seats: Collection[int], console: Console) -> None:
             better.append(_ask(history.until(review.steps[decision.step - 1].line), decision, title, console))
     notes = unjudged_notes(players)
     if better:
-        notes.append(
-            _(
-                "You chose better than in the game {better} of {count} times.",
-                better=sum(better),
-                count=len(better),
-            )
+        score = _(
+            "You chose better than in the game {better} of {count} times.",
+            better=sum(better),
+            count=len(better),
         )
+        notes.append(score)
     elif not asked and not all(player.unjudged for player in players):
         notes.append(_("There is no mistake to retry. To play on from any line, add --line."))
     terminal.show(notes)

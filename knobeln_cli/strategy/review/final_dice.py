@@ -21,7 +21,9 @@ def only_final_dice(game: Game, seat: int) -> bool:
     rethrown = _rethrown(game, seat)
     filled = game.rules.rounds - len(game.cards[seat].open_boxes)
     ended = [rethrown[round] for round in rethrown if round <= filled]
-    return _chance_of_at_least(ended.count(False), len(ended)) < _FALSE_ALARM
+    turns, keeps = len(ended), _KEEPS_FIRST_THROW
+    at_least = range(ended.count(False), turns + 1)
+    return sum(comb(turns, n) * keeps**n * (1 - keeps) ** (turns - n) for n in at_least) < _FALSE_ALARM
 
 
 def rounds_typed_in_full(game: Game, seat: int) -> set[int]:
@@ -38,8 +40,3 @@ def _rethrown(game: Game, seat: int) -> dict[int, bool]:
         elif before.seat == seat and isinstance(after.last, JokerUsed):
             del seen[before.round]
     return {round: len(dice) > 1 for round, dice in seen.items()}
-
-
-def _chance_of_at_least(single: int, turns: int) -> float:
-    keeps = _KEEPS_FIRST_THROW
-    return sum(comb(turns, n) * keeps**n * (1 - keeps) ** (turns - n) for n in range(single, turns + 1))

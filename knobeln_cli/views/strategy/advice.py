@@ -37,7 +37,7 @@ def moves_grid(
     moves: Sequence[RankedMove], banked: int, count: int, width: int, own: RankedMove | None = None
 ) -> list[Text]:
     """A heading and `count` moves. The best for points and one's own are always among them."""
-    best, for_points = moves[0], _for_points(moves)
+    best, for_points = moves[0], min(moves, key=lambda move: move.loss)
     wanted = list(dict.fromkeys([best, for_points, own or best, *moves]))[:count]
     labels = {for_points: _("best for points"), best: _("best for winning")} if _differ(moves) else {}
     if own:
@@ -78,34 +78,26 @@ def coaching(game: Game, move: Move) -> list[str]:
     best, own = moves[0], find_move(moves, move)
     if own is None:
         return []
+    name = move_text(best.move)
     if own.win_loss >= BIG_WIN_LOSS:
-        return [
-            _(
-                "That wins {chance} of the time, and {best} wins {better}. Play it anyway?",
-                chance=chance_text(own.win, own.exact, 0),
-                best=move_text(best.move),
-                better=chance_text(best.win, best.exact, 0),
-            )
-        ]
-    if (loss := best.expected - own.expected) >= BIG_LOSS:
-        return [
-            _(
-                "That costs {loss} points against {best}. Play it anyway?",
-                loss=decimal(loss),
-                best=move_text(best.move),
-            )
-        ]
-    return []
+        chance, better = (chance_text(each.win, each.exact, 0) for each in (own, best))
+        cost = _(
+            "That wins {chance} of the time, and {best} wins {better}.",
+            chance=chance,
+            best=name,
+            better=better,
+        )
+    elif (loss := best.expected - own.expected) >= BIG_LOSS:
+        cost = _("That costs {loss} points against {best}.", loss=decimal(loss), best=name)
+    else:
+        return []
+    return [cost + " " + _("Play it anyway?")]
 
 
 def find_move(moves: Sequence[RankedMove], move: Move) -> RankedMove | None:
     """A move's entry, in whatever order its dice were typed. None if it is not among them."""
     text = str(Hold(tuple(sorted(move.dice))) if isinstance(move, Hold) else move)
     return next((each for each in moves if str(each.move) == text), None)
-
-
-def _for_points(moves: Sequence[RankedMove]) -> RankedMove:
-    return min(moves, key=lambda move: move.loss)
 
 
 def _differ(moves: Sequence[RankedMove]) -> bool:

@@ -1,6 +1,7 @@
 """A review in words: luck and skill, told apart."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from knobeln_cli.strategy.review.decisions import SMALL_LOSS, Decision, GameReview, Review
 from knobeln_cli.strategy.review.luck import Moment
@@ -46,29 +47,18 @@ def figures(game: Game, reviews: Sequence[Review]) -> list[list[str]]:
     complete, with_risks = _complete(game, reviews), any(map(_risked, reviews))
     columns = {_("par"): True, _("luck"): True, _("mistakes"): True, _("risks"): with_risks}
     columns |= {_("expected"): not complete, _("total"): complete or game.over or not game.source.has_throws}
-    rows = [["", *(heading for heading, shown in columns.items() if shown)]]
+    rows = [["", *compress(columns, columns.values())]]
     for review in reviews:
         (par, luck, lost), risked = review.figures(1), _risked(review)
-        cells = [
-            decimal(luck, signed=True),
-            decimal(risked - lost),
-            decimal(-risked),
-            decimal(review.expected),
-        ]
+        cells = [decimal(luck, signed=True), *map(decimal, (risked - lost, -risked, review.expected))]
         cells = [decimal(par), *([_UNKNOWN] * len(cells) if review.unjudged else cells), str(review.total)]
-        rows.append(
-            [review.name, *(cell for cell, shown in zip(cells, columns.values(), strict=True) if shown)]
-        )
+        rows.append([review.name, *compress(cells, columns.values())])
     return rows
 
 
 def explanation(game: Game, reviews: Sequence[Review] = ()) -> str:
-    parts = [
-        _(
-            "Par is the mean total under best play. Luck is what the throws added, "
-            "mistakes what the moves cost."
-        )
-    ]
+    parts = [_("Par is the mean total under best play.")]
+    parts.append(_("Luck is what the throws added, mistakes what the moves cost."))
     if any(map(_risked, reviews)):
         parts.append(_("Risks are points given up for a better chance to win."))
     if not game.over:

@@ -1,5 +1,7 @@
 """A review for other programs."""
 
+from itertools import takewhile
+
 from knobeln_cli.strategy.review.decisions import Decision, GameReview, Review
 from knobeln_cli.strategy.review.luck import Moment
 from knobeln_cli.views.logs.verdict import fault_json
@@ -9,12 +11,13 @@ _LISTED = 3
 
 
 def review_json(review: GameReview, player: str | None, fault: Fault | None) -> dict[str, object]:
+    exact = list(takewhile(lambda step: step.chances.exact, reversed(review.steps)))
     return {
         "finished": review.game.finished,
         "players": [_player(each) for each in review.players if player in (None, each.name)],
         "fault": fault_json(fault),
         "chances": [{"line": step.line, "win": step.chances.win} for step in review.steps],
-        "exact_from": _exact_from(review),
+        "exact_from": exact[-1].line if exact else None,
         "turning_points": [
             {
                 "line": point.line,
@@ -26,16 +29,6 @@ def review_json(review: GameReview, player: str | None, fault: Fault | None) -> 
             for point in review.turning_points
         ],
     }
-
-
-def _exact_from(review: GameReview) -> int | None:
-    """The line from which on every chance is exact."""
-    line = None
-    for step in reversed(review.steps):
-        if not step.chances.exact:
-            break
-        line = step.line
-    return line
 
 
 def _player(review: Review) -> dict[str, object]:

@@ -1,7 +1,6 @@
 """A game as a story of chances: a small chart, and the lines at which it turned."""
 
 from collections.abc import Sequence
-from typing import assert_never
 
 from knobeln_cli.strategy.review.decisions import GameReview
 from knobeln_cli.strategy.review.turning_points import Step, TurningPoint
@@ -69,22 +68,13 @@ def turning_text(point: TurningPoint, steps: Sequence[Step]) -> str:
 
 def _cause(point: TurningPoint, before: Step, after: Step) -> str:
     event = after.game.last
-    match point.by:
-        case "throw":
-            return _("A throw: {dice}.", dice=after.game.dice)
-        case "choice":
-            move = move_behind(before.game, event)
-            assert move is not None
-            return _("A choice: {move}.", move=move_in_words(move))
-        case "turn":
-            assert isinstance(event, Scored)
-            return _("A turn: {points} in {box}.", points=event.points, box=event.box)
-        case "correction":
-            return _("A correction.")
-        case "resignation":
-            return _("A resignation.")
-        case _:
-            assert_never(point.by)
+    if point.by == "choice" and (move := move_behind(before.game, event)):
+        return _("A choice: {move}.", move=move_in_words(move))
+    if isinstance(event, Scored):
+        return _("A turn: {points} in {box}.", points=event.points, box=event.box)
+    if point.by == "throw":
+        return _("A throw: {dice}.", dice=after.game.dice)
+    return _("A resignation.") if point.by == "resignation" else _("A correction.")
 
 
 def _bars(shares: Sequence[float], height: int) -> list[str]:
