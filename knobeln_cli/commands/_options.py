@@ -1,7 +1,8 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from os.path import isdir
 from pathlib import Path
 from typing import Any
 
@@ -26,12 +27,8 @@ class GameType(click.Path):
     ) -> list[CompletionItem]:
         names = []
         with suppress(KnobelnError):
-            names = [
-                path.stem
-                for path in saved_games()
-                if path.stem.startswith(incomplete) and path.stem.isprintable()
-            ]
-        return _or_file(sorted(names), incomplete)
+            names = sorted(path.stem for path in saved_games() if path.stem.isprintable())
+        return _or_file(names, incomplete)
 
 
 class BotType(click.types.StringParamType):
@@ -43,23 +40,18 @@ class BotType(click.types.StringParamType):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
-        return _or_file([level for level in LEVELS if level.startswith(incomplete.lower())], incomplete)
+        return _or_file(LEVELS, incomplete)
 
 
-def _or_file(names: Sequence[str], incomplete: str) -> list[CompletionItem]:
-    return [CompletionItem(name) for name in names] or [CompletionItem(incomplete, type="file")]
+def _or_file(names: Iterable[str], incomplete: str) -> list[CompletionItem]:
+    fitting = [CompletionItem(name) for name in names if name.lower().startswith(incomplete.lower())]
+    return fitting or [CompletionItem(incomplete, type="file")]
 
 
 def files_of(games: Sequence[Path]) -> list[Path]:
     """A folder stands for its logs."""
-    return [file for game in games for file in (logs_in(game) if _is_folder(game) else [game])]
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False  # reading it will name the cause
+    # Not `Path.is_dir`, which raises where reading the file would name the cause.
+    return [file for game in games for file in (logs_in(game) if isdir(game) else [game])]  # noqa: PTH112
 
 
 GAME = GameType()

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.play.consoles.console import open_console
+from knobeln_cli.play.consoles import open_console
 from knobeln_cli.play.evening import play_evening
 from knobeln_cli.play.exits import Leave
 from knobeln_cli.play.setup import ask_names, ask_source

@@ -1,19 +1,20 @@
-from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from knobeln_cli.analysis.reading import STDIN
-from knobeln_cli.play.consoles.console import Console, open_console
+from knobeln_cli.play.consoles import open_console
+from knobeln_cli.play.consoles.console import Console
 from knobeln_cli.play.evening import play_evening
 from knobeln_cli.play.exits import Leave
-from knobeln_cli.strategy.players.bot import Bot, seated_bots
+from knobeln_cli.strategy.players.bot import seated_bots
 from knobeln_cli.strategy.players.own_bots import is_bot_file
 from knobeln_cli.userdata.saved_games import latest_unfinished, new_log
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.play.ending import result, resume_command
-from knobeln_events import Audit, KnobelnError, Log, Player
+from knobeln_events import Audit, KnobelnError, Log
 from knobeln_events.errors import FaultyLog
 from knobeln_events.sentence import N_
 from knobeln_events.verify.history import History
@@ -71,7 +72,10 @@ def command(
         if log.set_aside:
             console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
         if not log.game.source.live:
-            _tell_of_unknown_levels(log.game.start.players, seated, console)
+            for player, bot in zip(log.game.start.players, seated, strict=True):
+                if player.bot and not bot:
+                    note = N_("There is no level {level}, so you play for {player}.")
+                    console.tell(_(note, level=player.bot, player=player.name))
             return play_evening(log, console, seated, bots, coached=coach)
         from knobeln_cli.live.live_game import resume_live
 
@@ -84,29 +88,11 @@ def _has_seat(history: History) -> bool:
     return has_seat(history.game.start)
 
 
-def _tell_of_unknown_levels(players: Sequence[Player], bots: Sequence[Bot | None], console: Console) -> None:
-    for player, bot in zip(players, bots, strict=True):
-        if player.bot and not bot:
-            console.tell(
-                _(
-                    "There is no level {level}, so you play for {player}.",
-                    level=player.bot,
-                    player=player.name,
-                )
-            )
-
-
 def _offer_new_file(game: Path, found: Audit, console: Console) -> None:
     line = sound_part(found).lines[-1].number
-    try:
+    with suppress(Leave):
         if console.interactive and console.confirm(_("Go on from line {line} in a new file?", line=line)):
             return
-    except Leave:
-        pass
-    command = f"{resume_command(game)} --log NEW.jsonl"
+    complaint = N_("Nothing was changed. To go on from line {line} in a new file: {command}")
     kind = FaultyLog if found.fault else KnobelnError
-    raise kind(
-        N_("Nothing was changed. To go on from line {line} in a new file: {command}"),
-        line=line,
-        command=command,
-    )
+    raise kind(complaint, line=line, command=f"{resume_command(game)} --log NEW.jsonl")

@@ -47,7 +47,7 @@ def local_seats(
         for bot, level in zip(bots, levels, strict=True)
     ]
     if console.interactive and recorder.game.source.has_throws:
-        start_solving()  # anyone may ask for a hint
+        start_solving(recorder.game.rules, recorder.game.start.jokers)  # anyone may ask for a hint
     return lambda: seats[recorder.game.seat]()
 
 
@@ -55,7 +55,7 @@ def _choose(bot: Bot, level: Level | None, game: Game) -> Move:
     if level and not game.throw_due:
         from knobeln_cli.views.strategy.waiting import wait_for_solver
 
-        wait_for_solver(chances=level.plays_to_win)
+        wait_for_solver(game.rules, game.start.jokers, chances=level.plays_to_win)
     try:
         return bot_move(bot, game)
     except KnobelnError as error:

@@ -2,14 +2,7 @@
 
 from knobeln_cli.views.base.language import _, say, title
 from knobeln_cli.views.base.text import Text, glossary, paragraphs
-from knobeln_events.game.rules import (
-    DICE,
-    FEWEST_PLAYERS,
-    MOST_ON_A_PAD,
-    MOST_PLAYERS,
-    THROWS,
-    Rules,
-)
+from knobeln_events.game.rules import DICE, FEWEST_PLAYERS, MOST_ON_A_PAD, MOST_PLAYERS, THROWS, Rules
 
 from .boxes import SHORT_NAMES
 

@@ -16,12 +16,7 @@ from knobeln_events.verify.history import History
 
 def result(history: History, path: Path, width: int) -> list[Text]:
     game = history.game
-    lines = [
-        *card(game, width),
-        Text(outcome(game), "good"),
-        ranking(game),
-        *whereabouts(history, path),
-    ]
+    lines = [*card(game, width), Text(outcome(game), "good"), ranking(game), *whereabouts(history, path)]
     if seed := game.start.seed:
         lines.append(Text(_("The same dice again: {command}", command=f"--seed {_quoted(seed)}")))
     if not game.source.has_throws:
@@ -49,10 +44,7 @@ def whereabouts(history: History, path: Path) -> list[Text]:
 
 def farewell(history: History, path: Path, bot_files: Sequence[str] = ()) -> list[Text]:
     command = resume_command(path) + "".join(f" --bot {_quoted(file)}" for file in bot_files)
-    return [
-        Text(_("The game is saved. Go on with: {command}", command=command)),
-        _receipt(history),
-    ]
+    return [Text(_("The game is saved. Go on with: {command}", command=command)), _receipt(history)]
 
 
 def after_resigning(history: History, path: Path, *, done: bool) -> list[Text]:
@@ -77,9 +69,7 @@ def _quoted(argument: str) -> str:
     """As the user's shell needs it. Windows knows no single quotes."""
     if re.fullmatch(r"[\w./-]+", argument):
         return argument
-    if sys.platform == "win32":
-        return f'"{argument}"'
-    return shlex.quote(argument)
+    return f'"{argument}"' if sys.platform == "win32" else shlex.quote(argument)
 
 
 def _receipt(history: History) -> Text:

@@ -71,7 +71,7 @@ def test_a_rematch_has_new_dice_and_a_free_file_and_the_computer_keeps_its_playe
 
 def test_the_solver_starts_with_a_game_at_a_terminal(monkeypatch):
     started = []
-    monkeypatch.setattr(seats, "start_solving", lambda: started.append(pad))
+    monkeypatch.setattr(seats, "start_solving", lambda rules, jokers: started.append(pad))
     for pad in False, True:
         log = SimpleNamespace(game=given(pad=pad))
         for interactive in False, True:
