@@ -4,16 +4,18 @@ from typing import TYPE_CHECKING
 
 import click
 
+from knobeln_cli.live.addresses import is_loopback
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
+from knobeln_cli.views.play import club as view
 
 from ._club_card import club_option, required
 from ._help import help_lines
 from ._options import json_option, language_option
 
 if TYPE_CHECKING:
-    from knobeln_cli.live.club.folder import ClubFolder
-    from knobeln_cli.live.club.settings import Settings
+    from knobeln_cli.live.club.organiser.folder import ClubFolder
+    from knobeln_cli.live.club.organiser.settings import Settings
 
 _FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)
 _PORT = click.IntRange(0, 65535)
@@ -74,7 +76,7 @@ def serve(folder: Path, number: int | None) -> None:
     Example:
       knobeln club serve ourclub
     """
-    from knobeln_cli.live.club import server
+    from knobeln_cli.live.club.organiser import server
 
     def ready(settings: "Settings") -> None:
         terminal.show([_("The club is open at {server}", server=settings.servers[(number or 1) - 1])])
@@ -93,9 +95,7 @@ def add(folder: Path, members: Sequence[str]) -> None:
     Example:
       knobeln club add ourclub Cleo
     """
-    from knobeln_cli.views.play.club import cards_written
-
-    terminal.show(cards_written(_club(folder).add(members)))
+    terminal.show(view.cards_written(_club(folder).add(members)))
 
 
 @command.command()
@@ -143,16 +143,14 @@ def games(card: Path | None, as_json: bool) -> None:
     Example:
       knobeln club games --club Anna.card
     """
-    from knobeln_cli.live.club.games import list_games
-    from knobeln_cli.live.club.member_card import read_card
-    from knobeln_cli.views.play.club import club_game_json, club_games
+    from knobeln_cli.live.club.archive.games import list_games
 
     with terminal.progress(_("Reading games")) as report:
-        found = list_games(read_card(required(card)), report)
+        found = list_games(required(card), report)
     if as_json:
-        terminal.show_json([club_game_json(game) for game in found])
+        terminal.show_json([view.club_game_json(game) for game in found])
     else:
-        terminal.show(club_games(found))
+        terminal.show(view.club_games(found))
 
 
 @command.command()
@@ -168,25 +166,20 @@ def fetch(folder: Path, card: Path | None) -> None:
     Example:
       knobeln club fetch --out season --club Anna.card
     """
-    from knobeln_cli.live.club.games import fetch_games
-    from knobeln_cli.live.club.member_card import read_card
-    from knobeln_cli.views.play.club import disputed, fetched
+    from knobeln_cli.live.club.archive.games import fetch_games
 
     with terminal.progress(_("Reading games")) as report:
-        found, written = fetch_games(read_card(required(card)), folder, report)
-    terminal.show(fetched(found, written))
-    terminal.complain(*(disputed(game, folder) for game in found if game.versions > 1))
+        found, written = fetch_games(required(card), folder, report)
+    terminal.show(view.fetched(found, written))
+    terminal.complain(*(view.disputed(game, folder) for game in found if game.versions > 1))
 
 
 def _club(folder: Path) -> "ClubFolder":
-    from knobeln_cli.live.club.folder import ClubFolder
+    from knobeln_cli.live.club.organiser.folder import ClubFolder
 
     return ClubFolder(folder)
 
 
 def _show_set_up(club: "ClubFolder", settings: "Settings") -> None:
-    from knobeln_cli.live.addresses import is_loopback
-    from knobeln_cli.views.play.club import cards_written, where_to_serve
-
-    terminal.show(cards_written([club.card_file(name) for name in settings.members]))
-    terminal.show(where_to_serve(club.path, settings.servers, local_only=is_loopback(settings.listen)))
+    terminal.show(view.cards_written([club.card_file(name) for name in settings.members]))
+    terminal.show(view.where_to_serve(club.path, settings.servers, local_only=is_loopback(settings.listen)))

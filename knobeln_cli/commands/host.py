@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from knobeln_cli.play.consoles.console import open_console
+from knobeln_cli.play.consoles import open_console
 from knobeln_events import KnobelnError
 from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS
 
@@ -45,8 +45,7 @@ def command(
     direct = _typed("listen") or _typed("port")
     if direct and _typed("card"):
         raise KnobelnError("At a club the host listens on no port. Leave out --listen and --port, or --club.")
-    where = (listen, port) if direct or card is None else card
-    return host_game(open_console(), name, seats, jokers, where, log_file)
+    return host_game(open_console(), name, seats, jokers, None if direct else card, (listen, port), log_file)
 
 
 def _typed(option: str) -> bool:

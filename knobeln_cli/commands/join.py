@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from knobeln_cli.play.consoles.console import open_console
+from knobeln_cli.play.consoles import open_console
 
 from ._club_card import club_option
 from ._options import language_option, log_option

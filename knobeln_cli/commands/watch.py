@@ -62,7 +62,7 @@ def _state(path: Path) -> tuple[int, int] | None:
 
 
 def _from_club(card: Path, id: str) -> Iterator[Audit]:
-    from knobeln_cli.live.club.follow import follow
+    from knobeln_cli.live.club.archive.follow import follow
 
     history = None
     with closing(follow(card, id)) as batches:

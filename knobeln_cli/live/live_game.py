@@ -15,86 +15,83 @@ from knobeln_events.storage.journal import Journal
 from knobeln_events.verify.history import History
 
 from . import transports
-from .conversation import NoSeat
-from .network import Network
+from .connection import NoSeat
 from .protocol.guest import Guest
 from .protocol.host import Host
-from .runner import Runner
-from .seat_file import Notes, SeatFile
+from .runner import Network, Runner
+from .seat_file import SavedSeat, SeatFile
 from .session import settle, take_part
 
 
 def host_game(
-    console: Console, name: str, seats: int, jokers: int, where: tuple[str, int] | Path, log_file: Path | None
+    console: Console,
+    name: str,
+    seats: int,
+    jokers: int,
+    card: Path | None,
+    listen: tuple[str, int],
+    log_file: Path | None,
 ) -> int:
+    """With a card the game is at that club, and otherwise the host listens at this address and port."""
     name, key = validate_name(name), own_key()
     _check_new(log_file)
-    with closing(transports.for_host(where)) as transport:
-        seat = SeatFile.create(name, **transport.notes)
-        host, runner = Host(key, seat.notes), Runner(seat, None, log_file)
-        host.open_lobby(seats, partial(new_game, jokers=jokers))
+    with closing(transports.for_host(card, (*listen, ""))) as transport:
+        seat = SeatFile.create(name, **transport.route)
+        runner = Runner(Host(key, seat.saved), seat, log_file=log_file)
+        runner.peer.open_lobby(seats, partial(new_game, jokers=jokers))
         try:
             terminal.show(transport.invitation)
-            return take_part(console, transport.run(runner, host), runner, host, seat)
+            return take_part(console, transport, runner)
         finally:
             seat.close(discard=runner.log is None)
 
 
 def join_game(console: Console, invite: str, name: str, card: Path | None, log_file: Path | None) -> int:
-    with closing(transports.for_guest(invite, card)) as transport:
+    with closing(transports.for_guest(card, invite)) as transport:
         name, key = validate_name(name), own_key()
         _check_new(log_file)
-        earlier = SeatFile.invited(transport.invite, name)
-        seat = earlier or SeatFile.create(name, **transport.notes)
-        guest, runner = Guest(key, seat.notes), Runner(seat, None, log_file)
+        earlier = SeatFile.invited(str(transport.route["invite"]), name)
+        seat = earlier or SeatFile.create(name, **transport.route)
+        runner = Runner(Guest(key, seat.saved), seat, log_file=log_file)
         try:
-            if seat.notes.line:
+            if seat.saved.line:
                 raise KnobelnError("You have a seat in this game already. Go on with: knobeln resume")
-            return take_part(console, transport.run(runner, guest), runner, guest, seat)
+            return take_part(console, transport, runner)
         finally:
-            never_seated = not earlier and guest.host is None
-            turned_away = isinstance(runner.failure, NoSeat) and not guest.signed_start
+            never_seated = not earlier and runner.peer.host is None
+            turned_away = isinstance(runner.failure, NoSeat) and not runner.peer.signed_start
             seat.close(discard=never_seated or turned_away)
 
 
 def resume_live(log: Log, console: Console, invite: str | None) -> int:
-    history = log.history.copy()
-    with closing(SeatFile.open(history.game.start)) as seat:
-        notes, runner = seat.notes, Runner(seat, log)
-        _check_playable(notes, history)
-        if notes.invite:
-            with closing(transports.for_guest(invite or notes.invite, transports.card_of(notes))) as to_host:
-                if invite:
-                    seat.note(**to_host.notes)
-                guest = Guest(own_key(), notes, history)
-                return take_part(console, to_host.run(runner, guest), runner, guest, seat)
-        if invite:
+    with closing(SeatFile.open(log.game.start)) as seat:
+        _check_playable(seat.saved, log.history)
+        if invite and not seat.saved.invite:
             raise KnobelnError("You are this game's host. Leave out --invite.")
-        with closing(transports.for_returning_host(notes)) as transport:
-            host = Host(own_key(), notes, history)
+        with closing(transports.reopen(seat.saved, invite)) as transport:
+            if invite:
+                seat.save(**transport.route)
+            peer = (Guest if seat.saved.invite else Host)(own_key(), seat.saved, log.history.copy())
             terminal.show(transport.invitation[:1])
-            return take_part(console, transport.run(runner, host), runner, host, seat)
+            return take_part(console, transport, Runner(peer, seat, log))
 
 
 def send_last_line(history: History) -> None:
     """After a finished game, the guests or a club's archive may still lack its end."""
     with suppress(KnobelnError), closing(SeatFile.open(history.game.start)) as seat:
-        if card := transports.card_of(seat.notes):
-            _supply_archive(card, history)
-        if not seat.notes.invite and not seat.notes.end:
-            host, runner = Host(own_key(), seat.notes, history), Runner(seat, None)
-            with (
-                closing(transports.for_returning_host(seat.notes)) as transport,
-                Network(transport.run(runner, host), runner, host) as network,
-            ):
-                settle(network, seat)
+        if card := transports.card_of(seat.saved):
+            _upload_log(card, history)
+        if not seat.saved.invite and not seat.saved.end:
+            runner = Runner(Host(own_key(), seat.saved, history), seat)
+            with closing(transports.reopen(seat.saved)) as transport, Network(transport.run(runner), runner):
+                settle(runner)
 
 
-def _supply_archive(card: Path, history: History) -> None:
+def _upload_log(card: Path, history: History) -> None:
     try:
-        from .club.transport import supply_archive
+        from .club.tables.transport import upload_log
 
-        supply_archive(card, history.lines)
+        upload_log(card, history.lines)
     except KnobelnError as error:
         terminal.complain(
             _("The club's archive may lack lines of this game. {cause}", cause=say(error.sentence))
@@ -103,11 +100,11 @@ def _supply_archive(card: Path, history: History) -> None:
         terminal.show([_("The club's archive has the whole game.")])
 
 
-def _check_playable(notes: Notes, history: History) -> None:
-    if notes.end == "broken_off":
+def _check_playable(saved: SavedSeat, history: History) -> None:
+    if saved.end == "broken_off":
         raise BrokenOff("This game broke off, and cannot be played on. Keep its log as evidence.")
     hashes = [line.hash for line in history.lines]
-    if notes.start != hashes[0] or notes.line not in (None, *hashes):
+    if saved.start != hashes[0] or saved.line not in (None, *hashes):
         raise BrokenOff(
             "This log lacks a line that you signed or threw for, so playing on could look like cheating. "
             "Resume the latest copy, or ask another player for theirs."

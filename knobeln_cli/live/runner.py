@@ -1,39 +1,48 @@
-"""Carries out the protocol's effects, in order, on the network's thread."""
+"""Carries out the protocol's effects, on a thread of its own so that a game goes on while one thinks."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
-from threading import Event, Lock
-from typing import assert_never
+from threading import Event, Lock, Thread
+from typing import Generic, Self, TypeVar, assert_never
 
-from knobeln_cli.live.protocol.effects import (
-    Append,
-    BreakOff,
-    Effect,
-    NoteFormats,
-    NoteLine,
-    NoteStart,
-    Send,
-    Tell,
-)
 from knobeln_cli.play.exits import BrokenOff
 from knobeln_cli.userdata.saved_games import new_log
-from knobeln_events import KnobelnError, Log
+from knobeln_events import KnobelnError, Log, Move
 from knobeln_events.sentence import Sentence
 from knobeln_events.storage.log import save_beside
 
+from .protocol.effects import (
+    Append,
+    BreakOff,
+    Effect,
+    Notify,
+    Save,
+    Send,
+)
+from .protocol.peer import Peer
 from .seat_file import SeatFile
 
+Role = TypeVar("Role", bound=Peer, covariant=True)
 
-class Runner:
-    def __init__(self, seat: SeatFile, log: Log | None, log_file: Path | None = None) -> None:
+_CLOSING_SECONDS = 10  # a transport that needs longer is left behind
+
+
+class Runner(Generic[Role]):
+    def __init__(
+        self, peer: Role, seat: SeatFile, log: Log | None = None, log_file: Path | None = None
+    ) -> None:
+        self.peer = peer
+        self.seat = seat
         self.log = log  # None until the first line is signed by everyone
-        self.outlets: dict[str, Callable[[str], None]] = {}
-        self.remarks: SimpleQueue[Sentence] = SimpleQueue()
+        self.senders: dict[str, Callable[[str], None]] = {}
+        self.notices: SimpleQueue[Sentence] = SimpleQueue()
         self.failure: BaseException | None = None
         self.changed = Event()
         self.busy = Lock()  # held while the protocol is ahead of the disk
-        self._seat = seat
         self._log_file = log_file
 
     def run(self, step: Callable[[], list[Effect]]) -> None:
@@ -57,19 +66,15 @@ class Runner:
             case Append():
                 assert self.log
                 self.log.append(effect.line)
-            case NoteStart():
-                self._seat.note(start=effect.hash)
-            case NoteLine():
-                self._seat.note(line=effect.hash)
-            case NoteFormats():
-                self._seat.note(formats=effect.formats)
+            case Save():
+                self.seat.save(**effect.fields)
             case Send():
-                if outlet := self.outlets.get(effect.to):
-                    outlet(effect.message.encode())
-            case Tell():
-                self.remarks.put(effect.sentence)
+                if send := self.senders.get(effect.to):
+                    send(effect.message.encode())
+            case Notify():
+                self.notices.put(effect.sentence)
             case BreakOff():
-                self._seat.note(end="broken_off")
+                self.seat.save(end="broken_off")
                 self.fail(self._broken_off(effect))
             case _:
                 assert_never(effect)
@@ -80,3 +85,41 @@ class Runner:
             file = save_beside(self.log.path, "evidence", b"\n".join([*effect.evidence, b""]))
             reason = Sentence("{offence} That version is kept in {file}", offence=reason, file=file)
         return BrokenOff("The game broke off. {reason}", reason=reason)
+
+
+class Network:
+    """The thread on which a transport feeds the runner."""
+
+    def __init__(self, work: Coroutine[None, None, None], runner: Runner[Peer]) -> None:
+        self._runner = runner
+        self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(lambda loop, context: None)  # it would print strangers' errors
+        self._task = self._loop.create_task(work)
+        self._thread = Thread(target=self._run, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._loop.call_soon_threadsafe(self._runner.run, self._runner.peer.say_goodbye)
+        self._loop.call_soon_threadsafe(self._task.cancel)
+        self._thread.join(_CLOSING_SECONDS)
+        self._runner.fail(asyncio.CancelledError())  # whatever still runs must not touch the files
+        if not self._thread.is_alive():
+            self._loop.close()
+
+    def play(self, move: Move) -> None:
+        """The move is on disk when this returns, unless the runner has failed."""
+        done = Event()
+        self._loop.call_soon_threadsafe(self._runner.run, partial(self._runner.peer.play, move))
+        self._loop.call_soon_threadsafe(done.set)
+        while not done.wait(0.1) and self._thread.is_alive():
+            pass
+
+    def _run(self) -> None:
+        try:
+            with suppress(asyncio.CancelledError):
+                self._loop.run_until_complete(self._task)
+        except Exception as error:
+            self._runner.fail(error)

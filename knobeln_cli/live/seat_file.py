@@ -8,7 +8,6 @@ from typing import Any, Literal, Self
 
 import msgspec
 
-from knobeln_cli.live.protocol.peer import Pledges
 from knobeln_cli.userdata.folders import data_folder
 from knobeln_cli.userdata.identity import own_public_key
 from knobeln_cli.userdata.saved_games import logs_in
@@ -17,8 +16,10 @@ from knobeln_events.game.events import Hex
 from knobeln_events.game.shares import chain_from
 from knobeln_events.storage.journal import Journal, make_folder
 
+from .protocol.peer import SeatState
 
-class Notes(Pledges):
+
+class SavedSeat(SeatState):
     """The fold of a seat file: each line sets some of these."""
 
     format: Literal[1] = 1
@@ -34,16 +35,16 @@ class SeatFile:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         data = journal.read()
-        # Half a note was never synced, so no message depends on it.
+        # Half a line was never synced, so no message depends on it.
         if torn := len(data) - data.rfind(b"\n") - 1:
             journal.cut(torn)
-        self.notes = _fold(journal.path, data)
+        self.saved = _fold(journal.path, data)
 
     @classmethod
-    def create(cls, name: str, **notes: object) -> Self:
+    def create(cls, name: str, **route: object) -> Self:
         secret = os.urandom(32).hex()
         make_folder(_folder(), private=True)
-        first = msgspec.json.encode({"format": 1, "name": name, "secret": secret, **notes})
+        first = msgspec.json.encode({"format": 1, "name": name, "secret": secret, **route})
         return cls(Journal.create(_path(chain_from(secret)[0]), first + b"\n", private=True))
 
     @classmethod
@@ -58,14 +59,14 @@ class SeatFile:
     @classmethod
     def invited(cls, invite: str, name: str) -> Self | None:
         """A seat that was taken earlier with this invite, and is not in use."""
-        for path, notes in _all():
-            if (notes.invite, notes.name, notes.end) == (invite, name, None):
+        for path, saved in _all():
+            if (saved.invite, saved.name, saved.end) == (invite, name, None):
                 with suppress(KnobelnError):
                     return cls(Journal.open(path))
         return None
 
-    def note(self, **notes: object) -> None:
-        self._journal.append(msgspec.json.encode(notes) + b"\n")
+    def save(self, **fields: object) -> None:
+        self._journal.append(msgspec.json.encode(fields) + b"\n")
 
     def close(self, *, discard: bool = False) -> None:
         """Discard only a secret whose anchor is in nobody's game."""
@@ -99,20 +100,20 @@ def _folder() -> Path:
     return data_folder() / "seats"
 
 
-def _all() -> Iterator[tuple[Path, Notes]]:
+def _all() -> Iterator[tuple[Path, SavedSeat]]:
     for path in logs_in(_folder()) if _folder().exists() else ():
         with suppress(KnobelnError, OSError):
             yield path, _fold(path, path.read_bytes())
 
 
-def _fold(path: Path, data: bytes) -> Notes:
+def _fold(path: Path, data: bytes) -> SavedSeat:
     fields: dict[str, Any] = {}
     try:
         for line in data.split(b"\n")[:-1]:
             fields |= msgspec.json.decode(line, type=dict)
-        notes = msgspec.convert(fields, Notes)
-        if chain_from(notes.secret)[0] == path.stem:
-            return notes
+        saved = msgspec.convert(fields, SavedSeat)
+        if chain_from(saved.secret)[0] == path.stem:
+            return saved
     except (ValueError, RecursionError):
         pass
     raise KnobelnError("The game's secret in {file} is damaged, so this seat cannot be played on.", file=path)

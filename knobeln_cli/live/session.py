@@ -1,35 +1,39 @@
 """One player's time in a live game, from the lobby to the result, over any transport."""
 
 import time
-from collections.abc import Coroutine
 from pathlib import Path
 
-from knobeln_cli.live.protocol.guest import Guest
-from knobeln_cli.live.protocol.peer import Peer
 from knobeln_cli.play.consoles.console import Console
-from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.exits import Leave, Stopped
 from knobeln_cli.play.loop import play_game
 from knobeln_cli.play.seats.person import Person
+from knobeln_cli.play.seats.requests import parse_or_answer
+from knobeln_cli.play.typed.words import is_quit
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.play.ending import after_resigning, farewell
-from knobeln_cli.views.play.lobby import fingerprints
-from knobeln_events import Resign
+from knobeln_cli.views.play.lobby import absence, fingerprints, lobby
+from knobeln_events import Log, Resign
 from knobeln_events.verify.history import History
 
-from .network import Network
-from .remote_seat import RemoteSeat
-from .runner import Runner
-from .seat_file import SeatFile
+from .protocol.guest import Guest
+from .protocol.host import Host
+from .protocol.peer import Peer
+from .runner import Network, Runner
+from .transports import Transport
 
-_FAREWELL = 10  # seconds
+# All in seconds.
+_PATIENCE_AT_A_TERMINAL = 600
+_PATIENCE_OF_A_SCRIPT = 60
+_STALLED = 3  # without a new line, after which a script that has ended leaves
+_FAREWELL = 10
 
 
-def take_part(
-    console: Console, work: Coroutine[None, None, None], runner: Runner, peer: Peer, seat: SeatFile
-) -> int:
+def take_part(console: Console, transport: Transport, runner: Runner[Peer]) -> int:
     try:
-        with Network(work, runner, peer) as network:
-            return _play(network, console, seat)
+        with Network(transport.run(runner), runner) as network:
+            return _Session(console, runner, network).play()
     except Leave:
         return 0
     finally:
@@ -37,38 +41,129 @@ def take_part(
             runner.log.close()
 
 
-def _play(network: Network, console: Console, seat: SeatFile) -> int:
-    peer, remote = network.peer, RemoteSeat(network, console)
-    log = remote.wait_for_players()
-    console.tell(fingerprints(log.game.start.players))
-    person = Person(log, console, network.play, why_not_resign=lambda: peer.why_not_resign)
+def settle(runner: Runner[Peer]) -> None:
+    """Stay a little, until the others have the last line that they need from this seat."""
+    deadline = time.monotonic() + _FAREWELL
+    while not runner.peer.settled and not runner.failure and time.monotonic() < deadline:
+        time.sleep(0.005)
+    with runner.busy:
+        if runner.peer.settled:
+            runner.seat.save(end="settled")
 
-    def act() -> None:
-        if not remote.my_move():
-            remote.wait_for_move(log, person)
-        elif remote.resigning:
-            remote.resigning = False
+
+class _Session:
+    def __init__(self, console: Console, runner: Runner[Peer], network: Network) -> None:
+        self._console, self._runner, self._peer, self._network = console, runner, runner.peer, network
+        self._resigning = False  # the player has asked to, and waits for their turn
+
+    def play(self) -> int:
+        log, console = self._wait_for_players(), self._console
+        console.tell(fingerprints(log.game.start.players))
+        person = Person(log, console, self._network.play, why_not_resign=lambda: self._peer.why_not_resign)
+        code = play_game(log, console, lambda: self._act(log, person), self._leave)
+        if log.game.finished:
+            settle(self._runner)
+        return code
+
+    def _act(self, log: Log, person: Person) -> None:
+        before = self._state()
+        if not self._my_move():
+            self._wait_for_move(before, log, person)
+        elif self._resigning:
+            self._resigning = False
             if person.may_resign():
-                network.play(Resign())
+                self._network.play(Resign())
         else:
             person.act()
 
-    def leave(history: History, path: Path) -> list[Text]:
-        if peer.resigned and isinstance(peer, Guest):
-            settle(network, seat)
-        return after_resigning(history, path, done=peer.settled) if peer.resigned else farewell(history, path)
+    def _leave(self, history: History, path: Path) -> list[Text]:
+        if not self._peer.resigned:
+            return farewell(history, path)
+        if isinstance(self._peer, Guest):
+            settle(self._runner)
+        return after_resigning(history, path, done=self._peer.settled)
 
-    code = play_game(log, console, act, leave)
-    if log.game.finished:
-        settle(network, seat)
-    return code
+    def _my_move(self) -> bool:
+        """Raises the error that stopped the network, if any."""
+        with self._runner.busy:
+            if self._runner.failure:
+                raise self._runner.failure
+            mine = self._peer.may_move
+        while not self._runner.notices.empty():
+            self._console.tell(say(self._runner.notices.get()))
+        return mine
 
+    def _wait_for_players(self) -> Log:
+        """Stay in the lobby until the game has its first line."""
+        peer, shown = self._peer, None
+        while True:
+            before = self._state()
+            self._my_move()
+            if log := self._runner.log:
+                return log
+            if (lines := lobby(peer.players, peer.seats, peer.absent, peer.quit)) != shown:
+                terminal.show(shown := lines)
+            if line := self._wait(before, leave_after=float("inf")):
+                if is_quit(line):
+                    raise Leave
+                terminal.show([_("The game starts when every seat is taken. Type quit to leave.")])
 
-def settle(network: Network, seat: SeatFile) -> None:
-    """Stay a little, until the others have the last line that they need from this seat."""
-    deadline = time.monotonic() + _FAREWELL
-    while not network.peer.settled and not network.runner.failure and time.monotonic() < deadline:
-        time.sleep(0.005)
-    with network.runner.busy:
-        if network.peer.settled:
-            seat.note(end="settled")
+    def _wait_for_move(self, before: object, log: Log, person: Person) -> None:
+        peer, console = self._peer, self._console
+        if log.game.finished:
+            return
+        if peer.settled and not log.game.over and not console.interactive:
+            raise Leave  # a guest's script has resigned
+        done = peer.resigned or log.game.cards[log.game.names.index(peer.me.name)].full
+        words = ["card", "who", *([] if done else ["resign"]), "help", "quit"]
+        console.show(
+            log.history, [self._status(log), *self._own_status(), _("Also: {words}", words=", ".join(words))]
+        )
+        if peer.absent and not console.interactive:
+            console.tell(self._status(log))
+        if (line := self._wait(before, leave_after=None if done else _STALLED)) and line.strip():
+            moves = parse_or_answer(line, log, console)
+            if moves == [Resign()] and not done:
+                self._resigning = person.wants_to_resign(peer.me.name)
+            elif moves:
+                console.refuse(_("It is not your turn."))
+
+    def _status(self, log: Log) -> str:
+        if absent := self._peer.absent:
+            return absence(absent, self._peer.quit)
+        if log.game.over or (log.game.throw_due and log.game.player == self._peer.me.name):
+            return _("Waiting for the others.")
+        return _("Waiting for {player}.", player=log.game.player)
+
+    def _own_status(self) -> list[str]:
+        if self._resigning:
+            return [_("You resign at your next turn. To stay, type resign and say no.")]
+        if self._peer.resigned and isinstance(self._peer, Host):
+            return [_("You have resigned. Keep this open: the others play through you.")]
+        return [_("You have resigned, and may watch or quit.")] if self._peer.resigned else []
+
+    def _state(self) -> object:
+        peer, runner = self._peer, self._runner
+        with runner.busy:
+            lines = len(runner.log.history.lines) if runner.log else 0
+            seats = peer.players, peer.absent, peer.quit
+            return lines, seats, peer.may_move, peer.settled, runner.notices.empty(), runner.failure
+
+    def _wait(self, before: object, leave_after: float | None) -> str | None:
+        """Until the state is no longer `before`, or a person types a line."""
+        patience = _PATIENCE_AT_A_TERMINAL if self._console.interactive else _PATIENCE_OF_A_SCRIPT
+        deadline = time.monotonic() + patience
+
+        def overdue() -> bool:
+            return bool(self._peer.absent) and time.monotonic() > deadline
+
+        def changed(seconds: float) -> bool:
+            if self._state() == before:
+                self._runner.changed.wait(seconds)
+                self._runner.changed.clear()
+            return self._state() != before or overdue()
+
+        line = self._console.wait(changed, leave_after)
+        if line is None and overdue() and self._state() == before:
+            raise Stopped("{players} did not come back in time.", players=", ".join(self._peer.absent))
+        return line

@@ -2,73 +2,58 @@
 
 import os
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from knobeln_events import KnobelnError
 
-from .protocol.guest import Guest
-from .protocol.host import Host
 from .runner import Runner
-from .seat_file import Notes
+from .seat_file import SavedSeat
 
 
-class HostTransport(Protocol):
-    notes: dict[str, object]  # what the seat file needs to open it again
-    invitation: list[str]
+class Transport(Protocol):
+    route: dict[str, object]  # what the seat file needs to open it again
+    invitation: list[str]  # what a host passes on
 
-    async def run(self, runner: Runner, host: Host) -> None:
-        """Serve the guests until cancelled."""
-
-    def close(self) -> None: ...
-
-
-class GuestTransport(Protocol):
-    notes: dict[str, object]
-    invite: str
-
-    async def run(self, runner: Runner, guest: Guest) -> None:
-        """Stay connected to the host until cancelled."""
+    async def run(self, runner: Runner[Any]) -> None:
+        """Serve the guests, or stay connected to the host, until cancelled."""
 
     def close(self) -> None: ...
 
 
-def for_host(where: tuple[str, int] | Path) -> HostTransport:
-    """`where` is an address and a port to listen on, or a club card."""
-    if isinstance(where, Path):
-        from .club.transport import ClubHost
+def for_host(
+    card: Path | None, listen: tuple[str, int, str] | None, table: tuple[str, str] | None = None
+) -> Transport:
+    if card:
+        from .club.tables.transport import ClubHost
 
-        return ClubHost(where)
-    from .websocket.server import DirectHost
+        return ClubHost(card, table)
+    from .websocket import DirectHost
 
-    return DirectHost(*where)
-
-
-def for_returning_host(notes: Notes) -> HostTransport:
-    if card := card_of(notes):
-        from .club.transport import ClubHost
-
-        return ClubHost(card, notes.table)
-    from .websocket.server import DirectHost
-
-    assert notes.listen
-    return DirectHost(*notes.listen)
+    assert listen
+    return DirectHost(*listen)
 
 
-def for_guest(invite: str, card: Path | None) -> GuestTransport:
+def for_guest(card: Path | None, invite: str) -> Transport:
     """The invite decides, so a card that is always set does not get in the way of a direct game."""
     if not invite.strip().lower().startswith("club:"):
-        from .websocket.client import DirectGuest
+        from .websocket import DirectGuest
 
         return DirectGuest(invite)
     if card is None:
         raise KnobelnError("This invite is to a club's game. Add --club CARD, or set KNOBELN_CLUB.")
-    from .club.transport import ClubGuest
+    from .club.tables.transport import ClubGuest
 
     return ClubGuest(card, invite)
 
 
-def card_of(notes: Notes) -> Path | None:
+def reopen(saved: SavedSeat, invite: str | None = None) -> Transport:
+    if saved.invite:
+        return for_guest(card_of(saved), invite or saved.invite)
+    return for_host(card_of(saved), saved.listen, saved.table)
+
+
+def card_of(saved: SavedSeat) -> Path | None:
     """The card that a club's game was played with or, if that has moved, the one in KNOBELN_CLUB."""
-    if notes.card is None:
+    if saved.card is None:
         return None
-    return Path(notes.card if Path(notes.card).exists() else os.environ.get("KNOBELN_CLUB") or notes.card)
+    return Path(saved.card if Path(saved.card).exists() else os.environ.get("KNOBELN_CLUB") or saved.card)

@@ -11,8 +11,8 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from unittest.mock import patch
 
-from knobeln_cli.live.club.archive import GET_INFO, Archive
-from knobeln_cli.live.club.versions import Versions
+from knobeln_cli.live.club.archive.stream import GET_INFO, Archive
+from knobeln_cli.live.club.archive.versions import Versions
 from tests.cli.live.club.club import Club, Table
 
 from .live import live_game, write_script
@@ -89,7 +89,7 @@ def leader_killed(club):
             before = len(acknowledged)
             await asyncio.gather(*(table.finish(PATIENCE) for table in tables))
             for table in tables:
-                await table.until(lambda table=table: table.host._archivist.stored == len(table.lines))
+                await table.until(lambda table=table: table.host._uploader.stored == len(table.lines))
         equal = sum([await table.ended_alike(club) for table in tables])
         # Seats supply again what is missing, so equal logs alone would not show that nothing was lost.
         stored = await stored_messages(club, {id for id, _ in acknowledged})

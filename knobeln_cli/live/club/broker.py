@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import ssl
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from nats import errors
 from nats.aio import client
@@ -14,11 +14,12 @@ from nats.aio.msg import Msg
 from knobeln_cli.live.addresses import dial_cause
 from knobeln_events import KnobelnError
 
-from .member_card import Address, MemberCard
+from .card import Address, MemberCard
 
 SERVER_NAME = "knobeln-club"  # in every club's certificate, so that a club can move
 _TIMEOUT = 5  # seconds
 _MOST_UNREAD = 8 * 2**20  # bytes; a flood beyond this is dropped
+_Result = TypeVar("_Result")
 
 # Both would print into the game: nats-py its tracebacks, and asyncio a warning about how nats-py starts TLS.
 for _library in "nats", "asyncio":
@@ -161,6 +162,16 @@ async def connected(card: MemberCard) -> AsyncIterator[Broker]:
         await broker.close()
 
 
+def with_broker(card: MemberCard, work: Callable[[Broker], Awaitable[_Result]]) -> _Result:
+    """Connect, do one piece of work, and close."""
+
+    async def run() -> _Result:
+        async with connected(card) as broker:
+            return await work(broker)
+
+    return asyncio.run(run())
+
+
 def _trusting(certificate: str) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
@@ -186,3 +197,18 @@ def _explained(error: BaseException, server: Address) -> KnobelnError:
         server=server,
         cause=dial_cause(error),
     )
+
+
+async def until_one_ends(*work: Coroutine[Any, Any, object]) -> None:
+    """Run coroutines side by side until one ends. Its error is raised unwrapped, unlike in a task group."""
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        # Again and again, because nats-py swallows a cancellation that meets a reply.
+        while running := [task for task in tasks if task.cancel()]:
+            await asyncio.wait(running, timeout=0.5)
+        errors = {task: task.exception() for task in tasks if not task.cancelled()}
+    for task in done:
+        if error := errors.get(task):
+            raise error

@@ -14,22 +14,10 @@ class Append(Struct, frozen=True):
     line: Line
 
 
-class NoteStart(Struct, frozen=True):
-    """Remember the one first line that this anchor is signed into."""
+class Save(Struct, frozen=True):
+    """Store these fields of the seat's state."""
 
-    hash: str
-
-
-class NoteLine(Struct, frozen=True):
-    """Remember the last line that was signed or revealed for."""
-
-    hash: str
-
-
-class NoteFormats(Struct, frozen=True):
-    """Remember the newest log format that each player can read."""
-
-    formats: dict[str, int]
+    fields: dict[str, object]
 
 
 class Send(Struct, frozen=True):
@@ -37,7 +25,7 @@ class Send(Struct, frozen=True):
     message: Message
 
 
-class Tell(Struct, frozen=True):
+class Notify(Struct, frozen=True):
     sentence: Sentence
 
 
@@ -46,4 +34,4 @@ class BreakOff(Struct, frozen=True):
     evidence: Sequence[bytes] = ()
 
 
-Effect = Append | NoteStart | NoteLine | NoteFormats | Send | Tell | BreakOff
+Effect = Append | Save | Send | Notify | BreakOff

@@ -8,7 +8,7 @@ from knobeln_events.format.signing import Key, signed
 from knobeln_events.game.events import FORMAT
 from knobeln_events.verify.history import History
 
-from .effects import Effect, NoteStart, Tell
+from .effects import Effect, Notify, Save
 from .messages import (
     PROTOCOL,
     Bye,
@@ -17,6 +17,7 @@ from .messages import (
     FromHost,
     Hello,
     Lines,
+    Offence,
     Propose,
     Seating,
     Share,
@@ -25,18 +26,17 @@ from .messages import (
     Welcome,
     proof_text,
 )
-from .offences import Offence
-from .peer import Peer, Pledges
+from .peer import Peer, SeatState
 
 
 class Guest(Peer):
-    def __init__(self, key: Key, pledges: Pledges, history: History | None = None) -> None:
-        super().__init__(key, pledges, history)
+    def __init__(self, key: Key, state: SeatState, history: History | None = None) -> None:
+        super().__init__(key, state, history)
         self.host: Player | None = self.players[0] if self.players else None
         self._connected = False
         self._caught_up = False
         self._absent: tuple[str, ...] = ()
-        self._lines_at_host = len(self._lines) if pledges.end == "settled" else 0
+        self._lines_at_host = len(self._lines) if state.end == "settled" else 0
 
     @property
     def absent(self) -> tuple[str, ...]:
@@ -100,7 +100,7 @@ class Guest(Peer):
             case Bye():
                 self._quit.add(sender)
             case Stop() if self._has_resigned(sender):
-                self._effects.append(Tell(message.sentence))
+                self._effects.append(Notify(message.sentence))
             case Stop():
                 self._break_off(message, source=sender)
             case _:
@@ -118,11 +118,11 @@ class Guest(Peer):
         if not (chained and seats_us) or self._start not in (None, line.hash):
             raise Offence("other_game", sender, evidence=[line.encode()])
         self._start = line.hash
-        self._effects.append(NoteStart(line.hash))
-        self._offer(self._vouch(line))
+        self._effects.append(Save({"start": line.hash}))
+        self._submit(self._vouch(line))
 
-    def _offer(self, part: Share | Vouch) -> None:
+    def _submit(self, part: Share | Vouch) -> None:
         self._send(part)
 
-    def _neighbours(self) -> list[str]:
+    def _recipients(self) -> list[str]:
         return [self.host.name] if self.host and self._connected else []

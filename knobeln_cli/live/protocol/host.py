@@ -15,13 +15,14 @@ from knobeln_events.game.names import same_name, validate_name
 from knobeln_events.game.refusals import WrongShare
 from knobeln_events.verify.history import History, first_line
 
-from .effects import Effect, NoteFormats, NoteStart, Send
+from .effects import Effect, Save, Send
 from .messages import (
     Bye,
     Done,
     FromGuest,
     Hello,
     Lines,
+    Offence,
     Propose,
     Reason,
     Refused,
@@ -32,13 +33,12 @@ from .messages import (
     Welcome,
     proof_text,
 )
-from .offences import Offence
-from .peer import Peer, Pledges
+from .peer import Peer, SeatState
 
 
 class Host(Peer):
-    def __init__(self, key: Key, pledges: Pledges, history: History | None = None) -> None:
-        super().__init__(key, pledges, history)
+    def __init__(self, key: Key, state: SeatState, history: History | None = None) -> None:
+        super().__init__(key, state, history)
         self._present: set[str] = set()
         self._done: set[str] = set()
         self._replaced: set[Player] = set()  # whose seat their own key took over in the lobby
@@ -121,20 +121,20 @@ class Host(Peer):
         formats = {other.name: formats.get(other.name, 1) for other in self.players}
         if formats != self._formats:
             self._formats = formats
-            self._effects.append(NoteFormats(formats))
+            self._effects.append(Save({"formats": formats}))
         self._send_seating()
         if self.history:
             self._send_log(player.name)
-            self._do_my_part()
+            self._contribute()
         elif self._proposal:
             self._effects.append(Send(player.name, Propose(Raw(self._proposal.encode()))))
         elif len(self.players) == self.seats and self._new_game:
             # `new_game` folds the spaces in names, but a guest signs only the spelling that it sent.
             self._proposal = first_line(replace(self._new_game(self.players), players=self.players))
             self._start = self._proposal.hash
-            self._effects.append(NoteStart(self._start))
+            self._effects.append(Save({"start": self._start}))
             self._send(Propose(Raw(self._proposal.encode())))
-            self._offer(self._vouch(self._proposal))
+            self._submit(self._vouch(self._proposal))
 
     def _unseat(self, name: str) -> None:
         self._present.discard(name)
@@ -163,10 +163,10 @@ class Host(Peer):
             case _:
                 assert_never(message)
 
-    def _offer(self, part: Share | Vouch) -> None:
+    def _submit(self, part: Share | Vouch) -> None:
         self._handle(self.me.name, part)
 
-    def _neighbours(self) -> list[str]:
+    def _recipients(self) -> list[str]:
         return sorted(self._present)
 
     def _add(self, line: Line, source: str | None = None) -> None:
@@ -174,7 +174,7 @@ class Host(Peer):
         if not isinstance(line.event, Resigned):
             super()._add(line, source)
             return
-        # A guest may have come back with the first release since the line was signed.
+        # A guest may have come back with an older version since the line was signed.
         for name in sorted(self._present):
             if self._formats[name] < line.event.format:
                 self._effects.append(Send(name, Refused("protocol")))
@@ -205,7 +205,7 @@ class Host(Peer):
             raise Offence("signature", sender)
         if signatures := self._gathered(sender, vouch.signature):
             self._add(replace(line, signatures=signatures))
-            self._do_my_part()
+            self._contribute()
 
     def _gathered(self, sender: str, part: str) -> dict[str, str] | None:
         """Keep a share or signature. Once all who still play have given theirs, return them in seat order."""

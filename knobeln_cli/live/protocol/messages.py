@@ -1,5 +1,6 @@
 """What travels between a guest and the host: one JSON object a message."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -8,9 +9,40 @@ from msgspec import Meta, Raw, Struct
 from knobeln_events import Player
 from knobeln_events.game.events import Hex, Name, Signature
 from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS
-from knobeln_events.sentence import Sentence
+from knobeln_events.sentence import N_, Sentence
 
-from .offences import Offence, OffenceKind
+OffenceKind = Literal[
+    "unreadable", "hash", "signature", "rule", "dice", "points",  # a line with a fault of that kind
+    "two_lines", "wrong_share", "early_share", "other_game",
+]  # fmt: skip
+
+_TEXTS: dict[OffenceKind, str] = {
+    "unreadable": N_("{player} sent a line that is not an event."),
+    "hash": N_("{player} sent something from a different history of this game."),
+    "signature": N_("{player} sent a line without the right signatures."),
+    "rule": N_("{player} sent a move that breaks the rules."),
+    "dice": N_("{player} sent a throw that does not follow from everyone's shares."),
+    "points": N_("{player} sent a wrong score."),
+    "two_lines": N_("{player} signed two different moves at one point of the game."),
+    "wrong_share": N_("{player} sent a wrong share, which would have chosen the dice."),
+    "early_share": N_("{player} sent a share before a throw was due."),
+    "other_game": N_("{player} offered the start of a different game."),
+}
+
+
+class Offence(Exception):
+    """What an honest client never does. It ends the game, unless the culprit has resigned."""
+
+    def __init__(
+        self, kind: OffenceKind, culprit: str, detail: Sentence | None = None, evidence: Sequence[bytes] = ()
+    ) -> None:
+        self.kind = kind
+        self.culprit = culprit
+        self.evidence = evidence  # the culprit's version of the log
+        self.sentence = Sentence(_TEXTS[kind], player=culprit)
+        if detail:
+            self.sentence = Sentence("{offence} At {fault}", offence=self.sentence, fault=detail)
+
 
 PROTOCOL = 1
 LONGEST_MESSAGE = 256 * 2**10  # twice the log of the longest game
@@ -20,7 +52,7 @@ Format = Annotated[int, Meta(ge=1)]  # the newest log format that a player can r
 
 
 class Message(Struct, frozen=True, tag=str.lower, omit_defaults=True):
-    """The first release ignores fields that it does not know, and never sends those with a default."""
+    """Unknown fields are ignored, and an older version never sends those that have a default."""
 
     def encode(self) -> str:
         return msgspec.json.encode(self).decode()
@@ -85,7 +117,7 @@ class Done(Message, frozen=True):
 
 
 class Bye(Message, frozen=True):
-    """The sender leaves on purpose. The first release takes it for junk and hangs up, which does no harm."""
+    """The sender leaves on purpose. An older version takes it for junk and hangs up, which does no harm."""
 
 
 class Stop(Message, frozen=True):

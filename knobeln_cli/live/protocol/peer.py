@@ -15,14 +15,13 @@ from knobeln_events.sentence import Sentence
 from knobeln_events.verify.copies import signed_both
 from knobeln_events.verify.history import History, examine
 
-from .effects import Append, BreakOff, Effect, NoteLine, Send, Tell
-from .messages import Bye, Lines, Message, Share, Stop, Vouch
-from .offences import Offence
+from .effects import Append, BreakOff, Effect, Notify, Save, Send
+from .messages import Bye, Lines, Message, Offence, Share, Stop, Vouch
 
 _RESIGNING_FORMAT = 2
 
 
-class Pledges(Struct):
+class SeatState(Struct):
     """What a player must not forget in a crash."""
 
     name: str
@@ -36,16 +35,16 @@ class Pledges(Struct):
 class Peer(ABC):
     """Messages and moves go in, and effects come out."""
 
-    def __init__(self, key: Key, pledges: Pledges, history: History | None = None) -> None:
+    def __init__(self, key: Key, state: SeatState, history: History | None = None) -> None:
         self._key = key
-        self._chain = chain_from(pledges.secret)
-        self._start = pledges.start
-        self._noted = pledges.line
-        self._formats = pledges.formats
+        self._chain = chain_from(state.secret)
+        self._start = state.start
+        self._saved_line = state.line
+        self._formats = state.formats
         self._quit: set[str] = set()  # who said goodbye, and has not come back
         self._rolling = False  # the mover has asked for the turn's first throw
         self._effects: list[Effect] = []
-        self.me = Player(pledges.name, key=key.public, anchor=self._chain[0])
+        self.me = Player(state.name, key=key.public, anchor=self._chain[0])
         self.history = history
         self.broken_off = False
         self.players: tuple[Player, ...] = history.game.start.players if history else ()
@@ -75,7 +74,7 @@ class Peer(ABC):
         return Sentence(
             "You cannot resign at this table. The first release of Knobeln cannot read a resignation, "
             "and may be in use by {players}. Ask them to upgrade and resume, or leave with quit.",
-            # A host on the first release does not say what its guests can read.
+            # Such a host does not say what its guests can read.
             players=older[0] if older[0] == self.players[0].name else ", ".join(older),
         )
 
@@ -99,11 +98,11 @@ class Peer(ABC):
         return self._run(lambda: self._send(Bye()))
 
     @abstractmethod
-    def _offer(self, part: Share | Vouch) -> None:
+    def _submit(self, part: Share | Vouch) -> None:
         """Give the host one's own share or signature for the next line."""
 
     @abstractmethod
-    def _neighbours(self) -> list[str]:
+    def _recipients(self) -> list[str]:
         """Whom this peer is connected to."""
 
     @property
@@ -134,8 +133,8 @@ class Peer(ABC):
                 step()
         except Offence as offence:
             if self._has_resigned(offence.culprit):
-                self._effects.append(Tell(offence.sentence))
-                return self._run(self._do_my_part)  # for the sound lines that came before the offence
+                self._effects.append(Notify(offence.sentence))
+                return self._run(self._contribute)  # for the sound lines that came before the offence
             self._break_off(Stop(self.me.name, offence.culprit, offence.kind), offence)
         effects, self._effects = self._effects, []
         return effects
@@ -149,20 +148,20 @@ class Peer(ABC):
         elif not isinstance(event := decide(self.history.game, move), Refusal):
             line = self.history.next_line(event)
             self._add(replace(line, signatures={self.me.name: self._key.sign(line_text(line.hash))}))
-        self._do_my_part()
+        self._contribute()
 
-    def _do_my_part(self) -> None:
+    def _contribute(self) -> None:
         """Reveal a share or sign the end, if one's own log says that it is time."""
         if self.history is None or self.resigned:
             return
         game, last = self.history.game, self.history.lines[-1]
         if closing := self._closing_line():
-            self._note(last)
-            self._offer(self._vouch(closing))
+            self._save_line(last)
+            self._submit(self._vouch(closing))
         elif self._share_due:
-            self._note(last)
+            self._save_line(last)
             latest = self._chain.index(game.shares[game.playing.index(self.me.name)])
-            self._offer(Share(last.hash, self._chain[latest + game.skipped_links + 1]))
+            self._submit(Share(last.hash, self._chain[latest + game.skipped_links + 1]))
 
     def _closing_line(self) -> Line | None:
         if self.history is None or (move := due(self.history.game)) is None:
@@ -173,10 +172,10 @@ class Peer(ABC):
     def _vouch(self, line: Line) -> Vouch:
         return Vouch(line.hash, self._key.sign(line_text(line.hash)))
 
-    def _note(self, line: Line) -> None:
-        if line.hash != self._noted:
-            self._noted = line.hash
-            self._effects.append(NoteLine(line.hash))
+    def _save_line(self, line: Line) -> None:
+        if line.hash != self._saved_line:
+            self._saved_line = line.hash
+            self._effects.append(Save({"line": line.hash}))
 
     def _add(self, line: Line, source: str | None = None) -> None:
         """Store a line, and then send it to everyone but its source."""
@@ -188,22 +187,22 @@ class Peer(ABC):
         self._rolling = False
         self._effects.append(Append(line))
         if self.me.name in (line.signatures or ()):
-            self._note(line)
+            self._save_line(line)
         self._send(Lines(len(self._lines) - 1, [Raw(line.encode())]), but=source)
 
     def _send(self, message: Message, but: str | None = None) -> None:
-        self._effects += [Send(name, message) for name in self._neighbours() if name != but]
+        self._effects += [Send(name, message) for name in self._recipients() if name != but]
 
     def _send_log(self, to: str) -> None:
         """Both sides do this when they meet, so the longer log always reaches the shorter."""
-        # A crash may have come between writing one's own line and noting it.
-        pledged = [
+        # A crash may have come between writing one's own line and saving its hash.
+        committed = [
             line
             for line in self._lines
-            if line.hash == self._noted or self.me.name in (line.signatures or ())
+            if line.hash == self._saved_line or self.me.name in (line.signatures or ())
         ]
-        if pledged:
-            self._note(pledged[-1])
+        if committed:
+            self._save_line(committed[-1])
         self._effects.append(Send(to, Lines(0, [Raw(line.encode()) for line in self._lines])))
 
     def _take_lines(self, sender: str, message: Lines) -> None:
@@ -216,7 +215,7 @@ class Peer(ABC):
                 self._compare(sender, at, self._checked(sender, at, text))
         if message.at == 0:
             self._warn_if_rewound(sender, len(message.lines))
-        self._do_my_part()
+        self._contribute()
 
     def _checked(self, sender: str, at: int, text: bytes) -> Line:
         """An honest peer checks a line before passing it on, so a bad line is blamed on its sender."""
@@ -243,12 +242,12 @@ class Peer(ABC):
     def _warn_if_rewound(self, sender: str, length: int) -> None:
         missing = [line for line in self._lines[length:] if not isinstance(line.event, GameEnded)]
         if forgotten := [line for line in missing if list(line.signatures or ()) == [sender]]:
-            remark = Sentence(
+            notice = Sentence(
                 "{player} came back with a log that lacks their own line {line}. That line stands.",
                 player=sender,
                 line=forgotten[0].number,
             )
-            self._effects.append(Tell(remark))
+            self._effects.append(Notify(notice))
 
     def _break_off(self, stop: Stop, offence: Offence | None = None, source: str | None = None) -> None:
         """End the game for an offence that this peer found or, without one, on someone else's word."""

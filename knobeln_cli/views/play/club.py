@@ -11,7 +11,6 @@ from knobeln_cli.views.base.text import Text, grid
 from knobeln_cli.views.game.card import score_line
 from knobeln_events import GameStarted
 from knobeln_events.format.signing import fingerprint
-from knobeln_events.game.rules import ROUNDS
 
 from .ending import resume_command
 from .lobby import invitation
@@ -25,6 +24,7 @@ class ClubGame(Struct, frozen=True):
     id: str
     start: GameStarted
     round: int
+    rounds: int
     finished: bool
     totals: tuple[int, ...]
     resigned: tuple[str, ...]
@@ -101,7 +101,9 @@ def _row(game: ClubGame) -> list[Text]:
     elif game.finished:
         state = Text(_("finished"))
     else:
-        state = Text(_("round {round} of {rounds}", round=min(game.round, ROUNDS), rounds=ROUNDS), "mark")
+        state = Text(
+            _("round {round} of {rounds}", round=min(game.round, game.rounds), rounds=game.rounds), "mark"
+        )
     date = local_time(game.start.started_at, "%Y-%m-%d")
     score = score_line(game.start.names, game.totals, game.resigned)
     return [Text(game.id[:_SHORT_ID], "bold"), Text(date), state, Text(score)]

@@ -1,6 +1,6 @@
 from contextlib import closing
 
-from knobeln_cli.live.protocol.effects import NoteLine, Send
+from knobeln_cli.live.protocol.effects import Save, Send
 from knobeln_cli.live.protocol.messages import Done
 from knobeln_cli.live.runner import Runner
 from knobeln_cli.live.seat_file import SeatFile
@@ -9,11 +9,11 @@ from knobeln_events import KnobelnError
 
 def test_nothing_is_sent_after_a_write_has_failed(home):
     with closing(SeatFile.create("Anna")) as seat:
-        runner, sent = Runner(seat, None), []
-        runner.outlets["Bo"] = sent.append
+        runner, sent = Runner(None, seat), []
+        runner.senders["Bo"] = sent.append
         runner.run(lambda: [Send("Bo", Done())])
         assert len(sent) == 1
         next((home / "seats").iterdir()).unlink()
-        runner.run(lambda: [NoteLine("0" * 64), Send("Bo", Done())])
+        runner.run(lambda: [Save({"line": "0" * 64}), Send("Bo", Done())])
         runner.run(lambda: [Send("Bo", Done())])
         assert (len(sent), isinstance(runner.failure, KnobelnError)) == (1, True)

@@ -15,12 +15,12 @@ from tests.helpers import LIVE
 @pytest.mark.parametrize("loss", ["settled", "broken_off", "key", "damage"])
 def test_a_seat_can_be_played_on_until_it_has_ended_or_is_lost(loss):
     with closing(SeatFile.create("Bo")) as seat:
-        start = new_game([Chair("Anna", "game").peer.me, Guest(own_key(), seat.notes).me])
+        start = new_game([Chair("Anna", "game").peer.me, Guest(own_key(), seat.saved).me])
         assert has_seat(start)
         if loss == "key":
             key_path().unlink()
         else:
-            seat.note(end=loss)
+            seat.save(end=loss)
         assert not has_seat(start)
 
 

@@ -8,13 +8,13 @@ import subprocess
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from knobeln_cli.live.club.archive import Archive
+from knobeln_cli.live.club.archive.stream import Archive
+from knobeln_cli.live.club.archive.versions import Versions, game_id
 from knobeln_cli.live.club.broker import connected
-from knobeln_cli.live.club.folder import ClubFolder
-from knobeln_cli.live.club.member_card import read_card
-from knobeln_cli.live.club.settings import CLUSTER_PORT_OFFSET
-from knobeln_cli.live.club.transport import ClubGuest, ClubHost
-from knobeln_cli.live.club.versions import Versions, game_id
+from knobeln_cli.live.club.card import read_card
+from knobeln_cli.live.club.organiser.folder import ClubFolder
+from knobeln_cli.live.club.organiser.settings import CLUSTER_PORT_OFFSET
+from knobeln_cli.live.club.tables.transport import ClubGuest, ClubHost
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.host import Host
 from knobeln_cli.live.runner import Runner
@@ -85,9 +85,8 @@ class Seat(Runner):
     """The product's runner and files, with a player who throws three times and fills the next box."""
 
     def __init__(self, kind, name, log_file, last_round):
-        self.file = SeatFile.create(name)
-        super().__init__(self.file, None, log_file)
-        self.peer = kind(Key(os.urandom(32).hex()), self.file.notes)
+        file = SeatFile.create(name)
+        super().__init__(kind(Key(os.urandom(32).hex()), file.saved), file, log_file=log_file)
         self.last_round = last_round
 
     def run(self, step):
@@ -122,7 +121,7 @@ class Table:
     @asynccontextmanager
     async def playing(self):
         pairs = zip(self.transports, self.seats, strict=True)
-        self._tasks = [asyncio.create_task(transport.run(seat, seat.peer)) for transport, seat in pairs]
+        self._tasks = [asyncio.create_task(transport.run(seat)) for transport, seat in pairs]
         try:
             yield
         finally:
@@ -130,7 +129,7 @@ class Table:
                 task.cancel()
             await asyncio.wait(self._tasks)
             for seat in self.seats:
-                seat.file.close()
+                seat.seat.close()
                 if seat.log:
                     seat.log.close()
 

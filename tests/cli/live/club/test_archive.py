@@ -8,10 +8,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from knobeln_cli.live.club.archive import GET_INFO, GET_MESSAGE, STREAM, Archive, ArchiveFull
-from knobeln_cli.live.club.archivist import Archivist
-from knobeln_cli.live.club.follow import follow
-from knobeln_cli.live.club.versions import MOST_VERSIONS, Batch, Versions, batches, game_id
+from knobeln_cli.live.club.archive.follow import follow
+from knobeln_cli.live.club.archive.stream import GET_INFO, GET_MESSAGE, STREAM, Archive, ArchiveFull
+from knobeln_cli.live.club.archive.uploader import Uploader
+from knobeln_cli.live.club.archive.versions import MOST_VERSIONS, Batch, Versions, batches, game_id
 from knobeln_events import Box, Held, Hold, KnobelnError, Roll, Score, audit, new_game
 from knobeln_events.errors import FaultyLog
 from knobeln_events.game.dice import holds
@@ -109,7 +109,7 @@ def test_a_line_that_readers_would_skip_does_not_count_as_stored(club):
 
     async def supply():
         async with club.connected("Bo") as broker:
-            await Archivist(Archive(broker), lambda: LINES).finish()
+            await Uploader(Archive(broker), lambda: LINES).finish()
         assert await club.archived(LINES[0]) == [encode(LINES)]
 
     asyncio.run(supply())

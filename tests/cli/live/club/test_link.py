@@ -5,8 +5,8 @@ import asyncio
 import pytest
 from nacl.public import Box, PrivateKey
 
-from knobeln_cli.live.club import link as links
-from knobeln_cli.live.club.link import Frame, Link, unsealed
+from knobeln_cli.live.club.tables import link as links
+from knobeln_cli.live.club.tables.link import Frame, Link, unsealed
 
 BOX = Box(PrivateKey.generate(), PrivateKey.generate().public_key)
 

@@ -10,8 +10,8 @@ from threading import Thread
 
 import pytest
 
-from knobeln_cli.live.club.archive import STREAM, Archive
-from knobeln_cli.live.club.invites import Invite
+from knobeln_cli.live.club.archive.stream import STREAM, Archive
+from knobeln_cli.live.club.tables.dialling import Invite
 from knobeln_events import audit
 from tests.cli.live.players import MOVES, assert_same_finished_game, ended, moves_left
 
@@ -146,7 +146,7 @@ def test_only_clubs_need_the_extra_and_they_say_how_to_install_it():
         sys.modules["nats"] = sys.modules["cryptography"] = None
         from knobeln_cli.main import run
         from knobeln_cli.live import live_game
-        from knobeln_cli.live.websocket import client, server
+        from knobeln_cli.live import websocket
         assert run(["--help"]) == run(["club", "init", "--help"]) == run(["play", "Anna", "Bo"]) == 0
         assert run(["club", "init", "club", "Anna"]) == run(["host", "Anna", "--club", "Anna.card"]) == 2
     """

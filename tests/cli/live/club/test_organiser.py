@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.live.club.member_card import read_card
+from knobeln_cli.live.club.card import read_card
 from knobeln_events.storage.log import encode
 
 from .club import Club, Table
@@ -116,7 +116,7 @@ def test_a_game_outlasts_one_of_three_servers(nats_server):
                 await table.reach(4)
                 club.kill(1)
                 await table.finish()
-                await table.until(lambda: table.host._archivist.stored == len(table.lines))
+                await table.until(lambda: table.host._uploader.stored == len(table.lines))
             assert await club.archived(table.lines[0]) == [encode(table.lines)]
 
         asyncio.run(game())

@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from knobeln_cli.live.club.archive import STREAM, Archive
+from knobeln_cli.live.club.archive.stream import STREAM, Archive
 from knobeln_cli.live.club.broker import Broker
 from knobeln_cli.live.protocol.messages import Share, Stop
 
@@ -36,7 +36,7 @@ def test_the_server_is_killed_and_restarted_in_mid_game(club, seats):
         await asyncio.to_thread(club.start)
 
     play(club, table, trouble)
-    assert "connection to the club's server is lost" in str(table.seats[1].remarks.get_nowait())
+    assert "connection to the club's server is lost" in str(table.seats[1].notices.get_nowait())
 
 
 @pytest.mark.parametrize("seats", [2, 4])
@@ -65,7 +65,7 @@ def test_a_members_junk_and_replayed_frames_change_no_game(club):
 
             await dan._client.subscribe("table.>", cb=note)
             await table.reach(5)
-            frames, outlets = list(seen), [dict(seat.outlets) for seat in table.seats]
+            frames, senders = list(seen), [dict(seat.senders) for seat in table.seats]
             forged = [Stop("Bo", "Anna", "points"), Share(table.lines[-1].hash, "6" * 64)]
             for subject in {subject for subject, _ in frames}:
                 await dan._client._send_command(f"PUB {subject} ".encode() + b"\xff 0\r\n\r\n")
@@ -84,7 +84,7 @@ def test_a_members_junk_and_replayed_frames_change_no_game(club):
             await dan._client.flush()
             assert not any(b"Anna" in data or table.host._invite.code.encode() in data for _, data in frames)
         await table.finish()
-        assert [seat.outlets for seat in table.seats] == outlets  # not even a link has ended
+        assert [seat.senders for seat in table.seats] == senders  # not even a link has ended
 
     play(club, table, trouble)
 
@@ -109,7 +109,7 @@ def test_play_goes_on_while_the_archive_is_down_and_it_catches_up(club):
             async with table.playing():
                 await table.reach(7)
                 await Archive(organiser).create(1)
-                await table.until(lambda: table.host._archivist.stored == len(table.lines))
+                await table.until(lambda: table.host._uploader.stored == len(table.lines))
                 assert await club.archived(table.lines[0]) == [table.seats[0].log.path.read_bytes()]
 
     asyncio.run(game())

@@ -1,6 +1,6 @@
 """`watch` with a club's card."""
 
-from knobeln_cli.live.club.versions import game_id
+from knobeln_cli.live.club.archive.versions import game_id
 from knobeln_events import audit
 from tests.helpers import LIVE, TWO
 from tests.terminal import Terminal

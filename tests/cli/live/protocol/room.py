@@ -8,7 +8,7 @@ from hashlib import sha256
 from msgspec import Raw
 from msgspec.structs import fields, replace
 
-from knobeln_cli.live.protocol.effects import Append, BreakOff, NoteFormats, NoteLine, NoteStart, Send, Tell
+from knobeln_cli.live.protocol.effects import Append, BreakOff, Notify, Save, Send
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.host import Host
 from knobeln_cli.live.protocol.messages import (
@@ -21,12 +21,11 @@ from knobeln_cli.live.protocol.messages import (
     Share,
     read_message,
 )
-from knobeln_cli.live.protocol.peer import Pledges
+from knobeln_cli.live.protocol.peer import SeatState
 from knobeln_events import Resign, Roll, Score, new_game
-from knobeln_events.format.decode import decode
 from knobeln_events.format.signing import Key, line_text
 from knobeln_events.storage.log import encode
-from knobeln_events.verify.audit import audit_text
+from knobeln_events.verify.audit import audit_bytes
 from knobeln_events.verify.history import History
 
 HOST = "Anna"
@@ -39,7 +38,7 @@ def secret(*words):
 
 class Chair:
     def __init__(self, name, game, key_of=None):
-        self.key, self.pledges = Key(secret(key_of or name)), Pledges(name, secret(name, game))
+        self.key, self.state = Key(secret(key_of or name)), SeatState(name, secret(name, game))
         self.lines, self.sent, self.told, self.broke_off = [], [], [], None
         self.effects_left = None  # before a crash
         self.first_release = False
@@ -51,7 +50,7 @@ class Chair:
         history = History(self.lines[0]) if self.lines else None
         for line in self.lines[1:]:
             history.add(line)
-        self.peer = (Host if self.pledges.name == HOST else Guest)(self.key, copy(self.pledges), history)
+        self.peer = (Host if self.state.name == HOST else Guest)(self.key, copy(self.state), history)
 
     @property
     def game(self):
@@ -75,7 +74,7 @@ class Chair:
         """The line that this player would sign, honestly or not."""
         history = self.peer.history.until(after or len(self.lines))
         line = history.next_line(event)
-        signatures = {signed_as or self.pledges.name: self.key.sign(line_text(line.hash))}
+        signatures = {signed_as or self.state.name: self.key.sign(line_text(line.hash))}
         return carrying(replace(line, signatures=signatures))
 
 
@@ -143,16 +142,12 @@ class Room:
             match effect:
                 case Append():
                     chair.lines.append(effect.line)
-                case NoteStart():
-                    chair.pledges.start = effect.hash
-                case NoteLine():
-                    chair.pledges.line = effect.hash
-                case NoteFormats():
-                    chair.pledges.formats = effect.formats
+                case Save():
+                    chair.state = replace(chair.state, **effect.fields)
                 case Send():
-                    chair.sent.append((effect.message, len(chair.lines), copy(chair.pledges)))
+                    chair.sent.append((effect.message, len(chair.lines), copy(chair.state)))
                     self.mail.append((name, effect.to, chair.as_sent(effect.message)))
-                case Tell():
+                case Notify():
                     chair.told.append(str(effect.sentence))
                 case BreakOff():
                     chair.broke_off = effect
@@ -184,4 +179,4 @@ def stopped(chair):
 def assert_same_sound_game(room):
     assert len({encode(chair.lines) for chair in room.chairs.values()}) == 1
     assert all(chair.peer.settled and not chair.broke_off for chair in room.chairs.values())
-    assert audit_text(decode(encode(room[HOST].lines))).history.game.finished
+    assert audit_bytes(encode(room[HOST].lines)).history.game.finished

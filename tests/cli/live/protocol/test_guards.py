@@ -4,7 +4,7 @@ import pytest
 from msgspec import Raw
 from msgspec.structs import replace
 
-from knobeln_cli.live.protocol.effects import NoteLine
+from knobeln_cli.live.protocol.effects import Save
 from knobeln_cli.live.protocol.messages import (
     Challenge,
     FromHost,
@@ -103,7 +103,7 @@ def test_nothing_is_sent_back_to_where_it_came_from():
 
 def test_the_host_notes_the_start_before_it_proposes_it():
     host = Room()[HOST]
-    noted = {pledges.start for message, _, pledges in host.sent if isinstance(message, Propose)}
+    noted = {state.start for message, _, state in host.sent if isinstance(message, Propose)}
     assert noted == {host.lines[0].hash}
 
 
@@ -111,12 +111,12 @@ def test_a_line_that_was_stored_but_not_noted_is_noted_before_it_is_sent():
     room = Room()
     room.play(3)
     host = room[HOST]
-    host.pledges.line = host.lines[0].hash
+    host.state.line = host.lines[0].hash
     host.restart()
     room.mail.clear()
     host.sent.clear()
     room.connect("Bo")
-    (noted,) = [pledges.line for message, _, pledges in host.sent if isinstance(message, Lines)]
+    (noted,) = [state.line for message, _, state in host.sent if isinstance(message, Lines)]
     assert noted == host.lines[-1].hash
 
 
@@ -124,10 +124,10 @@ def test_a_reconnect_never_moves_the_note_back():
     room = Room()
     room.play(2)
     bo = room["Bo"]
-    assert bo.pledges.line == bo.lines[2].hash  # the hold that it revealed a share for
+    assert bo.state.line == bo.lines[2].hash  # the hold that it revealed a share for
     bo.restart()
     effects = bo.peer.arrived(room[HOST].peer.answer(NONCE, bo.hello()))
-    assert not any(isinstance(effect, NoteLine) for effect in effects)
+    assert not any(isinstance(effect, Save) for effect in effects)
 
 
 def test_a_restarted_mover_reveals_nothing_until_they_roll():

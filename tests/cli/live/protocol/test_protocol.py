@@ -15,9 +15,8 @@ from knobeln_cli.live.protocol.messages import (
     Vouch,
 )
 from knobeln_events import Box, Held, Player, Roll, Rolled, Scored, new_game
-from knobeln_events.format.decode import decode
 from knobeln_events.storage.log import encode
-from knobeln_events.verify.audit import audit_text
+from knobeln_events.verify.audit import audit_bytes
 from knobeln_events.verify.history import first_line
 from tests.helpers import written
 
@@ -29,15 +28,15 @@ def test_honest_players_note_a_line_before_they_send_or_reveal_for_it():
     room.play()
     assert_same_sound_game(room)
     for name, chair in room.chairs.items():
-        for message, on_disk, pledges in chair.sent:
+        for message, on_disk, state in chair.sent:
             if isinstance(message, Share):
-                assert message.after == pledges.line == chair.lines[on_disk - 1].hash
+                assert message.after == state.line == chair.lines[on_disk - 1].hash
             if isinstance(message, Vouch) and not on_disk:
-                assert message.hash == pledges.start
+                assert message.hash == state.start
             if isinstance(message, Lines) and message.lines:
                 line = chair.lines[message.at]
                 assert message.at < on_disk
-                assert name not in (line.signatures or ()) or pledges.line == line.hash
+                assert name not in (line.signatures or ()) or state.line == line.hash
 
 
 @pytest.mark.parametrize("name", ["Anna", "Bo"])
@@ -78,7 +77,7 @@ def test_a_wrong_signature_for_the_start():
     room = Room(("Anna", "Bo"), seated=False)
     room.connect("Bo")
     room.mail.clear()
-    room.send("Bo", HOST, Vouch(room[HOST].pledges.start, room["Bo"].key.sign("something else")))
+    room.send("Bo", HOST, Vouch(room[HOST].state.start, room["Bo"].key.sign("something else")))
     assert (stopped(room[HOST]), room[HOST].lines) == ("Bo sent a line without the right signatures.", [])
 
 
@@ -89,7 +88,7 @@ def test_a_guest_signs_only_a_start_with_the_host_first_and_a_seat_for_itself(se
     start = first_line(new_game([room[name].peer.me for name in seats]))
     room.send(HOST, "Bo", Propose(Raw(start.encode())))
     assert stopped(room["Bo"]) == "Anna offered the start of a different game."
-    assert room["Bo"].pledges.start is None
+    assert room["Bo"].state.start is None
 
 
 def test_the_movers_first_share_waits_for_their_roll():
@@ -128,7 +127,7 @@ class TestInTheirOwnTurn:
     def test_a_wrong_score(self, room, cheat, victim):
         room.send(cheat, victim, room[cheat].forge(Scored(cheat, Box.CHANCE, 31)))
         assert stopped(room[victim]).startswith(f"{cheat} sent a wrong score. At line")
-        kept = audit_text(decode(b"\n".join(room[victim].broke_off.evidence)))
+        kept = audit_bytes(b"\n".join(room[victim].broke_off.evidence))
         assert (kept.fault.kind, len(kept.history.lines)) == ("points", len(room[victim].lines))
 
     def test_asking_for_shares_before_the_hold_is_signed(self, room, cheat, victim):
@@ -215,7 +214,7 @@ def test_replaying_an_old_games_start(wrap):
     room.connect("Bo")
     room.send(HOST, "Bo", wrap(old[HOST].lines[0]))
     assert stopped(room["Bo"]) == "Anna offered the start of a different game."
-    assert (room["Bo"].lines, room["Bo"].pledges.start, shares_from(room["Bo"])) == ([], None, [])
+    assert (room["Bo"].lines, room["Bo"].state.start, shares_from(room["Bo"])) == ([], None, [])
 
 
 def test_an_anchor_is_signed_into_one_start_even_across_a_crash():

@@ -16,7 +16,7 @@ def test_nothing_is_sent_to_the_spelling_that_a_returning_key_replaced():
 
 def test_a_guest_who_has_not_said_what_it_reads_counts_as_the_first_release():
     room = Room()
-    room[HOST].pledges.formats = {}  # as in a seat that the first release saved
+    room[HOST].state.formats = {}  # as in a seat that the first release saved
     room[HOST].restart()
     room.connect("Bo")
     assert "may be in use by Cleo." in str(room[HOST].peer.why_not_resign)

@@ -9,10 +9,9 @@ import msgspec
 from msgspec import Struct
 
 from knobeln_cli.live.addresses import open_port, reachable_address
+from knobeln_cli.live.club.archive.stream import GET_INFO, GET_MESSAGE, LARGEST_ARCHIVE
+from knobeln_cli.live.club.card import Address, Login
 from knobeln_events import KnobelnError
-
-from .archive import GET_INFO, GET_MESSAGE, LARGEST_ARCHIVE
-from .member_card import Address, Login
 
 CLUSTER_PORT_OFFSET = 2000  # as in NATS's own 4222 and 6222
 _CLUSTER_SIZES = (1, 3, 5)

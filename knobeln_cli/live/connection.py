@@ -29,7 +29,7 @@ from .protocol.messages import (
 from .runner import Runner
 
 GREETING_SECONDS = 5
-MOST_STRANGERS = 32  # connections that have no seat yet
+MOST_UNSEATED = 32  # connections that have no seat yet
 # For one connection. The longest game needs a third of either.
 MOST_MESSAGES = 1000
 MOST_BYTES = 4 * LONGEST_MESSAGE
@@ -64,24 +64,24 @@ class NoSeat(KnobelnError):
     """The host refused the guest."""
 
 
-class Door:
-    """Where the host greets its guests. Each key has one connection at a time."""
+class Acceptor:
+    """Greets the host's guests. Each key has one connection at a time."""
 
-    def __init__(self, runner: Runner, host: Host) -> None:
+    def __init__(self, runner: Runner[Host]) -> None:
         self._runner = runner
-        self._host = host
-        self._strangers: list[Connection] = []
+        self._host = runner.peer
+        self._unseated: list[Connection] = []
         self._seated: dict[str | None, Connection] = {}
 
     def admit(self, connection: Connection) -> None:
-        """Count a new connection. The oldest stranger is dropped, so silent ones cannot keep a guest out."""
-        self._strangers.append(connection)
-        if len(self._strangers) > MOST_STRANGERS:
-            self._strangers.pop(0).drop()
+        """Count a new connection. The oldest unseated is dropped, so silent ones cannot keep a guest out."""
+        self._unseated.append(connection)
+        if len(self._unseated) > MOST_UNSEATED:
+            self._unseated.pop(0).drop()
 
-    def drop_strangers(self) -> None:
-        for stranger in self._strangers:
-            stranger.drop()
+    def drop_unseated(self) -> None:
+        for connection in self._unseated:
+            connection.drop()
 
     async def serve(self, connection: Connection) -> None:
         """Greet an admitted connection that gave the right code, and serve it until it ends."""
@@ -96,16 +96,17 @@ class Door:
             answer = self._host.answer(challenge.nonce, hello)
             # No waiting from the answer to the seating, or two guests could get the last seat.
             connection.send(answer.encode())
-            if isinstance(answer, Welcome) and connection in self._strangers:
-                self._strangers.remove(connection)
+            if isinstance(answer, Welcome) and connection in self._unseated:
+                self._unseated.remove(connection)
                 if earlier := self._seated.get(hello.player.key):
                     earlier.drop()
                 self._seated[hello.player.key] = connection
-                await _converse(connection, self._runner, self._host, hello)
+                await _exchange(connection, self._runner, hello)
 
 
-async def visit(connection: Connection, runner: Runner, guest: Guest) -> None:
+async def take_seat(connection: Connection, runner: Runner[Guest]) -> None:
     """Ask the host for a seat, and play there until the connection ends, which raises."""
+    guest = runner.peer
     try:
         hello = guest.hello(await _expect(connection, Challenge), _nonce())
     except OtherProtocol:
@@ -118,7 +119,7 @@ async def visit(connection: Connection, runner: Runner, guest: Guest) -> None:
         raise KnobelnError("Whoever answers this invite is not the game's host. Ask for the right invite.")
     if guest.is_too_new_for(answer):
         raise KnobelnError(_REFUSALS["protocol"])
-    await _converse(connection, runner, guest, answer)
+    await _exchange(connection, runner, answer)
 
 
 def new_code() -> str:
@@ -126,23 +127,23 @@ def new_code() -> str:
     return base64.b32encode(os.urandom(15)).decode().lower()
 
 
-async def _converse(connection: Connection, runner: Runner, peer: Host | Guest, greeting: Any) -> None:
+async def _exchange(connection: Connection, runner: Runner[Host | Guest], greeting: Any) -> None:
     """Feed the other side's messages to the protocol, until the connection ends or is replaced."""
-    name = greeting.player.name
-    runner.outlets[name] = outlet = connection.send
+    peer, name = runner.peer, greeting.player.name
+    runner.senders[name] = send = connection.send
     expected, size = FromGuest if isinstance(peer, Host) else FromHost, 0
     try:
         runner.run(partial(peer.arrived, greeting))
         for _count in range(MOST_MESSAGES):
             data = await connection.receive()
             size += len(data)
-            if size > MOST_BYTES or runner.outlets.get(name) is not outlet:
+            if size > MOST_BYTES or runner.senders.get(name) is not send:
                 break
             runner.run(partial(peer.receive, name, read_message(data, expected)))
         raise Junk
     finally:
-        if runner.outlets.get(name) is outlet:
-            del runner.outlets[name]
+        if runner.senders.get(name) is send:
+            del runner.senders[name]
             runner.run(partial(peer.left, name))
 
 

@@ -1,34 +1,61 @@
-"""The host's and a guest's end of the links, for as long as one connection to the server lasts."""
+"""How a guest reaches a host at a club: the invite, and both ends of opening a link."""
 
 import asyncio
+import base64
 import hmac
 import os
+import re
 from contextlib import suppress
 from functools import partial
+from hashlib import sha256
 
+from msgspec import Struct
 from nacl.exceptions import CryptoError
 from nacl.public import Box, PrivateKey, PublicKey
 
-from knobeln_cli.live.conversation import WRONG_CODE, Door, visit
+from knobeln_cli.live.club.broker import Broker
+from knobeln_cli.live.connection import WRONG_CODE, Acceptor, take_seat
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.host import Host
 from knobeln_cli.live.protocol.messages import Junk
 from knobeln_cli.live.runner import Runner
 from knobeln_events import KnobelnError
 
-from .broker import Broker
-from .invites import Invite
 from .link import Frame, Link, unsealed
 
 
-async def serve_guests(broker: Broker, key: PrivateKey, invite: Invite, runner: Runner, host: Host) -> None:
-    door = Door(runner, host)
+class Invite(Struct, frozen=True):
+    key: bytes
+    code: str
+
+    def subject(self, listener: str) -> str:
+        """Every member can see subjects, so they hold only a hash of the key."""
+        return f"table.{sha256(self.key).hexdigest()[:32]}.{listener}"
+
+    def __str__(self) -> str:
+        return f"club://{base64.b32encode(self.key).decode().rstrip('=').lower()}/{self.code}"
+
+
+def parse_club_invite(text: str) -> Invite:
+    if found := re.fullmatch(r"club://([a-z2-7]{52})/([a-z0-9]{0,99})/?([?#].*)?", text.strip().lower()):
+        key = base64.b32decode(found[1].upper() + "====")
+        try:
+            Box(PrivateKey.generate(), PublicKey(key))
+        except CryptoError:
+            pass
+        else:
+            return Invite(key, found[2])
+    raise KnobelnError("The invite is cut or mistyped. Ask the host for the whole invite.")
+
+
+async def serve_guests(broker: Broker, key: PrivateKey, invite: Invite, runner: Runner[Host]) -> None:
+    acceptor = Acceptor(runner)
     links: dict[bytes, Link] = {}
     serving: set[asyncio.Task[None]] = set()
 
     async def serve(sender: bytes, link: Link) -> None:
         try:
-            await door.serve(link)
+            await acceptor.serve(link)
         finally:
             link.drop()
             del links[sender]
@@ -51,7 +78,7 @@ async def serve_guests(broker: Broker, key: PrivateKey, invite: Invite, runner: 
             reply(Frame(True, "wrong_code").sealed(box))
         elif frame.kind == "open" and not link:
             links[sender] = link = Link(box, reply, id=os.urandom(16))
-            door.admit(link)
+            acceptor.admit(link)
             serving.add(task := asyncio.create_task(serve(sender, link)))
             task.add_done_callback(serving.discard)
 
@@ -64,13 +91,13 @@ async def serve_guests(broker: Broker, key: PrivateKey, invite: Invite, runner: 
         await asyncio.gather(*serving)
 
 
-async def visit_host(broker: Broker, invite: Invite, runner: Runner, guest: Guest) -> None:
+async def dial_host(broker: Broker, invite: Invite, runner: Runner[Guest]) -> None:
     """Open a new link whenever one ends. Give up only on a host that has never answered."""
     while True:
-        link = await _one_visit(broker, invite, runner, guest)
+        link = await _one_link(broker, invite, runner)
         if link.wrong_code:
             raise KnobelnError(WRONG_CODE)
-        if not link.id and guest.host is None:
+        if not link.id and runner.peer.host is None:
             raise KnobelnError(
                 "No host answers this invite at your club. Ask whether the host is still waiting, "
                 "and whether you have cards of the same club."
@@ -78,7 +105,7 @@ async def visit_host(broker: Broker, invite: Invite, runner: Runner, guest: Gues
         await asyncio.sleep(0.05)
 
 
-async def _one_visit(broker: Broker, invite: Invite, runner: Runner, guest: Guest) -> Link:
+async def _one_link(broker: Broker, invite: Invite, runner: Runner[Guest]) -> Link:
     key = PrivateKey.generate()
     public, box = bytes(key.public_key), Box(key, PublicKey(invite.key))
     link = Link(box, lambda data: broker.send(invite.subject("host"), public + data), code=invite.code)
@@ -90,7 +117,7 @@ async def _one_visit(broker: Broker, invite: Invite, runner: Runner, guest: Gues
     try:
         async with broker.listening(invite.subject(public.hex()), take):
             with suppress(ConnectionError, TimeoutError, Junk):
-                await visit(link, runner, guest)
+                await take_seat(link, runner)
     finally:
         link.drop()
     return link

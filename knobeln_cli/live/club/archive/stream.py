@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from knobeln_cli.live.club.broker import Broker, NoReply
 from knobeln_events import KnobelnError
 
-from .broker import Broker, NoReply
 from .versions import ID_DIGITS, Versions
 
 STREAM = "GAMES"
@@ -36,30 +36,23 @@ class _Error(Struct):
     description: str = ""
 
 
-class _Reply(Struct):
-    error: _Error | None = None
-
-
 class _Stored(Struct):
     seq: int
     data: bytes = b""
-
-
-class _Message(_Reply):
-    message: _Stored | None = None
 
 
 class _State(Struct):
     subjects: dict[str, int] = {}
 
 
-class _Info(_Reply):
+class _Reply(Struct):
+    """Each kind of request fills some of these."""
+
+    error: _Error | None = None
+    message: _Stored | None = None
     created: str = ""
     total: int = 0
     state: _State = msgspec.field(default_factory=_State)
-
-
-_Answer = TypeVar("_Answer", bound=_Reply)
 
 
 class Archive:
@@ -84,17 +77,17 @@ class Archive:
             "allow_rollup_hdrs": False,
             "allow_direct": False,
         }
-        await self._ask(f"$JS.API.STREAM.CREATE.{STREAM}", settings, _Reply, harmless=_OTHER_SETTINGS)
+        await self._ask(f"$JS.API.STREAM.CREATE.{STREAM}", settings, harmless=_OTHER_SETTINGS)
 
     async def append(self, id: str, message: bytes) -> None:
         """The message is stored when this returns."""
-        await self._ask(f"games.{self._broker.user}.{id}", msgspec.Raw(message), _Reply)
+        await self._ask(f"games.{self._broker.user}.{id}", msgspec.Raw(message))
 
     async def read(self, versions: Versions) -> None:
         """Give a game the messages that it has not had from this archive yet."""
         while True:
             wanted = {"seq": self._read_to.get(versions, 0) + 1, "next_by_subj": f"games.*.{versions.id}"}
-            found = (await self._ask(GET_MESSAGE, wanted, _Message, harmless=_NO_MESSAGE)).message
+            found = (await self._ask(GET_MESSAGE, wanted, harmless=_NO_MESSAGE)).message
             if found is None:
                 return
             versions.take(found.data)
@@ -105,7 +98,7 @@ class Archive:
         counts: Counter[str] = Counter()
         seen = 0
         while True:
-            info = await self._ask(GET_INFO, {"subjects_filter": "games.*.*", "offset": seen}, _Info)
+            info = await self._ask(GET_INFO, {"subjects_filter": "games.*.*", "offset": seen})
             for subject, count in info.state.subjects.items():
                 counts[subject.rpartition(".")[2]] += count
             seen += len(info.state.subjects)
@@ -114,11 +107,11 @@ class Archive:
         ids = [id for id in counts if re.fullmatch(f"[0-9a-f]{{{ID_DIGITS}}}", id)]
         return {id: f"{info.created} {counts[id]}" for id in ids}
 
-    async def _ask(
-        self, subject: str, body: Any, kind: type[_Answer], harmless: int | None = None
-    ) -> _Answer:
+    async def _ask(self, subject: str, body: Any, harmless: int | None = None) -> _Reply:
         try:
-            reply = msgspec.json.decode(await self._broker.ask(subject, msgspec.json.encode(body)), type=kind)
+            reply = msgspec.json.decode(
+                await self._broker.ask(subject, msgspec.json.encode(body)), type=_Reply
+            )
         except (NoReply, ValueError, RecursionError):
             raise ArchiveDown(
                 "The club's archive does not answer. Try again, or tell the organiser."
@@ -126,6 +119,6 @@ class Archive:
         if reply.error is None or reply.error.err_code == harmless:
             return reply
         raise (ArchiveFull if reply.error.err_code == _NOT_STORED else ArchiveDown)(
-            "The club's archive reports an error: {cause}. Tell the organiser.",
+            "The club's archive reports an error: {cause}. Notify the organiser.",
             cause=reply.error.description[:120],
         )

@@ -3,21 +3,27 @@
 import ipaddress
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import msgspec
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import NameOID
 from msgspec.structs import replace
 
+from knobeln_cli.live.club.broker import SERVER_NAME
+from knobeln_cli.live.club.card import Address, Login, MemberCard
 from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
 from knobeln_events.game.names import same_name, validate_name
 from knobeln_events.storage.journal import Journal, make_folder, writing
 
-from .broker import SERVER_NAME
-from .certificate import new_certificate
-from .member_card import Address, Login, MemberCard
 from .settings import Settings, configuration, new_login, server_addresses
+
+_LIFETIME = timedelta(days=30 * 365)  # of a certificate, since a new one means new cards for everyone
 
 
 class ClubFolder:
@@ -150,3 +156,30 @@ def _replace(path: Path, data: bytes) -> None:
     Journal.create(draft, data, private=True).close()
     with writing(path):
         draft.replace(path)
+
+
+def new_certificate(hosts: Iterable[str]) -> tuple[str, str]:
+    """A self-signed certificate and its key, as PEM. Members trust it because it is on their cards."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Knobeln club")])
+    certificate = (
+        x509.CertificateBuilder()
+        .subject_name(name)
+        .issuer_name(name)
+        .public_key(key.public_key())
+        .serial_number(x509.random_serial_number())
+        .not_valid_before(now - timedelta(days=7))  # for members whose clocks are behind
+        .not_valid_after(now + _LIFETIME)
+        .add_extension(x509.SubjectAlternativeName(map(_host_name, hosts)), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    return certificate.public_bytes(pem).decode(), secret.decode()
+
+
+def _host_name(host: str) -> x509.GeneralName:
+    try:
+        return x509.IPAddress(ipaddress.ip_address(host))
+    except ValueError:
+        return x509.DNSName(host)

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from knobeln_events.format.line import Line
 
-from .archive import Archive, ArchiveDown, ArchiveFull
+from .stream import Archive, ArchiveDown, ArchiveFull
 from .versions import Versions, batches, game_id
 
 # In seconds. A guest gives the host time to write first, so that most lines are stored once.
@@ -15,7 +15,7 @@ _GUEST_PAUSE = 1.0
 _LAST_TRIES = 5.0
 
 
-class Archivist:
+class Uploader:
     """It lasts for one connection, since a server that has restarted may have lost lines."""
 
     def __init__(
@@ -32,7 +32,7 @@ class Archivist:
             older = list(self._lines())
             await asyncio.sleep(_HOST_PAUSE if self._first_writer else _GUEST_PAUSE)
             try:
-                await self.supply(list(self._lines()) if self._first_writer else older)
+                await self.upload(list(self._lines()) if self._first_writer else older)
             except ArchiveDown:
                 await asyncio.sleep(_GUEST_PAUSE)
 
@@ -42,13 +42,13 @@ class Archivist:
             async with asyncio.timeout(_LAST_TRIES):
                 while self.stored < len(self._lines()):
                     try:
-                        await self.supply(list(self._lines()))
+                        await self.upload(list(self._lines()))
                     except ArchiveFull:
                         raise
                     except ArchiveDown:
                         await asyncio.sleep(_HOST_PAUSE)
 
-    async def supply(self, lines: Sequence[Line]) -> None:
+    async def upload(self, lines: Sequence[Line]) -> None:
         if self.stored >= len(lines):
             return
         if self._versions is None:

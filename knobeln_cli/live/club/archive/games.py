@@ -10,15 +10,15 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from knobeln_cli.live.club.broker import connected
+from knobeln_cli.live.club.card import MemberCard, read_card
 from knobeln_cli.userdata.folders import cache_folder
 from knobeln_cli.views.play.club import ClubGame
 from knobeln_events.storage.journal import Journal, make_folder
 from knobeln_events.storage.log import encode
 from knobeln_events.verify.history import History
 
-from .archive import Archive
-from .broker import connected
-from .member_card import MemberCard
+from .stream import Archive
 from .versions import Versions
 
 Progress = Callable[[int, int], None]
@@ -31,8 +31,9 @@ class _Entry(Struct):
     sizes: dict[str, int] = {}  # of the files that were fetched
 
 
-def list_games(card: MemberCard, progress: Progress) -> list[ClubGame]:
+def list_games(card_file: Path, progress: Progress) -> list[ClubGame]:
     """The latest first."""
+    card = read_card(card_file)
     file = cache_folder() / f"club-{sha256(card.certificate.encode()).hexdigest()[:16]}.json"
     index = _load(file)
     asyncio.run(_update(index, card, progress, lambda id, histories: {}))
@@ -40,7 +41,7 @@ def list_games(card: MemberCard, progress: Progress) -> list[ClubGame]:
     return _games(index)
 
 
-def fetch_games(card: MemberCard, folder: Path, progress: Progress) -> tuple[list[ClubGame], list[Path]]:
+def fetch_games(card_file: Path, folder: Path, progress: Progress) -> tuple[list[ClubGame], list[Path]]:
     """Write each version of each game as a log. Returns the games, and the files that changed."""
     file, written = folder / ".club-index.json", list[Path]()
 
@@ -50,7 +51,7 @@ def fetch_games(card: MemberCard, folder: Path, progress: Progress) -> tuple[lis
         return {path.name: path.stat().st_size for path in paths}
 
     index = {id: entry for id, entry in _load(file).items() if _still_there(folder, entry)}
-    asyncio.run(_update(index, card, progress, keep))
+    asyncio.run(_update(index, read_card(card_file), progress, keep))
     _save(file, index)
     return _games(index), sorted(written)
 
@@ -79,7 +80,16 @@ async def _update(
 def _summary(versions: Versions, history: History) -> ClubGame:
     game = history.game
     resigned = tuple(game.names[seat] for seat in game.resigned)
-    return ClubGame(versions.id, game.start, game.round, game.finished, game.totals, resigned, len(versions))
+    return ClubGame(
+        versions.id,
+        game.start,
+        game.round,
+        game.rules.rounds,
+        game.finished,
+        game.totals,
+        resigned,
+        len(versions),
+    )
 
 
 def _games(index: dict[str, _Entry]) -> list[ClubGame]:

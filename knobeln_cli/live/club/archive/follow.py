@@ -6,13 +6,13 @@ from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
 
+from knobeln_cli.live.club.broker import Unreachable, connect
+from knobeln_cli.live.club.card import read_card
 from knobeln_events import GameEnded, KnobelnError
 from knobeln_events.errors import FaultyLog
 from knobeln_events.format.line import Line
 
-from .archive import Archive, ArchiveDown
-from .broker import Unreachable, connect
-from .member_card import read_card
+from .stream import Archive, ArchiveDown
 from .versions import Versions
 
 _PAUSE = 0.25  # seconds

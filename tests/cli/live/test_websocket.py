@@ -17,10 +17,10 @@ from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from knobeln_cli.live.club.certificate import new_certificate
-from knobeln_cli.live.conversation import MOST_STRANGERS
+from knobeln_cli.live.club.organiser.folder import new_certificate
+from knobeln_cli.live.connection import MOST_UNSEATED
 from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE, Challenge, read_message
-from knobeln_cli.live.websocket.invites import invite_to, parse_invite
+from knobeln_cli.live.websocket import invite_to, parse_invite
 from knobeln_events import Scored, audit
 from tests.cli.live.players import MOVES, assert_same_finished_game, ended, moves_left
 from tests.cli.live.protocol.room import NONCE, Chair
@@ -211,7 +211,7 @@ def test_strangers_do_not_disturb_a_game(host, join):
     address = "127.0.0.1", urlsplit(invite).port
     with ExitStack() as stack:
         silent = [
-            stack.enter_context(socket.create_connection(address, 30)) for _ in range(MOST_STRANGERS + 5)
+            stack.enter_context(socket.create_connection(address, 30)) for _ in range(MOST_UNSEATED + 5)
         ]
         silent[-1].sendall(b"\x1b[2J\xff junk\r\n\r\n")
         for messages in (

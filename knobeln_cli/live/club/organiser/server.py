@@ -15,16 +15,16 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from knobeln_cli.live.addresses import open_port
+from knobeln_cli.live.club.archive.stream import Archive, ArchiveDown
+from knobeln_cli.live.club.archive.versions import ID_DIGITS, Versions
+from knobeln_cli.live.club.broker import Unreachable, connected
+from knobeln_cli.live.club.card import Address, MemberCard
 from knobeln_events import KnobelnError
 from knobeln_events.sentence import N_
 from knobeln_events.storage.journal import writing
 
-from .archive import Archive, ArchiveDown
-from .broker import Unreachable, connected
 from .folder import ClubFolder
-from .member_card import Address, MemberCard
 from .settings import Settings
-from .versions import ID_DIGITS, Versions
 
 _OLDEST = (2, 9)
 _FIRST_TO_SYNC = (2, 10)

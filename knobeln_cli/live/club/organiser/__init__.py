@@ -1,0 +1,1 @@
+"""What the organiser runs: the club's folder, and its server."""

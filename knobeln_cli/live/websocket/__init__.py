@@ -1,1 +1,0 @@
-"""Carry the protocol over a direct WebSocket."""
