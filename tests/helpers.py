@@ -11,7 +11,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from knobeln_events import (
-    Box,
     Correct,
     End,
     EnterDice,
@@ -34,7 +33,6 @@ from knobeln_events import (
 )
 from knobeln_events.format.hashes import link, receipt
 from knobeln_events.format.signing import Key, line_text, signers
-from knobeln_events.game.rules import possible_points
 from knobeln_events.game.shares import chain_from
 from knobeln_events.game.state import begin
 from knobeln_events.storage.log import encode
@@ -225,7 +223,8 @@ def _random_move(game, chance):
 
 def _random_pad_move(game, chance):
     """It may be refused."""
-    name, box, other = chance.choice(game.names), chance.choice(list(Box)), chance.choice(list(Box))
+    boxes, possible_points = game.rules.boxes, game.rules.possible_points
+    name, box, other = chance.choice(game.names), chance.choice(boxes), chance.choice(boxes)
     extras = [
         EnterDice(tuple(chance.choices(range(1, 7), k=5))),
         NoteJoker(),

@@ -87,6 +87,7 @@ def test_any_one_changed_line_is_found_where_it_is(game, harm, chance):
 )
 def test_damaged_bytes_never_yield_a_different_history(data, splices):
     original = [line.hash for line in audit_bytes(data).history.lines]
+    untouched = data[: min([at for at, _, _ in splices], default=None)].count(b"\n")
     for at, length, junk in splices:
         data = data[:at] + junk + data[at + length :]
     try:
@@ -95,7 +96,7 @@ def test_damaged_bytes_never_yield_a_different_history(data, splices):
         return
     hashes = [line.hash for line in found.history.lines] if found.history else []
     assert hashes == original[: len(hashes)]
-    assert found.history or str(found.fault)
+    assert len(hashes) >= untouched
 
 
 @given(st.sampled_from([REAL, FOUR, LIVE]), st.integers(0, 39), st.data())
