@@ -1,13 +1,11 @@
-"""Mutation testing with mutmut, over the library and the live protocol.
+"""Mutation testing with mutmut, one module of the library or the live protocol at a time.
 
-    python -m tests.mutate                            test every mutant, then list the survivors
-    python -m tests.mutate 'knobeln_events.game.*'    only the mutants with such a name
+    python -m tests.mutate game.state game.turn    test their mutants, and list the survivors
 
 It works in a copy, so it changes no source file. There this module is a pytest plugin too.
 """
 
 import ast
-import fnmatch
 import json
 import os
 import resource
@@ -20,23 +18,14 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 COPY = ROOT / ".mutation_cache"
 
-MUTATED = ["knobeln_events/*", "knobeln_cli/live/protocol/*"]
 GAME, FORMAT, VERIFY, STORAGE = (f"tests/events/{name}" for name in ("game", "format", "verify", "storage"))
-COMMAND, CLAIMS = "tests/cli/commands/test_verify.py", "tests/cli/analysis/test_claims.py"
-PROTOCOL = "tests/cli/live/protocol"
 # A survivor runs every test that reaches it, so a mutant meets only the quick tests of its own part.
 TESTS_OF = {
-    "knobeln_cli": (PROTOCOL,),
-    "knobeln_events.game": (GAME, f"{VERIFY}/test_referee.py", f"{VERIFY}/test_audit.py"),
-    "knobeln_events.format.packaging": (FORMAT,),
-    "knobeln_events.format": (FORMAT, VERIFY),
-    "knobeln_events.verify.audit": (FORMAT, VERIFY),
-    "knobeln_events.verify.claims": (CLAIMS, f"{VERIFY}/test_rulings.py"),
-    "knobeln_events.verify.standing": (CLAIMS,),
-    "knobeln_events.verify.packaged": (FORMAT,),
-    "knobeln_events.verify.referee": (VERIFY,),
-    "knobeln_events.verify": (VERIFY, COMMAND),
-    "knobeln_events": (STORAGE,),
+    "protocol": ["tests/cli/live/protocol"],
+    "game": [GAME, f"{VERIFY}/test_referee.py", f"{VERIFY}/test_audit.py"],
+    "format": [FORMAT, VERIFY],
+    "verify": [VERIFY, "tests/cli/analysis/test_claims.py", "tests/cli/commands/test_verify.py"],
+    "storage": [STORAGE],
 }
 SLOW = [
     *("cut_at_any_byte", "cut_anywhere", "second_verifier", "test_schema", "7776"),
@@ -47,9 +36,7 @@ CPU_SECONDS, MEMORY_BYTES = 15, 2**31  # for one mutant
 
 CONFIG = {
     "source_paths": ["knobeln_events", "knobeln_cli"],
-    "only_mutate": MUTATED,
     "also_copy": ["replays", "events", "docs"],
-    "pytest_add_cli_args_test_selection": [GAME, FORMAT, VERIFY, STORAGE, COMMAND, CLAIMS, PROTOCOL],
     "pytest_add_cli_args": [
         *("-p", "tests.mutate", "-p", "no:xdist", "-p", "no:cacheprovider", "-p", "no:hypothesispytest"),
         *("--snapshot-warn-unused", "--tb=no"),
@@ -61,7 +48,7 @@ CONFIG = {
 }
 
 
-def make_copy():
+def make_copy(module):
     """mutmut names a module after its path, so the library moves up from `events/`."""
     shutil.rmtree(COPY, ignore_errors=True)
     folders = {name: name for name in ("knobeln_cli", "tests", "replays", "docs")}
@@ -69,10 +56,11 @@ def make_copy():
         shutil.copytree(ROOT / source, COPY / target, ignore=shutil.ignore_patterns("__pycache__"))
     (COPY / "events").mkdir()
     shutil.copy(ROOT / "events" / "schema.json", COPY / "events")
-    for path in COPY.rglob("*.py"):
-        if any(fnmatch.fnmatch(str(path.relative_to(COPY)), pattern) for pattern in MUTATED):
-            path.write_text(undecorated(path.read_text("utf-8")), "utf-8")
-    settings = [f"{name} = {json.dumps(value)}" for name, value in CONFIG.items()]
+    part = module.partition(".")[0]
+    file = f"{'knobeln_cli/live' if part == 'protocol' else 'knobeln_events'}/{module.replace('.', '/')}.py"
+    (COPY / file).write_text(undecorated((COPY / file).read_text("utf-8")), "utf-8")
+    config = CONFIG | {"only_mutate": [file], "pytest_add_cli_args_test_selection": TESTS_OF[part]}
+    settings = [f"{name} = {json.dumps(value)}" for name, value in config.items()]
     (COPY / "pyproject.toml").write_text("\n".join(["[tool.pytest.ini_options]", "[tool.mutmut]", *settings]))
 
 
@@ -93,9 +81,6 @@ def undecorated(source):
 def pytest_configure(config):
     mutant = os.environ.get("MUTANT_UNDER_TEST", "")
     if "__mutmut_" in mutant:
-        own = next(tests for part, tests in TESTS_OF.items() if mutant.startswith(part))
-        # Without any, it meets the few tests elsewhere that reach it.
-        config.args = [test for test in config.args if test.startswith(own)] or config.args
         # A mutant may loop, grow or write for ever.
         resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS + 1))
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
@@ -121,7 +106,7 @@ def clear_caches():
                     value.cache_clear()
 
 
-def report():
+def report(module):
     from mutmut.mutation.diff_apply import get_diff_for_mutant
     from mutmut.stats import status_by_exit_code
 
@@ -136,11 +121,17 @@ def report():
             if status not in ("killed", "timeout"):
                 diff = get_diff_for_mutant(mutant, path=source).splitlines()[2:]
                 print(f"{mutant}: {status}", *(line for line in diff if line[0] in "+-"), sep="\n")
-    print(f"{counts.total()} mutants:", ", ".join(f"{count} {name}" for name, count in counts.most_common()))
+    print(
+        f"{module}, {counts.total()} mutants:",
+        ", ".join(f"{count} {name}" for name, count in counts.most_common()),
+    )
 
 
 if __name__ == "__main__":
-    make_copy()
-    os.chdir(COPY)
-    subprocess.run([sys.executable, "-m", "mutmut", "run", "--max-children=1", *sys.argv[1:]], check=True)
-    report()
+    for module in sys.argv[1:]:
+        os.chdir(ROOT)
+        make_copy(module)
+        os.chdir(COPY)
+        run = [sys.executable, "-m", "mutmut", "run", "--max-children=1"]
+        subprocess.run(run, check=True, stdout=subprocess.DEVNULL)
+        report(module)
