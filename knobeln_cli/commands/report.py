@@ -36,7 +36,7 @@ def command(game: Path, out: Path, claims: list[Claim], receipt: str | None) -> 
     found = read(game)
     verdict = verdict_on(game, found, claims, receipt)
     if found.history:
-        wait_for_solver()
+        wait_for_solver(found.history.game.rules, found.history.game.start.jokers)
     if kept := write_page(out, page(found, verdict).encode()):
         terminal.complain(
             _("Knobeln did not write {file}, so that page is kept as {kept}", file=out, kept=kept)

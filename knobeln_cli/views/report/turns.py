@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from knobeln_cli.views.base.language import _, title
+from knobeln_cli.views.game.dice import held_marks
 from knobeln_cli.views.game.story import line_told, turn_parts
 from knobeln_cli.views.logs.verdict import fault_text
 from knobeln_events import Audit, Box, Corrected, DiceNoted, Game, Held, Resigned, Rolled, Scored
@@ -80,8 +81,7 @@ def _parts(turn: Turn) -> Iterator[TurnPart]:
         dice = entry.event.dice if isinstance(entry.event, Rolled | DiceNoted) else ()
         # A hold shows in its throw, and the box beside the player's name.
         if not isinstance(entry.event, Held | Scored):
-            marked = [(face, dice[:n].count(face) < held.count(face)) for n, face in enumerate(dice)]
-            yield TurnPart(entry.step, turn_parts(games)[0][0], marked)
+            yield TurnPart(entry.step, turn_parts(games)[0][0], held_marks(dice, held))
 
 
 def _remarks(turn: Turn) -> list[str]:
