@@ -14,7 +14,7 @@ class KnobelnError(Exception):
 
     def __reduce__(self) -> tuple[object, ...]:
         # Pickle would pass the finished message back as the template, and fail on any braces in it.
-        return partial(type(self), self.sentence.template, **self.sentence.values), ()
+        return partial(type(self), self.sentence.template, **self.sentence.values), (), vars(self)
 
 
 class FaultyLog(KnobelnError):

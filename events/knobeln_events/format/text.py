@@ -1,5 +1,6 @@
 """Bytes as text, whichever encoding an editor or a shell saved them in, and the limits on a log's size."""
 
+from codecs import getincrementaldecoder
 from contextlib import suppress
 
 LARGEST_FILE = 16 * 2**20
@@ -19,3 +20,9 @@ def encoding_of(data: bytes) -> str:
 
 def decode(data: bytes) -> str:
     return data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
+
+
+def decode_as(encoding: str, data: bytes) -> str:
+    """Leaves out half a letter at the end. UTF-8 keeps its bad bytes, as a wrap can cut a letter in two."""
+    errors = "surrogateescape" if encoding == "utf_8" else "replace"
+    return getincrementaldecoder(encoding)(errors).decode(data)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from knobeln_events.errors import KnobelnError, LogExists, LogVanished, cause
-from knobeln_events.format.decode import LARGEST_FILE
+from knobeln_events.format.text import LARGEST_FILE
 from knobeln_events.sentence import N_
 
 _FLAGS = os.O_RDWR | os.O_APPEND | getattr(os, "O_BINARY", 0)

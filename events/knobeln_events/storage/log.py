@@ -1,6 +1,7 @@
 """A game's file, open for play. A move counts only once it is on disk."""
 
 import json
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
@@ -11,8 +12,8 @@ from typing import Self
 from msgspec.structs import replace
 
 from knobeln_events.errors import KnobelnError, LogExists, PackagedLog
-from knobeln_events.format.decode import decode
 from knobeln_events.format.line import Line, Unreadable, read_line
+from knobeln_events.format.text import decode_as
 from knobeln_events.game.decide import due
 from knobeln_events.game.events import Event, GameStarted
 from knobeln_events.game.moves import Move
@@ -23,6 +24,8 @@ from knobeln_events.verify.history import examine, first_line
 
 from .journal import Journal
 from .recorder import Recorder
+
+_BYTE_ORDERS = {BOM_UTF16_LE: "utf_16_le", BOM_UTF16_BE: "utf_16_be"}
 
 
 class Log(Recorder):
@@ -46,8 +49,13 @@ class Log(Recorder):
         self.path = journal.path
         self.set_aside: Path | None = None  # where half a line from a crash was put
         self._journal = journal
-        self._text = decode(data)
-        self._line_count = self._text.line_count
+        self._encoding = _BYTE_ORDERS.get(data[:2], found.encoding)
+        text = decode_as(self._encoding, data)
+        if found.torn:
+            text = text[: max(text.rfind("\n"), text.rfind("\r")) + 1]
+        self._fragment = data[len(text.encode(self._encoding)) :]
+        self._lacks_line_end = not text.endswith(("\n", "\r"))
+        self._line_count = len(text.encode().splitlines())
 
     @classmethod
     def create(cls, path: str | PathLike[str], start: GameStarted) -> Self:
@@ -101,19 +109,19 @@ class Log(Recorder):
         self.close()
 
     def _repair(self) -> None:
-        if fragment := self._text.fragment:
+        if fragment := self._fragment:
             self.set_aside = save_beside(self.path, "fragment", fragment)
             self._journal.cut(len(fragment))
-        if self._text.lacks_line_end:
+        if self._lacks_line_end:
             self._write("\n")
 
     def _write(self, text: str) -> None:
         """Write in the file's own encoding, since its old lines are never rewritten."""
-        if self._text.encoding == "cp1252":
+        if self._encoding == "cp1252":
             text = "".join(
                 letter if letter.encode("cp1252", "ignore") else json.dumps(letter)[1:-1] for letter in text
             )
-        self._journal.append(text.encode(self._text.encoding))
+        self._journal.append(text.encode(self._encoding))
 
 
 def _check_types(line: Line) -> None:

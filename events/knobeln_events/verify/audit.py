@@ -1,89 +1,51 @@
-"""Read a whole log: its sound part, and its first fault."""
+"""Read a log's file: its sound part, and its first fault."""
 
-import re
-from contextlib import suppress
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
-
-from msgspec import Struct
-from msgspec.structs import replace
+from typing import Any, BinaryIO
 
 from knobeln_events.errors import FaultyLog, KnobelnError, cause
-from knobeln_events.format.decode import LARGEST_FILE, Decoded, decode, refuse_large_file, refuse_long_lines
-from knobeln_events.format.diagnose import diagnosis, refuse_newer, starts_game
-from knobeln_events.sentence import N_, Sentence
+from knobeln_events.format.text import LARGEST_FILE, LONGEST_LINE
 
 from .fault import Fault
+from .findings import Audit as Audit
+from .findings import NoVerdict as NoVerdict
 from .history import History, examine
-
-TORN = N_("The file ends in half a line, as a crash leaves it. That line does not count.")
-
-
-class Audit(Struct, frozen=True):
-    history: History | None  # the sound part; None if the very first line is at fault
-    fault: Fault | None
-    torn: bool  # the file ends in half a line, as a crash leaves it; this is no fault
-    undone: tuple[Sentence, ...] = ()  # the packaging that was removed to reach the log
-    data: bytes = b""  # the whole log without that packaging, faulty lines too
-
-    @property
-    def warnings(self) -> tuple[Sentence, ...]:
-        """All that was undone or set aside in order to read the file."""
-        return (*self.undone, Sentence(TORN)) if self.torn else self.undone
-
-    def __repr__(self) -> str:
-        return f"<Audit game={self.history and self.history.game!r} fault={self.fault!r} torn={self.torn}>"
 
 
 def audit(path: str | PathLike[str]) -> Audit:
     """Check every line of a file. Raises `KnobelnError` if it cannot be read as a log at all."""
-    try:
-        with Path(path).open("rb") as file:
-            data = read_limited(file)
-    except OSError as error:
-        raise read_error(error) from None
-    return audit_bytes(data)
-
-
-def read_limited(file: BinaryIO) -> bytes:
-    """All of a file, or enough to show that it is over the limit."""
-    # Most logs are small, and a buffer as large as the limit takes time to make.
-    data = file.read(2**17)
-    return data + file.read(LARGEST_FILE) if len(data) == 2**17 else data
+    return audit_bytes(read_file(path))
 
 
 def audit_bytes(data: bytes) -> Audit:
-    """Check a file's contents, in whatever packaging. A clean, sound log takes the short way."""
-    refuse_large_file(data)
-    with suppress(KnobelnError):
-        text = decode(data)
-        found = audit_text(text)
-        if not found.fault and not (found.torn and _is_sign_off(text.fragment)):
-            return replace(found, data=data)
-    from .packaged import audit_packaged
-
-    return audit_packaged(data)
+    first, *others = audit_copies(data)
+    if any(other.data != first.data for other in others):
+        raise NoVerdict("The report carries several copies. Use knobeln verify, or download one from it.")
+    return first
 
 
-def audit_text(text: Decoded) -> Audit:
-    """Check a text that has one event a line."""
-    refuse_long_lines(text.whole)
-    history, torn = None, bool(text.fragment)
-    for number, written in text.lines():
-        line = examine(history, number, written)
-        if isinstance(line, Fault):
-            if history is None and not starts_game(written):
-                break
-            refuse_newer(written)
-            return Audit(history, line, torn)
-        if history is None:
-            history = History(line)
-        else:
-            history.add(line)
-    if history is None:
-        raise diagnosis(text)
-    return Audit(history, None, torn)
+def audit_copies(data: bytes) -> list[Audit]:
+    """The one log in a file, however it is packaged, or each copy that a report carries."""
+    if len(data) > LARGEST_FILE:
+        raise NoVerdict(
+            "The file is over {limit} MiB, the limit for a log. Check that it is the right file.",
+            limit=LARGEST_FILE >> 20,
+        )
+    if history := _sound_as_it_is(data):
+        return [Audit(history, None, False, data=data)]
+    from .recover import recover  # late, since mail and archives are slow to import
+
+    return recover(data)
+
+
+def read_file(path: str | PathLike[str]) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            return read_limited(file)
+    except OSError as error:
+        raise read_error(error) from None
 
 
 def read_error(error: OSError) -> KnobelnError:
@@ -94,11 +56,29 @@ def read_error(error: OSError) -> KnobelnError:
     )
 
 
+def read_limited(file: BinaryIO) -> bytes:
+    """All of a file, or enough to show that it is over the limit."""
+    # Most logs are small, and a buffer as large as the limit takes time to make.
+    data = file.read(2**17)
+    return data + file.read(LARGEST_FILE) if len(data) == 2**17 else data
+
+
+def audit_text(text: Any) -> Audit:
+    return audit_bytes(text.whole)
+
+
 def fault_error(found: Audit) -> FaultyLog:
     """For a caller that cannot go on with a faulty log."""
     return FaultyLog("The log has a fault at {fault}", fault=found.fault and found.fault.sentence)
 
 
-def _is_sign_off(fragment: bytes) -> bool:
-    """True for words such as "Sent from my phone", which no crash leaves."""
-    return b" " in fragment.strip() and not re.search(rb'[{"\0]', fragment)
+def _sound_as_it_is(data: bytes) -> History | None:
+    history = None
+    for number, text in enumerate(BytesIO(data), 1):
+        if len(text) > LONGEST_LINE or isinstance(line := examine(history, number, text.strip()), Fault):
+            return None
+        if history is None:
+            history = History(line)
+        else:
+            history.add(line)
+    return history

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from knobeln_events.game.events import Event
 from knobeln_events.sentence import Sentence
 
 # In the order in which a line is checked.
@@ -17,6 +18,12 @@ class Fault(Struct, frozen=True):
     kind: FaultKind
     reason: Sentence
     round: int | None = None
+    event: Event | None = None  # what the line records, if it can be read
+
+    @property
+    def damaged(self) -> bool:
+        """True if the line cannot be read as an event, so that it shows nothing against any player."""
+        return self.kind == "unreadable"
 
     @property
     def sentence(self) -> Sentence:

@@ -9,7 +9,7 @@ import zipfile
 from email.message import EmailMessage
 from email.policy import SMTP
 
-from knobeln_events.format.packaging.page import log_link
+from knobeln_events.format.containers import log_link
 
 
 def quoted(text, marks="> "):
@@ -56,8 +56,8 @@ def as_markup(text):
     return "".join(f"<div>{html.escape(line)}</div>" for line in text.split("\n"))
 
 
-def page(data):
-    return f'<!doctype html>\n<h1>Anna wins</h1><a href="{log_link(data)}" download>log</a>'.encode()
+def page(data, name="game.jsonl"):
+    return f'<!doctype html>\n<h1>Bo</h1><a href="{log_link(data)}" download="{name}">log</a>'.encode()
 
 
 def letter(text):
@@ -79,6 +79,7 @@ AS_TEXT = {
     "flowed": lambda text: text.replace(" ", " \n"),
     "wrapped, then quoted": lambda text: quoted(filled(text, 40), "> > "),
     "quoted, then wrapped": lambda text: filled(quoted(text), 60),
+    "quoted and wrapped twice": lambda text: filled(quoted(filled(quoted(text), 72)), 66),
     "double-spaced": lambda text: cut_at(text, 50).replace("\n", "\r\r\n"),
     "all on few lines": lambda text: filled(text.replace("\n", " ") + "\n", 900),
     "an array": lambda text: json.dumps(events(text), indent=1),
@@ -97,8 +98,18 @@ PACKAGINGS = {name: lambda text, pack=pack: pack(text).encode() for name, pack i
     "a mail, base64": lambda text: mailed(quoted(text), cte="base64", charset="gb18030"),
     "a mail, also as HTML": lambda text: mailed(text, markup=as_markup(text)),
     "a mail, only as HTML": lambda text: mailed(as_markup(letter(text)), subtype="html"),
+    "a mail with a byte order mark": lambda text: b"\xef\xbb\xbf" + mailed(text, cte="quoted-printable"),
     "attached": lambda text: mailed("See the file.", b"\x89PNG", text.encode()),
     "pasted and attached": lambda text: mailed(filled(text, 72), text.encode()),
     "a report": lambda text: page(text.encode()),
     "a zipped report, attached": lambda text: mailed("Hi", zipped(report=page(text.encode()))),
 }
+# These take any text, whether or not its lines are events.
+CONTAINERS = [
+    "a letter",
+    "words before it on the line",
+    "cut at 72",
+    "gzip",
+    "a mail, also as HTML",
+    "a report",
+]

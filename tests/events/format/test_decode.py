@@ -2,14 +2,16 @@
 
 import codecs
 import json
+import os
 import tracemalloc
 
 import pytest
 
 from knobeln_events import KnobelnError, Log, audit
-from knobeln_events.format.decode import LARGEST_FILE
+from knobeln_events.format.text import LARGEST_FILE, LONGEST_LINE
+from knobeln_events.verify.audit import audit_bytes
 from knobeln_events.verify.referee import move_behind
-from tests.helpers import FOUR, TWO, lines_of, written
+from tests.helpers import FOUR, TWO, lines_of, process, written
 
 
 def dumped(text, **style):
@@ -51,7 +53,7 @@ def test_a_resaved_log_is_played_on_in_its_own_encoding(tmp_path, form):
 TEXT = TWO.read_text("utf-8")
 REFUSED = {
     "is empty": b"",
-    "Upgrade": TEXT.replace('"format":1', '"format":3,"new":true').encode(),
+    "Upgrade": TEXT.replace('"format":1', '"format":99,"new":true').encode(),
     "not a Knobeln log": b"\x89PNG\r\n\x1a\n\0\0",
     "is missing": b"".join(lines_of(TWO)[1:]),
     "damaged or out of place": TEXT.replace("[", "", 1).encode(),
@@ -67,6 +69,39 @@ REFUSED = {
 def test_a_refused_file_gets_its_cause(tmp_path, cause):
     with pytest.raises(KnobelnError, match=cause):
         audit(written(tmp_path / "log", [REFUSED[cause]]))
+
+
+@pytest.mark.parametrize("at", [0, 1, -1])
+def test_a_line_may_be_exactly_as_long_as_the_limit(at):
+    def padded(length):
+        lines = TWO.read_bytes().splitlines()
+        lines[at] = b"{" + lines[at][1:].rjust(length - 1)
+        return b"\n".join(lines)
+
+    assert audit_bytes(padded(LONGEST_LINE)).history.game.finished
+    with pytest.raises(KnobelnError, match="a line over 64 KiB"):
+        audit_bytes(padded(LONGEST_LINE + 1))
+
+
+def test_a_file_may_be_exactly_as_large_as_the_limit():
+    assert audit_bytes(TWO.read_bytes().ljust(LARGEST_FILE, b"\n")).fault is None
+    with pytest.raises(KnobelnError, match="over 16 MiB"):
+        audit_bytes(bytes(LARGEST_FILE + 1))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_damaged_letter_is_found_at_its_own_line(encoding):
+    lines = FOUR.read_text("utf-8").splitlines(keepends=True)
+    lines[4] = lines[4].replace("ø", "\udcf8")
+    errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+    fault = audit_bytes("".join(lines).encode(encoding, errors)).fault
+    assert (fault.line, fault.damaged) == (5, True)
+
+
+def test_clean_utf_8_does_not_pay_for_other_encodings_or_for_mail():
+    imports = process("verify", FOUR, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "msgspec" in imports
+    assert "charset_normalizer" not in imports and "format.containers" not in imports
 
 
 def test_a_huge_file_is_refused_without_being_read(tmp_path):
@@ -93,6 +128,6 @@ def test_a_huge_file_is_refused_without_being_read(tmp_path):
     ids=["lists", "objects", "digits", "exponent", "surrogate", "byte"],
 )
 def test_hostile_json_is_an_unreadable_line(tmp_path, junk):
-    fault = audit(written(tmp_path / "log", [*lines_of(FOUR)[:3], junk, b"\n"])).fault
+    fault = audit(written(tmp_path / "log", [*lines_of(FOUR)[:3], junk, b"\n", lines_of(FOUR)[3]])).fault
     assert (fault.line, fault.kind) == (4, "unreadable")
     assert len(str(fault)) < 300

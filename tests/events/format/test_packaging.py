@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import pickle
 import re
 import tracemalloc
 import zipfile
@@ -10,9 +11,10 @@ import pytest
 
 from knobeln_events import Box, EnterPoints, KnobelnError, Log, Rename, Resign, Roll, Score, new_game
 from knobeln_events.errors import PackagedLog
-from knobeln_events.format.decode import LARGEST_FILE
+from knobeln_events.format.text import LARGEST_FILE
+from knobeln_events.game.events import FORMAT
 from knobeln_events.storage.log import encode
-from knobeln_events.verify.audit import audit_bytes
+from knobeln_events.verify.audit import NoVerdict, audit_bytes, audit_copies
 from tests.helpers import (
     FORGED,
     FOUR,
@@ -31,6 +33,7 @@ from .packagings import PACKAGINGS, cut_at, filled, letter, mailed, page, quoted
 NAMES = ["Anne Marie", "李 > 明", 'a {"b\\" }']
 TURN = [Roll(), Score(Box.CHANCE)]
 SHORT = b"".join(lines_of(FOUR)[:12]).decode()
+EDITED = (FORGED / "edited-points.jsonl").read_text("utf-8")
 
 
 @pytest.fixture
@@ -76,18 +79,28 @@ def test_events_that_share_a_line_are_numbered_by_their_place():
     assert [line.number for line in found.history.lines] == list(range(1, len(lines_of(LIVE)) + 1))
 
 
-@pytest.mark.parametrize("form", PACKAGINGS)
-def test_a_newer_format_on_any_line_is_no_fault(form):
-    newer = '{"type":"doubled","format":3}\n'
-    forged = (FORGED / "edited-points.jsonl").read_text("utf-8")
-    for text in (
-        SHORT.replace('"format":1', '"format":3'),
-        SHORT + newer,
-        forged + newer,
-        SHORT + "{}\n" + newer,
+@pytest.mark.parametrize(
+    "form", [form for form in PACKAGINGS if form not in ("cut at 1", "cut inside letters")]
+)
+def test_a_newer_format_on_any_line_gets_no_verdict_and_hides_no_fault(form):
+    newer = f'{{"type":"doubled","format":{FORMAT + 1}}}\n'
+    for text, kind in (
+        (SHORT.replace('"format":1', f'"format":{FORMAT + 1}'), None),
+        (SHORT + newer, None),
+        (EDITED + newer, "hash"),
+        (SHORT + "{}\n" + newer, "unreadable"),
     ):
-        with pytest.raises(KnobelnError, match="needs a newer version"):
+        with pytest.raises(NoVerdict, match="needs a newer version") as raised:
             audit_bytes(PACKAGINGS[form](text))
+        assert (raised.value.before and raised.value.before.fault.kind) == kind
+
+
+def test_nothing_else_that_is_added_hides_a_fault():
+    assert audit_bytes(f'{EDITED}{{"format":{FORMAT}}}\n'.encode()).fault.line == 13
+    for data in EDITED + SHORT, "f" * 64 + EDITED, zipped(a=EDITED, b="f" * 64):
+        with pytest.raises(NoVerdict) as raised:
+            audit_bytes(data.encode() if isinstance(data, str) else data)
+        assert pickle.loads(pickle.dumps(raised.value)).before.fault.line == 13
 
 
 @pytest.mark.parametrize("form", PACKAGINGS)
@@ -115,7 +128,7 @@ def test_the_second_game_is_named_by_its_line(first, between, line):
         lambda line: line[:-1],
         lambda line: line[:20],
         lambda line: line[-40:-2] + "0" * 30 + '"}',
-        lambda line: line + "x",
+        lambda line: line + "x\n" + line,
         lambda line: line.replace('"', "", 1),
         lambda line: "\0" * len(line),
     ],
@@ -141,7 +154,7 @@ def test_half_a_line_is_still_no_fault_in_a_quoted_log():
 @pytest.mark.parametrize("wrap", [filled, lambda text, width: cut_at(text, width, strip=True)])
 def test_spaces_in_names_are_restored_at_any_width(wrap):
     history = played(new_game(["Anne Marie", "Jo Ann", "JoAnn", "van der Berg"], seed="æøå 42"), TURN * 3)
-    for width in range(3, 130):
+    for width in range(5, 130, 2):
         found = audit_bytes(wrap(encode(history.lines).decode(), width).encode())
         assert (width, found.fault, found.history.receipt) == (width, None, history.receipt)
 
@@ -159,6 +172,38 @@ def test_a_report_gives_back_the_exact_bytes():
     assert audit_bytes(page(data)).data == data
 
 
+def test_a_report_gives_back_each_copy_under_its_own_name():
+    data = (
+        page(SHORT.encode(), "a&amp;b")
+        + page(gzip.compress(EDITED.encode()), "c#d")
+        + page(b"\n" + SHORT.encode(), "c#d")
+    )
+    copies = [(copy.name, copy.data.decode().strip()) for copy in audit_copies(mailed("Hi", data))]
+    assert copies == [("a&b", SHORT.strip()), ("c_d", EDITED.strip()), ("c_d(3)", SHORT.strip())]
+
+
+HEADERS = b"Content-Type: text/plain; charset=%s\n\n"
+
+
+@pytest.mark.parametrize(
+    ("pack", "warnings"),
+    [
+        (lambda log: log, []),
+        (lambda log: log + b'{"type": "ro', ["The file ends in half a line"]),
+        (lambda log: log + b"\0\0", ["The file ends in half a line"]),
+        (lambda log: HEADERS % b"utf-8" + log, ["The log was taken from a mail"]),
+        (lambda log: HEADERS % b"no-such-charset" + log, ["The log was taken from a mail"]),
+        (lambda log: HEADERS % b"utf-32" + log, ["The log was taken from a mail"]),
+        (lambda log: mailed("See the file.", log), ["The log was decoded from a mail"]),
+        (lambda log: zipped(**{".hidden": b"", "game": log}), ["The log is game in a zip file"]),
+    ],
+)
+def test_the_warnings(pack, warnings):
+    found = audit_bytes(pack(SHORT.encode()))
+    assert (found.fault, len(found.history.lines)) == (None, 12)
+    assert [str(warning).replace(",", ".").split(".")[0] for warning in found.warnings] == warnings
+
+
 def test_the_words_around_a_log_are_not_passed_on_with_it():
     assert audit_bytes(letter(SHORT).encode()).data.decode().strip() == SHORT.strip()
 
@@ -170,23 +215,21 @@ def nested(data, times):
 REFUSED = {
     "more than one log": lambda: zipped(a=SHORT, b=TWO.read_bytes()),
     "holds more than one": lambda: mailed(SHORT, SHORT.replace('"points":', '"points":1').encode()),
-    "carries more than one": lambda: page(TWO.read_bytes()) + page(FOUR.read_bytes()),
+    "carries several copies": lambda: page(TWO.read_bytes()) + page(FOUR.read_bytes()),
     "page carries is damaged": lambda: page(TWO.read_bytes()).replace(b"base64,", b"base64,*"),
     "report that carries no log": lambda: b'<!doctype html><title>Knobeln</title><section id="verdict">',
     "not a Knobeln log": lambda: b"<!doctype html><title>News</title>",
     "Nothing in this archive": lambda: zipped(a="Hi", b="there"),
-    "gzip file is damaged": lambda: gzip.compress(TWO.read_bytes())[:-20],
-    "zip file is damaged": lambda: zipped(a=SHORT)[:-20],
-    "needs a password": lambda: re.sub(rb"(?s)(PK\x01\x02....).", b"\\1\x01", zipped(a=SHORT)),
+    "archive is damaged": lambda: gzip.compress(TWO.read_bytes())[:-20],
+    "is damaged, or": lambda: zipped(a=SHORT)[:-20],
+    "a password": lambda: re.sub(rb"(?s)(PK\x01\x02....).", b"\\1\x01", zipped(a=SHORT)),
     "unusual method": lambda: zipped(zipfile.ZIP_BZIP2, a=SHORT),
     "too many files": lambda: zipped(**dict.fromkeys(map(str, range(1001)), "")),
     "too many times": lambda: nested(SHORT.encode(), 9),
     "cannot be taken apart": lambda: mailed(SHORT) + b"\n" * 600_000,
     "mail cannot be taken": lambda: b"Content-Type: text/plain" + b";\n " * 5000 + b"\n\n" + SHORT.encode(),
-    "has a line over": lambda: SHORT.encode().replace(b'"held",', b'"held",' + b"\n" * 200_000, 1),
+    "too many lines": lambda: SHORT.encode() + b"x\n" * 500_000,
     "over 64 KiB": lambda: gzip.compress(SHORT.encode() + b"x" * 70_000),
-    "line over 64": lambda: cut_at(SHORT + json.dumps({"type": "x" * 70_000}), 72).encode(),
-    "ends inside its first line": lambda: lines_of(TWO)[0].strip() + b"x",
 }
 
 

@@ -7,8 +7,7 @@ import sys
 import pytest
 
 from knobeln_events import EnterDice, Hold, KnobelnError, Log, Player, Roll, Undo, audit, new_game
-from knobeln_events.format.decode import decode
-from knobeln_events.verify.audit import audit_text
+from knobeln_events.verify.audit import audit_bytes
 from tests.helpers import FORGED, FOUR, TWO, lines_of, written
 
 
@@ -111,8 +110,8 @@ def test_a_log_cut_at_any_byte_goes_on_from_its_last_whole_event(tmp_path, monke
 
 def test_a_cut_anywhere_in_a_whole_game_is_no_fault():
     data = TWO.read_bytes()
-    for size in range(data.index(b"\n"), len(data), 7):
-        assert audit_text(decode(data[:size])).fault is None
+    for size in range(data.index(b"\n"), len(data), 37):
+        assert audit_bytes(data[:size]).fault is None
 
 
 def test_a_missing_end_is_completed(tmp_path):

@@ -1,0 +1,153 @@
+"""Find a log's events in a text: among other words, quoted, wrapped, indented or in an array.
+
+Hashes cover a line's content and not its bytes, so a wrong guess here cannot make a forged log sound.
+"""
+
+import json
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate, combinations, islice, product
+from typing import Any
+
+import msgspec
+
+from knobeln_events.errors import KnobelnError
+from knobeln_events.sentence import Sentence
+
+from .text import LONGEST_LINE
+
+Span = tuple[int, int]  # in the joined text
+
+_MOST_LINES, _HASH = 500_000, 64
+_BREAK = re.compile(r"(?<![^\S\n])([^\S\n]*\n[\s>\ufeff]*)")  # with its spaces and quote marks
+_HEX = re.compile("[0-9a-f]{64,4096}")
+_TRACE = re.compile(r'\{(?:\s*["“”„]|[^{}]*$)|"(?:type|hash|player)"\s*:|\0')  # of a damaged event
+# Group 1 is a name or a seed: the only places where a space or a > at a line break can matter.
+_STRING = re.compile(
+    r'"(?:type|box|dice_source|started_at)": *"[^"]*"|"[0-9a-f]{64,}"|"\w+":(?! *"[0-9a-f]{128})'
+    r'|"((?:[^"\\]|\\.)*)"?'
+)
+_raw_decode = json.JSONDecoder().raw_decode
+
+
+class Layout:
+    """A text with its lines joined, and where the log lies in it. Nothing is judged here."""
+
+    def __init__(self, text: str, lines_above: int = 0) -> None:
+        cut = _BREAK.split("\n" + text.replace("\r\n", "\n").replace("\r", "\n"), _MOST_LINES)
+        self._breaks, lines = cut[1::2], cut[2::2]  # each line follows its break
+        if len(lines) == _MOST_LINES:
+            raise KnobelnError("The file has too many lines for a log. Check that it is the right file.")
+        self.text = "".join(lines)
+        self._starts = [0, *accumulate(map(len, lines))]
+        self._numbers = list(accumulate((each.count("\n") for each in self._breaks), initial=lines_above))[1:]
+        self.spans: list[Span] = []  # each event; the last may be a damaged one
+        self.hashes: set[str] = set()  # all that belong to the log
+        self.rest = ""  # the lines below a damaged event
+        self.torn = False
+        self.undone: list[Sentence] = []
+        for brace in islice(re.finditer(r'\{\s*"', self.text), 1000):
+            if (first := self._object(brace.start()))[0].get("type") == "game_started":
+                self._find_events(brace.start(), first[1], lines)
+                break
+
+    def number(self, at: int) -> int:
+        """The number of the line that holds a place."""
+        return self._numbers[self._line(at)]
+
+    def has_stray_hash(self, known: set[str], start: int = 0) -> bool:
+        for found in _HEX.finditer(self.text, start):
+            run = found[0]
+            # Joining lines can lengthen a hash, and can make a column of numbers look like one.
+            hashes = sum(run[at : at + _HASH] in known for at in range(len(run)))
+            numbers = sum(map(str.isalpha, run)) < 5 and self.text[found.start() - 1] != '"'
+            if len(run) >= _HASH * (hashes + 1) and not numbers:
+                return True
+        return False
+
+    def readings(self, span: Span) -> Iterator[bytes]:
+        """The lines that may have been wrapped into a span, the likeliest first. There can be very many."""
+        start, end = span
+        quotes = max(map(self._quote_marks, (start, end - _HASH // 2, end - 1)))  # rewrapping mixes depths
+        marks = re.compile(rf"\n(?:[^\S\n]*>){{0,{quotes}}}" + " ?" * bool(quotes))
+        options: list[list[str]] = []  # for each stretch of the line
+        for string in _STRING.finditer(self.text, start, end) if self._is_wrapped(span) else ():
+            for line in range(bisect_left(self._starts, string.start(1)), self._line(string.end(1)) + 1):
+                kept, at = marks.sub("\n", self._breaks[line]), self._starts[line]
+                as_is = kept.replace("\n", "")
+                guesses = as_is, re.sub(r"\s+", " ", kept), f" {as_is}", f"{as_is} ", "", " ", "  "
+                options += [self.text[start:at]], list(dict.fromkeys(guesses))
+                start = at
+        options.append([self.text[start:end]])
+        in_doubt = range(1, len(options), 2)
+        for count in range(len(in_doubt) + 1):
+            for places in combinations(in_doubt, count):
+                # Later choices, such as a doubled space, are too rare to come up often in one line.
+                others = slice(1, None if count < 3 else 2)
+                for reading in product(*(each[others] if at in places else each[:1] for at, each in enumerate(options))):
+                    yield "".join(reading).encode(errors="surrogateescape")
+
+    def _find_events(self, first: int, end: int, lines: list[str]) -> None:
+        above, at = self.text[:first].strip(), first
+        in_array = above.endswith("[")
+        if not in_array and max(map(len, lines)) > LONGEST_LINE:
+            raise KnobelnError(
+                "The file has a line over {limit} KiB, the limit for a log. Check that it is the right file.",
+                limit=LONGEST_LINE >> 10,
+            )
+        between = re.compile(r"[\s,\]]*" if in_array else r"\s*").match
+        while end > at and len(self.spans) < _MOST_LINES // 2:
+            self.spans.append((at, end))
+            at = gap.end() if (gap := between(self.text, end)) else end
+            end = self._object(at)[1]
+        self.hashes = _hashes(self.text[first:at])
+        below, line = self.text[at:], self._line(at)
+        starts_line = at == self._starts[line]
+        self.torn = starts_line and line == len(lines) - 1 and not in_array and _is_cut_short(below)
+        if self.torn or _TRACE.search(below) or self.has_stray_hash(self.hashes, at):
+            self.hashes |= _hashes(below)
+            if not self.torn:
+                start = at if starts_line or in_array else self.spans.pop()[0]
+                self.spans.append((start, min(self._starts[line + 1], start + LONGEST_LINE)))
+                self.rest = "\n".join(lines[line + 1 :])
+            below = ""
+        done = (
+            (self._quote_marks(first), Sentence("The quote marks of a mail (>) were removed.")),
+            (in_array, Sentence("The events were taken from a JSON array.")),
+            (above.removesuffix("["), Sentence("The text above the log was set aside.")),
+            (below, Sentence("The text below the log was set aside.")),
+            (any(map(self._is_wrapped, self.spans)), Sentence("Events that ran over several lines were joined.")),
+        )
+        self.undone = [sentence for happened, sentence in done if happened]
+
+    def _object(self, at: int) -> tuple[dict[str, Any], int]:
+        """The JSON object at a place, and its end. Without one, an empty object that ends there."""
+        for size in (2**11, 2 * LONGEST_LINE) if self.text.startswith("{", at) else ():
+            with suppress(ValueError, RecursionError):
+                fields, length = _raw_decode(self.text[at : at + size])
+                return fields, at + length
+        return {}, at
+
+    def _line(self, at: int) -> int:
+        return bisect_right(self._starts, at, hi=len(self._breaks)) - 1
+
+    def _quote_marks(self, at: int) -> int:
+        return self._breaks[self._line(at)].rpartition("\n")[2].count(">")
+
+    def _is_wrapped(self, span: Span) -> bool:
+        return self._line(span[0]) != self._line(span[1] - 1)
+
+
+def _hashes(text: str) -> set[str]:
+    return set(re.findall("[0-9a-f]{64}", text))
+
+
+def _is_cut_short(line: str) -> bool:
+    """True for what a crash can leave: the start of an event, zeros, or both."""
+    try:
+        msgspec.json.decode(line.rstrip("\0").encode(errors="replace"), type=msgspec.Raw)
+    except (ValueError, RecursionError) as error:
+        return line.startswith(("{", "\0")) and "truncated" in str(error)
+    return False
