@@ -106,7 +106,9 @@ def _in_report(outer: Part) -> list[Part]:
         try:
             log = base64.b64decode(b"".join(link.split()), validate=True)
         except ValueError:
-            raise KnobelnError("The log that the page carries is damaged. Ask for the log file itself.") from None
+            raise KnobelnError(
+                "The log that the page carries is damaged. Ask for the log file itself."
+            ) from None
         title = re.sub(r"[#/\\]", "_", html.unescape(decode(name)))[-80:]
         if not title or any(part.name == title for part in parts):
             title += f"({number})"
@@ -137,7 +139,10 @@ def _body(piece: Message, mail: Part) -> Part:
     if transfer == "quoted-printable" and not re.search(rb"=0[0aA]", written):
         # Each soft line break becomes a blank line further down, so that line numbers stay the mail's.
         lines = re.split(rb"(?<!=)\n", written.replace(b"\r\n", b"\n"))
-        data, visible = b"\n".join(quopri.decodestring(line) + b"\n" * line.count(b"\n") for line in lines), True
+        data, visible = (
+            b"\n".join(quopri.decodestring(line) + b"\n" * line.count(b"\n") for line in lines),
+            True,
+        )
     with suppress(LookupError, TypeError, ValueError):  # then the encoding is guessed, as for any file
         if not piece.get_filename():  # mail programs label an attached file without looking at it
             data = data.decode(piece.get_content_charset("utf-8")).encode()
@@ -147,7 +152,9 @@ def _body(piece: Message, mail: Part) -> Part:
     if visible:
         above = mail.lines_above + mail.data.count(b"\n", 0, mail.data.find(written))
         return mail.holding(data, Sentence("The log was taken from a mail."), above)
-    return mail.holding(data, Sentence("The log was decoded from a mail. Line numbers count in the decoded text."))
+    return mail.holding(
+        data, Sentence("The log was decoded from a mail. Line numbers count in the decoded text.")
+    )
 
 
 def _payload(piece: Message) -> bytes:

@@ -70,7 +70,7 @@ class Layout:
     def readings(self, span: Span) -> Iterator[bytes]:
         """The lines that may have been wrapped into a span, the likeliest first. There can be very many."""
         start, end = span
-        quotes = max(map(self._quote_marks, (start, end - _HASH // 2, end - 1)))  # rewrapping mixes depths
+        quotes = self._quote_marks(start)
         marks = re.compile(rf"\n(?:[^\S\n]*>){{0,{quotes}}}" + " ?" * bool(quotes))
         options: list[list[str]] = []  # for each stretch of the line
         for string in _STRING.finditer(self.text, start, end) if self._is_wrapped(span) else ():
@@ -86,7 +86,9 @@ class Layout:
             for places in combinations(in_doubt, count):
                 # Later choices, such as a doubled space, are too rare to come up often in one line.
                 others = slice(1, None if count < 3 else 2)
-                for reading in product(*(each[others] if at in places else each[:1] for at, each in enumerate(options))):
+                for reading in product(
+                    *(each[others] if at in places else each[:1] for at, each in enumerate(options))
+                ):
                     yield "".join(reading).encode(errors="surrogateescape")
 
     def _find_events(self, first: int, end: int, lines: list[str]) -> None:
@@ -118,7 +120,10 @@ class Layout:
             (in_array, Sentence("The events were taken from a JSON array.")),
             (above.removesuffix("["), Sentence("The text above the log was set aside.")),
             (below, Sentence("The text below the log was set aside.")),
-            (any(map(self._is_wrapped, self.spans)), Sentence("Events that ran over several lines were joined.")),
+            (
+                any(map(self._is_wrapped, self.spans)),
+                Sentence("Events that ran over several lines were joined."),
+            ),
         )
         self.undone = [sentence for happened, sentence in done if happened]
 
@@ -134,7 +139,8 @@ class Layout:
         return bisect_right(self._starts, at, hi=len(self._breaks)) - 1
 
     def _quote_marks(self, at: int) -> int:
-        return self._breaks[self._line(at)].rpartition("\n")[2].count(">")
+        """Rewrapping can leave some of a line's marks on the blank line above it."""
+        return max(line.count(">") for line in self._breaks[self._line(at)].split("\n"))
 
     def _is_wrapped(self, span: Span) -> bool:
         return self._line(span[0]) != self._line(span[1] - 1)

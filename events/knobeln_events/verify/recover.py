@@ -64,7 +64,9 @@ def _audit_part(part: Part) -> tuple[Audit | None, Layout]:
     read = []
     for encoding in dict.fromkeys(["utf_8", guess, marked]):
         layout = Layout(decode_as(encoding, part.data), part.lines_above)
-        read.append((_audit_layout(layout, part, encoding) if layout.spans and not part.aside else None, layout))
+        read.append(
+            (_audit_layout(layout, part, encoding) if layout.spans and not part.aside else None, layout)
+        )
     return max(read, key=lambda each: (_progress(each[0]), -each[1].text.count("\0")))
 
 
@@ -143,7 +145,11 @@ def _refuse_other_logs(layout: Layout, found: Audit, fault: Fault, fault_end: in
             raise _no_verdict(reason, found if fault_end <= field.start() else None)
     second = _START.search(layout.text, layout.spans[0][1])
     # A game_started that is chained to the line before it was forged into this game.
-    if second and not (second.start() < fault_end and _passes(fault) > 1) and '"started_at"' in layout.text[layout.spans[0][1] :]:
+    if (
+        second
+        and not (second.start() < fault_end and _passes(fault) > 1)
+        and '"started_at"' in layout.text[layout.spans[0][1] :]
+    ):
         reason = Sentence(
             "The file holds two games: the second starts at line {line}. Save each in a file of its own.",
             line=layout.number(second.start()),
@@ -163,7 +169,9 @@ def _why_no_log(parts: list[Part]) -> Sentence:
     if "game_started" in text:
         if text.startswith("{") and "\n" not in text:
             return Sentence("The file ends inside its first line. Ask for a whole copy of the log.")
-        return Sentence("The first line, game_started, is damaged or out of place. Ask for the file as an attachment.")
+        return Sentence(
+            "The first line, game_started, is damaged or out of place. Ask for the file as an attachment."
+        )
     if "game_started" in text.replace("\0", ""):
         return Sentence("The file is UTF-32, or UTF-16 without a byte order mark. Save it as UTF-8.")
     if '"hash"' in text and '"type"' in text:

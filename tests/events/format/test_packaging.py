@@ -79,9 +79,7 @@ def test_events_that_share_a_line_are_numbered_by_their_place():
     assert [line.number for line in found.history.lines] == list(range(1, len(lines_of(LIVE)) + 1))
 
 
-@pytest.mark.parametrize(
-    "form", [form for form in PACKAGINGS if form not in ("cut at 1", "cut inside letters")]
-)
+@pytest.mark.parametrize("form", sorted(set(PACKAGINGS) - {"cut at 1", "cut inside letters"}))
 def test_a_newer_format_on_any_line_gets_no_verdict_and_hides_no_fault(form):
     newer = f'{{"type":"doubled","format":{FORMAT + 1}}}\n'
     for text, kind in (
