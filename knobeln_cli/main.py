@@ -11,10 +11,11 @@ from knobeln_events import KnobelnError
 from knobeln_events.errors import FaultyLog, cause
 from knobeln_events.sentence import N_
 
-from .commands._help import Sectioned, help_lines, with_help
+from .commands._help import Group, complaint, help_lines
 from .commands._options import language_option
 from .play.exits import Stopped
 from .views.base import language, terminal
+from .views.base.language import _
 
 SECTIONS = (
     (N_("Play:"), ("play", "resume", "list", "rules")),
@@ -27,7 +28,7 @@ SECTIONS = (
 COMMANDS = tuple(name for _heading, names in SECTIONS for name in names)
 
 
-class LazyGroup(Sectioned):
+class LazyGroup(Group):
     """Imports only the command that is run."""
 
     sections = SECTIONS
@@ -36,9 +37,9 @@ class LazyGroup(Sectioned):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        return with_help(import_module(f"knobeln_cli.commands.{cmd_name}").command)
+        if cmd_name in COMMANDS:
+            self.add_command(import_module(f"knobeln_cli.commands.{cmd_name}").command, cmd_name)
+        return super().get_command(ctx, cmd_name)
 
 
 def _show_version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
@@ -49,7 +50,6 @@ def _show_version(ctx: click.Context, param: click.Parameter, wanted: bool) -> N
         ctx.exit()
 
 
-@with_help
 @click.group(cls=LazyGroup, invoke_without_command=True, subcommand_metavar="[COMMAND] [ARGS]...")
 @click.option(
     "--version",
@@ -78,13 +78,17 @@ def run(arguments: Sequence[str] | None = None) -> int:
     terminal.match_locale()
     language.choose(_asked_language(sys.argv[1:] if arguments is None else arguments))
     try:
-        return knobeln.main(arguments, prog_name="knobeln", standalone_mode=False) or 0
+        return (
+            knobeln.main(
+                arguments, prog_name="knobeln", standalone_mode=False, terminal_width=terminal.width()
+            )
+            or 0
+        )
     except click.Abort:
         return 130
-    except click.ClickException as error:
-        from .commands._usage import complaint
-
-        terminal.complain(*complaint(error))
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "knobeln"
+        terminal.complain(complaint(error), _("Try: {command}", command=f"{command} --help"))
         return 2
     except KnobelnError as error:
         terminal.complain(language.say(error.sentence))
@@ -92,6 +96,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         terminal.complain(f"{error.filename or 'knobeln'}: {cause(error)}")
         return 2
+    finally:
+        terminal.release()
 
 
 def _asked_language(arguments: Sequence[str]) -> str | None:

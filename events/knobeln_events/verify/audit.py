@@ -3,7 +3,7 @@
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from knobeln_events.errors import FaultyLog, KnobelnError, cause
 from knobeln_events.format.text import LARGEST_FILE, LONGEST_LINE
@@ -61,10 +61,6 @@ def read_limited(file: BinaryIO) -> bytes:
     # Most logs are small, and a buffer as large as the limit takes time to make.
     data = file.read(2**17)
     return data + file.read(LARGEST_FILE) if len(data) == 2**17 else data
-
-
-def audit_text(text: Any) -> Audit:
-    return audit_bytes(text.whole)
 
 
 def fault_error(found: Audit) -> FaultyLog:

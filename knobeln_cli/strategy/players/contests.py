@@ -1,4 +1,4 @@
-"""Many seeded games between computer players, each through `decide` and `evolve`."""
+"""Many seeded games between computer players, each through `attempt`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,22 +6,21 @@ from contextlib import closing
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from knobeln_cli.strategy.cores import cores
-from knobeln_cli.strategy.solver.backwards import Report
+from knobeln_cli.strategy.solver.files import Report
 from knobeln_cli.strategy.view import View
 from knobeln_cli.workers import in_workers
-from knobeln_events import Game, GameStarted, KnobelnError, Refusal, decide, due, evolve
-from knobeln_events.game.rules import ROUNDS
+from knobeln_events import Game, GameStarted, KnobelnError
+from knobeln_events.game.decide import attempt
 from knobeln_events.game.state import begin
 from knobeln_events.storage.log import save_copy
 from knobeln_events.verify.history import History, first_line
 
 from .bot import Bot, bot_move, load_bot
-from .tally import Finish, Tally
 
 # Seeds played side by side, so that one numpy call serves the same turn of them all.
 _BATCH = 50
@@ -52,11 +51,63 @@ class Simulation(Struct, frozen=True):
         return [replace(self.start, seed=seed, players=players) for seed in seeds]
 
 
+class Finish(NamedTuple):
+    total: int
+    share: float  # of first place: 1/k for each of k winners
+
+    @classmethod
+    def of(cls, game: Game, seat: int) -> Self:
+        ranks = game.ranks
+        return cls(game.cards[seat].total, (ranks[seat] == 1) / ranks.count(1))
+
+
+class Tally(Struct):
+    """It counts each value, so its size does not grow with the games."""
+
+    name: str
+    totals: Counter[int]
+    shares: Counter[float]  # the mean share in each seed's games
+    wins: int = 0  # a shared win counts for each winner
+
+    def add(self, results: Sequence[Finish]) -> None:
+        """Count the games of one seed."""
+        self.totals.update(result.total for result in results)
+        self.shares[sum(result.share for result in results) / len(results)] += 1
+        self.wins += sum(result.share > 0 for result in results)
+
+    @property
+    def mean(self) -> float:
+        return _mean(self.totals)
+
+    @property
+    def stdev(self) -> float:
+        return _stdev(self.totals)
+
+    @property
+    def share(self) -> float:
+        return _mean(self.shares)
+
+    @property
+    def share_error(self) -> float:
+        """The standard error. It is taken over seeds, since the games of one seed have the same dice."""
+        return float(_stdev(self.shares) / self.shares.total() ** 0.5)
+
+
+def _mean(counts: Counter[int] | Counter[float]) -> float:
+    return sum(value * count for value, count in counts.items()) / counts.total()
+
+
+def _stdev(counts: Counter[int] | Counter[float]) -> float:
+    mean = _mean(counts)
+    squares = sum((value - mean) ** 2 * count for value, count in sorted(counts.items()))
+    return float((squares / max(counts.total() - 1, 1)) ** 0.5)
+
+
 def simulate(simulation: Simulation, report: Report, workers: int | None = None) -> list[Tally]:
     """Each player's results, in the order of `bots`."""
     tallies = [Tally(player.name, Counter(), Counter()) for player in simulation.start.players]
     firsts = range(1, simulation.seeds + 1, _BATCH)
-    batches = in_workers(partial(_play_batch, simulation), firsts, min(workers or cores(), len(firsts)))
+    batches = in_workers(partial(_play_batch, simulation), firsts, workers)
     with closing(batches):
         for batch in batches:
             for results in batch:
@@ -69,7 +120,7 @@ def simulate(simulation: Simulation, report: Report, workers: int | None = None)
 def play_games(bots: Sequence[Bot], starts: Sequence[GameStarted]) -> list[Game]:
     """Play games to their ends, with these bots in seat order. Raises `BotFailed` if one cannot move."""
     games = [begin(start) for start in starts]
-    for bot in [*bots] * ROUNDS:
+    for bot in [*bots] * games[0].rules.rounds:
         bot.prepare(list(map(View.of, games)))
         games = [_play_turn(game, bot) for game in games]
     return games
@@ -108,16 +159,12 @@ def _loaded(bots: tuple[str, ...]) -> list[Bot]:
 
 
 def _play_turn(game: Game, bot: Bot) -> Game:
-    move = None
     while True:
         try:
-            event = decide(game, move or bot_move(bot, game))
+            game = attempt(game, bot_move(bot, game)).game
         except KnobelnError as error:
             raise BotFailed(game, error) from None
-        assert not isinstance(event, Refusal), "a bot's move is legal"
-        game = evolve(game, event)
-        move = due(game)
-        if not move and not game.throws:
+        if not game.throws:
             return game
 
 

@@ -10,7 +10,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TextIO
+from typing import Protocol, TextIO
 
 import click
 
@@ -21,6 +21,16 @@ from .text import Text, as_text
 
 View = Callable[[int], Iterable[Text | str]]  # a screen's lines, for a width
 
+
+class FullScreen(Protocol):
+    def close(self) -> None: ...
+
+    def progress(self, title: str, done: int, total: int) -> None: ...
+
+
+full_screen: FullScreen | None = None  # while one has the terminal
+plain = False  # whole sentences only: no colour, bar or pager
+
 _view: View | None = None
 _drawn_at: os.terminal_size | None = None
 _printed: deque[Text | str] = deque(maxlen=100)  # since the view was drawn
@@ -28,7 +38,13 @@ _printed: deque[Text | str] = deque(maxlen=100)  # since the view was drawn
 
 def is_screen(stream: TextIO | None) -> bool:
     """Whether a stream is a terminal that understands escape sequences."""
-    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
+    return not plain and stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def release() -> None:
+    """Get the ordinary screen back, so that what is printed next stays."""
+    if full_screen:
+        full_screen.close()
 
 
 def size() -> os.terminal_size:
@@ -58,6 +74,7 @@ def page(lines: Iterable[Text | str]) -> None:
     """Like `show`, but output that is longer than the terminal goes to the user's pager."""
     lines = list(lines)
     if needs_pager(lines):
+        release()
         os.environ.setdefault("LESS", "FRX")  # as git does: keep colours, and leave the text on the screen
         click.echo_via_pager(_rendered(lines, sys.stdout).removesuffix("\n"))
     else:
@@ -138,14 +155,20 @@ def progress(title: str) -> Iterator[Callable[[int, int], None]]:
 
     def report(done: int, total: int) -> None:
         nonlocal shown
-        if is_screen(sys.stderr) and (percent := 100 * done // max(total, 1)) != shown:
+        percent = 100 * done // max(total, 1)
+        if full_screen:
+            full_screen.progress(title, done, total)
+        elif plain and shown is None:
+            shown = percent
+            complain(f"{title}.")
+        elif is_screen(sys.stderr) and percent != shown:
             shown, bar = percent, ("█" * (percent // 5)).ljust(20, "·")
             _write(sys.stderr, f"\r{Text(f'{title} {percent:3}% {bar}').cut(width() - 1)}\x1b[K")
 
     try:
         yield report
     finally:
-        if shown is not None:
+        if shown is not None and is_screen(sys.stderr):
             _write(sys.stderr, "\r\x1b[K")
 
 
@@ -166,8 +189,7 @@ def _rendered(lines: Iterable[Text | str], stream: TextIO) -> str:
 def _fitted(text: Text, columns: int) -> list[Text]:
     if text.width <= columns:
         return [text]
-    plain = str(text)
-    return text.wrap(columns, len(plain) - len(plain.lstrip(" ")))
+    return text.wrap(columns, len(str(text)) - len(str(text).lstrip(" ")))
 
 
 def _write(stream: TextIO | None, text: str) -> None:
@@ -179,6 +201,7 @@ def _write(stream: TextIO | None, text: str) -> None:
 
 @contextmanager
 def _guarded(stream: TextIO) -> Iterator[None]:
+    release()
     try:
         yield
     except OSError as error:

@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from knobeln_cli.strategy.players.contests import Simulation
-from knobeln_cli.strategy.players.tally import Tally
+from knobeln_cli.strategy.players.contests import Simulation, Tally
 from knobeln_cli.views.base.language import _, decimal, percent
 from knobeln_cli.views.base.text import Text, grid
 

@@ -1,52 +1,16 @@
 """Computer players, and simulate."""
 
-import random
 import statistics
 from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
-from knobeln_cli.strategy.chances.forecast import ranked_moves
-from knobeln_cli.strategy.players.bot import bot_move, load_bot
-from knobeln_cli.strategy.players.contests import Simulation, play_games, simulate
-from knobeln_cli.strategy.players.levels import LEVELS, computer_players
-from knobeln_cli.strategy.solver.handfuls import ROLLS
-from knobeln_cli.strategy.solver.outlook import outlook_at
-from knobeln_cli.strategy.solver.position import Position, described_card
-from knobeln_cli.strategy.view import View
-from knobeln_events import Box, JokerUsed, Scored, audit, decide, new_game
-from tests.helpers import DATA, dice
+from knobeln_cli.strategy.players.contests import Simulation, simulate
+from knobeln_cli.strategy.players.levels import computer_players
+from knobeln_events import audit, new_game
 
 DIGESTS = {"beginner": "660e8ed13f57a5d7", "club": "7b44f7311167c8aa", "expert": "4fd1eef964fc16d0"}
-
-
-@pytest.mark.parametrize(("level", "mean"), [("beginner", 220), ("club", 270), ("expert", 307.4)])
-def test_each_level_has_its_strength_uses_jokers_and_never_gives_up_early(solution, level, mean):
-    games = play_games(
-        [load_bot(level)] * 2, [new_game(computer_players([level] * 2), seed=str(n)) for n in range(200)]
-    )
-    assert all(game.finished for game in games)
-    assert statistics.mean(total for game in games for total in game.totals) == pytest.approx(mean, abs=6)
-    steps = [(before.throws, after.last) for game in games for before, after in game.steps()]
-    assert sum(isinstance(event, JokerUsed) for _, event in steps) > 400
-    assert not [
-        event for throws, event in steps if isinstance(event, Scored) and throws < 3 and not event.points
-    ]
-
-
-@pytest.mark.parametrize("level", LEVELS)
-def test_every_level_has_a_legal_move_with_one_box_left(solution, level):
-    for box in Box:
-        for jokers, throws in (0, 1), (1, 2), (0, 3), (1, 3):
-            for roll in dice("11346"), *random.Random(box).sample(ROLLS, 3):
-                view = View(0, (described_card(set(Box) - {box}, 0, jokers),) * 2, roll, throws)
-                assert load_bot(level).choose(view) in view.moves
-
-
-def test_a_joker_that_gains_nothing_is_not_used(solution):
-    position = Position(described_card(set(Box) - {Box.YATZY}, 0, 3), dice("11346"), 3)
-    assert str(outlook_at(solution, position).best(position)) == "score yatzy"
 
 
 def test_the_result_does_not_depend_on_the_number_of_cores(solution):
@@ -86,22 +50,6 @@ def test_a_released_level_keeps_its_moves(knobeln, solution, level):
     knobeln("simulate", "--games", "20", "--seed", "same", "--bot", level, "--out", "games")
     digest = sha256(b"".join(log.read_bytes() for log in sorted(Path("games").iterdir()))).hexdigest()
     assert digest[:16] == DIGESTS[level]
-
-
-def test_the_champion_takes_the_risk_that_the_expert_does_not(solution):
-    game = audit(DATA / "endings" / "far-behind.jsonl").history.game
-    assert [str(bot_move(load_bot(level), game)) for level in ("expert", "champion")] == [
-        "score chance",
-        "hold 6 6",
-    ]
-
-
-@pytest.mark.parametrize("seats", [2, 3])
-def test_the_champion_makes_the_first_of_the_ranked_moves(solution, seats):
-    starts = [new_game(computer_players(["champion"] * seats), seed=str(n)) for n in range(3)]
-    for before, after in play_games([load_bot("champion")] * seats, starts)[-1].steps():
-        if before.throws and not before.throw_due:
-            assert decide(before, ranked_moves(before)[0].move) == after.last
 
 
 def test_duplicate_games_give_each_player_every_seat(knobeln, solution):

@@ -1,1 +1,0 @@
-from knobeln_cli.workers import cores as cores

@@ -1,1 +1,0 @@
-from .files import Report as Report  # until contests has moved
