@@ -42,9 +42,3 @@ class Console(Protocol):
 
     def pause(self) -> None:
         """Give people a moment to see a computer's move."""
-
-
-def open_console() -> Console:
-    from . import open_console
-
-    return open_console()
