@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from knobeln_events import KnobelnError
-from knobeln_events.format.packaging.page import is_page
+from knobeln_events.format.containers import is_page
 from knobeln_events.storage.journal import writing
 from knobeln_events.verify.audit import audit_bytes, read_limited
 

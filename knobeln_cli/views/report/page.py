@@ -18,7 +18,7 @@ from knobeln_cli.views.game.story import dice_source
 from knobeln_cli.views.logs import verdict as wording
 from knobeln_cli.views.strategy.words import estimate_note
 from knobeln_events import Audit, Game
-from knobeln_events.format.packaging.page import log_link
+from knobeln_events.format.containers import log_link
 from knobeln_events.game.rules import DICE, UPPER_BOXES
 from knobeln_events.verify.history import History
 from knobeln_events.verify.timeline import Timeline
@@ -43,7 +43,7 @@ def page(found: Audit, verdict: Verdict) -> str:
         evidence=_evidence(verdict),
         score=verdict.summary and wording.score(verdict.summary, verdict.sound),
         fault_text=verdict.fault and unbroken(wording.fault_text(verdict.fault)),
-        **_game(found, history, verdict)
+        **_game(history, verdict)
         if history
         else {"game": None, "fault": None, "answers": answers(verdict, None, {})},
     )
@@ -63,9 +63,9 @@ def _evidence(verdict: Verdict) -> list[str]:
     return lines
 
 
-def _game(found: Audit, history: History, verdict: Verdict) -> dict[str, object]:
+def _game(history: History, verdict: Verdict) -> dict[str, object]:
     game, timeline, review = history.game, Timeline(history), review_log(history)
-    fault = fault_mark(found, game)
+    fault = fault_mark(verdict.fault, game) if verdict.fault else None
     turns = listed_turns(timeline, fault)
     turn_of = {line: turn for turn in turns for line in turn.lines}
     # A faulty log is not told as a story: nobody knows how that game went on.

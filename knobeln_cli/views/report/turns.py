@@ -8,9 +8,7 @@ from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.game.dice import held_marks
 from knobeln_cli.views.game.story import line_told, turn_parts
 from knobeln_cli.views.logs.verdict import fault_text
-from knobeln_events import Audit, Box, Corrected, DiceNoted, Game, Held, Resigned, Rolled, Scored
-from knobeln_events.format.decode import decode
-from knobeln_events.format.line import Unreadable, read_line
+from knobeln_events import Box, Corrected, DiceNoted, Fault, Game, Held, Resigned, Rolled, Scored
 from knobeln_events.verify.timeline import Place, Timeline, Turn
 
 
@@ -53,13 +51,11 @@ def listed_turns(timeline: Timeline, fault: FaultMark | None) -> list[ListedTurn
     return [turn for _place, turn in sorted(listed.items())]
 
 
-def fault_mark(found: Audit, game: Game) -> FaultMark | None:
-    if not found.fault:
-        return None
-    line, turn = found.fault.line, None if game.over else (game.round, game.seat)
-    return FaultMark(
-        line, fault_text(found.fault), len(game.steps()) + 1, turn, _box_named(found.data, line, game)
-    )
+def fault_mark(fault: Fault, game: Game) -> FaultMark:
+    event, turn, box = fault.event, None if game.over else (game.round, game.seat), None
+    if isinstance(event, Scored | Corrected) and event.player in game.names:
+        box = game.names.index(event.player), event.box
+    return FaultMark(fault.line, fault_text(fault), len(game.steps()) + 1, turn, box)
 
 
 def box_text(box: Box, points: int) -> str:
@@ -93,13 +89,3 @@ def _remarks(turn: Turn) -> list[str]:
     ]
     untold = turn.take_backs > sum(entry.takes_back is not None for entry in told)
     return [*map(line_told, told), *([_("(take-backs: {count})", count=turn.take_backs)] if untold else [])]
-
-
-def _box_named(log: bytes, number: int, game: Game) -> tuple[int, Box] | None:
-    try:
-        event = read_line(number, dict(decode(log).lines()).get(number, b""), previous="")[0].event
-    except Unreadable:
-        return None
-    if isinstance(event, Scored | Corrected) and event.player in game.names:
-        return game.names.index(event.player), event.box
-    return None

@@ -1,3 +1,0 @@
-from knobeln_events.format.containers import is_page, log_link
-
-__all__ = ["is_page", "log_link"]
