@@ -98,6 +98,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return 2
     finally:
         terminal.release()
+        terminal.plain = False
 
 
 def _asked_language(arguments: Sequence[str]) -> str | None:
