@@ -128,9 +128,6 @@ KNOBELN = Rules(
 )
 RULES = {rules.name: rules for rules in [KNOBELN]}
 
-BOXES, ROUNDS, BONUS, BONUS_AT = KNOBELN.boxes, KNOBELN.rounds, KNOBELN.bonus, KNOBELN.bonus_at
-possible_points, fixed_points = KNOBELN.possible_points, KNOBELN.fixed_points
-
 
 def points(box: Box, dice: Iterable[int]) -> int:
     """What five faces score in a box under Knobeln's own rules: 0 if they do not fit it."""
