@@ -11,7 +11,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from knobeln_events import (
+    Box,
+    Clear,
     Correct,
+    CorrectExtra,
     End,
     EnterDice,
     EnterPoints,
@@ -20,11 +23,14 @@ from knobeln_events import (
     Player,
     Refusal,
     Rename,
+    Reopen,
     Resign,
     Roll,
     Rolled,
     Score,
+    Swap,
     Undo,
+    Write,
     decide,
     due,
     fold,
@@ -33,6 +39,7 @@ from knobeln_events import (
 )
 from knobeln_events.format.hashes import link, receipt
 from knobeln_events.format.signing import Key, line_text, signers
+from knobeln_events.game.rules import SCANDINAVIAN
 from knobeln_events.game.shares import chain_from
 from knobeln_events.game.state import begin
 from knobeln_events.storage.log import encode
@@ -47,6 +54,10 @@ TWO, FOUR, REAL, LIVE = (
 PAD, SEEDED_RESIGNED, REAL_RESIGNED, LIVE_RESIGNED = (
     ROOT / "replays" / "format-2" / f"{name}.jsonl"
     for name in ("pad", "seeded-resigned", "real-dice-resigned", "live-resigned")
+)
+AMERICAN_GAME, GERMAN_GAME, SCANDINAVIAN_GAME, FREE_PAD, COPIED_PAD = (
+    ROOT / "replays" / "format-3" / f"{name}.jsonl"
+    for name in ("american", "german", "scandinavian", "free-pad", "copied-pad")
 )
 FORGED = DATA / "forged"
 EXPECTED = json.loads((DATA / "expected.json").read_text(encoding="utf-8"))
@@ -132,7 +143,8 @@ def key_of(name):
 
 @cache
 def chain_of(name):
-    return chain_from(sha256(f"chain {name}".encode()).hexdigest())
+    """Long enough for any rules."""
+    return chain_from(sha256(f"chain {name}".encode()).hexdigest(), SCANDINAVIAN)
 
 
 def live_players(names):
@@ -173,38 +185,52 @@ def play(history, move):
 NAMES = ["Anna", "Søren", "李明", '"\\/', "🎲 x"]
 
 
-def random_game(number, *, resign=False):
+def random_game(number, *, resign=False, rules="knobeln"):
     """A whole seeded or real-dice game with take-backs, and the moves that made it."""
     chance = random.Random(number)
     real = chance.random() < 0.4
     names = chance.sample(NAMES, chance.randint(2, 4))
-    start = new_game(names, seed=None if real else str(number), jokers=chance.randint(0, 3), real_dice=real)
+    start = new_game(
+        names, seed=None if real else str(number), jokers=chance.randint(0, 3), real_dice=real, rules=rules
+    )
     return _random_play(start, chance, resign)
 
 
-def random_pad(number, *, resign=False):
-    """A closed pad with noted dice, jokers, corrections, renames and take-backs, and its moves."""
+def random_pad(number, *, resign=False, rules="knobeln", free=False):
+    """A closed pad with noted dice, jokers, corrections, renames and take-backs, and its moves.
+
+    A `free` one has the lines of format 3 too.
+    """
     chance = random.Random(number)
     names = chance.sample([*NAMES, "Bo"], chance.randint(2, 6))
-    start = new_game(names, jokers=chance.randint(0, 3), pad=True)
-    return _random_play(replace(start, id=f"{chance.getrandbits(256):064x}"), chance, resign)
+    start = new_game(names, jokers=chance.randint(0, 3), pad=True, rules=rules)
+    return _random_play(replace(start, id=f"{chance.getrandbits(256):064x}"), chance, resign, free)
 
 
-def random_live_game(number, *, resign=False):
+def random_live_game(number, *, resign=False, rules="knobeln"):
     """A whole live game, signed, and its moves."""
     chance = random.Random(number)
-    return _random_play(new_game(live_players(chance.sample(NAMES, chance.randint(2, 4)))), chance, resign)
+    return _random_play(
+        new_game(live_players(chance.sample(NAMES, chance.randint(2, 4))), rules=rules), chance, resign
+    )
 
 
-def _random_play(start, chance, resign):
+def _random_play(start, chance, resign, free=False):
     """With `resign`, one resignation or more stands at the end."""
     history, moves = played(start), []
     resign_from = chance.randint(1, 13) if resign else 99
-    while not (game := history.game).finished:
+    while not (game := history.game).finished or (free and chance.random() < 0.5):
         move = _random_pad_move(game, chance) if game.source.pad else _random_move(game, chance)
+        if free and (game.finished or chance.random() < 0.3):
+            move = Reopen() if game.finished else _random_free_move(game, chance)
         if game.round >= resign_from and chance.random() < (0.02 if game.resigned else 0.3):
             move = Resign()
-        if resign and game.round == 13 and not game.resigned and not isinstance(game.last, Held):
+        if (
+            resign
+            and game.round == game.rules.rounds
+            and not game.resigned
+            and not isinstance(game.last, Held)
+        ):
             move = Resign()
         if play(history, move) is None:
             moves.append(move)
@@ -213,7 +239,7 @@ def _random_play(start, chance, resign):
 
 def _random_move(game, chance):
     if game.source.typed and game.throw_due:
-        move = EnterDice((*game.held, *chance.choices(range(1, 7), k=5 - len(game.held))))
+        move = EnterDice((*game.held, *_random_dice(game, chance, 5 - len(game.held))))
     elif game.source.live and game.throw_due:
         move = Roll()
     else:
@@ -221,12 +247,36 @@ def _random_move(game, chance):
     return Undo() if chance.random() < 0.1 else move
 
 
+def _random_dice(game, chance, count):
+    """Where a further five alike earns something, it comes often."""
+    if game.rules.extra and chance.random() < 0.6:
+        return (chance.randint(1, 6),) * count
+    return tuple(chance.choices(range(1, 7), k=count))
+
+
+def _random_free_move(game, chance):
+    """It may be refused."""
+    (name, other), (box, to) = chance.sample(game.names, 2), chance.choices(game.rules.boxes, k=2)
+    points = chance.choice(game.rules.possible_points(to))
+    return chance.choice(
+        [
+            *[Write(name, to, points)] * 3,
+            Write(name, Box.YATZY, 50),
+            Clear(name, box),
+            Correct(name, box, points, to, other),
+            CorrectExtra(name, chance.choice([0, 50, 100, 200])),
+            NoteJoker(name),
+            Swap(name, other),
+        ]
+    )
+
+
 def _random_pad_move(game, chance):
     """It may be refused."""
     boxes, possible_points = game.rules.boxes, game.rules.possible_points
     name, box, other = chance.choice(game.names), chance.choice(boxes), chance.choice(boxes)
     extras = [
-        EnterDice(tuple(chance.choices(range(1, 7), k=5))),
+        EnterDice(_random_dice(game, chance, 5)),
         NoteJoker(),
         Correct(name, box, chance.choice(possible_points(box))),
         Correct(name, box, chance.choice(possible_points(other)), to=other),

@@ -6,6 +6,7 @@ import msgspec
 
 from knobeln_events import Event
 from knobeln_events.format.line import EVENT_TYPES, Seal
+from knobeln_events.game.rules import RULES
 from tests.helpers import ROOT
 
 SCHEMA = ROOT / "events" / "schema.json"
@@ -23,10 +24,13 @@ def schema():
         for name, field in definition.get("properties", {}).items():
             if "anyOf" in field:
                 definition["properties"][name] = field["anyOf"][0]
+    document["$defs"]["Box"]["enum"] = sorted({box.value for rules in RULES.values() for box in rules.boxes})
+    document["$defs"]["Box"]["description"] = "Only Scandinavian rules have one_pair and two_pairs."
+    document["$defs"]["GameStarted"]["properties"]["copied"] = {"const": True}
     _for_any_engine(document)
     head = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "One line of a Knobeln log, in format 1 or 2",
+        "title": "One line of a Knobeln log, in format 1, 2 or 3",
     }
     return (
         json.dumps(head | {"anyOf": document["anyOf"], "$defs": document["$defs"]}, indent=2, sort_keys=True)

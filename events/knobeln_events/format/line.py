@@ -141,8 +141,12 @@ def _check_start(start: GameStarted) -> None:
     live = source.live
     if (start.seed is not None) != source.seeded:
         raise Unreadable("A game has a seed exactly when its dice come from one.")
-    if start.format != source.format or (start.id is not None) != source.pad:
-        raise Unreadable("A first line has format 2 and an id on a pad, and nowhere else.")
+    if (start.id is not None) != source.pad:
+        raise Unreadable("A first line has an id on a pad, and nowhere else.")
+    if start.copied is not None and not (start.copied and source.pad):
+        raise Unreadable("Only a pad that was copied from paper has the field copied.")
+    if start.format != (format := 3 if start.rules or start.copied else source.format):
+        raise Unreadable("This first line must have format {format}.", format=format)
     if len(players) > source.most_players:
         raise Unreadable("The game has more than {most} players.", most=source.most_players)
     if any((player.key is not None, player.anchor is not None) != (live, live) for player in players):

@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import assert_never
+from typing import assert_type
 
 from knobeln_events.game.events import (
-    Corrected,
-    DiceNoted,
     Event,
     GameEnded,
     GameStarted,
     Held,
-    JokerNoted,
     JokerUsed,
-    Renamed,
+    PadEvent,
     Resigned,
     Rolled,
     Scored,
@@ -63,10 +60,10 @@ def signers(game: Game, event: Event) -> Sequence[str]:
             return (event.player,)
         case Rolled():
             return ()  # its shares prove it
-        case TakenBack() | DiceNoted() | JokerNoted() | Corrected() | Renamed():
-            return ()  # none is legal in a live game
         case _:
-            assert_never(event)
+            # None of these is legal in a live game. The type checker holds that no other event is left.
+            assert_type(event, TakenBack | PadEvent)
+            return ()
 
 
 def fingerprint(key: str) -> str:

@@ -3,14 +3,16 @@
 from msgspec import Struct
 
 from . import pad, refusals, throws, turn
-from .events import Event, GameEnded, GameStarted, Held, Resigned, TakenBack
-from .moves import End, Move, Resign, Roll, Undo
+from .events import Event, GameEnded, GameStarted, Held, Reopened, Resigned, TakenBack
+from .moves import End, Move, Reopen, Resign, Roll, Undo
 from .refusals import Refusal
 from .state import Game, evolve
 
 
 def decide(game: Game, move: Move) -> Event | Refusal:
     """The one event that a move causes, or why the move is not allowed."""
+    if game.finished and game.source.correctable and isinstance(move, Reopen):
+        return Reopened(3)
     if game.over and (game.finished or not isinstance(move, game.source.late_moves)):
         return refusals.GameOver()
     if isinstance(move, Resign):
@@ -70,7 +72,7 @@ def legal_moves(game: Game) -> list[Move]:
 def _undo(game: Game) -> TakenBack | Refusal:
     if not game.source.can_take_back:
         return refusals.LiveMovesStand()
-    if isinstance(game.last, GameStarted | GameEnded):
+    if isinstance(game.last, GameStarted | GameEnded | Reopened):
         return refusals.NothingToTakeBack()
     if not isinstance(game.last, game.source.can_take_back):
         return refusals.ThrowStands()

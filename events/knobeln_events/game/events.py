@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from .rules import DICE, FEWEST_PLAYERS, JOKERS, MOST_ON_A_PAD, MOST_PLAYERS, Box
+from .rules import DICE, FEWEST_PLAYERS, JOKERS, KNOBELN, MOST_ON_A_PAD, MOST_PLAYERS, RULES, Box, Rules
 
-FORMAT = 2  # the newest that this version reads
+FORMAT = 3  # the newest that this version reads
 LONGEST_NAME = 24
 LONGEST_SEED = 200
 
@@ -29,6 +29,7 @@ Face = Annotated[int, Meta(ge=1, le=6)]
 # As wide as canonical JSON allows, so that a huge score is reported as wrong points, not as unreadable.
 Points = Annotated[int, Meta(ge=0, lt=2**53)]
 DiceSource = Literal["seed", "table", "shared", "pad"]
+OtherRules = Literal["american", "german", "scandinavian"]  # Knobeln's own are never named
 FiveDice = Annotated[tuple[Face, ...], Meta(min_length=DICE, max_length=DICE)]
 
 _PER_SEAT = Meta(min_length=FEWEST_PLAYERS, max_length=MOST_ON_A_PAD)
@@ -50,13 +51,19 @@ class Player(Fields, frozen=True):
 class GameStarted(Fields, frozen=True, tag="game_started"):
     """The first line: who plays, and where the dice come from."""
 
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     started_at: Time
     players: Annotated[tuple[Player, ...], _PER_SEAT]
     jokers: Annotated[int, Meta(ge=0, le=JOKERS)]
     dice_source: DiceSource
     seed: Seed | None = None
     id: Hex | None = None  # on a pad: random, so that no two pads have the same first hash
+    rules: OtherRules | None = None
+    copied: bool | None = None  # a pad that is copied from paper: only the day of `started_at` is known
+
+    @property
+    def rule_set(self) -> Rules:
+        return RULES[self.rules] if self.rules else KNOBELN
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -86,12 +93,13 @@ class JokerUsed(Fields, frozen=True, tag="joker_used"):
     to: Face
 
 
-class Scored(Fields, frozen=True, tag="scored"):
-    """A box is filled and the turn ends. The points leave out the bonus."""
+class Scored(Fields, frozen=True, tag="scored", repr_omit_defaults=True):
+    """A box is filled and the turn ends. The points leave out the bonus and any extra ones."""
 
     player: Name
     box: Box
     points: Points
+    extra: Points | None = None
 
 
 class DiceNoted(Fields, frozen=True, tag="dice_noted"):
@@ -101,10 +109,11 @@ class DiceNoted(Fields, frozen=True, tag="dice_noted"):
     dice: FiveDice
 
 
-class JokerNoted(Fields, frozen=True, tag="joker_noted"):
-    """On a pad: a joker was used in this turn."""
+class JokerNoted(Fields, frozen=True, tag="joker_noted", repr_omit_defaults=True):
+    """On a pad: a joker was used in this turn or, in format 3, by a player who is not next."""
 
     player: Name
+    format: Literal[3] | None = None
 
 
 class Corrected(Fields, frozen=True, tag="corrected"):
@@ -123,6 +132,56 @@ class Renamed(Fields, frozen=True, tag="renamed"):
     to: Name
 
 
+class Written(Fields, frozen=True, tag="written"):
+    """On a pad: a box is filled out of turn."""
+
+    format: Literal[3]
+    player: Name
+    box: Box
+    points: Points
+
+
+class Cleared(Fields, frozen=True, tag="cleared"):
+    """On a pad: a filled box is open again."""
+
+    format: Literal[3]
+    player: Name
+    box: Box
+
+
+class Moved(Fields, frozen=True, tag="moved"):
+    """On a pad: a box is emptied, and the box `to` on another player's card gets the points."""
+
+    format: Literal[3]
+    player: Name
+    box: Box
+    points: Points
+    to_player: Name
+    to: Box
+
+
+class ExtraCorrected(Fields, frozen=True, tag="extra_corrected"):
+    """On a pad: a card's extra points are set."""
+
+    format: Literal[3]
+    player: Name
+    extra: Points
+
+
+class Swapped(Fields, frozen=True, tag="swapped"):
+    """On a pad: two cards exchange their names."""
+
+    format: Literal[3]
+    player: Name
+    other: Name
+
+
+class Reopened(Fields, frozen=True, tag="reopened"):
+    """On a pad: the game is no longer finished, and takes corrections again."""
+
+    format: Literal[3]
+
+
 class Resigned(Fields, frozen=True, tag="resigned"):
     """A player takes no more turns. The line carries its format, since the first line may say 1."""
 
@@ -137,11 +196,12 @@ class TakenBack(Fields, frozen=True, tag="taken_back"):
 
 
 class GameEnded(Fields, frozen=True, tag="game_ended"):
-    """The last line: every total and the winners' names, in seat order."""
+    """The result: every total and the winners' names, in seat order."""
 
     totals: Annotated[tuple[Points, ...], _PER_SEAT]
     winners: Annotated[tuple[Name, ...], Meta(max_length=MOST_ON_A_PAD)]
 
 
-PadEvent = DiceNoted | JokerNoted | Corrected | Renamed
+Correction = Corrected | Cleared | Moved | ExtraCorrected | Renamed | Swapped | Reopened
+PadEvent = DiceNoted | JokerNoted | Written | Correction
 Event = GameStarted | Rolled | Held | JokerUsed | Scored | PadEvent | Resigned | TakenBack | GameEnded

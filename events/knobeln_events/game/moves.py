@@ -62,23 +62,76 @@ class EnterPoints(Struct, frozen=True):
         return f"score {self.box} {self.points}"
 
 
-class NoteJoker(Struct, frozen=True):
-    """On a pad: count a joker for this turn."""
+class Write(Struct, frozen=True):
+    """On a pad: fill a box on anyone's card, whoever is next."""
+
+    player: str
+    box: Box
+    points: int
 
     def __str__(self) -> str:
-        return "joker"
+        return f"write {self.player}:{self.box}={self.points}"
+
+
+class NoteJoker(Struct, frozen=True, repr_omit_defaults=True):
+    """On a pad: count a joker for this turn, or for the named player."""
+
+    player: str | None = None
+
+    def __str__(self) -> str:
+        return "joker" if self.player is None else f"joker {self.player}"
 
 
 class Correct(Struct, frozen=True):
-    """On a pad: change anyone's filled box or, with `to`, move it to the box that was meant."""
+    """On a pad: change anyone's filled box, or move it to the box or the card that was meant."""
 
     player: str
     box: Box
     points: int
     to: Box | None = None
+    to_player: str | None = None
 
     def __str__(self) -> str:
-        return f"correct {self.player}:{self.box}{f'>{self.to}' if self.to else ''}={self.points}"
+        to = f"{self.to_player}:{self.to or self.box}" if self.to_player else self.to
+        return f"correct {self.player}:{self.box}{f'>{to}' if to else ''}={self.points}"
+
+
+class CorrectExtra(Struct, frozen=True):
+    """On a pad: set a card's extra points."""
+
+    player: str
+    extra: int
+
+    def __str__(self) -> str:
+        return f"correct {self.player}:extra={self.extra}"
+
+
+class Clear(Struct, frozen=True):
+    """On a pad: open anyone's filled box again."""
+
+    player: str
+    box: Box
+
+    def __str__(self) -> str:
+        return f"clear {self.player}:{self.box}"
+
+
+class Swap(Struct, frozen=True):
+    """On a pad: exchange two names. The cards stay where they are."""
+
+    player: str
+    other: str
+
+    def __str__(self) -> str:
+        # No name has a "=", so it parts names that have spaces.
+        return f"swap {self.player}{'=' if ' ' in self.player + self.other else ' '}{self.other}"
+
+
+class Reopen(Struct, frozen=True):
+    """Let a closed pad take corrections, until it is closed again."""
+
+    def __str__(self) -> str:
+        return "reopen"
 
 
 class Rename(Struct, frozen=True):
@@ -113,5 +166,6 @@ class End(Struct, frozen=True):
 
 
 Choice = Roll | Hold | UseJoker | Score  # what a player can do with the dice after a throw
-PadMove = EnterPoints | NoteJoker | Correct | Rename
+CardMove = Write | Correct | CorrectExtra | Clear | Rename | Swap  # these name the card that they change
+PadMove = EnterPoints | NoteJoker | CardMove | Reopen
 Move = Choice | EnterDice | PadMove | Resign | Undo | End

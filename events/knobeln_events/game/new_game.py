@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
+from typing import cast
 
 from msgspec.structs import replace
 
 from knobeln_events.errors import KnobelnError
 
-from .events import DiceSource, GameStarted, Player
+from .events import DiceSource, GameStarted, OtherRules, Player
 from .names import validate_name, validate_seed
-from .rules import FEWEST_PLAYERS, JOKERS
+from .rules import FEWEST_PLAYERS, JOKERS, KNOBELN, RULES
 from .sources import SOURCES
 
 
@@ -18,11 +19,21 @@ def new_game(
     players: Iterable[str | Player],
     *,
     seed: str | None = None,
-    jokers: int = JOKERS,
+    jokers: int | None = None,
     real_dice: bool = False,
     pad: bool = False,
+    rules: str = KNOBELN.name,
+    date: date | None = None,
 ) -> GameStarted:
-    """Seat the players in order. Without a seed, real dice or a pad, a seed of 128 random bits is drawn."""
+    """Seat the players in order. Without a seed, real dice or a pad, a seed of 128 random bits is drawn.
+
+    Without `jokers`, the rules say how many. A `date` marks a pad as copied from that day's paper.
+    """
+    if rules not in RULES:
+        raise KnobelnError(
+            "No rules are called {name}. Choose from: {names}.", name=rules, names=", ".join(RULES)
+        )
+    jokers = RULES[rules].jokers if jokers is None else jokers
     seated: list[Player] = []
     for entry in players:
         player = Player(entry) if isinstance(entry, str) else entry
@@ -30,6 +41,10 @@ def new_game(
     live = any(player.key for player in seated)
     if pad and (real_dice or seed is not None or any(player.bot for player in seated)):
         raise KnobelnError("A pad records no throws, so it takes no computer player, seed or --real-dice.")
+    if date and not pad:
+        raise KnobelnError(
+            "Only a pad that is copied from paper takes a date. Add --pad, or leave out --date."
+        )
     if pad and live:
         raise KnobelnError("A pad cannot be a live game. Leave out the players' keys.")
     dice_source: DiceSource = "shared" if live else "pad" if pad else "table" if real_dice else "seed"
@@ -46,13 +61,24 @@ def new_game(
     elif seed is not None:
         raise KnobelnError("Real dice take no seed. Leave out one of the two.")
     pad_id = os.urandom(32).hex() if source.pad else None
-    return GameStarted(source.format, _now(), tuple(seated), jokers, dice_source, seed, pad_id)
+    other_rules = None if RULES[rules] is KNOBELN else cast(OtherRules, rules)
+    return GameStarted(
+        3 if other_rules or date else source.format, _started_at(date), tuple(seated), jokers, dice_source,
+        seed, pad_id, other_rules, copied=True if date else None,
+    )  # fmt: skip
 
 
-def _now() -> str:
+def now() -> datetime:
     epoch = os.environ.get("SOURCE_DATE_EPOCH")
     try:
-        now = datetime.fromtimestamp(int(epoch), UTC) if epoch else datetime.now(UTC)
+        return datetime.fromtimestamp(int(epoch), UTC) if epoch else datetime.now(UTC)
     except (ValueError, OverflowError, OSError):
         raise KnobelnError("SOURCE_DATE_EPOCH is not a time in seconds. Correct it or unset it.") from None
-    return now.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+
+
+def _started_at(day: date | None) -> str:
+    if day is None:
+        return now().replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+    if day.toordinal() > now().toordinal() + 1:  # east of UTC it may be tomorrow
+        raise KnobelnError("{date} is still to come. Give the day on which the game was played.", date=day)
+    return f"{day.isoformat()[:10]}T12:00:00Z"  # noon is that day nearly everywhere

@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 
 from knobeln_events.sentence import N_, Sentence
 
-from .rules import Box, Dice
+from .rules import Box, Dice, Rules
 
 
 class Refusal(Struct, frozen=True):
@@ -19,6 +19,10 @@ class Refusal(Struct, frozen=True):
 
     def __str__(self) -> str:
         return str(self.sentence)
+
+
+class WrongPoints(Refusal, frozen=True):
+    """The move itself is allowed, but not with these points."""
 
 
 class GameOver(Refusal, frozen=True):
@@ -69,6 +73,12 @@ class BoxFilled(Refusal, frozen=True):
     box: Box
     points: int
     text = N_("{box} is filled already, with {points}.")
+
+
+class NoSuchBox(Refusal, frozen=True):
+    box: Box
+    rules: Rules
+    text = N_("This game has no box {box} ({rules}).")
 
 
 class JokerTooEarly(Refusal, frozen=True):
@@ -142,7 +152,7 @@ class PointsNeeded(Refusal, frozen=True):
     text = N_("{box} needs its points, or the five dice.")
 
 
-class ImpossiblePoints(Refusal, frozen=True):
+class ImpossiblePoints(WrongPoints, frozen=True):
     box: Box
     points: int
     nearest: tuple[int, ...]  # the possible scores just below and above; at either end there is only one
@@ -157,7 +167,7 @@ class ImpossiblePoints(Refusal, frozen=True):
         return Sentence(by_count[low != high], box=self.box, points=self.points, low=low, high=high)
 
 
-class OtherPoints(Refusal, frozen=True):
+class OtherPoints(WrongPoints, frozen=True):
     box: Box
     points: int
     dice: Dice
@@ -169,6 +179,33 @@ class BoxOpen(Refusal, frozen=True):
     player: str
     box: Box
     text = N_("{player}'s {box} is still open, so there is nothing to correct.")
+
+
+class NoExtraPoints(WrongPoints, frozen=True):
+    rules: Rules
+    text = N_("This game has no extra points ({rules}).")
+
+
+class ImpossibleExtra(WrongPoints, frozen=True):
+    player: str
+    extra: int
+    each: int
+    most: int
+    text = N_(
+        "{player} cannot have {extra} extra points. Each {each} needs 50 in the Yatzy box, and another box "
+        "that five alike could have filled. This card allows {most} at most."
+    )
+
+
+class ExtraLeftOver(WrongPoints, frozen=True):
+    player: str
+    extra: int
+    most: int
+    text = N_("{player}'s {extra} extra points would no longer fit the card. Correct them to {most} first.")
+
+
+class NotClosed(Refusal, frozen=True):
+    text = N_("The pad is open already.")
 
 
 class NothingToCorrect(Refusal, frozen=True):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cache, cached_property
 from itertools import combinations_with_replacement
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -23,6 +24,11 @@ MOST_ON_A_PAD = 6
 
 
 class Box(StrEnum):
+    """A loop over `Box` gives Knobeln's own 13 boxes. For a game's boxes, loop over its `rules.boxes`."""
+
+    ONE_PAIR: ClassVar["Box"]
+    TWO_PAIRS: ClassVar["Box"]
+
     ONES = "ones"
     TWOS = "twos"
     THREES = "threes"
@@ -42,6 +48,19 @@ class Box(StrEnum):
         """The box's title on a card."""
         return Sentence(_TITLES[self])
 
+    @classmethod
+    def _missing_(cls, value: object) -> "Box | None":
+        return next((box for box in _TITLES if box == value), None)
+
+
+def _unlisted_box(value: str) -> Box:
+    """A box that is no member, since programs rely on a loop over `Box` to give 13."""
+    box = str.__new__(Box, value)
+    box._name_, box._value_ = value.upper(), value
+    return box
+
+
+Box.ONE_PAIR, Box.TWO_PAIRS = _unlisted_box("one_pair"), _unlisted_box("two_pairs")
 
 _TITLES = {
     Box.ONES: N_("Ones"),
@@ -50,6 +69,8 @@ _TITLES = {
     Box.FOURS: N_("Fours"),
     Box.FIVES: N_("Fives"),
     Box.SIXES: N_("Sixes"),
+    Box.ONE_PAIR: N_("One pair"),
+    Box.TWO_PAIRS: N_("Two pairs"),
     Box.THREE_OF_A_KIND: N_("Three of a kind"),
     Box.FOUR_OF_A_KIND: N_("Four of a kind"),
     Box.FULL_HOUSE: N_("Full house"),
@@ -66,10 +87,19 @@ class Rules(Struct, frozen=True, eq=False, dict=True):
     """All that differs between rule sets. Turns, ranks and what a joker does are the same in all."""
 
     name: str
+    title: str
     lower_boxes: dict[Box, scoring.Scoring]  # in the card's order
     bonus: int = 35
     bonus_at: int = 63
     jokers: int = 0  # for each player, unless the game says otherwise
+    # What a further five alike earns, once the Yatzy box is filled:
+    extra: int = 0  # if that box holds its points
+    extra_in_any_box: bool = False  # and not only in that face's upper box
+    wild_boxes: tuple[Box, ...] = ()  # these score in full, if that face's upper box is filled too
+
+    @property
+    def sentence(self) -> Sentence:
+        return Sentence(self.title)
 
     @cached_property
     def scorings(self) -> dict[Box, scoring.Scoring]:
@@ -115,6 +145,7 @@ class Rules(Struct, frozen=True, eq=False, dict=True):
 
 KNOBELN = Rules(
     "knobeln",
+    N_("Knobeln's rules"),
     {
         Box.THREE_OF_A_KIND: scoring.THREE_ALIKE,
         Box.FOUR_OF_A_KIND: scoring.FOUR_ALIKE,
@@ -126,7 +157,32 @@ KNOBELN = Rules(
     },
     jokers=JOKERS,
 )
-RULES = {rules.name: rules for rules in [KNOBELN]}
+AMERICAN = Rules(
+    "american",
+    N_("American rules"),
+    KNOBELN.lower_boxes,
+    extra=100,
+    extra_in_any_box=True,
+    wild_boxes=(Box.FULL_HOUSE, Box.SMALL_STRAIGHT, Box.LARGE_STRAIGHT),
+)
+GERMAN = Rules("german", N_("German rules"), KNOBELN.lower_boxes, extra=50, wild_boxes=AMERICAN.wild_boxes)
+SCANDINAVIAN = Rules(
+    "scandinavian",
+    N_("Scandinavian rules"),
+    {
+        Box.ONE_PAIR: scoring.PAIR,
+        Box.TWO_PAIRS: scoring.TWO_PAIRS,
+        Box.THREE_OF_A_KIND: scoring.JUST_THREE,
+        Box.FOUR_OF_A_KIND: scoring.JUST_FOUR,
+        Box.SMALL_STRAIGHT: scoring.ONE_TO_FIVE,
+        Box.LARGE_STRAIGHT: scoring.TWO_TO_SIX,
+        Box.FULL_HOUSE: scoring.HOUSE_SUM,
+        Box.CHANCE: scoring.ANY_DICE,
+        Box.YATZY: scoring.FIVE_ALIKE,
+    },
+    bonus=50,
+)
+RULES = {rules.name: rules for rules in (KNOBELN, AMERICAN, GERMAN, SCANDINAVIAN)}
 
 
 def points(box: Box, dice: Iterable[int]) -> int:

@@ -1,25 +1,22 @@
 """Where a game's dice come from: what each source allows, and what its log proves."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 from knobeln_events.sentence import N_
 
 from .events import (
-    Corrected,
-    DiceNoted,
     DiceSource,
     Event,
     Held,
-    JokerNoted,
     JokerUsed,
-    Renamed,
+    PadEvent,
     Resigned,
     Rolled,
     Scored,
 )
-from .moves import Correct, End, Move, Rename, Undo
+from .moves import CardMove, Correct, End, Move, Reopen, Undo
 from .rules import MOST_ON_A_PAD, MOST_PLAYERS
 
 
@@ -31,7 +28,7 @@ class Source(Struct, frozen=True, kw_only=True):
     typed: bool = False  # throws are typed in
     live: bool = False  # throws follow from everyone's shares, and lines are signed
     pad: bool = False  # there are no throws: points are written down, and can be corrected
-    format: Literal[1, 2] = 1  # of its first line
+    format: Literal[1, 2] = 1  # of its first line, unless that needs a newer one
     most_players: int = MOST_PLAYERS
     late_moves: tuple[type[Move], ...] = (End,)  # allowed after the last turn
 
@@ -80,10 +77,10 @@ SOURCES: dict[DiceSource, Source] = {
             "This proves that each box holds points that five dice can score there, and that the sums are "
             "right. It proves nothing about the dice, or, without a receipt, that nobody rewrote the log."
         ),
-        can_take_back=(DiceNoted, JokerNoted, Scored, Corrected, Renamed, Resigned),
+        can_take_back=(Scored, Resigned, *get_args(PadEvent)),
         pad=True,
         format=2,
         most_players=MOST_ON_A_PAD,
-        late_moves=(End, Undo, Correct, Rename),
+        late_moves=(End, Undo, Reopen, *get_args(CardMove)),
     ),
 }

@@ -10,22 +10,28 @@ from msgspec.structs import replace
 from .card import Card
 from .dice import turned
 from .events import (
+    Cleared,
     Corrected,
     DiceNoted,
     Event,
+    ExtraCorrected,
     GameEnded,
     GameStarted,
     Held,
     JokerNoted,
     JokerUsed,
+    Moved,
     Renamed,
+    Reopened,
     Resigned,
     Rolled,
     Scored,
+    Swapped,
     TakenBack,
+    Written,
 )
 from .refusals import Refusal
-from .rules import FEWEST_PLAYERS, KNOBELN, Dice, Rules, ranks
+from .rules import FEWEST_PLAYERS, Box, Dice, Rules, ranks
 from .sources import SOURCES, Source
 
 
@@ -61,6 +67,9 @@ class Game(Struct, frozen=True):
     def card(self) -> Card:
         """The card of the player whose turn it is."""
         return self.cards[self.seat]
+
+    def card_of(self, player: str) -> Card:
+        return self.cards[self.names.index(player)]
 
     @property
     def playing(self) -> tuple[str, ...]:
@@ -103,8 +112,9 @@ class Game(Struct, frozen=True):
 
 def begin(start: GameStarted) -> Game:
     anchors = tuple(player.anchor for player in start.players if player.anchor)
-    cards = (Card.blank(KNOBELN, start.jokers),) * len(start.players)
-    return Game(start, SOURCES[start.dice_source], KNOBELN, start.names, cards, start, shares=anchors)
+    source, rules = SOURCES[start.dice_source], start.rule_set
+    cards = (Card.blank(rules, start.jokers),) * len(start.players)
+    return Game(start, source, rules, start.names, cards, start, shares=anchors, order_known=not start.copied)
 
 
 def evolve(game: Game, event: Event) -> Game:
@@ -118,8 +128,8 @@ def evolve(game: Game, event: Event) -> Game:
         case Held():
             return replace(game, before=game, last=event, held=event.dice)
         case Scored():
-            card = game.card.filled(event.box, event.points)
-            return _next_turn(game, event, _with_card(game, game.seat, card))
+            card = game.card.filled(event.box, event.points, event.extra or 0)
+            return _next_turn(game, event, _with_card(game.cards, game.seat, card), game.resigned)
         case JokerUsed():
             return replace(_spend_joker(game, event), dice=turned(game.dice, event.face, event.to))
         case JokerNoted():
@@ -127,17 +137,31 @@ def evolve(game: Game, event: Event) -> Game:
         case DiceNoted():
             return replace(game, before=game, last=event, dice=event.dice)
         case Corrected():
+            emptied, filled = (
+                (event.player, event.box, None),
+                (event.player, event.to or event.box, event.points),
+            )
+            return replace(game, before=game, last=event, cards=_rewritten(game, emptied, filled))
+        case Written():
+            return _out_of_turn(game, event, _rewritten(game, (event.player, event.box, event.points)))
+        case Cleared():
+            return _out_of_turn(game, event, _rewritten(game, (event.player, event.box, None)))
+        case Moved():
+            emptied, filled = (event.player, event.box, None), (event.to_player, event.to, event.points)
+            return _out_of_turn(game, event, _rewritten(game, emptied, filled))
+        case ExtraCorrected():
             seat = game.names.index(event.player)
-            card = game.cards[seat].filled(event.box, None).filled(event.to or event.box, event.points)
-            return replace(game, before=game, last=event, cards=_with_card(game, seat, card))
+            cards = _with_card(game.cards, seat, replace(game.cards[seat], extra=event.extra))
+            return replace(game, before=game, last=event, cards=cards)
         case Renamed():
-            names = tuple(event.to if name == event.player else name for name in game.names)
-            return replace(game, before=game, last=event, names=names)
+            return _renamed(game, event, {event.player: event.to})
+        case Swapped():
+            return _renamed(game, event, {event.player: event.other, event.other: event.player})
         case Resigned():
             return _resign(game, event)
         case TakenBack():
             return game.before or game
-        case GameEnded():
+        case GameEnded() | Reopened():
             return replace(game, before=game, last=event)
         case GameStarted():
             return begin(event)
@@ -156,35 +180,53 @@ def fold(events: Iterable[Event]) -> Game:
     return reduce(evolve, rest, begin(start))
 
 
-def _next_turn(game: Game, event: Event, cards: tuple[Card, ...]) -> Game:
-    seat = (game.seat + 1) % len(cards)
-    while seat in game.resigned:
-        seat = (seat + 1) % len(cards)
-    round = game.round + (seat < game.seat)
+def _next_turn(game: Game, event: Event, cards: tuple[Card, ...], resigned: tuple[int, ...]) -> Game:
+    """Next is the first seat among those with the most open boxes."""
+    left = [-1 if seat in resigned else card.boxes.count(None) for seat, card in enumerate(cards)]
+    most = max(left)
     return replace(
-        game, before=game, last=event, cards=cards, seat=seat, round=round, over=round > game.rules.rounds,
+        game, before=game, last=event, cards=cards, resigned=resigned,
+        seat=left.index(most), round=len(cards[0].boxes) - most + 1,
+        over=not most or len(cards) - len(resigned) < FEWEST_PLAYERS,
         throws=0, dice=(), held=(), joker_used=False,
     )  # fmt: skip
 
 
+def _out_of_turn(game: Game, event: Event, cards: tuple[Card, ...]) -> Game:
+    after = replace(_next_turn(game, event, cards, game.resigned), order_known=False)
+    same_turn = after.seat == game.seat and not after.over
+    return replace(after, dice=game.dice, joker_used=game.joker_used) if same_turn else after
+
+
 def _resign(game: Game, event: Resigned) -> Game:
-    after, at = _next_turn(game, event, game.cards), game.playing.index(game.player)
+    at = game.playing.index(game.player)
     return replace(
-        after,
-        over=after.over or len(game.playing) == FEWEST_PLAYERS,
-        resigned=(*game.resigned, game.seat),
+        _next_turn(game, event, game.cards, (*game.resigned, game.seat)),
         shares=game.shares[:at] + game.shares[at + 1 :],
         # Shares for this turn's first throw may be out already. Reusing them would make the next foreseeable.
         skipped_links=game.skipped_links + game.throw_due,
     )
 
 
-def _spend_joker(game: Game, event: Event) -> Game:
-    cards = _with_card(game, game.seat, replace(game.card, jokers=game.card.jokers - 1))
+def _spend_joker(game: Game, event: JokerUsed | JokerNoted) -> Game:
+    seat = game.names.index(event.player)
+    cards = _with_card(game.cards, seat, replace(game.cards[seat], jokers=game.cards[seat].jokers - 1))
+    if seat != game.seat:
+        return replace(game, before=game, last=event, cards=cards, order_known=False)
     return replace(game, before=game, last=event, cards=cards, held=(), joker_used=True)
 
 
-def _with_card(game: Game, seat: int, card: Card) -> tuple[Card, ...]:
-    cards = list(game.cards)
-    cards[seat] = card
-    return tuple(cards)
+def _renamed(game: Game, event: Event, new: dict[str, str]) -> Game:
+    return replace(game, before=game, last=event, names=tuple(new.get(name, name) for name in game.names))
+
+
+def _rewritten(game: Game, *entries: tuple[str, Box, int | None]) -> tuple[Card, ...]:
+    cards = game.cards
+    for player, box, points in entries:
+        seat = game.names.index(player)
+        cards = _with_card(cards, seat, cards[seat].filled(box, points))
+    return cards
+
+
+def _with_card(cards: tuple[Card, ...], seat: int, card: Card) -> tuple[Card, ...]:
+    return (*cards[:seat], card, *cards[seat + 1 :])

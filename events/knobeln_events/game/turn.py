@@ -63,12 +63,20 @@ def refuse_joker(turn: TurnState, player: str) -> Refusal | None:
 
 
 def refuse_box(card: Card, box: Box) -> Refusal | None:
+    if box not in card.rules.places:
+        return refusals.NoSuchBox(box, card.rules)
     return None if (filled := card[box]) is None else refusals.BoxFilled(box, filled)
 
 
 def refuse_dice(dice: Dice) -> Refusal | None:
     """Refuse anything but five faces from 1 to 6."""
     return _refuse_faces(dice) if len(dice) == DICE else refusals.NotFiveDice(len(dice))
+
+
+def scored(turn: TurnState, player: str, box: Box) -> Scored:
+    """What the dice on the table earn in an open box."""
+    card, dice = turn.card, turn.dice
+    return Scored(player, box, card.points_for(box, dice), card.extra_for(box, dice) or None)
 
 
 def _hold(turn: TurnState, player: str, dice: Dice) -> Held | Refusal:
@@ -96,8 +104,7 @@ def _use_joker(turn: TurnState, player: str, face: int, to: int) -> JokerUsed | 
 def _score(turn: TurnState, player: str, box: Box) -> Scored | Refusal:
     if turn.throw_due:
         return refusals.ThrowFirst()
-    card = turn.card
-    return refuse_box(card, box) or Scored(player, box, card.points_for(box, turn.dice))
+    return refuse_box(turn.card, box) or scored(turn, player, box)
 
 
 def _refuse_missing(wanted: Dice, dice: Dice) -> Refusal | None:

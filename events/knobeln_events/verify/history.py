@@ -75,8 +75,7 @@ def examine(history: History | None, number: int, text: bytes) -> Line | Fault:
     game, previous = (history.game, history.lines[-1].hash) if history else (None, "")
     try:
         line, chained = read_line(number, text, previous)
+        found = objection(game, line, chained)
     except Unreadable as error:
         return Fault(number, "unreadable", error.sentence)
-    if found := objection(game, line, chained):
-        return Fault(number, *found, game.round if game and not game.over else None)
-    return line
+    return Fault(number, *found, game.round if game and not game.over else None) if found else line

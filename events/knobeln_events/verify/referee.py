@@ -2,28 +2,37 @@
 
 from typing import assert_never
 
-from knobeln_events.format.line import Line
+from knobeln_events.format.line import Line, Unreadable
 from knobeln_events.format.signing import line_text, signed, signers
 from knobeln_events.game import refusals
 from knobeln_events.game.decide import decide
 from knobeln_events.game.events import (
+    Cleared,
     Corrected,
+    Correction,
     DiceNoted,
     Event,
+    ExtraCorrected,
     GameEnded,
     GameStarted,
     Held,
     JokerNoted,
     JokerUsed,
+    Moved,
     PadEvent,
     Renamed,
+    Reopened,
     Resigned,
     Rolled,
     Scored,
+    Swapped,
     TakenBack,
+    Written,
 )
 from knobeln_events.game.moves import (
+    Clear,
     Correct,
+    CorrectExtra,
     End,
     EnterDice,
     EnterPoints,
@@ -31,13 +40,17 @@ from knobeln_events.game.moves import (
     Move,
     NoteJoker,
     Rename,
+    Reopen,
     Resign,
     Roll,
     Score,
+    Swap,
     Undo,
     UseJoker,
+    Write,
 )
 from knobeln_events.game.refusals import Refusal
+from knobeln_events.game.rules import Box
 from knobeln_events.game.state import Game, begin
 from knobeln_events.game.throws import refuse_throw
 from knobeln_events.sentence import Sentence
@@ -59,6 +72,7 @@ def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
     if not wrong_seal and expected == event:
         return None
     # Only a faulty line pays for finding out which check it fails first.
+    _check_fields(game, event)
     if reason := _wrong_shape(game, event):
         return "unreadable", reason
     return wrong_seal or _difference(game, event, expected)
@@ -78,9 +92,21 @@ def move_behind(game: Game, event: Event) -> Move | None:
         case DiceNoted():
             return EnterDice(event.dice)
         case JokerNoted():
-            return NoteJoker()
+            return NoteJoker(event.player if event.format else None)
         case Corrected():
             return Correct(event.player, event.box, event.points, event.to)
+        case Written():
+            return Write(event.player, event.box, event.points)
+        case Cleared():
+            return Clear(event.player, event.box)
+        case Moved():
+            return Correct(event.player, event.box, event.points, event.to, event.to_player)
+        case ExtraCorrected():
+            return CorrectExtra(event.player, event.extra)
+        case Swapped():
+            return Swap(event.player, event.other)
+        case Reopened():
+            return Reopen()
         case Renamed():
             return Rename(event.player, event.to)
         case Resigned():
@@ -93,6 +119,15 @@ def move_behind(game: Game, event: Event) -> Move | None:
             return None
         case _:
             assert_never(event)
+
+
+def _check_fields(game: Game, event: Event) -> None:
+    """Raise for a box or a field that the game's rules do not have."""
+    for box in getattr(event, "box", None), getattr(event, "to", None):
+        if isinstance(box, Box) and box not in game.rules.places:
+            raise Unreadable(refusals.NoSuchBox.text, box=box, rules=game.rules)
+    if isinstance(event, Scored) and event.extra is not None and not game.start.rules:
+        raise Unreadable(refusals.NoExtraPoints.text, rules=game.rules)
 
 
 def _wrong_shape(game: Game, event: Event) -> Sentence | None:
@@ -121,6 +156,8 @@ def _wrong_seal(game: Game, line: Line, chained: bool) -> Objection | None:
 def _difference(game: Game, event: Event, expected: Event | Refusal | None) -> Objection:
     if expected is None:
         return "rule", Sentence("The game has started already. A file holds one game.")
+    if _needs_no_format_3(game, event):
+        return "rule", Sentence("The line has format 3, but an older kind of line records this move.")
     if reason := _wrong_player(game, event, expected):
         return "rule", reason
     if isinstance(event, Rolled) and not game.over and (refusal := refuse_throw(game, event.dice)):
@@ -132,6 +169,12 @@ def _difference(game: Game, event: Event, expected: Event | Refusal | None) -> O
             return "dice", Sentence(
                 "{player}'s throw is recorded as {recorded}, but the game's dice give {due}.",
                 player=game.player, recorded=event.dice, due=due.dice,
+            )  # fmt: skip
+        case Scored(), Scored() as scored if event.points == scored.points:
+            recorded = "-" if event.extra is None else event.extra
+            return "points", Sentence(
+                "{player}'s extra points are recorded as {recorded}, but the turn earns {due}.",
+                player=game.player, recorded=recorded, due=scored.extra or "-",
             )  # fmt: skip
         case Scored(), Scored() as scored:
             return "points", Sentence(
@@ -146,8 +189,16 @@ def _difference(game: Game, event: Event, expected: Event | Refusal | None) -> O
     raise AssertionError("any other event equals the one that its move causes")
 
 
+def _needs_no_format_3(game: Game, event: Event) -> bool:
+    if isinstance(event, Written | JokerNoted):
+        return bool(event.format) and event.player == game.player and not game.over
+    return isinstance(event, Moved) and event.to_player == event.player
+
+
 def _wrong_player(game: Game, event: Event, expected: Event | Refusal) -> Sentence | None:
-    if isinstance(expected, Refusal) and (game.over or isinstance(event, TakenBack | Corrected | Renamed)):
+    if isinstance(event, Written | Correction) or (isinstance(event, JokerNoted) and event.format):
+        return None  # these may name any seat
+    if isinstance(expected, Refusal) and (game.over or isinstance(event, TakenBack)):
         return None  # whose turn it is does not matter here
     mover = expected.player if isinstance(expected, TakenBack) else game.player
     if (named := getattr(event, "player", mover)) == mover:
@@ -158,7 +209,7 @@ def _wrong_player(game: Game, event: Event, expected: Event | Refusal) -> Senten
 def _fault_kind(refusal: Refusal) -> FaultKind:
     if isinstance(refusal, refusals.SharesNeeded | refusals.WrongShare):
         return "dice"
-    return "points" if isinstance(refusal, refusals.ImpossiblePoints | refusals.OtherPoints) else "rule"
+    return "points" if isinstance(refusal, refusals.WrongPoints) else "rule"
 
 
 def _result(ended: GameEnded) -> Sentence:

@@ -1,9 +1,28 @@
 """A log as people tell it: turn by turn, with each take-back and correction at the turn that it changes."""
 
+from itertools import count
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from knobeln_events.game.card import Card
-from knobeln_events.game.events import Corrected, Event, GameEnded, Renamed, Resigned, Scored, TakenBack
+from knobeln_events.game.events import (
+    Cleared,
+    Corrected,
+    Correction,
+    Event,
+    ExtraCorrected,
+    GameEnded,
+    GameStarted,
+    Moved,
+    Renamed,
+    Reopened,
+    Resigned,
+    Scored,
+    Swapped,
+    TakenBack,
+    Written,
+)
 from knobeln_events.game.rules import Box
 from knobeln_events.game.state import Game
 
@@ -20,7 +39,7 @@ class Entry(Struct, eq=False):
     event: Event
     before: Game
     after: Game
-    place: Place | None = None  # of its turn; the game's end has none
+    place: Place | None = None  # of its turn; the game's end and a reopening have none
     takes_back: "Entry | None" = None
     replaces: "Entry | None" = None  # of a correction: what had given the box its points
     step: int | None = None  # its place among the entries that stand, from 1
@@ -32,8 +51,8 @@ class Entry(Struct, eq=False):
 
     @property
     def corrects(self) -> bool:
-        """True for a pad's corrected box or name, and for the take-back of one."""
-        return isinstance((self.takes_back or self).event, Corrected | Renamed)
+        """True for any correction on a pad, and for the take-back of one."""
+        return isinstance((self.takes_back or self).event, Correction)
 
     @property
     def cancels(self) -> "Entry | None":
@@ -48,6 +67,8 @@ class Filled(Struct, frozen=True):
     points: int
     total: int
     earns_bonus: bool
+    line: int  # that gave the box these points
+    extra: int
 
 
 class Turn(Struct, eq=False):
@@ -76,12 +97,12 @@ class Turn(Struct, eq=False):
 
     @property
     def scored(self) -> Entry | None:
-        """The entry that filled the turn's box, before any correction of it."""
-        return next((entry for entry in self.played if isinstance(entry.event, Scored)), None)
+        """The entry that filled the turn's box, before any correction. None if it was moved here."""
+        return next((e for e in reversed(self.played) if isinstance(e.event, Scored | Written)), None)
 
     @property
     def ended(self) -> bool:
-        return any(isinstance(entry.event, Scored | Resigned) for entry in self.played)
+        return bool(self.filled) or any(isinstance(entry.event, Resigned) for entry in self.played)
 
 
 class Timeline:
@@ -107,36 +128,64 @@ class Timeline:
             self._earlier_boxes.append(self.boxes)
             entry.step = len(self.standing)
             entry.place = self._apply(entry)
-        if place := entry.place:
+        # An entry that is moved to another card shows in both turns.
+        origin = (entry.takes_back or entry).replaces or entry
+        for place in filter(None, {entry.place, origin.place}):
             self._turns.setdefault(place, Turn(*place, self._names[place[1]], [])).entries.append(entry)
 
     def _apply(self, entry: Entry) -> Place | None:
         """Bring the boxes up to date, and say which turn the entry belongs to."""
-        before = entry.before
-        match event := entry.event:
-            case GameEnded():
-                return None
-            case Renamed():
-                seat = before.names.index(event.player)
-                own = [each.place for (owner, _), each in self.boxes.items() if owner == seat and each.place]
-                return max(own, default=(1, seat))
-            case Corrected():
-                seat, self.boxes = before.names.index(event.player), dict(self.boxes)
-                entry.replaces = self.boxes.pop((seat, event.box))
+        event, before = entry.event, entry.before
+        if isinstance(event, GameStarted | GameEnded | Reopened):
+            return None
+        seat = before.names.index(event.player)
+        if isinstance(event, Renamed | Swapped | ExtraCorrected):
+            return max(self._rounds(seat), default=1), seat
+        if isinstance(event, Corrected | Cleared | Moved):
+            self.boxes = dict(self.boxes)
+            entry.replaces = self.boxes.pop((seat, event.box))
+            if isinstance(event, Moved):
+                return self._fill(entry, before.names.index(event.to_player), event.to)
+            if isinstance(event, Corrected):
                 self.boxes[seat, event.to or event.box] = entry
-                return entry.replaces.place
-            case Scored():
-                self.boxes = self.boxes | {(before.seat, event.box): entry}
-        return before.round, before.seat
+            return entry.replaces.place
+        return (
+            self._fill(entry, seat, event.box)
+            if isinstance(event, Scored | Written)
+            else self._next(entry, seat)
+        )
+
+    def _fill(self, entry: Entry, seat: int, box: Box) -> Place:
+        place = self._next(entry, seat)
+        self.boxes = self.boxes | {(seat, box): entry}
+        return place
+
+    def _next(self, entry: Entry, seat: int) -> Place:
+        """A seat's first turn without a box. Only on a pad can that be in another round than the game's."""
+        if entry.after.order_known:
+            return entry.before.round, seat
+        rounds = self._rounds(seat)
+        return next(round for round in count(1) if round not in rounds), seat
+
+    def _rounds(self, seat: int) -> set[int]:
+        return {
+            entry.place[0] for (owner, _box), entry in self.boxes.items() if owner == seat and entry.place
+        }
 
     def _add_up(self, game: Game) -> None:
         cards = [Card.blank(game.rules, 0)] * len(game.cards)
-        boxes = {entry.place: box for (_seat, box), entry in self.boxes.items()}
+        boxes = {entry.place: (box, entry.line) for (_seat, box), entry in self.boxes.items()}
         for turn in self.turns:
-            if box := boxes.get((turn.round, turn.seat)):
-                points, earlier = game.cards[turn.seat][box] or 0, cards[turn.seat]
-                cards[turn.seat] = card = earlier.filled(box, points)
-                turn.filled = Filled(box, points, card.total, card.bonus > earlier.bonus)
+            seat, earlier = turn.seat, cards[turn.seat]
+            extra = sum(
+                e.after.cards[seat].extra - e.before.cards[seat].extra for e in turn.entries if e.stands
+            )
+            cards[seat] = card = replace(earlier, extra=earlier.extra + extra)
+            if (turn.round, seat) in boxes:
+                box, line = boxes[turn.round, seat]
+                points = game.cards[seat][box] or 0
+                cards[seat] = card = card.filled(box, points)
+                turn.filled = Filled(box, points, card.total, card.bonus > earlier.bonus, line, extra)
 
 
 def cancellations_after(history: History, number: int) -> list[Entry]:

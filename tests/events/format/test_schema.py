@@ -35,7 +35,7 @@ def test_it_takes_a_line_of_each_shape_in_the_sample_logs(fits):
     shapes = {
         (line["type"], *line): line for log in (ROOT / "replays").rglob("*.jsonl") for line in fields_of(log)
     }
-    assert len({shape[0] for shape in shapes}) == 12
+    assert len({shape[0] for shape in shapes}) == 18
     assert all(map(fits, shapes.values()))
 
 

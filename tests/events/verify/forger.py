@@ -2,13 +2,14 @@
 
 import json
 
-from knobeln_events import Box
 from knobeln_events.format.hashes import link
 from knobeln_events.format.signing import line_text
+from knobeln_events.game.rules import SCANDINAVIAN
 from tests.helpers import key_of
 
 ODD_VALUES = [None, True, 1.0, -1, 7, 2**53, "", "a:b", "x\n", "x" * 25, "Nobody", [], {}, [0], "0" * 64]
 FIELDS = ["player", "dice", "shares", "face", "to", "box", "points", "seed", "id", "totals", "winners"]
+BOXES = [box.value for box in SCANDINAVIAN.boxes]
 
 
 def resealed(lines):
@@ -23,29 +24,35 @@ def resealed(lines):
     return sealed
 
 
-def forged(lines, chance, *, format=2):
+def forged(lines, chance):
     """The start of a sound log, with one random change near its end. The change may be a legal one."""
     at = chance.choice([0, len(lines) - 1, *chance.choices(range(1, len(lines)), k=8)])
     names = [player["name"] for player in lines[0]["players"]]
     line = dict(lines[at])
-    way = chance.choice(["field", "field", "signers", "drop", "insert", "insert"] if at else ["start"])
+    way = chance.choice(
+        ["field", "field", "signers", "extra", "drop", "insert", "insert"] if at else ["start"]
+    )
     if way == "start":
-        line = _forged_start(line, chance, format)
+        line = _forged_start(line, chance)
     elif way == "field":
         key = chance.choice([*(sorted(line.keys() - {"type", "hash", "signatures", "format"}) * 6), *FIELDS])
         near = [other[key] for other in lines[max(at - 8, 0) : at + 8] if key in other]
         line[key] = chance.choice(chance.choice([near or names, near or names, ODD_VALUES]))
         if type(line[key]) is list and chance.random() < 0.4:
             line[key] = chance.choice([line[key][1:], line[key][::-1], line[key] * 2, (line[key] * 5)[:5]])
+    elif way == "extra":
+        at = chance.choice([at for at, line in enumerate(lines) if line["type"] == "scored"] or [at])
+        line = {key: value for key, value in lines[at].items() if key != "extra"}
+        line |= chance.choice([{}, {"extra": 0}, {"extra": 50}, {"extra": 100}])
     elif way == "signers":
         line["signatures"] = dict.fromkeys(chance.sample(names, chance.randint(0, min(len(names), 4))))
     elif way == "insert":
-        line = _invented(chance.choice([line.get("player", names[0])] * 3 + names), lines, chance, format)
+        line = _invented(chance.choice([line.get("player", names[0])] * 3 + names), lines, chance)
     changed = {"drop": [], "insert": [line, lines[at]]}.get(way, [line])
     return resealed([*lines[:at], *changed, *lines[at + 1 : at + 5]])
 
 
-def _forged_start(start, chance, format):
+def _forged_start(start, chance):
     first, *others = start["players"]
     more = [first | {"name": name} for name in "VWXYZ"]
     key = chance.choice(["started_at", "jokers", "dice_source", "seed", "players"])
@@ -53,20 +60,22 @@ def _forged_start(start, chance, format):
     changes = [
         {key: chance.choice(ODD_VALUES)},
         {"started_at": f"{day}T{chance.choice(['23:59:59', '24:00:00', '23:59:60'])}Z"},
-        {"dice_source": chance.choice(["seed", "table", "shared", "pad"][: format + 2])},
-        {"format": chance.choice([0, True, 1.0, "1", 1, format])},
+        {"dice_source": chance.choice(["seed", "table", "shared", "pad"])},
+        {"format": chance.choice([0, True, 1.0, "1", 1, 2, 3])},
         {"players": [first, *others, *more[: chance.randint(1, 5)]]},
         {"players": [first | {chance.choice(["name", "bot", "key"]): chance.choice(ODD_VALUES)}, *others]},
         {"players": [first | {"bot": "expert"}, *others]},
         {"players": [first, first]},
         {"id": "0" * 64},
+        {"format": chance.choice([start["format"], 3]), "rules": chance.choice(["german", "knobeln", None])},
+        {"format": chance.choice([start["format"], 3]), "copied": chance.choice([True, False, 1])},
         {"jokers": chance.randint(0, 4)},
     ]
     return start | chance.choice(changes)
 
 
-def _invented(player, lines, chance, format):
-    dice, box = sorted(chance.choices(range(1, 7), k=5)), chance.choice(list(Box)).value
+def _invented(player, lines, chance):
+    dice, box = sorted(chance.choices(range(1, 7), k=5)), chance.choice(BOXES)
     points = chance.choice([0, 5, 12, 25, 30])
     names = [seat["name"] for seat in lines[0]["players"]]
     format_1 = [
@@ -82,11 +91,24 @@ def _invented(player, lines, chance, format):
         {"type": "dice_noted", "dice": dice},
         {"type": "joker_noted"},
         {"type": "corrected", "box": box, "points": points},
-        {"type": "corrected", "box": box, "points": points, "to": chance.choice(list(Box)).value},
+        {"type": "corrected", "box": box, "points": points, "to": chance.choice(BOXES)},
         {"type": "renamed", "to": chance.choice([*names, "New"])},
     ]
+    other = chance.choice([*names, "New"])
+    format_3 = [
+        {"type": "joker_noted"},
+        {"type": "written", "box": box, "points": points},
+        {"type": "cleared", "box": box},
+        {"type": "moved", "box": box, "points": points, "to_player": other, "to": chance.choice(BOXES)},
+        {"type": "extra_corrected", "extra": chance.choice([0, 50, 100, 300])},
+        {"type": "swapped", "other": other},
+    ]
+    if chance.random() < 0.05:
+        return {"type": "reopened", "format": 3}
     if chance.random() < 0.1:
         return dict(chance.choice([lines[-1], chance.choice(lines[1:])]))
-    line = chance.choice(format_1 + format_2 * (format == 2)) | {"player": player}
+    line = chance.choice([*format_1, *format_2, *(line | {"format": 3} for line in format_3)]) | {
+        "player": player
+    }
     unsigned = lines[0]["dice_source"] != "shared" or line["type"] in ("rolled", "taken_back")
     return line if unsigned else line | {"signatures": {player: None}}

@@ -17,7 +17,8 @@ from nacl.signing import VerifyKey
 
 UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"]
 LOWER = ["three_of_a_kind", "four_of_a_kind", "full_house", "small_straight", "large_straight", "yatzy"]
-BOXES = [*UPPER, *LOWER, "chance"]
+WILD = {"full_house": 25, "small_straight": 30, "large_straight": 40}
+ANY_SEAT = ["corrected", "renamed", "written", "cleared", "moved", "extra_corrected", "swapped"]
 EXCLUDED = "\0-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\\ud800-\\udfff"
 
 
@@ -34,11 +35,16 @@ def canonical(value):
     return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
 
 
-def score(box, dice):
+def boxes(rules):
+    return [*UPPER, *LOWER, "chance", *(["one_pair", "two_pairs"] if rules == "scandinavian" else [])]
+
+
+def plain_score(rules, box, dice):
     if box in UPPER:
         return sum(face for face in dice if face == UPPER.index(box) + 1)
     alike, shown = sorted(Counter(dice).values()), "".join(map(str, sorted(set(dice))))
-    fits, points = {
+    pairs, middle = [face for face in set(dice) if dice.count(face) > 1], sorted(dice)[2]
+    usual = {
         "three_of_a_kind": (alike[-1] >= 3, sum(dice)),
         "four_of_a_kind": (alike[-1] >= 4, sum(dice)),
         "full_house": (alike == [2, 3], 25),
@@ -46,17 +52,48 @@ def score(box, dice):
         "large_straight": (shown in ("12345", "23456"), 40),
         "yatzy": (alike == [5], 50),
         "chance": (True, sum(dice)),
-    }[box]
+    }
+    scandinavian = {
+        "one_pair": (pairs, 2 * max([0, *pairs])),
+        "two_pairs": (len(pairs) == 2, 2 * sum(pairs)),
+        "three_of_a_kind": (alike[-1] >= 3, 3 * middle),
+        "four_of_a_kind": (alike[-1] >= 4, 4 * middle),
+        "full_house": (alike == [2, 3], sum(dice)),
+        "small_straight": (shown == "12345", 15),
+        "large_straight": (shown == "23456", 20),
+    }
+    fits, points = (usual | scandinavian if rules == "scandinavian" else usual)[box]
     return points if fits else 0
 
 
-def total(card):
-    return sum(card.values()) + (35 if sum(card.get(box, 0) for box in UPPER) >= 63 else 0)
+def score(rules, card, box, dice):
+    """The points, and the extra points or None."""
+    points, own = plain_score(rules, box, dice), UPPER[dice[0] - 1]
+    if rules not in ("american", "german") or len(set(dice)) > 1 or "yatzy" not in card:
+        return points, None
+    extra = 100 if rules == "american" else 50 if box == own else None
+    return WILD.get(box, points) if own in card else points, extra if card["yatzy"] == 50 else None
+
+
+def extra_fits(rules, card, extra):
+    earned = {
+        (box, more)
+        for box in card.keys() - {"yatzy"}
+        for dice in ([face] * 5 for face in range(1, 7))
+        for points, more in [score(rules, card, box, dice)]
+        if more and card[box] in (points, plain_score(rules, box, dice))
+    }
+    return extra == 0 or any(extra in range(0, each * len(earned) + 1, each) for _, each in earned)
+
+
+def total(rules, card):
+    bonus = 50 if rules == "scandinavian" else 35
+    return sum(card.values()) + (bonus if sum(card.get(box, 0) for box in UPPER) >= 63 else 0)
 
 
 @cache
-def possible(box):
-    return {score(box, dice) for dice in combinations_with_replacement(range(1, 7), 5)}
+def possible(rules, box):
+    return {plain_score(rules, box, dice) for dice in combinations_with_replacement(range(1, 7), 5)}
 
 
 # Events: each of these gives a test for one value.
@@ -96,14 +133,18 @@ def are_signatures(value):
 
 
 NAME, HEX, SIGNATURE = text(f"[^{EXCLUDED}:=]{{1,24}}"), text("[0-9a-f]{64}"), text("[0-9a-f]{128}")
-FACE, POINTS, BOX = number(1, 6), number(0, 2**53 - 1), text("|".join(BOXES))
+FACE, POINTS = number(1, 6), number(0, 2**53 - 1)
 
 
 @cache
-def shapes(source):
+def shapes(source, rules, copied):
     """For each type, its required and its optional fields."""
     pad, live = source == "pad", source == "shared"
-    most, format = (6, 2) if pad else (4, 1)
+    most, box = 6 if pad else 4, text("|".join(boxes(rules)))
+    format = 3 if rules or copied else 2 if pad else 1
+    settings = {"rules": text("american|german|scandinavian")} | (
+        {"copied": lambda v: v is True} if pad else {}
+    )
     seat = {"name": NAME} | ({"key": HEX, "anchor": HEX} if live else {})
     bot = {} if pad else {"bot": text("[a-z0-9_-]{1,24}")}
     start = {
@@ -113,22 +154,28 @@ def shapes(source):
         "jokers": number(0, 3),
         "dice_source": text("seed|table|shared|pad"),
     } | {"seed": {"seed": text(f"[^{EXCLUDED}]{{1,200}}")}, "pad": {"id": HEX}}.get(source, {})
-    who = {"player": NAME}
+    who, entry, new = {"player": NAME}, {"box": box, "points": POINTS}, {"format": number(3, 3)}
     anywhere = {
-        "game_started": (start, {}),
+        "game_started": (start, settings),
         "rolled": (who | {"dice": faces(5, 5)} | ({"shares": listed(HEX, 2, 4)} if live else {}), {}),
         "held": (who | {"dice": faces(0, 4)}, {}),
         "joker_used": (who | {"face": FACE, "to": FACE}, {}),
-        "scored": (who | {"box": BOX, "points": POINTS}, {}),
+        "scored": (who | entry, {"extra": POINTS} if rules else {}),
         "resigned": (who | {"format": number(2, 2)}, {}),
         "taken_back": (who, {}),
         "game_ended": ({"totals": listed(POINTS, 2, most), "winners": listed(NAME, 0, most)}, {}),
     }
     on_a_pad = {
         "dice_noted": (who | {"dice": faces(5, 5)}, {}),
-        "joker_noted": (who, {}),
-        "corrected": (who | {"box": BOX, "points": POINTS}, {"to": BOX}),
+        "joker_noted": (who, new),
+        "corrected": (who | entry, {"to": box}),
         "renamed": (who | {"to": NAME}, {}),
+        "written": (new | who | entry, {}),
+        "cleared": (new | who | {"box": box}, {}),
+        "moved": (new | who | entry | {"to_player": NAME, "to": box}, {}),
+        "extra_corrected": (new | who | {"extra": POINTS}, {}),
+        "swapped": (new | who | {"other": NAME}, {}),
+        "reopened": (new, {}),
     }
     return anywhere | on_a_pad if pad else anywhere
 
@@ -141,7 +188,8 @@ def without_repeats(pairs):
 def read(written, start):
     try:
         line = json.loads(written.decode(), object_pairs_hook=without_repeats)
-        required, optional = shapes((start or line)["dice_source"])[line["type"]]
+        first = start or line
+        required, optional = shapes(first["dice_source"], first.get("rules"), "copied" in first)[line["type"]]
     except (ValueError, KeyError, TypeError):
         raise Fails("unreadable") from None
     sealed = required | {"type": bool, "hash": HEX}
@@ -157,8 +205,10 @@ def read(written, start):
 
 @dataclass
 class State:
+    rules: str | None
     names: list
     cards: list  # of dicts from box to points
+    extras: list
     jokers: list
     links: list  # each seat's previous share
     line: dict  # that led here
@@ -172,17 +222,19 @@ class State:
     skips: int = 0
 
     def after(self, line):
-        copies = {name: list(getattr(self, name)) for name in ("names", "jokers", "links", "resigned")}
+        copies = {
+            name: list(getattr(self, name)) for name in ("names", "extras", "jokers", "links", "resigned")
+        }
         return replace(self, line=line, cards=[dict(card) for card in self.cards], **copies)
 
     def staying(self):
         return [seat for seat in range(len(self.names)) if seat not in self.resigned]
 
     def over(self):
-        return self.round > 13 or len(self.staying()) == 1
+        return self.round > len(boxes(self.rules)) or len(self.staying()) == 1
 
     def totals(self):
-        return list(map(total, self.cards))
+        return [total(self.rules, card) + extra for card, extra in zip(self.cards, self.extras, strict=True)]
 
     def winners(self):
         best = max(self.totals()[seat] for seat in self.staying())
@@ -194,9 +246,11 @@ class State:
         self.had_joker = True
 
     def end_turn(self):
-        later = [seat for seat in self.staying() if seat > self.seat]
-        self.seat, self.round = (later[0], self.round) if later else (self.staying()[0], self.round + 1)
+        self.find_mover()
         self.throws, self.dice, self.had_joker = 0, None, False
+
+    def find_mover(self):
+        self.round, self.seat = min((len(self.cards[seat]) + 1, seat) for seat in self.staying())
 
 
 def among(some, dice):
@@ -251,7 +305,7 @@ def play_with_throws(start, state, line):
             state.dice.remove(line["face"])
         case "scored":
             need(not due, "rule")
-            fill(state, line["box"], line["points"])
+            fill(state, line)
         case _:
             raise Fails("rule")
 
@@ -263,46 +317,81 @@ def play_on_a_pad(start, state, line):
         case "joker_noted":
             state.spend_joker()
         case "scored":
-            fill(state, line["box"], line["points"])
-        case "corrected":
-            card, box = state.cards[state.names.index(line["player"])], line.get("to", line["box"])
-            need(line["box"] in card, "rule")
-            need(box not in card if "to" in line else card[box] != line["points"], "rule")
-            need(line["points"] in possible(box), "points")
-            del card[line["box"]]
-            card[box] = line["points"]
-        case "renamed":
-            seat = state.names.index(line["player"])
-            reserved = [player["name"] for other, player in enumerate(start["players"]) if other != seat]
-            need(line["to"] not in state.names + reserved, "rule")
-            state.names[seat] = line["to"]
+            fill(state, line)
         case _:
             raise Fails("rule")
 
 
-def fill(state, box, points):
-    need(box not in state.cards[state.seat], "rule")
-    need(points == score(box, state.dice) if state.dice else points in possible(box), "points")
-    state.cards[state.seat][box] = points
+def change_a_card(start, state, line):
+    """The lines of a pad that may name any seat."""
+    kind, mover, was_over = line["type"], state.seat, state.over()
+    need(all(line[key] in state.names for key in ("player", "other", "to_player") if key in line), "rule")
+    seat = state.names.index(line["player"])
+    card = state.cards[seat]
+    match kind:
+        case "joker_noted":
+            need(seat != mover and state.jokers[seat] and not was_over, "rule")
+            state.jokers[seat] -= 1
+        case "written":
+            need(seat != mover or was_over, "rule")
+            enter(state, card, line["box"], line["points"])
+        case "cleared":
+            need(card.pop(line["box"], None) is not None, "rule")
+        case "corrected" | "moved":
+            other = state.cards[state.names.index(line.get("to_player", line["player"]))]
+            need(line["box"] in card and (other is card) == (kind == "corrected"), "rule")
+            need(line["to"] not in other if "to" in line else card[line["box"]] != line["points"], "rule")
+            del card[line["box"]]
+            enter(state, other, line.get("to", line["box"]), line["points"])
+        case "extra_corrected":
+            need(line["extra"] != state.extras[seat], "rule")
+            state.extras[seat] = line["extra"]
+        case "renamed":
+            reserved = [player["name"] for other, player in enumerate(start["players"]) if other != seat]
+            need(line["to"] not in state.names + reserved, "rule")
+            state.names[seat] = line["to"]
+        case "swapped":
+            need(line["other"] != line["player"], "rule")
+            state.names[state.names.index(line["other"])], state.names[seat] = line["player"], line["other"]
+    need(extra_fits(state.rules, card, state.extras[seat]), "points")
+    state.find_mover()
+    if state.seat != mover or state.over():
+        state.end_turn()
+
+
+def enter(state, card, box, points):
+    need(box not in card, "rule")
+    need(points in possible(state.rules, box), "points")
+    card[box] = points
+
+
+def fill(state, line):
+    card, box, points = state.cards[state.seat], line["box"], line["points"]
+    due = score(state.rules, card, box, state.dice) if state.dice else (points, None)
+    enter(state, card, box, points)
+    need((points, line.get("extra")) == due, "points")
+    state.extras[state.seat] += line.get("extra", 0)
     state.end_turn()
 
 
 def play(start, states, line):
     """`states` holds the game after each event that is not cancelled."""
     source, kind, latest = start["dice_source"], line["type"], states[-1]
-    fixes = ("corrected", "renamed", "taken_back") if source == "pad" else ()
-    need(latest.line["type"] != "game_ended", "rule")
-    need(kind in fixes or latest.over() == (kind == "game_ended"), "rule")
+    state, before = latest.after(line), latest.line["type"]
+    need((before == "game_ended") == (kind == "reopened"), "rule")
     if kind == "taken_back":
-        need(len(states) > 1 and source != "shared" and line["player"] == latest.line["player"], "rule")
-        need(source != "seed" or latest.line["type"] in ("scored", "joker_used", "resigned"), "rule")
+        need(before not in ("game_started", "reopened") and line["player"] == latest.line["player"], "rule")
+        need(source == "pad" or (source != "shared" and not latest.over()), "rule")
+        need(source != "seed" or before in ("scored", "joker_used", "resigned"), "rule")
         states.pop()
         return
-    state = latest.after(line)
     if kind == "game_ended":
+        need(state.over(), "rule")
         need((line["totals"], line["winners"]) == (state.totals(), state.winners()), "points")
-    else:
-        need(line.get("player") in (state.names if kind in fixes else [state.names[state.seat]]), "rule")
+    elif kind in ANY_SEAT or (kind == "joker_noted" and "format" in line):
+        change_a_card(start, state, line)
+    elif kind != "reopened":
+        need(not state.over() and line.get("player") == state.names[state.seat], "rule")
         if kind == "resigned":
             need(state.held is None, "rule")
             state.skips += state.throws == 0
@@ -316,7 +405,8 @@ def play(start, states, line):
 def opening(start):
     players = start["players"]
     names, anchors = [player["name"] for player in players], [player.get("anchor") for player in players]
-    return State(names, [{} for _ in players], [start["jokers"]] * len(players), anchors, start)
+    cards, extras, jokers = [{} for _ in players], [0] * len(players), [start["jokers"]] * len(players)
+    return State(start.get("rules"), names, cards, extras, jokers, anchors, start)
 
 
 def verify(lines):

@@ -1,4 +1,4 @@
-"""Forged lines of format 2 and of live games, each with the fault that it earns and what the fault says."""
+"""Forged lines, each with the fault that it earns and what the fault says."""
 
 import json
 
@@ -17,6 +17,9 @@ SEEDED = {"players": NAMES, "seed": "jul"}
 REAL = {"players": NAMES, "real_dice": True}
 PAD = {"players": NAMES, "pad": True}
 LIVE = {"players": live_players(NAMES)}
+AMERICAN, NORDIC = REAL | {"rules": "american"}, PAD | {"rules": "scandinavian"}
+SIXES = EnterDice((6,) * 5)
+SECOND_YATZY = [*[SIXES, Score(Box.YATZY)] * 3, SIXES]
 CHANCE, FIVE = EnterPoints(Box.CHANCE, 22), [1, 2, 3, 4, 6]
 
 
@@ -44,6 +47,10 @@ def line(type, player="Anna", *, signed=None, **rest):
 
 def resigned(player="Anna", **rest):
     return line("resigned", player, **{"format": 2} | rest)
+
+
+def new(type, player="Anna", **rest):
+    return line(type, player, format=3, **rest)
 
 
 def ended(totals, winners, **rest):
@@ -103,6 +110,41 @@ def thrown(player, names, link):
         (PAD, [EnterDice(FIVE)], line("scored", box="chance", points=22), "points", "scores 16 in Chance"),
         (PAD, [CHANCE], line("corrected", box="chance", points=31), "points", "No dice score 31"),
         (PAD, [CHANCE], line("corrected", box="chance", points=22, to="ones"), "points", "22 in Ones"),
+        (REAL, [SIXES], line("scored", box="one_pair", points=12), "unreadable", "no box One pair"),
+        (PAD, [CHANCE], line("corrected", box="chance", points=8, to="one_pair"), "unreadable", "no box"),
+        (REAL, SECOND_YATZY, line("scored", box="chance", points=30, extra=100), "unreadable", "no extra"),
+        (SEEDED, [], new("reopened", None), "unreadable", "belongs on a score pad"),
+        (PAD, [], line("swapped", other="Bo"), "unreadable", "missing required field `format`"),
+        (PAD, [], new("written", box="chance", points=99), "rule", "an older kind of line"),
+        (PAD, [], new("joker_noted"), "rule", "an older kind of line"),
+        (PAD, [CHANCE], new("moved", box="chance", points=5, to_player="Anna", to="ones"), "rule", "older"),
+        (PAD, [], new("written", "Eve", box="chance", points=9), "rule", "Nobody in this game is called Eve"),
+        (PAD, [], new("joker_noted", "Eve"), "rule", "Nobody in this game is called Eve"),
+        (PAD, [], new("reopened", None), "rule", "open already"),
+        (PAD, [], new("written", "Bo", box="chance", points=99), "points", "No dice score 99"),
+        (PAD, [], new("extra_corrected", extra=100), "points", "no extra points"),
+        (
+            NORDIC,
+            [],
+            line("scored", box="full_house", points=24, extra=0),
+            "points",
+            "as 0, but the turn earns -",
+        ),
+        (
+            AMERICAN,
+            SECOND_YATZY,
+            line("scored", box="sixes", points=30),
+            "points",
+            "as -, but the turn earns 100",
+        ),
+        (AMERICAN, SECOND_YATZY, line("scored", box="sixes", points=30, extra=50), "points", "as 50, but"),
+        (
+            AMERICAN,
+            SECOND_YATZY,
+            line("scored", box="full_house", points=25, extra=100),
+            "points",
+            "scores 0",
+        ),
     ],
 )
 def test_a_forged_line(settings, moves, forgery, kind, words):
@@ -147,10 +189,16 @@ def test_a_fault_says_what_was_recorded_and_what_was_due(settings, moves, forger
 @pytest.mark.parametrize(
     ("settings", "change", "words"),
     [
-        (SEEDED, {"format": 2}, "format 2 and an id on a pad"),
-        (SEEDED, {"id": "0" * 64}, "format 2 and an id on a pad"),
-        (PAD, {"format": 1}, "format 2 and an id on a pad"),
-        (REAL, {"format": 2, "dice_source": "pad"}, "format 2 and an id on a pad"),
+        (SEEDED, {"format": 2}, "must have format 1"),
+        (SEEDED, {"format": 3}, "must have format 1"),
+        (SEEDED, {"rules": "german"}, "must have format 3"),
+        (SEEDED, {"format": 3, "rules": "knobeln"}, "`$.rules`"),
+        (SEEDED, {"format": 3, "copied": True}, "Only a pad that was copied"),
+        (PAD, {"copied": False}, "Only a pad that was copied"),
+        (PAD, {"copied": True}, "must have format 3"),
+        (SEEDED, {"id": "0" * 64}, "an id on a pad"),
+        (PAD, {"format": 1}, "must have format 2"),
+        (REAL, {"format": 2, "dice_source": "pad"}, "an id on a pad"),
         (PAD, {"seed": "jul"}, "has a seed exactly when"),
         (PAD, {"players": [{"name": name} for name in "ABCDEFG"]}, "`$.players`"),
         (REAL, {"players": [{"name": name} for name in "ABCDE"]}, "more than 4 players"),

@@ -3,10 +3,12 @@
 import json
 import os
 import random
+from functools import partial
 
 import pytest
 
 from knobeln_events import audit
+from knobeln_events.game.rules import RULES
 from tests.helpers import FORGED, ROOT, lines_of, random_game, random_live_game, random_pad, written
 
 from .forger import forged
@@ -29,11 +31,15 @@ def test_they_agree_on_the_sample_logs(log):
     assert bool(fault) == ("forged" in str(log.relative_to(ROOT)))
 
 
-@pytest.mark.parametrize("make", [random_game, random_pad, random_live_game])
+@pytest.mark.parametrize(
+    "make",
+    [random_game, random_pad, partial(random_pad, free=True), random_live_game],
+    ids=["local", "pad", "free pad", "live"],
+)
 def test_they_agree_on_random_games_and_their_forgeries(tmp_path, make):
     kinds = set()
     for number in range(GAMES):
-        history, _ = make(number, resign=number % 3 > 0)
+        history, _ = make(number, resign=number % 3 > 0, rules=[*RULES][number % 4])
         sound = [line.encode() + b"\n" for line in history.lines]
         assert verify(sound) == (None, (list(history.game.totals), history.lines[-1].hash))
         chance, fields = random.Random(number), list(map(json.loads, sound))
