@@ -104,6 +104,8 @@ def clear_caches():
             for value in vars(module).values():
                 if hasattr(value, "cache_clear"):
                     value.cache_clear()
+                elif type(value).__name__ == "Rules":
+                    vars(value).clear()
 
 
 def report(module):

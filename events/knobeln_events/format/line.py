@@ -1,6 +1,5 @@
 """One line of a log: an event and its seal, which is its hash and signatures."""
 
-import json
 import re
 from datetime import datetime
 from functools import lru_cache
@@ -108,6 +107,8 @@ def _fields(text: bytes) -> dict[str, Any]:
         fields = _decode(text)
         # msgspec keeps the last of two equal keys, where a person would read the first.
         if _encode(fields) != text:
+            import json
+
             json.loads(text, object_pairs_hook=_refuse_repeats)
     except (ValueError, RecursionError):
         raise Unreadable(

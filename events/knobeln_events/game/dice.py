@@ -1,20 +1,25 @@
 """Throw dice from a seed or from shares, and pick dice from those on the table."""
 
+from functools import cache
 from hashlib import sha256
-from itertools import combinations, product
+from itertools import combinations
 
 from .canonical import canonical
 from .rules import DICE, FACES, Dice
 
-# At index n: the base-6 digits of n, each plus 1, the lowest last.
-_DIGITS = tuple(product(FACES, repeat=DICE))
+_ROLLS = len(FACES) ** DICE
 
 
 def throw(held: Dice, material: str | tuple[str, ...], seat: int, round: int, number: int) -> Dice:
     """All five faces after a throw. Seat, round and the throw's number count from 1."""
     digest = sha256(canonical(("knobeln dice", material, seat, round, number))).digest()
-    stream = _DIGITS[int.from_bytes(digest) % len(_DIGITS)][::-1]
-    return tuple(sorted((held + stream)[:DICE]))
+    return tuple(sorted((held + _faces(int.from_bytes(digest) % _ROLLS))[:DICE]))
+
+
+@cache
+def _faces(number: int) -> Dice:
+    """The base-6 digits from the lowest, each plus 1."""
+    return tuple(number // 6**place % 6 + 1 for place in range(DICE))
 
 
 def missing(wanted: Dice, dice: Dice) -> int | None:

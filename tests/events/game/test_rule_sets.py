@@ -68,12 +68,13 @@ def test_a_further_five_alike(filled, box, roll, american, german):
         assert (own.points_for(*entry), own.extra_for(*entry)) == expected
 
 
-def test_extra_points_count_in_the_total_and_not_towards_the_bonus():
+@pytest.mark.parametrize(("rules", "extra"), [("american", 100), ("german", 50)])
+def test_extra_points_count_in_the_total_and_not_towards_the_bonus(rules, extra):
     sixes = EnterDice(dice("66666"))
     moves = [move for box in (Box.YATZY, Box.YATZY, Box.SIXES) for move in (sixes, Score(box))]
-    game = played(new_game(["Anna", "Bo"], real_dice=True, rules="american"), moves).game
-    assert game.last == Scored("Anna", Box.SIXES, 30, 100)
-    assert (game.cards[0].extra, game.cards[0].upper, game.totals) == (100, 30, (180, 50))
+    game = played(new_game(["Anna", "Bo"], real_dice=True, rules=rules), moves).game
+    assert game.last == Scored("Anna", Box.SIXES, 30, extra)
+    assert (game.cards[0].extra, game.cards[0].upper, game.totals) == (extra, 30, (80 + extra, 50))
 
 
 def test_the_scandinavian_bonus_is_50():
@@ -121,3 +122,4 @@ def test_a_chain_has_a_link_for_each_throw_of_four_players():
 def test_a_box_is_described_with_its_face_or_its_points():
     told = [str(SCANDINAVIAN.describe(box)) for box in (Box.THREES, Box.LARGE_STRAIGHT)]
     assert told == ["the sum of the 3s", "2 3 4 5 6: 20"]
+    assert str(no.NoSuchBox(Box.ONE_PAIR, GERMAN)) == "This game has no box One pair (German rules)."
