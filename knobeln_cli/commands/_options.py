@@ -1,51 +1,81 @@
-"""Arguments and options that several commands share."""
+"""Arguments and options that several commands share. Every command loads this file, so it imports late."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from os.path import isdir
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
-from click.shell_completion import CompletionItem
 
-from knobeln_cli.strategy.players.levels import LEVELS, validate_bot
-from knobeln_cli.userdata.saved_games import find_game, logs_in, saved_games
+from knobeln_cli.userdata.saved_games import find_game, last_played, logs_in, saved_games
 from knobeln_cli.views.base import language
 from knobeln_events import KnobelnError
-from knobeln_events.game.rules import JOKERS
+from knobeln_events.game.rules import JOKERS, KNOBELN, RULES, Rules
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 
-class GameType(click.Path):
-    """A path, or a saved game's name."""
+class _Completed(click.ParamType[Any]):
+    """A shell completes it to one of `names`, or else to a file."""
 
-    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return find_game(str(value))
+    def names(self) -> Iterable[str]:
+        raise NotImplementedError
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> list[CompletionItem]:
-        names = []
+    ) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        fitting = []
         with suppress(KnobelnError):
-            names = sorted(path.stem for path in saved_games() if path.stem.isprintable())
-        return _or_file(names, incomplete)
+            fitting = [name for name in self.names() if name.lower().startswith(incomplete.lower())]
+        return list(map(CompletionItem, fitting)) or [CompletionItem(incomplete, type="file")]
 
 
-class BotType(click.types.StringParamType):
+class GameType(_Completed):
+    """A path, or a saved game's name."""
+
+    name = "path"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        return find_game(str(value))
+
+    def names(self) -> list[str]:
+        return sorted(path.stem for path in saved_games() if path.stem.isprintable())
+
+
+class BotType(_Completed):
     name = "bot"
 
     def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        from knobeln_cli.strategy.players.levels import validate_bot
+
         return validate_bot(str(value))
 
-    def shell_complete(
-        self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> list[CompletionItem]:
-        return _or_file(LEVELS, incomplete)
+    def names(self) -> Iterable[str]:
+        from knobeln_cli.strategy.players.levels import LEVELS
+
+        return LEVELS
 
 
-def _or_file(names: Iterable[str], incomplete: str) -> list[CompletionItem]:
-    fitting = [CompletionItem(name) for name in names if name.lower().startswith(incomplete.lower())]
-    return fitting or [CompletionItem(incomplete, type="file")]
+class RulesType(_Completed):
+    name = "rules"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Rules:
+        if rules := value if isinstance(value, Rules) else self.names().get(str(value).lower()):
+            return rules
+        raise KnobelnError(
+            "No rules are called {name}. Choose from: {names}.",
+            name=str(value)[:40],
+            names=", ".join(self.names()),
+        )
+
+    def names(self) -> dict[str, Rules]:
+        from knobeln_cli.views.game.rules import KNOWN_AS
+
+        return RULES | {alias.lower(): RULES[name] for name, alias in KNOWN_AS.items()}
 
 
 def files_of(games: Sequence[Path]) -> list[Path]:
@@ -55,8 +85,19 @@ def files_of(games: Sequence[Path]) -> list[Path]:
 
 
 GAME = GameType()
+RULE_SET = RulesType()
 NEW_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
+game_argument = click.argument(
+    "game", type=GAME, required=False, callback=lambda ctx, param, game: game or last_played()
+)
+games_argument = click.argument(
+    "games",
+    type=GAME,
+    nargs=-1,
+    metavar="[GAME]...",
+    callback=lambda ctx, param, games: games or (last_played(),),
+)
 # `main` has chosen the language already, so this only checks and documents it.
 language_option = click.option(
     "--lang",
@@ -68,13 +109,25 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 log_option = click.option("--log", "log_file", type=NEW_FILE, help="Keep the game in this new file.")
 player_option = click.option("--player", metavar="NAME", help="Only this player.")
 coach_option = click.option("--coach", is_flag=True, help="Ask before a move that costs much.")
+plain_option = click.option(
+    "--plain", is_flag=True, help="Say everything in sentences, for screen readers and simple terminals."
+)
+rules_option = click.option(
+    "--rules",
+    type=RULE_SET,
+    default=KNOBELN.name,
+    is_eager=True,  # --jokers needs it
+    metavar="RULES",
+    help="knobeln (the default), american (yahtzee), german (kniffel) or scandinavian (yatzy).",
+)
 jokers_option = click.option(
     "--jokers",
     type=click.IntRange(0, JOKERS),
-    default=JOKERS,
-    show_default=True,
+    callback=lambda ctx, param, given: (
+        (ctx.params.get("rules") or KNOBELN).jokers if given is None else given
+    ),
     metavar="N",
-    help="Jokers for each player.",
+    help="Jokers for each player. By default 3 under Knobeln's rules, and none under the others.",
 )
 bot_option = click.option(
     "--bot",

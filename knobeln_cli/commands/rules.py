@@ -2,18 +2,20 @@ import click
 
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.game.rules import rules_text
-from knobeln_events.game.rules import KNOBELN
+from knobeln_events.game.rules import Rules
 
-from ._options import language_option
+from ._options import language_option, rules_option
 
 
 @click.command("rules")
+@rules_option
 @language_option
-def command() -> None:
+def command(rules: Rules) -> None:
     """Show the rules.
 
     \b
-    Example:
+    Examples:
+      knobeln rules --rules kniffel
       knobeln rules --lang da
     """
-    terminal.show(rules_text(KNOBELN, KNOBELN.jokers, terminal.width()))
+    terminal.page(rules_text(rules, rules.jokers, terminal.width()))

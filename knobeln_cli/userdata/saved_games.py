@@ -72,8 +72,14 @@ def saved_games() -> Iterator[Path]:
             folder=folder.parent,
         )
     entries = _entries(folder) if os.path.lexists(folder) else []
-    entries.sort(key=lambda entry: (-_last_played(entry), entry.name))
+    entries.sort(key=lambda entry: (-_changed_at(entry), entry.name))
     return (folder / entry.name for entry in entries)
+
+
+def last_played() -> Path:
+    if path := next(saved_games(), None):
+        return path
+    raise KnobelnError("No game is saved yet. Name a log's file, or start a game with: knobeln play")
 
 
 def latest_unfinished(has_seat: Callable[[History], bool]) -> Path:
@@ -135,7 +141,7 @@ def _is_log(entry: os.DirEntry[str]) -> bool:
         return True  # a broken link, which its verdict will name
 
 
-def _last_played(entry: os.DirEntry[str]) -> int:
+def _changed_at(entry: os.DirEntry[str]) -> int:
     try:
         return entry.stat().st_mtime_ns
     except OSError:

@@ -2,58 +2,80 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
+from typing import TypeVar
 
 from knobeln_cli.views.base.language import nearest
 from knobeln_events import Box, KnobelnError
 
-SHORT_NAMES = dict(zip(Box, "1s 2s 3s 4s 5s 6s 3k 4k fh ss ls ya ch".split(), strict=True))  # noqa: SIM905
+Named = TypeVar("Named")
 
-_Names = dict[Box, tuple[str, ...]]
-_DANISH: _Names = {
-    Box.ONES: ("enere", "1ere", "ettere"),
-    Box.TWOS: ("toere", "2ere"),
-    Box.THREES: ("treere", "3ere"),
-    Box.FOURS: ("firere", "4ere"),
-    Box.FIVES: ("femmere", "5ere"),
-    Box.SIXES: ("seksere", "6ere"),
-    Box.THREE_OF_A_KIND: ("tre ens", "treer-pasch", "3 ens"),
-    Box.FOUR_OF_A_KIND: ("fire ens", "firer-pasch", "4 ens"),
-    Box.FULL_HOUSE: ("fuldt hus",),
-    Box.SMALL_STRAIGHT: ("lille straight",),
-    Box.LARGE_STRAIGHT: ("stor straight",),
+# Each box's short name, and its names on a Danish and on a German card.
+_ON_THE_CARD = {
+    Box.ONES: ("1s", "enere, 1ere, ettere", "Einser, 1er"),
+    Box.TWOS: ("2s", "toere, 2ere", "Zweier, 2er"),
+    Box.THREES: ("3s", "treere, 3ere", "Dreier, 3er"),
+    Box.FOURS: ("4s", "firere, 4ere", "Vierer, 4er"),
+    Box.FIVES: ("5s", "femmere, 5ere", "Fünfer, 5er"),
+    Box.SIXES: ("6s", "seksere, 6ere", "Sechser, 6er"),
+    Box.ONE_PAIR: ("1p", "et par", "ein Paar"),
+    Box.TWO_PAIRS: ("2p", "to par", "zwei Paare"),
+    Box.THREE_OF_A_KIND: ("3k", "tre ens, treer-pasch, 3 ens", "Dreierpasch"),
+    Box.FOUR_OF_A_KIND: ("4k", "fire ens, firer-pasch, 4 ens", "Viererpasch"),
+    Box.FULL_HOUSE: ("fh", "fuldt hus", "Full House"),
+    Box.SMALL_STRAIGHT: ("ss", "lille straight", "kleine Straße"),
+    Box.LARGE_STRAIGHT: ("ls", "stor straight", "große Straße"),
+    Box.YATZY: ("ya", "Yatzy", "Kniffel"),
+    Box.CHANCE: ("ch", "Chance", "Chance"),
 }
-_GERMAN: _Names = {
-    Box.ONES: ("Einser", "1er"),
-    Box.TWOS: ("Zweier", "2er"),
-    Box.THREES: ("Dreier", "3er"),
-    Box.FOURS: ("Vierer", "4er"),
-    Box.FIVES: ("Fünfer", "Fuenfer", "5er"),
-    Box.SIXES: ("Sechser", "6er"),
-    Box.THREE_OF_A_KIND: ("Dreierpasch",),
-    Box.FOUR_OF_A_KIND: ("Viererpasch",),
-    Box.SMALL_STRAIGHT: ("kleine Straße",),
-    Box.LARGE_STRAIGHT: ("große Straße",),
-    Box.YATZY: ("Kniffel",),
+_ALSO_SAID = {
+    Box.ONES: "aces, enerne, etterne, ener, etter, Einsen, Eins",
+    Box.TWOS: "deuces, toerne, toer, Zweien",
+    Box.THREES: "treerne, Dreien",
+    Box.FOURS: "firerne, Vieren",
+    Box.FIVES: "femmerne, femmer, Fünfen",
+    Box.SIXES: "sekserne, sekser, Sechsen, Sechs",
+    Box.ONE_PAIR: "pair, a pair, 1 pair, two of a kind, par, 1 par, to ens, 2 ens, Paar, 1 Paar",
+    Box.TWO_PAIRS: "two pair, 2 pair, 2 pairs, 2 par, zwei Paar, 2 Paar, 2 Paare, Doppelpaar",
+    Box.THREE_OF_A_KIND: "3 of a kind, three alike, 3er Pasch, Drilling, drei Gleiche, 3 Gleiche",
+    Box.FOUR_OF_A_KIND: "4 of a kind, four alike, 4er Pasch, Vierling, vier Gleiche, 4 Gleiche",
+    Box.FULL_HOUSE: "house, hus, fuld hus, Haus, volles Haus",
+    Box.SMALL_STRAIGHT: "sm straight, low straight, lav, lav straight, lille række, kl Straße",
+    Box.LARGE_STRAIGHT: "lg straight, high straight, høj, høj straight, stor række, gr Straße",
+    Box.YATZY: "Yahtzee, five of a kind, 5 of a kind, 5k, fem ens, 5 ens, Fünferpasch, 5er Pasch",
+    Box.CHANCE: "chancen",
 }
-_ENGLISH: _Names = {box: (box.value, SHORT_NAMES[box]) for box in Box}
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "æ": "ae", "ø": "oe", "å": "aa"})
 
 
 def bare(text: str) -> str:
-    """A word without case, accents, spaces, hyphens or quotes."""
+    """A word without case, accents, spaces, hyphens, dots or quotes."""
     return re.sub(
-        r"[\s_'\-\u2010-\u2015\u2019\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold())
+        r"[\s_.'\-\u2010-\u2015\u2019\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold())
     )
 
 
+def by_name(table: Mapping[Named, str]) -> dict[str, Named]:
+    """An index of the bare names in a table of lists with commas. ü may be typed as ue, æ as ae and so on."""
+    return {
+        spelling: named
+        for named, names in table.items()
+        for spelling in bare(f"{names},{names.lower().translate(_SPELLED_OUT)}").split(",")
+    }
+
+
+SHORT_NAMES = {box: names[0] for box, names in _ON_THE_CARD.items()}
 NAMES = {
-    language: {bare(name): box for box, names in boxes.items() for name in names}
-    for language, boxes in {"en": _ENGLISH, "da": _DANISH, "de": _GERMAN}.items()
+    "en": by_name({box: f"{box}, {short}" for box, short in SHORT_NAMES.items()}),
+    "da": by_name({box: names[1] for box, names in _ON_THE_CARD.items()}),
+    "de": by_name({box: names[2] for box, names in _ON_THE_CARD.items()}),
 }
-ALL_NAMES = {name: box for names in NAMES.values() for name, box in names.items()}
+CARD_NAMES = NAMES["en"] | NAMES["da"] | NAMES["de"]
+ALL_NAMES = CARD_NAMES | by_name(_ALSO_SAID)
 
 
 def named_box(text: str) -> Box:
-    """The box with this whole name, in any of the languages."""
+    """The box with this whole name, in any of the languages and under any rules."""
     if box := ALL_NAMES.get(bare(text)):
         return box
     if near := nearest(bare(text), ALL_NAMES):
@@ -61,5 +83,5 @@ def named_box(text: str) -> Box:
             'No box is called "{name}". Did you mean {box}?', name=text[:40], box=ALL_NAMES[near]
         )
     raise KnobelnError(
-        'No box is called "{name}". The boxes are: {boxes}.', name=text[:40], boxes=", ".join(Box)
+        'No box is called "{name}". The boxes are: {boxes}.', name=text[:40], boxes=", ".join(SHORT_NAMES)
     )
