@@ -1,136 +1,165 @@
-"""The lines that only a score pad takes: a whole turn, or a correction."""
+"""What is written on a score pad: a turn, an entry on anyone's card, or a whole column."""
 
 import re
-from contextlib import suppress
+from typing import NamedTuple
 
-from knobeln_cli.views.game.boxes import ALL_NAMES, bare
-from knobeln_events import (
-    Box,
-    Correct,
-    End,
-    EnterDice,
-    EnterPoints,
-    Game,
-    KnobelnError,
-    Move,
-    NoteJoker,
-    Rename,
-    Score,
+from knobeln_cli.views.game.boxes import ALL_NAMES, CARD_NAMES, bare
+from knobeln_events import Box, Card, End, EnterDice, EnterPoints, Game, Move, NoteJoker, Score, Write
+from knobeln_events.game.names import folded, same_name, seats_called
+from knobeln_events.game.refusals import OtherPoints, PointsNeeded
+from knobeln_events.game.rules import DICE, UPPER_BOXES, Dice
+from knobeln_events.game.turn import refuse_box, refuse_dice
+
+from .corrections import correction, extra_points, split_player
+from .words import (
+    PAD_WORDS,
+    WORDS,
+    NotUnderstood,
+    PadWord,
+    Word,
+    box_meant,
+    counted_face,
+    faces,
+    is_slip,
+    is_yes,
+    points_in,
+    split_points,
+    word_among,
 )
-from knobeln_events.game.names import find_seat, same_name, validate_name
 
-from .words import NotUnderstood, Word, box_meant, faces, is_yes, word_among
-
-_STRIKES = ("-", "x", "/", "\u2013", "strike", "streg", "streichen")
 _FIVE_FACES = r"(?<![^\s])(?:[0-9][\s,]*){4}[0-9](?![^\s])"
-_NUMBER = r"[0-9]{1,9}"
+# A line that starts so means the same whatever the players are called. They can add a colon to their name.
+_NO_NAME = (*Word, *PadWord, "write", "move", "j", "x", "streg", "streichen")
+_SUMS = ("bonus", "total", "sum", "ialt", "summe", "gesamt")
 
 
 def parse_on_pad(line: str, game: Game) -> list[Move] | None:
     """None if the line is not special to a pad."""
-    first, rest, *_ = *line.split(maxsplit=1), "", ""
-    if line.lower() == "close" or (game.over and is_yes(line)):
+    # On a pad j is a joker, and a closed pad is too much to risk on it.
+    if PAD_WORDS.get(bare(line)) is PadWord.CLOSE or (game.over and is_yes(line) and line.lower() != "j"):
         return [End()]
     if game.over and line.lower() in ("", "n", "no", "nej", "nein"):
         raise NotUnderstood("The pad stays open. Correct a box, type y to close it, or quit to leave.")
     if not line:
         raise NotUnderstood("Write the box and its points, as in: ch 22.")
-    if first.lower() in ("correct", "move"):
-        return [_correction(rest, game)]
-    if first.lower() == "rename":
-        return [_new_name(rest, game)]
-    if word_among(first, Word.SAVE, Word.HINT, Word.HOLD) and len(first) > 1:
-        return None
-    return _turn(line)
+    first, rest, *_ = *line.split(maxsplit=1), "", ""
+    if not _starts_with_name(line, game):
+        if (word := PAD_WORDS.get(bare(first))) and word is not PadWord.CLOSE:
+            return [correction(word, rest, game)]
+        if word_among(first, Word.SAVE, Word.HINT, Word.HOLD) and len(first) > 1:
+            return None
+        if WORDS.get(bare(first)) is Word.SCORE and rest:
+            line = rest
+        elif first.lower() == Word.JOKER and bare(rest) not in ALL_NAMES and seats_called(rest, game.names):
+            return [NoteJoker(same_name(rest, game.names))]
+    if ":" in line or _starts_with_name(line, game):
+        player, rest = split_player(line, game)
+        return _column(rest, player, game) or _entry(rest, player, game)
+    return _column(line, game.player, game) or _entry(line, None, game)
 
 
-def _turn(line: str) -> list[Move] | None:
-    """Dice, a joker, a box and its points, in any order."""
-    moves: list[Move] = []
-    if found := re.search(_FIVE_FACES, line):
-        moves.append(EnterDice(faces(found[0])))
-        line = line.replace(found[0], " ", 1)
-    words = re.sub(r"^-|-$", " - ", line.strip().lower()).replace("=", " ").split()
-    if words and (words[0] == Word.SCORE or (moves and words[0] == Word.DICE)) and (moves or words[1:]):
-        del words[0]
-    if joker := next((word for word in words if word_among(word, Word.JOKER)), None):
-        if re.fullmatch(r"\S+ [0-9] ?[0-9]", " ".join(words)):
-            raise NotUnderstood("A pad only counts jokers. Type joker alone, or j after the box.")
-        words.remove(joker)
-        moves.append(NoteJoker())
-    if not words:
-        return moves
-    name, points = _split_points(words)
-    if points is None and not moves:
-        return None
-    if not name or (not moves and word_among(name, Word.DICE)):
-        raise NotUnderstood("Name a box with its points or with all five faces, as in: ch 22, or 22256 3k.")
-    return [*moves, Score(box_meant(name)) if points is None else EnterPoints(box_meant(name), points)]
-
-
-def _split_points(words: list[str]) -> tuple[str, int | None]:
-    """The words without their points, which stand last or first. A strike is 0 points."""
-    if bare("".join(words)) not in ALL_NAMES or words[0] in _STRIKES or words[-1] in _STRIKES:
-        for points, rest in (words[-1], words[:-1]), (words[0], words[1:]):
-            if points in _STRIKES or re.fullmatch(_NUMBER, points):
-                return " ".join(rest), 0 if points in _STRIKES else int(points)
-    return " ".join(words), None
-
-
-def _correction(text: str, game: Game) -> Correct:
-    usage = NotUnderstood(
-        "Name the player, the box and its points, as in: correct Bo ch 19, or move Bo 3k 4k."
+def _starts_with_name(line: str, game: Game) -> bool:
+    first, *rest = words = line.split()
+    if ":" in line and same_name(line.partition(":")[0].strip(), game.names):
+        return True
+    if not rest or first.lower() in _NO_NAME or ":" in line:
+        return False
+    box = bare("".join([first, *(word for word in rest if points_in(word) is None and not _is_joker(word))]))
+    if len(rest) <= DICE + 1 and (box in ALL_NAMES or any(name.startswith(box) for name in CARD_NAMES)):
+        return False  # "to par 22" is not for Tove
+    if any(seats_called(" ".join(words[:count]), game.names) for count in range(1, min(len(words), 13))):
+        return True
+    other_word = bare(first) in WORDS or bare(first) in PAD_WORDS or counted_face(line)
+    like = (
+        name.startswith(folded(first)) or is_slip(folded(first), name) for name in map(folded, game.names)
     )
-    if len(re.split(r"[\s:]+", text)) < 2:
-        raise usage
-    player, rest = _split_player(text, ":", game)
-    words = re.sub("-?>|=", " ", rest).lower().split()
-    if not words:
-        raise usage
-    names, points = _split_points(words)
-    box, to = _one_or_two_boxes(names)
-    if points is not None:
-        return Correct(player, box, points, to)
-    if to is None:
-        raise usage
-    old = game.cards[game.names.index(player)][box] or 0
-    return Correct(player, box, (game.rules.fixed_points(to) or old) if old else 0, to)
+    return len(first) > 1 and not other_word and not first.isdigit() and any(like)
 
 
-def _one_or_two_boxes(names: str) -> tuple[Box, Box | None]:
-    words = names.split()
-    if bare(names) not in ALL_NAMES:
-        for at in range(1, min(len(words), 5)):  # no box's name has more than four words
-            with suppress(NotUnderstood):
-                return box_meant(" ".join(words[:at])), box_meant(" ".join(words[at:]))
-    return box_meant(names), None
+def _column(text: str, player: str, game: Game) -> list[Move] | None:
+    """The points of a whole card, from top to bottom."""
+    column, boxes = list(map(points_in, text.replace(",", " ").split())), game.rules.boxes
+    if len(column) <= DICE + 1 or None in column:
+        return None
+    if len(column) != len(boxes):
+        raise NotUnderstood(
+            "A column has {boxes} boxes, not {count}. Leave out sums and bonus, and write - for a strike.",
+            boxes=len(boxes), count=len(column),
+        )  # fmt: skip
+    return [Write(player, box, points or 0) for box, points in zip(boxes, column, strict=True)]
 
 
-def _new_name(text: str, game: Game) -> Rename:
-    if len(re.split(r"[\s=]+", text)) < 2:
-        raise NotUnderstood("Give the old name and the new one, as in: rename Bo=Bob.")
-    player, new = _split_player(text, "=", game)
-    try:
-        return Rename(player, validate_name(new, [name for name in game.names if name != player]))
-    except KnobelnError as error:
-        raise NotUnderstood(error.sentence.template, **error.sentence.values) from None
+class _Entry(NamedTuple):
+    """What a line says about one box. Any part may be missing."""
+
+    box: str
+    points: int | None
+    dice: Dice
+    joker: bool
+    extra: bool
 
 
-def _split_player(text: str, mark: str, game: Game) -> tuple[str, str]:
-    """The player that the text starts with, and the rest. Without the mark, the longest name that fits."""
-    if mark in text:
-        typed, _, rest = text.partition(mark)
-        return _player(typed.strip(), game), rest
-    words = text.split()
-    for count in reversed(range(1, min(len(words), 13))):  # no name has more than twelve words
-        if player := same_name(" ".join(words[:count]), game.names):
-            return player, " ".join(words[count:])
-    return _player(words[0] if words else "", game), " ".join(words[1:])
+def _entry(text: str, player: str | None, game: Game) -> list[Move] | None:
+    """With no player, the entry is for the next one."""
+    entry, owner = _read_entry(text), player or game.player
+    if entry.extra and not entry.box:
+        return [extra_points(owner, entry.points, game)]
+    if not player and entry == (entry.box, None, (), False, False):
+        return None  # a box alone, or any other word
+    in_turn = not player or (player == game.player and not game.over)
+    moves: list[Move] = [EnterDice(entry.dice)] if entry.dice and in_turn else []
+    if entry.joker:
+        moves.append(NoteJoker(None if in_turn else owner))
+    if moves and not entry.box and entry.points is None and (in_turn or not entry.dice):
+        return moves
+    if not entry.box or (not moves and word_among(entry.box, Word.DICE)):
+        raise NotUnderstood("Name a box with its points or with all five faces, as in: ch 22, or 22256 3k.")
+    box, card = box_meant(entry.box, game), game.card_of(owner)
+    if not in_turn:
+        moves.append(Write(owner, box, _points_out_of_turn(card, box, entry)))
+    elif entry.points is None:
+        moves.append(Score(box))
+    else:
+        moves.append(Write(player, box, entry.points) if player else EnterPoints(box, entry.points))
+    earned = card.extra_for(box, entry.dice or (game.dice if in_turn else ()))
+    logged = earned and in_turn  # noted dice earn extra points by themselves
+    return [*moves, extra_points(owner, None, game)] if (earned or entry.extra) and not logged else moves
 
 
-def _player(typed: str, game: Game) -> str:
-    """By their whole name, or by a start that fits nobody else."""
-    seat = find_seat(typed, game.names, by_start=True)
-    if isinstance(seat, int):
-        return game.names[seat]
-    raise NotUnderstood(seat.template, **seat.values)
+def _read_entry(text: str) -> _Entry:
+    """The parts may come in any order. Here "three fours" is 12 in Fours."""
+    found = re.search(_FIVE_FACES, text)
+    words = re.sub(_FIVE_FACES, " ", text, count=1).replace("=", " ").split()
+    if found and words and WORDS.get(bare(words[0])) in (Word.DICE, Word.SCORE):
+        del words[0]
+    if re.fullmatch(r"\S+ [0-9] ?[0-9]", " ".join(words)) and _is_joker(words[0]):
+        raise NotUnderstood("A pad only counts jokers. Type joker alone, or j after the box.")
+    joker = [word for word in words if _is_joker(word)]
+    extra = [word for word in words if PAD_WORDS.get(bare(word)) is PadWord.EXTRA]
+    box, points = split_points(" ".join(word for word in words if word not in (*joker, *extra)))
+    if bare(box) in _SUMS:
+        raise NotUnderstood("The bonus and the sums are worked out for you. Write only the boxes.")
+    count, face = counted_face(box) or (0, 0)
+    if count:
+        box, points = UPPER_BOXES[face - 1], count * face if points is None else points
+    return _Entry(box, points, faces(found[0] if found else ""), bool(joker), bool(extra))
+
+
+def _points_out_of_turn(card: Card, box: Box, entry: _Entry) -> int:
+    """Only the next player's dice are logged, so for the others the points are worked out here."""
+    if refuse_box(card, box):
+        return entry.points or 0  # the rulebook will say why not
+    if not entry.dice:
+        if (points := card.rules.fixed_points(box) if entry.points is None else entry.points) is None:
+            raise NotUnderstood.saying(PointsNeeded(box).sentence)
+        return points
+    if refusal := refuse_dice(entry.dice):
+        raise NotUnderstood.saying(refusal.sentence)
+    due = card.points_for(box, entry.dice)
+    if entry.points is not None and entry.points != due:
+        raise NotUnderstood.saying(OtherPoints(box, entry.points, entry.dice, due).sentence)
+    return due
+
+
+def _is_joker(word: str) -> bool:
+    return word_among(word, Word.JOKER) is not None

@@ -1,11 +1,11 @@
-"""What the mover can type now, in a few short lines."""
+"""What the mover can type now, in a few short lines. Every example is legal as it stands."""
 
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.boxes import SHORT_NAMES
-from knobeln_events import Game, Hold, Move, Undo, UseJoker, legal_moves
+from knobeln_events import Box, Card, Game, Hold, NoteJoker, UseJoker, legal_moves
 from knobeln_events.game.decide import allowed
-from knobeln_events.game.dice import spaced
-from knobeln_events.game.rules import DICE
+from knobeln_events.game.dice import turned
+from knobeln_events.game.rules import DICE, Dice
 
 
 def tips(game: Game) -> list[str]:
@@ -13,38 +13,63 @@ def tips(game: Game) -> list[str]:
         return _pad_tips(game)
     if game.throw_due:
         if not game.source.typed:
-            return [_("Enter throws the dice."), _also(game)]
-        if game.held:
-            return [_("Throw the rest, and type their faces."), _also(game)]
-        return [_("Throw, and type the faces: 13356"), _also(game)]
-    moves = legal_moves(game)
-    found, words = [], [] if game.source.live else ["hint"]
+            return [_("Enter throws the dice.")]
+        return [
+            _("Throw the rest, and type their faces.") if game.held else _("Throw, and type the faces: 13356")
+        ]
+    card, moves, found = game.card, legal_moves(game), []
     if any(isinstance(move, Hold) for move in moves):
-        words.insert(0, "roll")
-        example = spaced(_most_alike(game)).replace(" ", "")
-        found.append(_("{example} holds those faces and throws.", example=example))
-    if jokers := [move for move in moves if isinstance(move, UseJoker)]:
-        found.append(_("A joker turns one die: {example}", example=_joker_example(game, jokers)))
-    box = max(game.card.open_boxes, key=lambda box: game.card.points_for(box, game.dice))
-    found.append(_("A box's name fills it, as in {example}.", example=SHORT_NAMES[box]))
-    return [*found, _also(game, *words)]
+        example = "".join(map(str, _worth_holding(game.dice)))
+        found += [
+            _("{example} holds those faces and throws.", example=example),
+            _("roll throws all five again."),
+        ]
+    box, points = _best_box(card, game.dice)
+    jokers = {
+        move: _best_box(card, turned(game.dice, move.face, move.to))[1]
+        for move in moves
+        if isinstance(move, UseJoker)
+    }
+    if max(jokers.values(), default=0) > points:
+        found.append(_("A joker turns one die: {example}", example=max(jokers, key=jokers.__getitem__)))
+    if points:
+        return [*found, _("A box's name fills it, as in {example}.", example=SHORT_NAMES[box])]
+    return [*found, _("A box's name strikes it, as in {example}.", example=SHORT_NAMES[box])]
+
+
+def example_entry(game: Game, box: Box) -> str:
+    """A line that writes usual points in a box of a pad."""
+    possible = game.rules.possible_points(box)
+    return SHORT_NAMES[box] + ("" if game.rules.fixed_points(box) else f" {possible[len(possible) // 2]}")
 
 
 def _pad_tips(game: Game) -> list[str]:
     if game.over:
-        return [_("Type y to close the pad for good, or correct a box first."), _also(game, "correct")]
-    return [_("Write the turn: ch 22, fh, 22256 3k, or x ya to strike."), _also(game, "joker", "correct")]
+        return [_("Type y to close the pad, or correct a box first.")]
+    if game.dice:
+        box, _points = _best_box(game.card, game.dice)
+        return [_("A box's name fills it, as in {example}.", example=SHORT_NAMES[box])]
+    boxes = game.card.open_boxes
+    entry = example_entry(game, boxes[-1] if Box.CHANCE not in boxes else Box.CHANCE)
+    if game.start.copied and len(boxes) == game.rules.rounds:
+        return [_("Type this column's {count} numbers from the top, with - for a strike.", count=len(boxes))]
+    found = [_("Write the turn, as in {entry}.", entry=entry)]
+    if strike := next((box for box in reversed(boxes) if 0 in game.rules.possible_points(box)), None):
+        found.append(_("{example} strikes a box.", example=f"x {SHORT_NAMES[strike]}"))
+    if allowed(game, NoteJoker()):
+        found.append(_("Add j for a joker."))
+    return [" ".join(found)]
 
 
-def _also(game: Game, *words: str) -> str:
-    undo = ["undo"] if allowed(game, Undo()) else []
-    return _("Also: {words}", words=", ".join([*words, *undo, "help", "quit"]))
+def _best_box(card: Card, dice: Dice) -> tuple[Box, int]:
+    """The open box in which the dice score most, and how much."""
+    points = {box: card.points_for(box, dice) + card.extra_for(box, dice) for box in card.open_boxes}
+    return max(points.items(), key=lambda entry: entry[1])
 
 
-def _most_alike(game: Game) -> tuple[int, ...]:
-    face = max(reversed(game.dice), key=game.dice.count)
-    return (face,) * min(game.dice.count(face), DICE - 1)
-
-
-def _joker_example(game: Game, jokers: list[UseJoker]) -> Move:
-    return next((joker for joker in jokers if joker.to == _most_alike(game)[0]), jokers[0])
+def _worth_holding(dice: Dice) -> Dice:
+    """The most dice alike or, if all differ, the four that are closest together."""
+    face = max(reversed(dice), key=dice.count)
+    if dice.count(face) > 1:
+        return (face,) * min(dice.count(face), DICE - 1)
+    return min(dice[1:], dice[:-1], key=lambda four: four[-1] - four[0])
