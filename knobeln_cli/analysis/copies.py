@@ -1,41 +1,94 @@
-"""Find where copies of one game diverge."""
+"""Verify many files, and compare those that are copies of one game."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
-from msgspec import Struct
+from knobeln_events import Audit, Box, KnobelnError
 
-from knobeln_events.format.line import Line
-from knobeln_events.verify.copies import first_difference, signed_both
+from .reading import can_read_again
+from .verdicts import Verdict, judged
+
+if TYPE_CHECKING:
+    from knobeln_events.verify.claims import Claim
+
+Report = Callable[[int, int], None]  # how many files are done, and of how many
+Result = TypeVar("Result")
+
+_BATCH = 50  # files that a worker takes at a time
 
 
-class Divergence(Struct, frozen=True):
-    line: int
-    file: Path  # the other copy
-    blamed: list[str]
-    signed_by: list[str]  # who signed this copy at that line or later
-
-
-def divergences(
-    copies: Sequence[Path], longest: Path, lines_of: Callable[[Path], list[Line]]
-) -> dict[Path, Divergence]:
-    """Compare each copy with the longest, and then with the one that parts from the longest first.
-
-    A copy that differs from any other differs from one of these two, so the work stays linear.
-    """
-    found: dict[Path, Divergence] = {}
-
-    def compare_with(model: Path) -> dict[Path, int]:
-        theirs, parted = lines_of(model), {}
-        for copy in copies:
-            ours = lines_of(copy)
-            if (at := first_difference(ours, theirs)) is not None:
-                signed_by = list(dict.fromkeys(name for line in ours[at:] for name in line.signatures or ()))
-                blamed = signed_both(ours[at], theirs[at])
-                found.setdefault(copy, Divergence(ours[at].number, model, blamed, signed_by))
-                parted[copy] = at
-        return parted
-
-    if parted := compare_with(longest):
-        compare_with(min(parted, key=parted.__getitem__))
+def verify_files(
+    files: Sequence[Path], claims: Sequence[Claim], receipt: str | None, report: Report
+) -> list[Verdict]:
+    found = map_files(partial(_verdicts_on, claims, receipt), files, report)
+    _refuse_unknown_boxes(claims, found)
+    compare_copies(found, receipt)
     return found
+
+
+def copies_in(
+    files: Sequence[Path], claims: Sequence[Claim], receipt: str | None
+) -> list[tuple[Verdict, Audit]]:
+    """The verdicts on a few files, each with its log. Raises for a file that gets none."""
+    found = [each for file in files for each in judged(file, claims, receipt)]
+    for verdict, _log in found:
+        if verdict.error:
+            raise KnobelnError("{file}: {reason}", file=verdict.file, reason=verdict.problem)
+    _refuse_unknown_boxes(claims, [verdict for verdict, _log in found])
+    compare_copies([verdict for verdict, _log in found], receipt)
+    return found
+
+
+def map_files(
+    work: Callable[[Path], list[Result]], files: Sequence[Path], report: Report, *, parallel: bool = True
+) -> list[Result]:
+    """Each file's results, in order. Many files are shared among the cores, unless one is a pipe."""
+    results: Generator[list[Result], None, None] = (work(file) for file in files)
+    if parallel and len(files) >= 4 * _BATCH and all(map(can_read_again, files)):
+        from knobeln_cli.workers import cores, in_workers
+
+        if cores() > 1:
+            results = in_workers(work, files, batch=_BATCH)
+    found = []
+    with closing(results):
+        for done, some in enumerate(results, 1):
+            found += some
+            if len(files) > 1:
+                report(done, len(files))
+    return found
+
+
+def compare_copies(found: Sequence[Verdict], receipt: str | None = None) -> None:
+    """Give the copies of each game their comparison. A faulty copy takes part with its sound part."""
+    openings = [(verdict, verdict.summary.opening) for verdict in found if verdict.summary]
+    # A copy that ends within its opening belongs to a game that went on from there.
+    by_length = sorted((hashes for _verdict, hashes in openings), key=lambda hashes: (len(hashes), hashes))
+    game_of = {line_hash: hashes[-1] for hashes in by_length for line_hash in hashes}
+    games = defaultdict(list)
+    for verdict, hashes in openings:
+        games[game_of[hashes[-1]]].append(verdict)
+    for copies in games.values():
+        if len(copies) > 1:
+            from .comparison import compare
+
+            comparison = compare(copies, receipt)
+            for index, copy in enumerate(comparison.copies):
+                copy.comparison, copy.diverges = comparison, comparison.weighing.divergences.get(index)
+
+
+def _verdicts_on(claims: Sequence[Claim], receipt: str | None, file: Path) -> list[Verdict]:
+    return [verdict for verdict, _log in judged(file, claims, receipt)]
+
+
+def _refuse_unknown_boxes(claims: Sequence[Claim], found: Sequence[Verdict]) -> None:
+    """A box that none of the games has is wrong usage, as any other unknown box is."""
+    rules = {verdict.summary.rules for verdict in found if verdict.summary}
+    for box in (claim.about for claim in claims if isinstance(claim.about, Box)):
+        if rules and not any(box in each.boxes for each in rules):
+            raise KnobelnError("The rules of this game have no {box}. Claim another box.", box=box)

@@ -1,25 +1,28 @@
 """Rate players by whom they finished ahead of, in games of any size."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from openskill.models import PlackettLuce, PlackettLuceRating
-
-from knobeln_events.game.names import folded
-
-from .season import GameResult
+from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 FIRST_RATING = 1000
 # Beta is the spread of one game's luck. In a dice game it is large beside the spread of skill, sigma,
 # so one game moves a rating little: by 16 between two newcomers.
-_MODEL = PlackettLuce(mu=FIRST_RATING, sigma=100, beta=200)
+_MODEL = BradleyTerryFull(mu=FIRST_RATING, sigma=100, beta=200)
 
 
-def ratings(finished: Iterable[GameResult]) -> dict[str, float]:
-    """By folded name. Games are rated in the order that they started, whatever their files are called."""
-    rated: defaultdict[str, PlackettLuceRating] = defaultdict(_MODEL.rating)
-    for result in sorted(finished, key=lambda result: (result.start.started_at, result.opening)):
-        names = [folded(seat.name) for seat in result.seats]
-        teams = _MODEL.rate([[rated[name]] for name in names], ranks=[seat.rank for seat in result.seats])
-        rated.update({name: team[0] for name, team in zip(names, teams, strict=True)})
-    return {name: rating.mu for name, rating in rated.items()}
+class Ratings:
+    def __init__(self) -> None:
+        self._rated: defaultdict[str, BradleyTerryFullRating] = defaultdict(_MODEL.rating)
+
+    def rate(self, names: Sequence[str], ranks: Sequence[int]) -> list[float]:
+        """Take in the next game, and give its players' new ratings."""
+        teams = _MODEL.rate([[self._rated[name]] for name in names], ranks=list(ranks))
+        # The model takes a player's results against each other one as independent, but all hang on one
+        # total. Among n equals, that makes their sum vary (n + 1) / 3 times as much.
+        weight = 3 / (len(names) + 1)
+        for name, (new,) in zip(names, teams, strict=True):
+            rating = self._rated[name]
+            rating.mu += weight * (new.mu - rating.mu)
+            rating.sigma += weight * (new.sigma - rating.sigma)
+        return [self._rated[name].mu for name in names]

@@ -1,10 +1,12 @@
-"""What a log says about a receipt that someone noted."""
+"""What a log says about a receipt that someone noted, and about claims at its line."""
+
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from knobeln_events.format.hashes import receipt
-from knobeln_events.format.line import Line
-from knobeln_events.verify.claims import Outcome
+from knobeln_events.sentence import Sentence
+from knobeln_events.verify.claims import Claim, Outcome, Ruling, judge
 from knobeln_events.verify.history import History
 from knobeln_events.verify.timeline import cancellations_after
 
@@ -12,17 +14,12 @@ from knobeln_events.verify.timeline import cancellations_after
 _MOST_TYPOS = 4
 
 
-class Cancelled(Struct, frozen=True):
-    line: Line
-    by: Line  # a take-back or a correction
-
-
 class ReceiptCheck(Struct, frozen=True):
     code: str
     line: int | None = None  # the sound line that it matches
     names: tuple[str, ...] = ()  # at that line
     totals: tuple[int, ...] = ()  # at that line
-    cancelled: tuple[Cancelled, ...] = ()  # since that line
+    cancelled: tuple[int, ...] = ()  # the lines that stood then, and no longer do
     nearly: int | None = None  # without a match: the line whose receipt differs in a few digits only
 
     @property
@@ -30,14 +27,26 @@ class ReceiptCheck(Struct, frozen=True):
         return "refuted" if self.line is None else "undecided" if self.cancelled else "holds"
 
 
-def check_receipt(code: str, history: History | None) -> ReceiptCheck:
+def answers(
+    history: History | None, claims: Sequence[Claim], code: str | None
+) -> tuple[ReceiptCheck | None, list[Ruling]]:
+    check = _check_receipt(code, history) if code else None
+    if history is None:
+        reason = Sentence("the log has no sound line")
+    elif check and check.line is None:
+        reason = Sentence("the receipt matches no sound line")
+    else:
+        return check, [judge(claim, history, check.line if check else None) for claim in claims]
+    return check, [Ruling(claim, "undecided", reason) for claim in claims]
+
+
+def _check_receipt(code: str, history: History | None) -> ReceiptCheck:
     if history is None:
         return ReceiptCheck(code)
     if line := history.line_with(code):
-        then, lines = history.until(line.number).game, {each.number: each for each in history.lines}
-        later = cancellations_after(history, line.number)
-        cancelled = (Cancelled(lines[by.cancels.line], lines[by.line]) for by in later if by.cancels)
-        return ReceiptCheck(code, line.number, then.names, then.totals, tuple(cancelled))
+        then = history.until(line.number).game
+        cancelled = tuple(by.cancels.line for by in cancellations_after(history, line.number) if by.cancels)
+        return ReceiptCheck(code, line.number, then.names, then.totals, cancelled)
     for line in history.lines:
         if sum(a != b for a, b in zip(code, receipt(line.hash), strict=True)) <= _MOST_TYPOS:
             return ReceiptCheck(code, nearly=line.number)

@@ -1,126 +1,160 @@
 """Choose the games that count for the records, each once, and keep what the records need of them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
 from knobeln_cli.strategy.review.final_dice import only_final_dice
-from knobeln_events import Card, Game, GameStarted, KnobelnError
+from knobeln_cli.strategy.review.kinds import Kind
+from knobeln_events import Card, Game, GameStarted, Reopened
 from knobeln_events.game.names import folded
+from knobeln_events.game.rules import Rules
 from knobeln_events.sentence import Sentence
-from knobeln_events.verify.audit import fault_error
-from knobeln_events.verify.copies import opening
 from knobeln_events.verify.history import History
 
+from .copies import Report, compare_copies, map_files
 from .fairness import thrown_faces
-from .reading import read_log
-from .verdicts import Report, Verdict, map_files, mark_divergences, verdict_on
+from .verdicts import Comparison, Verdict, judged
 
-Mistakes = Callable[[Game], Sequence[float | None]]  # for each seat
+Mistakes = Callable[[Game], Sequence[Mapping[Kind, float] | None]]  # for each seat, points lost by kind
 
 
 class Selection(Struct, frozen=True):
     since: str = ""  # in UTC, written as a log writes it
     jokers: int | None = None
+    rules: Rules | None = None
 
     def takes(self, start: GameStarted) -> bool:
-        return start.started_at >= self.since and self.jokers in (None, start.jokers)
+        kind = self.jokers in (None, start.jokers) and self.rules in (None, start.rule_set)
+        return kind and start.started_at >= self.since
 
 
-class SeatResult(Struct, frozen=True):
+class Roster(Struct, frozen=True):
+    """Whose record a seat goes to."""
+
+    same: Mapping[str, str] = {}  # from a folded name to the name that it counts as
+    members: Mapping[str, str] | None = None  # in a club, from each key to its member's name
+
+    def credit(self, start: GameStarted, names: Sequence[str]) -> list[str] | Sentence:
+        """A name for each seat, or why the game cannot count."""
+        if self.members is not None:
+            if strangers := [player.name for player in start.players if player.key not in self.members]:
+                return Sentence(
+                    "{player} did not play with a member's key. "
+                    "A member links their key with: knobeln id --club CARD",
+                    player=strangers[0],
+                )
+            names = [self.members[player.key or ""] for player in start.players]
+        credited = [self.same.get(folded(name), name) for name in names]
+        for at, name in enumerate(credited):
+            if folded(name) in map(folded, credited[:at]):
+                return Sentence("Two of its seats count as the same player, {player}.", player=name)
+        return credited
+
+
+class SeatResult(Struct):
     name: str
     rank: int
     card: Card
+    resigned: bool
     faces: list[int] | None  # None if only each turn's final dice were typed
-    mistakes: float | None
+    mistakes: Mapping[Kind, float] | None
+    rating: float | None = None  # after this game
 
 
-class GameResult(Struct, frozen=True):
+class GameResult(Struct):
+    file: Path
     start: GameStarted
-    opening: tuple[str, ...]
-    events: int
+    receipt: str
     finished: bool
+    reopened: bool
     seats: list[SeatResult]
 
 
 class Season(Struct):
     results: list[GameResult] = []  # in the order of the files, unfinished games too
+    disputed: list[list[str]] = []  # the players of each game whose copies leave it undecided
     left_out: list[tuple[Path, Sentence]] = []
     warnings: list[tuple[Path, Sentence]] = []
+    names: set[str] = set()  # folded, and before any were merged
 
 
-def season(files: Sequence[Path], selection: Selection, mistakes: Mistakes | None, report: Report) -> Season:
-    found = Season()
-    sound: dict[int, tuple[Verdict, GameResult]] = {}  # by the file's place, since one may be named twice
-    reasons: dict[int, Sentence] = {}
+def season(
+    files: Sequence[Path], selection: Selection, roster: Roster, mistakes: Mistakes | None, report: Report
+) -> Season:
+    # Each worker would need the solver's tables.
     read = map_files(partial(_read, selection, mistakes), files, report, parallel=not mistakes)
-    for at, (verdict, result) in enumerate(filter(None, read)):
+    compare_copies([verdict for verdict, _result in read])
+    names = {name for verdict, _result in read if verdict.summary for name in verdict.summary.names}
+    found = Season(names=set(map(folded, roster.members.values() if roster.members else names)))
+    reopened = {verdict for verdict, result in read if result and result.reopened}
+    mains = {each: each.main for each in {verdict.comparison for verdict, _result in read} if each}
+    for verdict, result in read:
         found.warnings += [(verdict.file, warning) for warning in verdict.warnings]
-        if isinstance(result, Sentence):
-            reasons[at] = result
-        else:
-            sound[at] = verdict, result
-    files = [verdict.file for verdict, _result in filter(None, read)]
-    reasons |= _surplus_copies(sound)
-    for at, (_verdict, result) in sound.items():
-        if at not in reasons:
-            found.results.append(result)
-            if not result.finished:
-                reasons[at] = Sentence("The game is unfinished.")
-    found.left_out = [(files[at], reasons[at]) for at in sorted(reasons)]
+        comparison = verdict.comparison
+        main = mains[comparison] if comparison else verdict
+        if comparison and not comparison.played and verdict is main and verdict.summary:
+            players = roster.credit(verdict.summary.start, comparison.agreed_names)
+            found.disputed += [] if isinstance(players, Sentence) else [players]
+        reason = verdict.problem or (comparison and _surplus(verdict, main, comparison))
+        if result and not reason:
+            copies = comparison.copies if comparison else [verdict]
+            result.reopened = any(copy in reopened and copy.support != "ruled_out" for copy in copies)
+            reason = _count(result, verdict, roster, found)
+        if reason:
+            found.left_out.append((verdict.file, reason))
     return found
+
+
+def _surplus(copy: Verdict, main: Verdict, comparison: Comparison) -> Sentence | None:
+    """Why this is not the one copy of its game that counts."""
+    if copy.diverges and not comparison.played:
+        return Sentence(
+            "It diverges from {file}, and the evidence decides for neither. See: knobeln verify",
+            file=comparison.copies[copy.diverges.other].file,
+        )
+    if copy.support == "ruled_out":
+        return Sentence(
+            "It diverges from {file}, which the signatures show to be the game played.", file=main.file
+        )
+    return None if copy is main else Sentence("It is a copy of {file}.", file=main.file)
+
+
+def _count(result: GameResult, verdict: Verdict, roster: Roster, found: Season) -> Sentence | None:
+    """Add a game to the season. Returns why it is in no record, if so."""
+    names = roster.credit(result.start, [seat.name for seat in result.seats])
+    if isinstance(names, Sentence):
+        return names
+    for seat, name in zip(result.seats, names, strict=True):
+        seat.name = name
+    found.results.append(result)
+    if result.reopened:
+        found.warnings.append((result.file, Sentence("The pad was reopened after it had been closed.")))
+    if earlier := verdict.changes.earlier_winners:
+        changed = Sentence("Its result was changed after {winners} had won.", winners=", ".join(earlier))
+        found.warnings.append((result.file, changed))
+    return None if result.finished else Sentence("The game is unfinished.")
 
 
 def _read(
     selection: Selection, mistakes: Mistakes | None, file: Path
-) -> tuple[Verdict, GameResult | Sentence] | None:
-    """The file's result, or why it has none. None if its game is not selected."""
-    try:
-        log = read_log(file)
-    except KnobelnError as error:
-        return Verdict(file), error.sentence
-    if log.history and not selection.takes(log.history.game.start):
-        return None
-    verdict = verdict_on(file, log)
-    if log.fault or not log.history:
-        return verdict, fault_error(log).sentence
-    if len(set(map(folded, log.history.game.names))) < len(log.history.game.names):
-        return verdict, Sentence("Two of its players have names that differ only in case or spaces.")
-    return verdict, _result(log.history, mistakes)
+) -> list[tuple[Verdict, GameResult | None]]:
+    return [
+        (verdict, _result(verdict.file, log.history, mistakes) if log.history else None)
+        for verdict, log in judged(file)
+        if not log.history or selection.takes(log.history.game.start)
+    ]
 
 
-def _surplus_copies(sound: dict[int, tuple[Verdict, GameResult]]) -> dict[int, Sentence]:
-    """All but the longest copy of a game. If copies diverge, that one too: any may be the rewritten one."""
-    mark_divergences([verdict for verdict, _result in sound.values()])
-    # A copy that ends within its opening belongs to the game that went on from there.
-    openings = sorted((result.opening for _verdict, result in sound.values()), key=len)
-    game_of = {line_hash: hashes[-1] for hashes in openings for line_hash in hashes}
-    games = defaultdict(list)
-    for at, (_verdict, result) in sound.items():
-        games[game_of[result.opening[-1]]].append(at)
-    reasons = {}
-    for copies in games.values():
-        longest = max(copies, key=lambda at: sound[at][1].events)
-        for at in copies:
-            if diverges := sound[at][0].diverges:
-                reasons[at] = Sentence(
-                    "It diverges from {file}, another copy of the same game, so neither counts.",
-                    file=diverges.file,
-                )
-            elif at != longest:
-                reasons[at] = Sentence("It is a copy of {file}.", file=sound[longest][0].file)
-    return reasons
-
-
-def _result(history: History, mistakes: Mistakes | None) -> GameResult:
+def _result(file: Path, history: History, mistakes: Mistakes | None) -> GameResult:
     game = history.game
     ranks, faces = game.ranks, thrown_faces(game)
     lost = mistakes(game) if mistakes and game.finished else [None] * len(game.cards)
-    seats = [
-        SeatResult(name, ranks[seat], card, None if only_final_dice(game, seat) else faces[seat], lost[seat])
-        for seat, (name, card) in enumerate(zip(game.names, game.cards, strict=True))
-    ]
-    return GameResult(game.start, opening(history), len(history.lines), game.finished, seats)
+    seats = []
+    for seat, (name, card) in enumerate(zip(game.names, game.cards, strict=True)):
+        thrown = None if only_final_dice(game, seat) else faces[seat]
+        seats.append(SeatResult(name, ranks[seat], card, seat in game.resigned, thrown, lost[seat]))
+    reopened = game.source.correctable and any(isinstance(line.event, Reopened) for line in history.lines)
+    return GameResult(file, game.start, history.receipt, game.finished, reopened, seats)

@@ -1,17 +1,21 @@
 """Add a season's games up into each player's records."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
 
 from msgspec import Struct, field
 
+from knobeln_cli.strategy.review.kinds import Kind
 from knobeln_events import Box, Card
 from knobeln_events.game.names import folded
-from knobeln_events.game.rules import FACES
+from knobeln_events.game.rules import FACES, RULES
 
 from .fairness import chi_square, chi_square_tail
-from .ratings import ratings
+from .ratings import Ratings
 from .season import GameResult, Season
+
+_BEST_GAMES = 10
 
 
 class PlayerStats(Struct):
@@ -19,9 +23,11 @@ class PlayerStats(Struct):
     games: int = 0  # finished ones
     wins: int = 0  # shared ones too
     unfinished: int = 0
+    disputed: int = 0
+    computer: bool = False
     rating: float | None = None
     cards: list[Card] = []  # the full ones: a resignation leaves a card part-filled
-    mistakes: list[float] = []  # of each full card that could be reviewed
+    mistakes: list[Mapping[Kind, float]] = []  # of each full card that could be reviewed
     # For each opponent: how often this player ranked higher (1), equal (0) and lower (-1).
     meetings: defaultdict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
     faces: list[int] = field(default_factory=lambda: [0] * len(FACES))
@@ -49,7 +55,13 @@ class PlayerStats(Struct):
 
     @property
     def mean_mistakes(self) -> float | None:
-        return _mean(self.mistakes)
+        return _mean([sum(lost.values()) for lost in self.mistakes])
+
+    @property
+    def mistakes_by(self) -> dict[Kind, float] | None:
+        """The mean points lost in a game, by kind of decision."""
+        cards = self.mistakes
+        return {kind: sum(lost[kind] for lost in cards) / len(cards) for kind in cards[0]} if cards else None
 
     @property
     def p_value(self) -> float | None:
@@ -58,9 +70,15 @@ class PlayerStats(Struct):
         return None if statistic is None else chi_square_tail(statistic)
 
 
+class BestGame(Struct, frozen=True):
+    name: str
+    total: int
+    game: GameResult
+
+
 class Stats(Struct):
     season: Season
-    finished: list[GameResult]
+    finished: list[GameResult]  # in the order that they started
     players: list[PlayerStats]  # who finished a game, the most wins first
     unfinished_only: list[PlayerStats]  # who finished none, by name
 
@@ -70,6 +88,18 @@ class Stats(Struct):
         return sorted({result.start.jokers for result in self.finished})
 
     @property
+    def rules(self) -> list[str]:
+        played = {result.start.rule_set for result in self.finished}
+        return [name for name, rules in RULES.items() if rules in played]
+
+    @property
+    def best_games(self) -> list[BestGame]:
+        """The highest totals on full cards. Of equal ones, the earlier comes first."""
+        cards = ((seat, result) for result in self.finished for seat in result.seats if seat.card.full)
+        best = nlargest(_BEST_GAMES, cards, key=lambda each: each[0].card.total)
+        return [BestGame(seat.name, seat.card.total, result) for seat, result in best]
+
+    @property
     def league(self) -> list[PlayerStats]:
         return sorted(self.players, key=lambda player: -(player.rating or 0))
 
@@ -77,18 +107,28 @@ class Stats(Struct):
 def stats(season: Season) -> Stats:
     players: dict[str, PlayerStats] = {}
 
-    def seated(result: GameResult) -> list[PlayerStats]:
-        return [players.setdefault(folded(seat.name), PlayerStats(seat.name)) for seat in result.seats]
+    def known(name: str) -> PlayerStats:
+        return players.get(key := folded(name)) or players.setdefault(key, PlayerStats(name))
 
+    for result in sorted(season.results, key=lambda result: not result.finished):
+        seated = [known(seat.name) for seat in result.seats]
+        for player, seat, at_start in zip(seated, result.seats, result.start.players, strict=True):
+            seat.name = player.name
+            player.computer |= at_start.bot is not None
+            player.unfinished += not result.finished
+        if result.finished:
+            _add(result, seated)
+    for names in season.disputed:
+        for name in names:
+            known(name).disputed += 1
+    # By their starting times, so that the files' names make no difference.
     finished = [result for result in season.results if result.finished]
+    finished.sort(key=lambda result: (result.start.started_at, result.receipt))
+    ratings = Ratings()
     for result in finished:
-        _add(result, seated(result))
-    for result in season.results:
-        if not result.finished:
-            for player in seated(result):
-                player.unfinished += 1
-    for name, rating in ratings(finished).items():
-        players[name].rating = rating
+        rated = ratings.rate([seat.name for seat in result.seats], [seat.rank for seat in result.seats])
+        for seat, rating in zip(result.seats, rated, strict=True):
+            seat.rating = known(seat.name).rating = rating
     ordered = sorted(players.values(), key=lambda player: (-player.wins, player.name))
     return Stats(season, finished, [p for p in ordered if p.games], [p for p in ordered if not p.games])
 

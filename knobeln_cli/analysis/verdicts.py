@@ -1,70 +1,97 @@
-"""The verdict on each of many logs. It keeps no lines, so that a large folder needs little memory."""
+"""The verdict on a log. It keeps no lines, so that a large folder needs little memory."""
 
-from collections import defaultdict
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
-from functools import partial
+from __future__ import annotations
+
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from knobeln_events import Audit, Fault, GameStarted, KnobelnError
-from knobeln_events.format.line import Line
 from knobeln_events.game.rules import Rules
 from knobeln_events.game.sources import SOURCES, Source
-from knobeln_events.sentence import Sentence
-from knobeln_events.verify.claims import Claim, Ruling, judge
-from knobeln_events.verify.copies import opening
+from knobeln_events.sentence import N_, Sentence
+from knobeln_events.verify.audit import NoVerdict
+from knobeln_events.verify.changes import Changes, changes
 from knobeln_events.verify.history import History
 
-from .copies import Divergence, divergences
-from .reading import can_read_again, read_log
-from .receipts import ReceiptCheck, check_receipt
+from .reading import can_read_again, read_logs
 
-Report = Callable[[int, int], None]  # how many files are done, and of how many
-Result = TypeVar("Result")
+if TYPE_CHECKING:  # a plain verdict needs none of these, and start-up is most of its time
+    from knobeln_events.verify.claims import Claim, Ruling
+    from knobeln_events.verify.copies import Divergence, Support, Weighing
+    from knobeln_events.verify.timeline import Entry
 
-_BATCH = 50  # files that a worker takes at a time
+    from .receipts import ReceiptCheck
+
+NO_BLAME = N_("That shows nothing against anyone.")
 
 
 class Summary(Struct, frozen=True):
     """A log's sound part in brief."""
 
     start: GameStarted
-    rules: Rules
-    game_id: str  # the same in all copies that could diverge
+    opening: tuple[str, ...]
     events: int
     last_line: int
     receipt: str
     round: int
     names: tuple[str, ...]  # as last corrected
     totals: tuple[int, ...]
+    extras: tuple[int, ...]
     winners: tuple[str, ...]
     resigned: tuple[str, ...]  # in the order that they left
     finished: bool
+    order_known: bool
     last_signed: dict[str, int]
 
     @property
     def source(self) -> Source:
         return SOURCES[self.start.dice_source]
 
+    @property
+    def rules(self) -> Rules:
+        return self.start.rule_set
 
-class Verdict(Struct):
+
+class Verdict(Struct, eq=False):
     file: Path
-    error: Sentence | None = None  # why the file could not be read as a log
+    error: Sentence | None = None  # why the file gets no verdict
+    unreadable: bool = False  # that is down to what the file holds, and no fault comes before it
     fault: Fault | None = None
-    torn: bool = False
     warnings: Sequence[Sentence] = ()  # what was set aside or undone to read the file
     summary: Summary | None = None
-    rulings: Sequence[Ruling] = ()
+    changes: Changes = Changes()
+    rulings: Sequence[Ruling] = ()  # by this copy alone
     receipt: ReceiptCheck | None = None  # if one was asked about
+    comparison: Comparison | None = None  # if there are other copies of its game
     diverges: Divergence | None = None
-    kept: list[Line] | None = None  # the lines of a pipe, which cannot be read again to compare copies
+    kept: History | None = None  # of a pipe, which cannot be read again to compare copies
 
     @property
     def sound(self) -> bool:
         return self.error is None and self.fault is None
+
+    @property
+    def damaged(self) -> bool:
+        return self.fault is not None and self.fault.damaged
+
+    @property
+    def problem(self) -> Sentence | None:
+        """Why the log is not sound, in full."""
+        if self.unreadable:
+            return Sentence("UNREADABLE. {reason} {note}", reason=self.error, note=Sentence(NO_BLAME))
+        if self.fault and self.error:
+            return Sentence(
+                "{fault} After that: {reason}", fault=fault_sentence(self.fault), reason=self.error
+            )
+        return fault_sentence(self.fault) if self.fault else self.error
+
+    @property
+    def support(self) -> Support | None:
+        return self.diverges.support if self.diverges else None
 
     @property
     def exit_code(self) -> int:
@@ -73,94 +100,126 @@ class Verdict(Struct):
         return 2 if self.error else 1 if failed else 0
 
 
-def verdicts(
-    files: Sequence[Path], claims: Sequence[Claim], receipt: str | None, report: Report
-) -> list[Verdict]:
-    found = map_files(partial(_verdict_on_file, claims, receipt), files, report)
-    mark_divergences(found)
-    return found
+class Version(Struct, frozen=True):
+    """One way in which the game is said to have gone."""
+
+    verdict: Verdict
+    next: list[Entry] = []  # its first lines from where it diverges
+    unsigned_by: list[str] = []  # who is still in it, and signed none of the lines from there on
 
 
-def map_files(
-    work: Callable[[Path], Result], files: Sequence[Path], report: Report, *, parallel: bool = True
-) -> list[Result]:
-    """Each file's result, in order. Many files are shared among the cores, unless one is a pipe."""
-    results: Generator[Result, None, None] = (work(file) for file in files)
-    if parallel and len(files) >= 4 * _BATCH and all(map(can_read_again, files)):
-        from knobeln_cli.workers import cores, in_workers
+class Comparison(Struct, frozen=True, eq=False):
+    """What all copies of one game show together."""
 
-        if cores() > 1:
-            results = in_workers(work, files, batch=_BATCH)
-    found = []
-    with closing(results):
-        for result in results:
-            found.append(result)
-            if len(files) > 1:
-                report(len(found), len(files))
-    return found
+    copies: list[Verdict]  # the weighing's indexes point here
+    weighing: Weighing
+    versions: list[Version]  # the best supported first
+    agreed_line: int  # the last that all versions share
+    agreed_names: tuple[str, ...]
+    rulings: list[Ruling]  # each claim once
+
+    @property
+    def played(self) -> Verdict | None:
+        return None if self.weighing.played is None else self.versions[0].verdict
+
+    @property
+    def main(self) -> Verdict:
+        """The copy to count and to show. A finished one comes first, so that a reopening erases no result."""
+
+        def worth(copy: Verdict) -> tuple[bool, bool, int]:
+            assert copy.summary
+            return copy.sound, copy.summary.finished, copy.summary.events
+
+        standing = (copy for copy in self.copies if copy.support != "ruled_out")
+        return max(standing, key=worth) if self.played else self.versions[0].verdict
 
 
-def _verdict_on_file(claims: Sequence[Claim], receipt: str | None, file: Path) -> Verdict:
+def judged(
+    file: Path, claims: Sequence[Claim] = (), receipt: str | None = None
+) -> list[tuple[Verdict, Audit]]:
+    """Each log in a file with its verdict. Only a report can hold several."""
     try:
-        return verdict_on(file, read_log(file), claims, receipt)
+        return [(verdict_on(name, log, claims, receipt), log) for name, log in read_logs(file)]
     except KnobelnError as error:
-        unread = _undecided(claims, Sentence("the file cannot be read as a log"))
-        return Verdict(file, error.sentence, rulings=unread)
+        return [(no_verdict(file, error, claims, receipt), _before(error) or Audit(None, None, False))]
+
+
+def no_verdict(
+    file: Path, error: KnobelnError, claims: Sequence[Claim] = (), receipt: str | None = None
+) -> Verdict:
+    """A fault that was proven before the cause of the error is still named."""
+    if before := _before(error):
+        return replace(verdict_on(file, before, claims, receipt), error=error.sentence)
+    verdict = Verdict(file, error.sentence, unreadable=isinstance(error, NoVerdict))
+    return _answered(verdict, None, claims, None)
 
 
 def verdict_on(file: Path, found: Audit, claims: Sequence[Claim] = (), receipt: str | None = None) -> Verdict:
-    history, check = found.history, None if receipt is None else check_receipt(receipt, found.history)
-    verdict = Verdict(file, fault=found.fault, torn=found.torn, warnings=found.warnings, receipt=check)
-    if history is None:
-        verdict.rulings = _undecided(claims, Sentence("the log has no sound line"))
-        return verdict
-    verdict.summary = _summary(history)
-    verdict.kept = None if can_read_again(file) else history.lines
-    if check and check.line is None:
-        verdict.rulings = _undecided(claims, Sentence("the receipt matches no sound line"))
-    else:
-        verdict.rulings = [judge(claim, history, check.line if check else None) for claim in claims]
+    verdict = Verdict(file, fault=found.fault, warnings=found.warnings)
+    if history := found.history:
+        verdict.summary, verdict.changes = _summary(history), changes(history)
+        verdict.kept = None if can_read_again(file) else history
+    return _answered(verdict, history, claims, receipt)
+
+
+def fault_sentence(fault: Fault) -> Sentence:
+    if fault.damaged:
+        return Sentence(
+            "The file is DAMAGED at {fault} {note}", fault=fault.sentence, note=Sentence(NO_BLAME)
+        )
+    return Sentence("The log has a fault at {fault}", fault=fault.sentence)
+
+
+def _before(error: KnobelnError) -> Audit | None:
+    return error.before if isinstance(error, NoVerdict) else None
+
+
+def _answered(
+    verdict: Verdict, history: History | None, claims: Sequence[Claim], code: str | None
+) -> Verdict:
+    if claims or code:
+        from .receipts import answers
+
+        verdict.receipt, verdict.rulings = answers(history, claims, code)
     return verdict
 
 
-def mark_divergences(found: Sequence[Verdict]) -> None:
-    games: defaultdict[str, list[tuple[Verdict, Summary]]] = defaultdict(list)
-    for verdict in found:
-        if verdict.summary:
-            games[verdict.summary.game_id].append((verdict, verdict.summary))
-    kept = {verdict.file: verdict.kept for verdict in found if verdict.kept}
-    for copies in games.values():
-        if len({summary.receipt for _verdict, summary in copies}) > 1:
-            longest = max(copies, key=lambda copy: copy[1].events)[0]
-            files = [verdict.file for verdict, _summary in copies]
-            parted = divergences(files, longest.file, lambda file: kept.get(file) or _read_again(file))
-            for verdict, _summary in copies:
-                verdict.diverges = parted.get(verdict.file)
+def _opening(history: History) -> tuple[str, ...]:
+    """The hashes that tell a game from all others. Copies have the same, or end before it does.
 
-
-def _read_again(file: Path) -> list[Line]:
-    history = read_log(file).history
-    return history.lines if history else []
-
-
-def _undecided(claims: Sequence[Claim], reason: Sentence) -> list[Ruling]:
-    return [Ruling(claim, "undecided", reason) for claim in claims]
+    It is the first line alone, except with real dice: nothing in that line is random, so two games that
+    the same players start in one second share it. There the whole first round counts.
+    """
+    hashes = [history.lines[0].hash]
+    if history.game.source.typed:
+        for line, _before, after in history.walk():
+            hashes.append(line.hash)
+            if after.round > 1:
+                break
+    return tuple(hashes)
 
 
 def _summary(history: History) -> Summary:
     game, lines = history.game, history.lines
     return Summary(
         start=game.start,
-        rules=game.rules,
-        game_id=opening(history)[-1],
+        opening=_opening(history),
         events=len(lines),
         last_line=lines[-1].number,
         receipt=history.receipt,
         round=min(game.round, game.rules.rounds),
         names=game.names,
         totals=game.totals,
+        extras=tuple(card.extra for card in game.cards),
         winners=game.winners,
         resigned=tuple(game.names[seat] for seat in game.resigned),
         finished=game.finished,
+        order_known=game.order_known,
         last_signed=history.last_signed() if game.source.live else {},
     )
+
+
+def verdicts(files, claims, receipt, report):  # type: ignore[no-untyped-def]
+    from .copies import verify_files
+
+    return verify_files(files, claims, receipt, report)

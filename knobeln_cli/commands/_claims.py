@@ -1,16 +1,21 @@
 """The options with which a referee asks about a log: --claim and --receipt."""
 
 import re
+from typing import TYPE_CHECKING
 
 import click
 
-from knobeln_cli.views.game.boxes import bare, named_box
 from knobeln_events import KnobelnError
 from knobeln_events.format.hashes import parse_receipt
-from knobeln_events.verify.claims import Claim
+
+if TYPE_CHECKING:
+    from knobeln_events.verify.claims import Claim
 
 
-def _claim(text: str) -> Claim:
+def _claim(text: str) -> "Claim":
+    from knobeln_cli.views.game.boxes import bare, named_box
+    from knobeln_events.verify.claims import Claim
+
     found = re.fullmatch(r"([^:=]+)(?::([^:=]+))?=\s*([0-9]{1,16})\s*", text)
     if not found or not found[1].strip():
         raise KnobelnError(
@@ -23,12 +28,14 @@ def _claim(text: str) -> Claim:
             return Claim(text, player, "total", value)
         case "bonus":
             return Claim(text, player, "bonus", value)
+        case "extra" | "ekstra":
+            return Claim(text, player, "extra", value)
         case "rank" | "plads" | "platz" | "rang":
             return Claim(text, player, "rank", value)
     return Claim(text, player, named_box(found[2]), value)
 
 
-def _claims(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list[Claim]:
+def _claims(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list["Claim"]:
     return [] if ctx.resilient_parsing else [_claim(text) for text in texts]
 
 

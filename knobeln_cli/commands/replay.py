@@ -5,13 +5,15 @@ import click
 
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
-from knobeln_cli.views.game.card import card, outcome
-from knobeln_cli.views.game.story import heading, story
-from knobeln_cli.views.logs.evidence import game_json
+from knobeln_cli.views.base.text import Text
+from knobeln_cli.views.game.card import card
+from knobeln_cli.views.game.story import story
+from knobeln_cli.views.logs.evidence import conclusion, game_json
 from knobeln_events.game.rules import RULES
+from knobeln_events.verify.changes import changes
 from knobeln_events.verify.timeline import Timeline
 
-from ._one_log import named_player, print_fault, read, sound_part
+from ._one_log import named_player, print_fault, read, show_game, sound_part
 from ._options import GAME, json_option, language_option, player_option
 
 _MOST_ROUNDS = max(rules.rounds for rules in RULES.values())
@@ -42,7 +44,9 @@ def command(
     player = named_player(player, history.game)
     told = [t for t in Timeline(history).turns if round in (None, t.round) and player in (None, t.player)]
     if as_json:
-        terminal.show_json(game_json(game, history.game, history.game.names, told, found.fault))
+        terminal.show_json(
+            game_json(game, history.game, history.game.names, told, found.fault, changes(history))
+        )
     elif step and told and terminal.is_screen(sys.stdin) and terminal.is_screen(sys.stdout):
         from knobeln_cli.play.consoles.stepper import step_through
 
@@ -50,6 +54,8 @@ def command(
     else:
         width = terminal.width()
         moment = [_("The card at line {line}:", line=history.lines[-1].number)] if until else []
-        terminal.show([heading(history.game.start), *story(told, width), "", *moment])
-        terminal.show([*card(history.game, width), "", outcome(history.game)])
+        final: list[Text | str] = ["", *moment, *card(history.game, width)]
+        return show_game(
+            found, history.game, [story(told, width), final, conclusion(history.game, changes(history))]
+        )
     return print_fault(found)

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -8,7 +9,8 @@ from knobeln_cli.userdata.saved_games import saved_games
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_events import KnobelnError
-from knobeln_events.game.rules import JOKERS
+from knobeln_events.game.names import folded, validate_name
+from knobeln_events.game.rules import JOKERS, RULES, Rules
 
 from ._one_log import read
 from ._options import GAME, files_of, json_option, language_option
@@ -18,9 +20,18 @@ from ._options import GAME, files_of, json_option, language_option
 @click.argument("games", nargs=-1, type=GAME, metavar="[GAME]...")
 @click.option("--since", metavar="DATE", help="Only games started on or after this day, such as 2026-12-24.")
 @click.option(
+    "--rules",
+    type=click.Choice(RULES),
+    callback=lambda ctx, param, name: RULES.get(name),
+    metavar="RULES",
+    help="Only games under these rules.",
+)
+@click.option(
     "--jokers", type=click.IntRange(0, JOKERS), metavar="N", help="Only games with this many jokers."
 )
+@click.option("--same", multiple=True, metavar="NAME=NAME", help="Count the first name as the second.")
 @click.option("--skill", is_flag=True, help="Add the mean points that mistakes cost in a game.")
+@click.option("--all", "everything", is_flag=True, help="Show every head to head, and the dice test's table.")
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print a table for a spreadsheet.")
 @click.option("--semicolons", is_flag=True, help="Print it as a Danish or German spreadsheet expects.")
@@ -28,8 +39,11 @@ from ._options import GAME, files_of, json_option, language_option
 def command(
     games: tuple[Path, ...],
     since: str | None,
+    rules: Rules | None,
     jokers: int | None,
+    same: tuple[str, ...],
     skill: bool,
+    everything: bool,
     as_json: bool,
     as_csv: bool,
     semicolons: bool,
@@ -40,42 +54,69 @@ def command(
 
     \b
     Examples:
-      knobeln stats --since 2026-12-01
+      knobeln stats --since 2026-12-01 --same Ana=Anna
       knobeln stats christmas/ --csv > records.csv
     """
-    from knobeln_cli.analysis.season import Selection, season
+    from knobeln_cli.analysis.season import Roster, Selection, season
     from knobeln_cli.analysis.stats import stats
-    from knobeln_cli.views.logs.stats import mixed_jokers, stats_lines
+    from knobeln_cli.views.logs.stats import mixed_means, stats_lines
     from knobeln_cli.views.logs.stats_export import stats_csv, stats_json
 
     as_csv = as_csv or semicolons
     if as_json and as_csv:
         raise KnobelnError("Choose one of --json and --csv.")
-    selection = Selection("" if since is None else _local_midnight(since), jokers)
-    for game in games:
-        if game != STDIN and not game.exists():
-            read(game)  # raises, and names the cure
+    selection, merged = (
+        Selection("" if since is None else _local_midnight(since), jokers, rules),
+        _merged(same),
+    )
+    files, members = _files(games, None)
     if skill:
-        from knobeln_cli.strategy.review.decisions import mistakes
+        from knobeln_cli.strategy.review.decisions import mistakes_by
         from knobeln_cli.views.strategy.waiting import wait_for_solver
 
         wait_for_solver(chances=False)
-    files = files_of(games) if games else sorted(saved_games())
     with terminal.progress(_("Reading games")) as report:
-        read_games = season(files, selection, mistakes if skill else None, report)
-    found = stats(read_games)
+        found = stats(
+            season(files, selection, Roster(merged, members), mistakes_by if skill else None, report)
+        )
+    remarks = [
+        *(_("{file}: {reason}", file=file, reason=warning) for file, warning in found.season.warnings),
+        *(_("Not counted: {file}. {reason}", file=file, reason=why) for file, why in found.season.left_out),
+    ]
     if as_json:
         terminal.show_json(stats_json(found, skill))
-        return
-    if as_csv:
+        remarks = []
+    elif as_csv:
         terminal.show_bytes(stats_csv(found, skill, semicolons))
-        terminal.complain(*mixed_jokers(found))
+        remarks = mixed_means(found) + remarks
     else:
-        terminal.show(stats_lines(found, skill))
-    terminal.complain(
-        *(_("{file}: {reason}", file=file, reason=warning) for file, warning in read_games.warnings),
-        *(_("Not counted: {file}. {reason}", file=file, reason=why) for file, why in read_games.left_out),
-    )
+        terminal.page(stats_lines(found, skill, everything=everything))
+    for name in (pair.partition("=")[0] for pair in same):
+        if folded(name) not in found.season.names:
+            remarks.append(
+                _("Nobody in these games is called {name}. Check the spelling in --same.", name=name)
+            )
+    terminal.complain(*remarks)
+
+
+def _files(games: Sequence[Path], card: Path | None) -> tuple[list[Path], dict[str, str] | None]:
+    """The logs to read and, in a club, each key's member."""
+    for game in games:
+        if game != STDIN and not game.exists():
+            read(game)  # raises, and names the cure
+    return files_of(games) if games else sorted(saved_games()), None
+
+
+def _merged(pairs: Sequence[str]) -> dict[str, str]:
+    """From each folded name to the one that it counts as, through any chain of pairs."""
+    merged: dict[str, str] = {}
+    for pair in pairs:
+        if pair.count("=") != 1:
+            raise KnobelnError('Cannot read "{text}". Write it like --same Ana=Anna.', text=pair[:60])
+        old, new = (merged.get(folded(name), name) for name in map(validate_name, pair.split("=")))
+        merged = {name: new if folded(to) == folded(old) else to for name, to in merged.items()}
+        merged[folded(old)] = new
+    return merged
 
 
 def _local_midnight(day: str) -> str:

@@ -1,12 +1,13 @@
 """Judge what someone says about a player's points or rank."""
 
+from itertools import dropwhile
 from typing import Literal, assert_never
 
 from msgspec import Struct
 
 from knobeln_events.game.events import Resigned
-from knobeln_events.game.names import find_seat, seats_called
-from knobeln_events.game.rules import Box
+from knobeln_events.game.names import find_seat, folded, seats_called
+from knobeln_events.game.rules import UPPER_BOXES, Box
 from knobeln_events.sentence import Sentence
 
 from .history import History
@@ -18,7 +19,7 @@ Outcome = Literal["holds", "refuted", "undecided"]
 class Claim(Struct, frozen=True):
     text: str  # as it was typed
     player: str
-    about: Box | Literal["bonus", "total", "rank"]
+    about: Box | Literal["bonus", "extra", "total", "rank"]
     value: int
 
 
@@ -42,23 +43,27 @@ class _Finding(Struct, frozen=True):
     lines: list[int]
     settled: bool = True  # playing on cannot change it
     incomplete: Sentence | None = None  # why no claim about it can hold
+    settled_at: int = 0  # if that was later than its own lines
 
 
 def judge(claim: Claim, whole: History, line: int | None = None) -> Ruling:
     """Judge a claim as the game stood at a line, by default the last."""
     history = whole if line is None else whole.until(line)
-    seat = _seat(claim.player, history, whole)
+    seat = _seat(claim.player, history, whole, line)
     if isinstance(seat, Sentence):
         return Ruling(claim, "undecided", seat)
     found = _find(claim, seat, history)
-    return Ruling(claim, *_weigh(claim, found, whole), found.actual, seat, tuple(sorted(found.lines)))
+    outcome, reason = _weigh(claim, found, whole)
+    if reason and len(history.lines) < len(whole.lines):
+        reason = Sentence("at the receipt's line {line}, {reason}", line=line, reason=reason)
+    return Ruling(claim, outcome, reason, found.actual, seat, tuple(sorted(found.lines)))
 
 
 def _weigh(claim: Claim, found: _Finding, whole: History) -> tuple[Outcome, Sentence | None]:
     if not found.settled:
         return "undecided", found.incomplete
     # This comes before the comparison: a line that its mover could have rewritten refutes nothing either.
-    if doubt := _missing_signatures(whole, max(found.lines)):
+    if doubt := _missing_signatures(whole, max([*found.lines, found.settled_at])):
         return "undecided", doubt
     if found.actual != claim.value:
         return "refuted", found.incomplete or Sentence("the log gives {actual}", actual=found.actual)
@@ -82,25 +87,35 @@ def _find(claim: Claim, seat: int, history: History) -> _Finding:
     left_at = dict(zip(game.resigned, resignations, strict=True))
     # The resignation after which this seat had no more turns, if there is one.
     stopped = [left_at[seat]] if seat in left_at else resignations[-1:] if game.over else []
-    own = [entry.line for (owner, _box), entry in boxes.items() if owner == seat]
+    own = {box: entry.line for (owner, box), entry in boxes.items() if owner == seat}
     match claim.about:
         case Box() as box:
+            if box not in game.rules.boxes:
+                return _Finding(None, [], False, Sentence("this game's rules have no {box}", box=box))
             if card[box] is not None:
-                return _Finding(card[box], [boxes[seat, box].line])
+                return _Finding(card[box], [own[box]])
             if stopped:
                 return _Finding(None, stopped, True, Sentence("a resignation left {box} empty", box=box))
             return _Finding(None, [], False, Sentence("{box} is still open", box=box))
-        case "bonus" | "total":
-            actual = card.bonus if claim.about == "bonus" else card.total
+        case "bonus" | "extra" | "total":
+            upper = [own[box] for box in UPPER_BOXES if box in own]
+            extra = [
+                e.line for e in timeline.standing if e.after.cards[seat].extra != e.before.cards[seat].extra
+            ]
+            actual, lines = {
+                "bonus": (card.bonus, upper),
+                "extra": (card.extra, extra),
+                "total": (card.total, [*{*own.values(), *extra}]),
+            }[claim.about]
             if card.full:
-                return _Finding(actual, own)
+                return _Finding(actual, lines, settled_at=max(own.values()))
             if stopped:
                 cut = Sentence(
                     "a resignation left the card part-filled, and it shows {actual}", actual=actual
                 )
-                return _Finding(actual, own + stopped, True, cut)
+                return _Finding(actual, lines + stopped, True, cut)
             so_far = Sentence("the card is not full, and shows {actual} so far", actual=actual)
-            return _Finding(actual, own, False, so_far)
+            return _Finding(actual, lines, False, so_far)
         case "rank":
             if seat in left_at:
                 return _Finding(game.ranks[seat], stopped)
@@ -112,9 +127,28 @@ def _find(claim: Claim, seat: int, history: History) -> _Finding:
             assert_never(claim.about)
 
 
-def _seat(name: str, history: History, whole: History) -> int | Sentence:
+def _seat(name: str, history: History, whole: History, line: int | None) -> int | Sentence:
     """The seat that a name means, or why that is unclear. On a pad, any name that a seat has had will do."""
-    namings = [history.game.names, whole.game.names, whole.game.start.names]
-    namings += [after.names for _line, _before, after in whole.walk()]
-    names = next((names for names in dict.fromkeys(namings) if seats_called(name, names)), whole.game.names)
-    return find_seat(name, names)
+    given = _given(name, whole) if whole.game.source.correctable else []
+    moved = [at for at, _seat in dropwhile(lambda each: each[1] == given[0][1], given)]
+    if moved and (line is None or moved[0] <= line < moved[-1]):
+        return Sentence(
+            "the name {player} has stood over more than one card, from line {line} on; "
+            "a receipt can show which is meant",
+            player=name, line=moved[0],
+        )  # fmt: skip
+    if not given or seats_called(name, history.game.names):
+        return find_seat(name, history.game.names)
+    return given[-1 if moved and line and line >= moved[-1] else 0][1]
+
+
+def _given(name: str, history: History) -> list[tuple[int, int]]:
+    """Each line at which a seat came to have this name, with that seat."""
+    namings = [(history.lines[0].number, history.game.start.names)]
+    namings += [(line.number, new.names) for line, old, new in history.walk() if new.names != old.names]
+    given, had = [], set[int]()
+    for number, names in namings:
+        has = {seat for seat, other in enumerate(names) if folded(other) == folded(name)}
+        given += [(number, seat) for seat in sorted(has - had)]
+        had = has
+    return given

@@ -7,23 +7,31 @@ from typing import assert_never
 from knobeln_cli.views.base.language import _, local_time, title
 from knobeln_cli.views.base.text import Style, Text
 from knobeln_events import (
+    Box,
+    Cleared,
     Corrected,
     DiceNoted,
     Event,
+    ExtraCorrected,
     Game,
     GameEnded,
     GameStarted,
     Held,
     JokerNoted,
     JokerUsed,
+    Moved,
     Renamed,
+    Reopened,
     Resigned,
     Rolled,
     Scored,
+    Swapped,
     TakenBack,
+    Written,
 )
 from knobeln_events.game.dice import spaced
 from knobeln_events.game.sources import SOURCES
+from knobeln_events.sentence import N_
 from knobeln_events.verify.timeline import Entry, Turn
 
 from .card import outcome
@@ -45,19 +53,25 @@ def happened(event: Event, before: Game, after: Game) -> str:
                 "{player} turns a {face} into a {to} with a joker: {dice}.",
                 player=event.player, face=event.face, to=event.to, dice=after.dice,
             )  # fmt: skip
-        case Scored():
-            text = _(
-                "{player} scores {points} in {box}.", player=event.player, points=event.points, box=event.box
-            )
-            return f"{text} {_('That earns the bonus.')}" if earns_bonus(after) else text
+        case Scored() | Written():
+            return _box_filled(event, before, after)
         case DiceNoted():
             return _("{player}'s final dice are {dice}.", player=event.player, dice=event.dice)
         case JokerNoted():
             return _("{player} uses a joker.", player=event.player)
-        case Corrected():
+        case Corrected() | Cleared() | Moved():
             return _correction(event, before)
         case Renamed():
             return _("{player}'s name is corrected to {name}.", player=event.player, name=event.to)
+        case ExtraCorrected():
+            return _(
+                "{player}'s extra points are corrected from {old} to {points}.",
+                player=event.player, old=before.card_of(event.player).extra, points=event.extra,
+            )  # fmt: skip
+        case Swapped():
+            return _("The names {player} and {other} are swapped.", player=event.player, other=event.other)
+        case Reopened():
+            return _("The closed pad is reopened.")
         case Resigned():
             return _("{player} resigns.", player=event.player)
         case TakenBack():
@@ -69,12 +83,43 @@ def happened(event: Event, before: Game, after: Game) -> str:
 
 
 def line_told(entry: Entry) -> str:
-    event = TakenBack(entry.after.player) if entry.takes_back else entry.after.last
-    return _("line {line}: {reason}", line=entry.line, reason=happened(event, entry.before, entry.after))
+    return _(
+        "line {line}: {reason}", line=entry.line, reason=happened(entry.event, entry.before, entry.after)
+    )
 
 
-def _correction(event: Corrected, before: Game) -> str:
-    old = before.cards[before.names.index(event.player)][event.box]
+def _box_filled(event: Scored | Written, before: Game, after: Game) -> str:
+    template = (
+        N_("{player} scores {points} in {box}.")
+        if isinstance(event, Scored)
+        else N_("{player} gets {points} in {box}, written out of turn.")
+    )
+    extra, bonus = _gains(event.player, before, after)
+    return " ".join(
+        [
+            _(template, player=event.player, points=event.points, box=event.box),
+            *([_("That earns {extra} extra points.", extra=extra)] if extra else []),
+            *([_("That earns the bonus.")] if bonus else []),
+        ]
+    )
+
+
+def _gains(player: str, before: Game, after: Game) -> tuple[int, bool]:
+    """The extra points that a box earned, and whether it earned the bonus."""
+    old, new = before.card_of(player), after.card_of(player)
+    return new.extra - old.extra, new.bonus > old.bonus
+
+
+def _correction(event: Corrected | Cleared | Moved, before: Game) -> str:
+    old = before.card_of(event.player)[event.box]
+    if isinstance(event, Cleared):
+        return _("{player}'s {old} in {box} is cleared.", player=event.player, box=event.box, old=old)
+    if isinstance(event, Moved):
+        return _(
+            "{player}'s {old} in {box} is moved to {other}, as {points} in {to}.",
+            player=event.player, box=event.box, old=old,
+            other=event.to_player, points=event.points, to=event.to,
+        )  # fmt: skip
     if event.to is None:
         return _(
             "{player}'s {box} is corrected from {old} to {points}.",
@@ -84,11 +129,6 @@ def _correction(event: Corrected, before: Game) -> str:
         "{player}'s {old} in {box} is corrected to {points} in {to}.",
         player=event.player, box=event.box, old=old, points=event.points, to=event.to,
     )  # fmt: skip
-
-
-def earns_bonus(game: Game) -> bool:
-    """True if the latest event earned its player the bonus."""
-    return game.before is not None and game.cards[game.before.seat].bonus > game.before.card.bonus
 
 
 def turn_told(lead: Text, games: Sequence[Game], width: int, indent: int) -> list[Text]:
@@ -120,20 +160,26 @@ def _part(game: Game, following: Game | None) -> tuple[str, Style] | None:
             return _("joker {face} to {to}", face=event.face, to=event.to), "mark"
         case JokerNoted():
             return _("joker"), "mark"
-        case Scored():
-            bonus = f" + {_('Bonus')}" if earns_bonus(game) else ""
-            return f"{title(event.box)} {event.points}{bonus}", "bold"
+        case Scored() | Written():
+            return box_told(event.box, event.points, *_gains(event.player, game.before or game, game)), "bold"
         case Resigned():
             return _("resigns"), "bad"
-        case Held() | Corrected() | Renamed() | TakenBack() | GameStarted() | GameEnded():
-            return None  # a hold shows in its throw, and the others are no part of a turn
-        case _:
-            assert_never(event)
+    return None  # a hold shows in its throw, and the other events are no part of a turn
+
+
+def box_told(box: Box, points: int, extra: int, bonus: bool) -> str:
+    gains = [*([_("{extra} extra", extra=extra)] if extra else []), *([_("Bonus")] if bonus else [])]
+    return " + ".join([f"{title(box)} {points}", *gains])
 
 
 def heading(start: GameStarted) -> Text:
-    names = ", ".join(start.names)
-    return Text(names, "bold") + f" · {local_time(start.started_at)} · {dice_source(start)}"
+    parts = [started(start), dice_source(start), *([_(start.rule_set.title)] if start.rules else [])]
+    return Text(", ".join(start.names), "bold") + "".join(f" · {part}" for part in parts)
+
+
+def started(start: GameStarted) -> str:
+    """A pad that was copied from paper has a day, and no time."""
+    return local_time(start.started_at, "%Y-%m-%d") if start.copied else local_time(start.started_at)
 
 
 def dice_source(start: GameStarted) -> str:
@@ -148,7 +194,14 @@ def story(turns: Sequence[Turn], width: int) -> list[Text]:
         if turn.round != round:
             round = turn.round
             lines += [Text(), Text(_("Round {round}", round=round), "bold")]
-        lines += turn_told("  " + Text(turn.player).left(column + 1), turn.games, width, column + 4)
+        lead, games = "  " + Text(turn.player).left(column + 1), turn.games
+        if any(isinstance(entry.event, Cleared | Moved) for entry in turn.corrections):
+            # Its first entry left it, so its own lines would tell of another box.
+            games, filled = [], turn.filled
+            lead += Text(
+                f" {box_told(filled.box, filled.points, filled.extra, False)}" if filled else "", "bold"
+            )
+        lines += turn_told(lead, games, width, column + 4)
         for entry in turn.corrections:
             lines += (" " * (column + 4) + Text(line_told(entry), "mark")).wrap(width, column + 4)
         if turn.take_backs:

@@ -5,14 +5,17 @@ from pathlib import Path
 
 import msgspec
 
-from knobeln_cli.views.base.language import _, title
+from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
-from knobeln_cli.views.game.card import total_text
-from knobeln_cli.views.game.story import happened
+from knobeln_cli.views.game.card import outcome, total_text
+from knobeln_cli.views.game.story import box_told, happened
 from knobeln_events import Fault, Game, TakenBack
 from knobeln_events.game.rules import Dice, Rules
+from knobeln_events.verify.changes import Changes
 from knobeln_events.verify.timeline import Entry, Turn
 
+from .changes import findings_on
+from .rulings import finding_lines
 from .verdict import fault_json
 
 
@@ -32,7 +35,14 @@ def evidence(game: Game, player: str, turns: Sequence[Turn]) -> list[Text]:
         "Bonus: {bonus}. The upper boxes total {upper}, and it takes {needed}.",
         bonus=card.bonus, upper=card.upper, needed=game.rules.bonus_at,
     )  # fmt: skip
-    return [*lines, Text(), Text(bonus), Text(f"{player} · {total}", "bold")]
+    extra = (
+        [Text(_("Extra points for further Yatzys: {extra}.", extra=card.extra))] if game.rules.extra else []
+    )
+    return [*lines, Text(), Text(bonus), *extra, Text(f"{player} · {total}", "bold")]
+
+
+def conclusion(game: Game, changed: Changes) -> list[Text]:
+    return [Text(), Text(outcome(game)), *finding_lines(findings_on(changed, game.order_known))]
 
 
 def _turn(turn: Turn, rules: Rules) -> list[Text]:
@@ -40,7 +50,7 @@ def _turn(turn: Turn, rules: Rules) -> list[Text]:
     for told in turn.entries:
         lines.append("  " + Text(_("line {line}", line=told.line), "dim").left(10) + " " + _told(told))
     if filled := turn.filled:
-        lines[1] += Text(f" · {title(filled.box)} {filled.points}", "bold")
+        lines[1] += Text(f" · {box_told(filled.box, filled.points, filled.extra, False)}", "bold")
         if dice := _dice(turn):
             sums = _(
                 "{dice} scores {points}. Running total: {total}.",
@@ -50,13 +60,18 @@ def _turn(turn: Turn, rules: Rules) -> list[Text]:
             )
         else:
             sums = _("The points are as written down. Running total: {total}.", total=filled.total)
-        lines += [Text("  " + _("Rule: {rule}.", rule=rules.describe(filled.box))), Text(f"  {sums}")]
+        lines.append(Text("  " + _("Rule: {rule}.", rule=rules.describe(filled.box))))
+        if dice and filled.points != rules.points(filled.box, dice):
+            lines.append(
+                Text("  " + _("Five alike are wild here: the Yatzy box and their upper box are filled."))
+            )
+        lines.append(Text(f"  {sums}"))
     return lines
 
 
 def _dice(turn: Turn) -> Dice:
     """The dice behind the turn's points. A pad may have none, or points that were corrected since."""
-    if not (turn.scored and turn.filled and (game := turn.scored.before).dice):
+    if not (turn.scored and turn.filled and (game := turn.scored.before).dice and game.seat == turn.seat):
         return ()
     return game.dice if game.card.points_for(turn.filled.box, game.dice) == turn.filled.points else ()
 
@@ -71,7 +86,12 @@ def _told(entry: Entry) -> Text:
 
 
 def game_json(
-    file: Path, game: Game, players: Sequence[str], turns: Sequence[Turn], fault: Fault | None
+    file: Path,
+    game: Game,
+    players: Sequence[str],
+    turns: Sequence[Turn],
+    fault: Fault | None,
+    changed: Changes,
 ) -> dict[str, object]:
     return {
         "file": str(file),
@@ -85,13 +105,20 @@ def game_json(
         "players": [_card_json(game, player) for player in players],
         "turns": [_turn_json(turn, game.rules) for turn in turns],
         "fault": fault_json(fault),
+        "damaged": fault is not None and fault.damaged,
+        "rules": game.rules.name,
+        "order_known": game.order_known,
+        "changes": changed.lines,
+        "earlier_winners": changed.earlier_winners,
     }
 
 
 def _turn_json(turn: Turn, rules: Rules) -> dict[str, object]:
     """The keys about the box are null while the turn has none."""
-    box: dict[str, object] = dict.fromkeys(("box", "dice", "rule", "points", "earns_bonus", "total", "line"))
-    if (filled := turn.filled) and turn.scored:
+    box: dict[str, object] = dict.fromkeys(
+        ("box", "dice", "rule", "points", "earns_bonus", "total", "line", "extra")
+    )
+    if filled := turn.filled:
         box = {
             "box": filled.box,
             "dice": _dice(turn) or None,
@@ -99,7 +126,8 @@ def _turn_json(turn: Turn, rules: Rules) -> dict[str, object]:
             "points": filled.points,
             "earns_bonus": filled.earns_bonus,
             "total": filled.total,
-            "line": turn.scored.line,
+            "line": (turn.scored or filled).line,
+            "extra": filled.extra,
         }
     return {
         "round": turn.round,
@@ -124,4 +152,5 @@ def _card_json(game: Game, player: str) -> dict[str, object]:
         "bonus": card.bonus,
         "total": card.total,
         "jokers": card.jokers,
+        "extra": card.extra,
     }

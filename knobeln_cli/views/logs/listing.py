@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from knobeln_cli.analysis.verdicts import Verdict
 from knobeln_cli.views.base.language import _, local_time
 from knobeln_cli.views.base.text import Text, grid
-from knobeln_cli.views.game.card import score_line
+from knobeln_cli.views.game.scores import score_line
+from knobeln_events.sentence import N_
 
 from .verdict import verdict_json
 
@@ -26,7 +27,8 @@ def _row(verdict: Verdict) -> list[Text]:
     if summary is None:
         return [name, Text(), Text(_("unreadable"), "bad"), Text()]
     if verdict.fault:
-        state = Text(_("fault, line {line}", line=verdict.fault.line), "bad")
+        words = N_("damaged, line {line}") if verdict.damaged else N_("fault, line {line}")
+        state = Text(_(words, line=verdict.fault.line), "bad")
     elif summary.finished:
         state = Text(_("finished"))
     elif summary.winners:
@@ -37,5 +39,6 @@ def _row(verdict: Verdict) -> list[Text]:
         name,
         Text(local_time(summary.start.started_at, "%Y-%m-%d")),
         state,
-        Text(score_line(summary.names, summary.totals, summary.resigned)),
+        Text(score_line(summary.names, summary.totals, summary.resigned))
+        + Text(f" · {_(summary.rules.title)}" if summary.start.rules else "", "dim"),
     ]

@@ -1,16 +1,52 @@
 """The answers to --claim and --receipt, in words. They are plain strings, for a terminal or a page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import assert_never
 
-from knobeln_cli.analysis.receipts import Cancelled, ReceiptCheck
-from knobeln_cli.analysis.verdicts import Verdict
+from msgspec import Struct
+
+from knobeln_cli.analysis.receipts import ReceiptCheck
+from knobeln_cli.analysis.verdicts import Comparison, Verdict
 from knobeln_cli.views.base.language import _, say
-from knobeln_cli.views.game.card import score_line
-from knobeln_events import Corrected, Resigned, Scored
+from knobeln_cli.views.base.text import Style, Text
+from knobeln_cli.views.game.scores import score_line
 from knobeln_events.game.names import folded
-from knobeln_events.verify.claims import Ruling
+from knobeln_events.verify.claims import Outcome, Ruling
+
+_STYLES: dict[Outcome | None, Style] = {"holds": "good", "refuted": "bad", "undecided": "mark", None: ""}
+
+
+class Finding(Struct, frozen=True):
+    """One point of a verdict or a ruling."""
+
+    text: str
+    outcome: Outcome | None = None  # for its colour
+    notes: list[str] = []
+    lines: list[int] = []  # of the log, that it is about
+
+
+def finding_lines(findings: Iterable[Finding]) -> list[Text]:
+    lines = []
+    for finding in findings:
+        lines += [
+            Text(finding.text, _STYLES[finding.outcome]),
+            *(Text(f"  {note}") for note in finding.notes),
+        ]
+    return lines
+
+
+def answer_lines(verdict: Verdict, *, claims: bool) -> list[Text]:
+    """The receipt comes first, since claims are judged at its line."""
+    check = verdict.receipt
+    receipt = [Finding(receipt_text(check), check.outcome, receipt_notes(verdict))] if check else []
+    return finding_lines(
+        [*receipt, *(claim_finding(ruling, verdict) for ruling in verdict.rulings if claims)]
+    )
+
+
+def claim_finding(ruling: Ruling, verdict: Verdict) -> Finding:
+    return Finding(ruling_text(ruling), ruling.outcome, ruling_notes(ruling, verdict), list(ruling.lines))
 
 
 def ruling_text(ruling: Ruling) -> str:
@@ -36,7 +72,7 @@ def ruling_notes(ruling: Ruling, verdict: Verdict) -> list[str]:
         notes.append(_("The name {old} was later corrected to {new}.", old=ruling.claim.player, new=name))
     if ruling.outcome == "undecided":
         return notes
-    if check and any(each.line.number in ruling.lines for each in check.cancelled):
+    if check and set(check.cancelled) & set(ruling.lines):
         notes.append(
             _("That is how it stood at line {line}. It rests on a line cancelled since.", line=check.line)
         )
@@ -63,6 +99,8 @@ def receipt_notes(verdict: Verdict) -> list[str]:
         return []
     if check.nearly:
         return [_("It is nearly the receipt of line {line}. Check it for a typo.", line=check.nearly)]
+    if check.line is None and verdict.diverges and verdict.comparison and _matches_any(verdict.comparison):
+        return []
     if check.line is None:
         return [
             _(
@@ -72,11 +110,10 @@ def receipt_notes(verdict: Verdict) -> list[str]:
         ]
     notes = [_("The totals at that line: {totals}.", totals=score_line(check.names, check.totals))]
     if check.cancelled:
-        lines = _spans([each.line.number for each in check.cancelled])
+        lines = spans(check.cancelled)
         notes.append(
             _("Lines that stood then, and were taken back or corrected later: {lines}.", lines=lines)
         )
-        notes += filter(None, map(_cancelled_text, check.cancelled))
     return notes + [
         _("The name {old} was later corrected to {new}.", old=old, new=new)
         for old, new in zip(check.names, summary.names, strict=True)
@@ -84,27 +121,11 @@ def receipt_notes(verdict: Verdict) -> list[str]:
     ]
 
 
-def _cancelled_text(cancelled: Cancelled) -> str | None:
-    """Only for the lines that change the result: boxes and resignations."""
-    event, by, line = cancelled.line.event, cancelled.by.event, cancelled.by.number
-    if isinstance(event, Resigned):
-        return _("Line {line} took back {player}'s resignation.", line=line, player=event.player)
-    if not isinstance(event, Scored | Corrected):
-        return None
-    box = event.to if isinstance(event, Corrected) and event.to else event.box
-    if isinstance(by, Corrected):
-        return _(
-            "Line {line} corrected {player}'s {points} in {box} to {new_points} in {new_box}.",
-            line=line, player=event.player, points=event.points, box=box,
-            new_points=by.points, new_box=by.to or by.box,
-        )  # fmt: skip
-    return _(
-        "Line {line} took back {player}'s {points} in {box}.",
-        line=line, player=event.player, points=event.points, box=box,
-    )  # fmt: skip
+def _matches_any(comparison: Comparison) -> bool:
+    return any(copy.receipt and copy.receipt.line for copy in comparison.copies)
 
 
-def _spans(numbers: Sequence[int]) -> str:
+def spans(numbers: Sequence[int]) -> str:
     """As in 3, 48-51."""
     runs = (
         [number for _at, number in run]

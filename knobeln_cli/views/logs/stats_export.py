@@ -13,9 +13,16 @@ def stats_json(stats: Stats, skill: bool) -> dict[str, object]:
         "games": len(stats.finished),
         "players": [_player_json(player, skill) for player in stats.players],
         "left_out": [{"file": str(file), "reason": str(reason)} for file, reason in stats.season.left_out],
-        "unfinished_only": [{"name": p.name, "unfinished": p.unfinished} for p in stats.unfinished_only],
+        "unfinished_only": [
+            {"name": p.name, "unfinished": p.unfinished, "disputed": p.disputed}
+            for p in stats.unfinished_only
+        ],
         "jokers": stats.jokers,
         "warnings": [{"file": str(file), "warning": str(text)} for file, text in stats.season.warnings],
+        "rules": stats.rules,
+        "best_games": [
+            {"name": b.name, "total": b.total, "file": str(b.game.file)} for b in stats.best_games
+        ],
     }
 
 
@@ -38,7 +45,12 @@ def _player_json(player: PlayerStats, skill: bool) -> dict[str, object]:
         for other, counts in player.meetings.items()
     ]
     details = {"faces": player.faces, "head_to_head": meetings, "final_dice_only": player.final_dice_only}
-    return _records(player) | details | _league(player, skill)
+    found = _records(player) | details | _league(player, skill)
+    found |= {"disputed": player.disputed, "computer": player.computer}
+    if skill:
+        by_kind = player.mistakes_by
+        found["mistakes_by"] = by_kind and {kind: round(lost, 4) for kind, lost in by_kind.items()}
+    return found
 
 
 def _row(player: PlayerStats, skill: bool) -> dict[str, object]:

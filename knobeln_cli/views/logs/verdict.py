@@ -2,49 +2,61 @@
 
 from collections.abc import Sequence
 
-from knobeln_cli.analysis.copies import Divergence
-from knobeln_cli.analysis.verdicts import Summary, Verdict
+from knobeln_cli.analysis.verdicts import NO_BLAME, Summary, Verdict
 from knobeln_cli.views.base.language import _, say
-from knobeln_cli.views.base.text import Style, Text
-from knobeln_cli.views.game.card import score_line
+from knobeln_cli.views.base.text import Text
+from knobeln_cli.views.game.scores import score_line
 from knobeln_events import Fault
 from knobeln_events.format.signing import fingerprint
-from knobeln_events.verify.claims import Outcome
-
-from .rulings import receipt_notes, receipt_text, ruling_notes, ruling_text
-
-_STYLES: dict[Outcome, Style] = {"holds": "good", "refuted": "bad", "undecided": "mark"}
 
 
 def verdict_lines(verdict: Verdict, own_key: str | None, *, brief: bool = False) -> list[Text]:
-    """A brief verdict leaves out the receipt, and what the log proves."""
-    summary = verdict.summary
+    """A brief verdict leaves out the receipt, and what the log proves.
+
+    Where there are several copies, changes and claims are left to the ruling on them all.
+    """
+    summary, alone = verdict.summary, verdict.comparison is None
     lines = [Text(fault_text(verdict.fault), "bad")] if verdict.fault else []
+    lines += [Text(note)] if (note := damage_note(verdict)) else []
     if summary:
-        lines.append(Text(score(summary, verdict.sound)))
+        lines += map(Text, [score(summary, verdict.sound), *rules_line(summary)])
+    if alone and summary and (verdict.changes.made or not summary.order_known):
+        from .changes import change_findings
+        from .rulings import finding_lines
+
+        lines += finding_lines(change_findings(verdict))
     lines += (Text(say(warning)) for warning in verdict.warnings)
     if summary and not brief:
         lines.append(Text(receipt_line(summary)))
-        if verdict.sound:
+        if verdict.sound and (alone or (verdict.comparison and verdict.comparison.main is verdict)):
             lines.append(Text(proof(summary), "dim"))
     if summary:
         lines += map(Text, signature_lines(summary, own_key))
-    if check := verdict.receipt:
-        lines.append(Text(receipt_text(check), _STYLES[check.outcome]))
-        lines += (Text(f"  {note}") for note in receipt_notes(verdict))
-    for ruling in verdict.rulings:
-        lines.append(Text(ruling_text(ruling), _STYLES[ruling.outcome]))
-        lines += (Text(f"  {note}") for note in ruling_notes(ruling, verdict))
-    if verdict.diverges:
-        lines += [Text(line, "bad") for line in _divergence(verdict.diverges)]
+    if verdict.receipt or verdict.rulings:
+        from .rulings import answer_lines
+
+        lines += answer_lines(verdict, claims=alone)
+    if (found := verdict.diverges) and verdict.comparison:
+        other = verdict.comparison.copies[found.other].file
+        text = _("At line {line} this copy DIVERGES from {file}.", line=found.line, file=other)
+        lines.append(Text(text, "bad"))
     head = Text(verdict.file, "bold") + ": " + Text(headline(verdict), "good" if verdict.sound else "bad")
     return [head, *("  " + line for line in lines)]
 
 
 def headline(verdict: Verdict) -> str:
     if not verdict.sound or not verdict.summary:
-        return _("FAULTY")
+        return _("DAMAGED") if verdict.damaged else _("FAULTY")
     return _("sound and finished") if verdict.summary.finished else _("sound so far, but UNFINISHED")
+
+
+def damage_note(verdict: Verdict) -> str | None:
+    return _(NO_BLAME) if verdict.damaged else None
+
+
+def rules_line(summary: Summary) -> list[str]:
+    """Nothing for Knobeln's own rules."""
+    return [_(summary.rules.title)] if summary.start.rules else []
 
 
 def fault_text(fault: Fault) -> str:
@@ -102,28 +114,18 @@ def signature_lines(summary: Summary, own_key: str | None) -> list[str]:
 def count_lines(verdicts: Sequence[Verdict], *, brief: bool) -> list[Text]:
     sound = [verdict.summary for verdict in verdicts if verdict.sound and verdict.summary]
     finished = sum(summary.finished for summary in sound)
+    faulty = sum(verdict.fault is not None and not verdict.damaged for verdict in verdicts)
     counts = _(
         "Files: {files}. Sound and finished: {finished}. Unfinished: {unfinished}. Faulty: {faulty}. "
-        "Unreadable: {unreadable}.",
+        "Damaged or unreadable: {unreadable}.",
         files=len(verdicts),
         finished=finished,
         unfinished=len(sound) - finished,
-        faulty=sum(verdict.fault is not None for verdict in verdicts),
-        unreadable=sum(verdict.error is not None for verdict in verdicts),
+        faulty=faulty,
+        unreadable=len(verdicts) - len(sound) - faulty,
     )
-    proofs = dict.fromkeys(map(proof, sound)) if brief else {}
-    return [Text(counts, "bold"), *(Text(text, "dim") for text in proofs)]
-
-
-def _divergence(divergence: Divergence) -> list[str]:
-    lines = [_("At line {line} this copy DIVERGES from {file}.", line=divergence.line, file=divergence.file)]
-    if divergence.blamed:
-        lines.append(_("{players} signed both versions of that line.", players=", ".join(divergence.blamed)))
-    else:
-        lines.append(_("The logs do not show who is to blame. A receipt can show which one was played."))
-    if signers := ", ".join(divergence.signed_by):
-        lines.append(_("From that line on, this copy is signed by {players}.", players=signers))
-    return lines
+    kinds = {(summary.start.dice_source, summary.finished): summary for summary in sound if brief}
+    return [Text(counts, "bold"), *(Text(proof(summary), "dim") for summary in kinds.values())]
 
 
 def fault_json(fault: Fault | None) -> dict[str, object] | None:
@@ -134,6 +136,7 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
     fields: dict[str, object] = {"file": str(verdict.file), "sound": verdict.sound}
     fields |= _summary_json(verdict.summary)
     fields["fault"] = fault_json(verdict.fault)
+    overall = (verdict.comparison or verdict).rulings
     fields["claims"] = [
         {
             "claim": ruling.claim.text,
@@ -142,9 +145,12 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
             "outcome": ruling.outcome,
             "reason": ruling.reason and str(ruling.reason),
             "lines": ruling.lines,
+            "ruling": over_all_copies.outcome,
         }
-        for ruling in verdict.rulings
+        for ruling, over_all_copies in zip(verdict.rulings, overall, strict=True)
     ]
+    fields["changes"], fields["earlier_winners"] = verdict.changes.lines, verdict.changes.earlier_winners
+    fields["damaged"] = verdict.damaged
     if verdict.error:
         fields["error"] = str(verdict.error)
     if verdict.warnings:
@@ -152,11 +158,12 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
     if check := verdict.receipt:
         fields["receipt_line"] = check.line
         fields["receipt_totals"] = dict(zip(check.names, check.totals, strict=True))
-        fields["cancelled"] = [each.line.number for each in check.cancelled]
-    if found := verdict.diverges:
+        fields["cancelled"] = check.cancelled
+    if (found := verdict.diverges) and verdict.comparison:
+        fields["support"] = found.support
         fields["diverges"] = {
             "line": found.line,
-            "file": str(found.file),
+            "file": str(verdict.comparison.copies[found.other].file),
             "blamed": found.blamed,
             "signed_by": found.signed_by,
         }
@@ -165,7 +172,16 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
 
 def _summary_json(summary: Summary | None) -> dict[str, object]:
     if summary is None:
-        return {"finished": False, "events": 0, "totals": {}, "winners": [], "receipt": None, "resigned": []}
+        return {
+            "finished": False,
+            "events": 0,
+            "totals": {},
+            "winners": [],
+            "receipt": None,
+            "resigned": [],
+            "rules": None,
+            "extra": {},
+        }
     fields: dict[str, object] = {
         "finished": summary.finished,
         "events": summary.events,
@@ -173,6 +189,8 @@ def _summary_json(summary: Summary | None) -> dict[str, object]:
         "winners": summary.winners,
         "receipt": summary.receipt,
         "resigned": summary.resigned,
+        "rules": summary.rules.name,
+        "extra": dict(zip(summary.names, summary.extras, strict=True)),
     }
     if summary.last_signed:
         fields["players"] = [
@@ -180,8 +198,9 @@ def _summary_json(summary: Summary | None) -> dict[str, object]:
                 "name": player.name,
                 "fingerprint": fingerprint(player.key),
                 "last_signed": summary.last_signed[player.name],
+                "extra": extra,
             }
-            for player in summary.start.players
+            for player, extra in zip(summary.start.players, summary.extras, strict=True)
             if player.key
         ]
     return fields

@@ -191,3 +191,14 @@ def test_a_live_claim_needs_no_signature_from_a_player_who_has_resigned(outcomes
     history = logged("log", live_players(["Anna", "Bo", "Cleo"]), [Resign(), *TURN, *TURN])
     bo, cleo = (f"{name}:chance={history.game.totals[seat]}" for seat, name in ((1, "Bo"), (2, "Cleo")))
     assert outcomes("log", bo, cleo, "Anna:rank=3") == ["holds", "undecided", "holds"]
+
+
+def test_a_bonus_rests_on_the_upper_boxes_alone(knobeln):
+    whole_pad("pad", Anna=20, Bo=9)
+    (claim,) = knobeln("verify", "pad", "--claim=Anna:bonus=0", "--json").json[0]["claims"]
+    assert (claim["outcome"], claim["lines"]) == ("holds", [2, 4, 6, 8, 10, 12])
+
+
+def test_a_reason_says_when_it_means_the_receipts_line(knobeln):
+    said = knobeln("verify", TWO, "--claim=Bo:rank=1", "--receipt", receipt_at(TWO, 7)).out
+    assert "UNDECIDED: at the receipt's line 7, the game is not over." in said

@@ -1,13 +1,30 @@
 import csv
 import json
 import shutil
+from itertools import combinations, product
 from pathlib import Path
 
 import pytest
 
 from knobeln_cli.analysis.fairness import chi_square_tail
-from knobeln_events import Box, Correct, End, Rename, Resign, Roll, Score
-from tests.helpers import DATA, FORGED, LIVE, REAL, TWO, lines_of, process, written
+from knobeln_cli.analysis.ratings import Ratings
+from knobeln_cli.commands import stats
+from knobeln_events import Box, Correct, End, EnterPoints, Player, Rename, Reopen, Resign, Roll, Score
+from knobeln_events.game.rules import ranks
+from tests.helpers import (
+    AMERICAN_GAME,
+    DATA,
+    FORGED,
+    FOUR,
+    LIVE,
+    REAL,
+    TWO,
+    key_of,
+    lines_of,
+    live_players,
+    process,
+    written,
+)
 
 from .games import logged, pad_moves, whole_pad
 
@@ -74,10 +91,13 @@ def players(knobeln):
 
 
 @pytest.mark.parametrize("rounds", [13, 1])
-def test_of_copies_that_diverge_none_counts(knobeln, rounds):
+def test_an_undecided_game_is_disputed_and_nothing_else(knobeln, rounds):
     logged("other", ["Anna", "Bo"], [m for box in list(Box)[:rounds] for m in turn(box) * 2], seed="jul")
     found = knobeln("stats", TWO, "other", written(Path("short"), lines_of(TWO)[:2]), "--json").json
-    assert (found["games"], found["players"], found["unfinished_only"]) == (0, [], [])
+    assert (found["games"], found["players"]) == (0, [])
+    assert found["unfinished_only"] == [
+        {"name": name, "unfinished": 0, "disputed": 1} for name in ("Anna", "Bo")
+    ]
     assert ["diverges" in each["reason"] for each in found["left_out"]] == [True, True, False]
 
 
@@ -96,8 +116,11 @@ def test_names_match_whatever_their_case_and_spaces(players):
 
 
 def test_a_game_in_which_two_names_match_is_left_out(knobeln):
-    logged("a", ["x", "Bo"], [*pad_moves(20, 9), Rename("x", "BO"), End()], pad=True)
-    assert "differ only in case" in knobeln("stats", "a", "--json").json["left_out"][0]["reason"]
+    whole_pad("a", Ana=20, Anna=9)
+    assert (
+        "same player, Anna"
+        in knobeln("stats", "a", "--same=ana=Anna", "--json").json["left_out"][0]["reason"]
+    )
 
 
 def test_cards_with_only_final_dice_stay_out_of_the_dice_test(knobeln, players):
@@ -182,7 +205,11 @@ def test_skill_is_the_mean_of_the_reviews_that_can_be_made(knobeln, players, sol
     reviewed = [knobeln("review", log, "--json").json["players"][0]["mistakes"] for log in (TWO, LIVE)]
     found = players(TWO, LIVE, "pad", "left", "--skill")
     assert found["Anna"]["mistakes"] == pytest.approx(sum(reviewed) / 2, abs=0.01)
-    assert players("pad", "--skill")["Cleo"]["mistakes"] is None
+    by_kind = found["Anna"]["mistakes_by"]
+    assert list(by_kind) == ["joker", "hold", "box", "stop"]
+    assert sum(by_kind.values()) == pytest.approx(found["Anna"]["mistakes"], abs=0.001)
+    assert [players("pad", "--skill")["Cleo"][key] for key in ("mistakes", "mistakes_by")] == [None, None]
+    assert "stopping" in knobeln("stats", TWO, "--skill").out
     assert "mistakes" not in players(TWO)["Anna"]
 
 
@@ -198,3 +225,100 @@ def test_the_first_columns_stay_and_semicolons_bring_decimal_commas(knobeln):
 
 def test_a_missing_file_is_no_empty_record(knobeln):
     assert (knobeln("stats", "missing").code, knobeln("stats", "--json").json["games"]) == (2, 0)
+
+
+@pytest.mark.parametrize("count", range(2, 7))
+def test_finishing_higher_never_rates_a_newcomer_lower(count):
+    """In every way that a game can end, ties and seats included."""
+    for places in {tuple(ranks(totals)) for totals in product(range(count), repeat=count)}:
+        rated = sorted(zip(places, Ratings().rate("ABCDEF"[:count], places), strict=True))
+        for (rank, rating), (lower_rank, lower_rating) in combinations(rated, 2):
+            assert rating > lower_rating + 1 if rank < lower_rank else abs(rating - lower_rating) < 1e-6
+
+
+def test_a_large_game_moves_a_rating_more_than_a_small_one_but_not_five_times_as_much():
+    gains = [Ratings().rate("ABCDEF"[:count], range(count))[0] - 1000 for count in (2, 3, 6)]
+    assert list(map(round, gains)) == [16, 24, 34]
+
+
+def test_those_who_share_a_win_top_the_table(players):
+    found = players(DATA / "disputes" / "shared-win.jsonl").values()
+    assert [player["wins"] for player in sorted(found, key=lambda p: -p["rating"])] == [1, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "pairs", [["ana=Anna", "Ann=Anna"], ["Ann=Ana", "Ana=Anna"], ["Ana=Anna", "Ann=Ana", "Anna=Ann"]]
+)
+def test_same_merges_spellings_through_any_chain(knobeln, players, pairs):
+    for name in "Ana", "Ann", "Anna":
+        whole_pad(f"{name}.jsonl", **{name: 20, "Bo": 9})
+    found = players(".", *(f"--same={pair}" for pair in pairs))
+    assert {name: player["games"] for name, player in found.items()} == {"Anna": 3, "Bo": 3}
+    assert found["Bo"]["head_to_head"] == [{"opponent": "Anna", "ahead": 0, "level": 0, "behind": 3}]
+
+
+def test_same_says_when_it_cannot_work(knobeln):
+    assert [knobeln("stats", TWO, f"--same={pair}").code for pair in ("Anna", "A=B=C", "Anna=")] == [2, 2, 2]
+    assert "called Anan" in knobeln("stats", TWO, "--same=Anan=Anna").err
+    assert knobeln("stats", TWO, "--same=anna=Ann").err == ""
+
+
+def test_the_ten_best_games_are_full_cards(knobeln):
+    for number in range(6):
+        whole_pad(f"{number}.jsonl", Anna=20 + number, Bo=10 + number)
+    logged("left.jsonl", ["Anna", "Bo"], [EnterPoints(Box.YATZY, 50), Resign(), End()], pad=True)
+    best = knobeln("stats", ".", "--json").json["best_games"]
+    assert [each["total"] for each in best] == [25, 24, 23, 22, 21, 20, 15, 14, 13, 12]
+    assert best[0] == {"name": "Anna", "total": 25, "file": "5.jsonl"}
+
+
+def test_long_tables_come_only_when_asked_for(knobeln):
+    short, full = (knobeln("stats", FOUR, TWO, *more).out for more in ([], ["--all"]))
+    assert [(word in short, word in full) for word in ("chi-square", "ahead")] == [(False, True)] * 2
+
+
+def test_computer_players_are_marked(knobeln, players):
+    logged("log", ["Anna", Player("Club", bot="club")], [Resign()], seed="jul")
+    assert {name: player["computer"] for name, player in players("log").items()} == {
+        "Anna": False,
+        "Club": True,
+    }
+    assert "Club (computer)" in knobeln("stats", "log").out
+
+
+def test_mixed_rules_are_named_and_can_be_kept_apart(knobeln):
+    assert knobeln("stats", AMERICAN_GAME, TWO, "--json").json["rules"] == ["knobeln", "american"]
+    assert "mix different rules" in knobeln("stats", AMERICAN_GAME, TWO).out
+    assert "mix different rules" in knobeln("stats", AMERICAN_GAME, TWO, "--csv").err
+    chosen = knobeln("stats", AMERICAN_GAME, TWO, "--rules=yahtzee")
+    assert (chosen.out.startswith("Games counted: 1 · American"), "mix" in chosen.out) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "later", [[], [Correct("Bo", Box.CHANCE, 10), End()]], ids=["left open", "closed again"]
+)
+def test_a_reopened_game_is_named_and_still_counts(knobeln, later):
+    reopened = logged("reopened", ["Anna", "Bo"], [*pad_moves(20, 9), End(), Reopen(), *later], pad=True)
+    closed = written(Path("closed"), lines_of(Path("reopened"))[:28])
+    found = knobeln("stats", closed, "reopened", "--json").json
+    assert [(p["games"], p["best"]) for p in found["players"]] == [
+        (1, total) for total in reopened.game.totals
+    ]
+    assert ["reopened" in each["warning"] for each in found["warnings"]] == [True]
+    assert "Reopened after the pad was closed" in knobeln("stats", closed, "reopened").out
+
+
+def test_a_game_whose_winner_was_changed_is_named(knobeln):
+    assert "changed after Anna had won" in knobeln("stats", DATA / "disputes" / "pad-names-swapped.jsonl").err
+
+
+def test_a_club_credits_keys_and_not_names(knobeln, players, monkeypatch):
+    for names in ["Anna", "Dan"], ["Anna", "Stranger"], ["Anna", "Laptop"]:
+        logged(names[1], live_players(names), [*turn(Box.CHANCE), Resign()])
+    owners = {"Anna": "Anna", "Laptop": "Anna", "Dan": "Bo"}
+    members = {key_of(name).public: member for name, member in owners.items()}
+    files = [Path("Dan"), Path("Stranger"), Path("Laptop"), TWO]
+    monkeypatch.setattr(stats, "_files", lambda games, card: (files, members))
+    found = knobeln("stats", "--json").json
+    assert [(p["name"], p["games"], p["wins"]) for p in found["players"]] == [("Anna", 1, 1), ("Bo", 1, 0)]
+    assert [each["file"] for each in found["left_out"]] == list(map(str, files[1:]))

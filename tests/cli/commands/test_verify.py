@@ -1,11 +1,13 @@
 import gzip
 import shutil
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
 
 from knobeln_cli import workers
-from knobeln_cli.analysis import verdicts
+from knobeln_cli.analysis import copies
+from knobeln_cli.views.base import terminal
 from knobeln_events import Box, Resign, Roll, Score, new_game
 from tests.helpers import (
     DATA,
@@ -48,6 +50,8 @@ def test_a_verdict_as_json(knobeln):
             "winners": [],
             "receipt": receipt_at(TWO, 12),
             "resigned": [],
+            "rules": "knobeln",
+            "extra": {"Anna": 0, "Bo": 0},
             "fault": {"line": 13, "kind": "points", "message": message},
             "claims": [
                 {
@@ -57,8 +61,12 @@ def test_a_verdict_as_json(knobeln):
                     "outcome": "undecided",
                     "reason": "the card is not full, and shows 3 so far",
                     "lines": [7],
+                    "ruling": "undecided",
                 }
             ],
+            "changes": [],
+            "earlier_winners": None,
+            "damaged": False,
         }
     ]
 
@@ -90,7 +98,12 @@ def test_a_folder_gives_its_logs_in_order_and_the_highest_code(knobeln):
 
 def test_a_live_verdict_has_fingerprints_and_last_signed_lines(knobeln):
     (verdict,) = knobeln("verify", FORGED / "live-rewritten-hold.jsonl", "--json").json
-    assert verdict["players"][1] == {"name": "Bo", "fingerprint": "2ba5-d242-a24e-c8be", "last_signed": 11}
+    assert verdict["players"][1] == {
+        "name": "Bo",
+        "fingerprint": "2ba5-d242-a24e-c8be",
+        "last_signed": 11,
+        "extra": 0,
+    }
 
 
 def test_a_copy_may_come_through_a_pipe(knobeln):
@@ -154,17 +167,62 @@ def test_diverging_live_copies_say_who_signed_each_version(knobeln):
     saved(Path("played"), played(start, [Roll(), Score(Box.CHANCE)] * 2))
     saved(Path("rewritten"), played(start, [Resign()]))
     parted = [verdict["diverges"] for verdict in knobeln("verify", "played", "rewritten", "--json").json]
-    assert [(each["blamed"], each["signed_by"]) for each in parted] == [([], ["Anna", "Bo"]), ([], ["Anna"])]
+    assert [(each["blamed"], each["signed_by"]) for each in parted] == [
+        (["Anna"], ["Anna", "Bo"]),
+        (["Anna"], ["Anna"]),
+    ]
 
 
 @pytest.mark.parametrize("command", ["verify", "stats"])
 def test_many_files_give_the_same_output_on_one_core_and_on_two(knobeln, monkeypatch, command):
     files = [sample(expected["file"]) for expected in EXPECTED]
     files += [written(Path("junk"), [b"junk"]), PAD, DATA / "receipt-taken-back.jsonl"]
-    monkeypatch.setattr(verdicts, "_BATCH", 2)
+    monkeypatch.setattr(copies, "_BATCH", 2)
     outputs = []
     for count in 1, 2:
         monkeypatch.setattr(workers, "cores", lambda count=count: count)
         outputs.append([knobeln(command, *files), knobeln(command, *files, "--json")])
     assert outputs[0] == outputs[1]
     assert knobeln("verify", *files, "-", "--json", moves=TWO.read_bytes()).json[-1]["finished"]
+
+
+@pytest.mark.parametrize("command", ["verify", "replay", "audit", "stats"])
+def test_damage_is_headed_as_such_and_accuses_nobody(knobeln, command):
+    lines = lines_of(TWO)
+    for file, heading in {
+        written(Path("cut"), [*lines[:9], lines[9][:30] + b"\n", *lines[10:]]): "DAMAGED",
+        written(Path("junk"), [b"junk"]): "UNREADABLE",
+    }.items():
+        said = "".join(astuple(knobeln(command, file))[1:])
+        assert (heading in said, "nothing against anyone" in said, "FAULTY" in said) == (True, True, False)
+    assert "against anyone" not in str(knobeln(command, FORGED / "forged-dice.jsonl"))
+    assert "against anyone" not in str(knobeln(command, "missing"))
+
+
+def test_only_text_that_is_no_event_is_damage(knobeln):
+    cut = written(Path("cut"), [*lines_of(TWO)[:9], b'{"type":"rol\n', *lines_of(TWO)[10:]])
+    ran = knobeln("verify", cut, FORGED / "forged-dice.jsonl", "--json")
+    assert (ran.code, [verdict["damaged"] for verdict in ran.json]) == (1, [True, False])
+
+
+def test_a_newer_format_hides_no_fault_before_it(knobeln):
+    log = written(Path("log"), [*lines_of(FORGED / "forged-points.jsonl"), b'{"format":99}\n'])
+    ran = knobeln("verify", log, "--json")
+    assert (ran.code, ran.json[0]["fault"]["line"], "newer" in ran.json[0]["error"]) == (2, 13, True)
+    assert "FAULTY" in knobeln("verify", log).out
+    assert "recorded as 29" in knobeln("replay", log).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "conclusion"),
+    [
+        (["verify", TWO, TWO], "The copies agree."),
+        (["replay", TWO], "Bo wins with 201."),
+        (["audit", TWO], "Bo wins with 201."),
+    ],
+)
+def test_the_conclusion_is_last_in_a_pipe_and_first_in_a_pager(knobeln, monkeypatch, arguments, conclusion):
+    assert conclusion in knobeln(*arguments).out.splitlines()[-1]
+    monkeypatch.setattr(terminal, "needs_pager", lambda lines: True)
+    monkeypatch.setattr(terminal, "page", terminal.show)
+    assert conclusion in "".join(knobeln(*arguments).out.splitlines()[:5])

@@ -1,0 +1,59 @@
+"""Corrections, renames and boxes that were taken back, in words. Those that changed who won come first."""
+
+from collections.abc import Sequence
+
+from knobeln_cli.analysis.verdicts import Verdict
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.game.scores import score_line
+from knobeln_cli.views.game.story import line_told
+from knobeln_events.verify.changes import Change, Changes
+from knobeln_events.verify.claims import Outcome
+
+from .rulings import Finding, spans
+
+_MOST_TOLD = 8  # under one heading; the others are given by their lines
+
+
+def change_findings(verdict: Verdict) -> list[Finding]:
+    return findings_on(verdict.changes, verdict.summary.order_known) if verdict.summary else []
+
+
+def findings_on(changes: Changes, order_known: bool = True) -> list[Finding]:
+    findings, rest, end = [], changes.made, changes.overturned
+    if end:
+        text = _(
+            "The result was CHANGED after play had ended. At line {line} it was: {totals}. Won by {winners}.",
+            line=end.line,
+            totals=score_line(end.after.names, end.after.totals),
+            winners=", ".join(end.after.winners),
+        )
+        findings.append(_finding(text, "undecided", [each for each in rest if each.entry.line > end.line]))
+        rest = tuple(each for each in rest if each.entry.line < end.line)
+    if decisive := [change for change in rest if change.decisive]:
+        findings.append(_finding(_("A change during play DECIDES who wins:"), "undecided", decisive))
+    if others := [change for change in rest if not change.decisive]:
+        findings.append(_finding(_("Changed after it was written:"), None, others))
+    if not order_known:
+        findings.append(
+            Finding(_("The pad was not filled in turn by turn, so the order of play is unknown."))
+        )
+    return findings
+
+
+def _finding(text: str, outcome: Outcome | None, changes: Sequence[Change]) -> Finding:
+    """A flood of small changes cannot push out one that matters."""
+    by_weight = sorted(changes, key=lambda change: (not change.decisive, not change.contradicts))
+    notes = list(map(_told, sorted(by_weight[:_MOST_TOLD], key=lambda change: change.entry.line)))
+    if untold := sorted(change.entry.line for change in by_weight[_MOST_TOLD:]):
+        notes.append(_("Also these lines, which knobeln audit shows: {lines}.", lines=spans(untold)))
+    return Finding(text, outcome, notes, [change.entry.line for change in changes])
+
+
+def _told(change: Change) -> str:
+    if not change.contradicts:
+        return line_told(change.entry)
+    dice, box, points = change.contradicts
+    remark = _(
+        "That CONTRADICTS the noted dice: {dice} scores {points} in {box}.", dice=dice, points=points, box=box
+    )
+    return f"{line_told(change.entry)} {remark}"

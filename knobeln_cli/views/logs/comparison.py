@@ -1,0 +1,145 @@
+"""The one ruling on several copies of a game, in words that both sides can read."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from knobeln_cli.analysis.verdicts import Comparison, Summary, Verdict, Version
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.base.text import Text
+from knobeln_cli.views.game.story import line_told
+from knobeln_events.verify.claims import Outcome
+from knobeln_events.verify.copies import Support
+
+from .changes import change_findings, findings_on
+from .rulings import Finding, claim_finding, finding_lines
+from .verdict import score
+
+_MOST_TOLD = 4  # versions; a player can make any number of them
+_OUTCOMES: dict[Support | None, Outcome] = {
+    "played": "holds",
+    "ruled_out": "refuted",
+    "undecided": "undecided",
+}
+
+
+def ruling_lines(comparison: Comparison) -> list[Text]:
+    head = _("Ruling on {count} copies of one game", count=len(comparison.copies))
+    return [Text(), Text(head, "bold"), *("  " + line for line in finding_lines(ruling_findings(comparison)))]
+
+
+def ruling_findings(comparison: Comparison) -> list[Finding]:
+    """The conclusion comes first, then any change that decides who wins. The claims come last."""
+    best = comparison.versions[0].verdict
+    told = _dispute(comparison) if best.diverges else [_agreement(comparison), *change_findings(best)]
+    return [*told, *(claim_finding(ruling, best) for ruling in comparison.rulings)]
+
+
+def _agreement(comparison: Comparison) -> Finding:
+    best = comparison.versions[0].verdict
+    summary, notes = _summary(best), []
+    if any(_summary(copy).events < summary.events for copy in comparison.copies):
+        notes.append(_("{file} goes furthest. A shorter piece of it has no say.", file=best.file))
+    if all(copy.sound for copy in comparison.copies):
+        text = _("The copies agree. {result}", result=score(summary, best.sound))
+    else:
+        text = _("The copies agree as far as each is sound. {result}", result=score(summary, best.sound))
+    return Finding(text, "holds", notes)
+
+
+def _dispute(comparison: Comparison) -> Iterator[Finding]:
+    if played := comparison.played:
+        result = score(_summary(played), played.sound)
+        text = _("The evidence supports {file}. {result}", file=played.file, result=result)
+        yield Finding(text, "holds", list(_grounds(comparison)))
+    else:
+        yield Finding(
+            _("UNDECIDED: the evidence does not show which version was played."),
+            "undecided",
+            _wanted(comparison),
+        )
+    changes = list(_changes(comparison))
+    yield from (finding for finding in changes if finding.outcome)
+    if blamed := ", ".join(comparison.weighing.blamed):
+        yield Finding(
+            _("To blame, for signing two different versions: {players}.", players=blamed), "refuted"
+        )
+    else:
+        yield Finding(_("The logs do not show who made the second version, so nobody is blamed."))
+    line = comparison.agreed_line
+    yield Finding(_("The copies agree up to line {line}.", line=line), lines=[line])
+    for version in comparison.versions[:_MOST_TOLD]:
+        yield _version(version)
+    if untold := comparison.versions[_MOST_TOLD:]:
+        files = ", ".join(str(version.verdict.file) for version in untold)
+        yield Finding(_("Further versions, none better supported: {files}.", files=files))
+    yield from (finding for finding in changes if not finding.outcome)
+
+
+def _grounds(comparison: Comparison) -> Iterator[str]:
+    best = comparison.versions[0].verdict
+    if "receipt" in comparison.weighing.grounds and best.receipt:
+        yield _(
+            "The receipt matches its line {line}, after the copies part. "
+            "That holds as far as the receipt was really noted at the table.",
+            line=best.receipt.line,
+        )
+    if "signatures" in comparison.weighing.grounds:
+        yield _("Everyone who is still in it signed it after the copies part, which nobody can fake alone.")
+
+
+def _wanted(comparison: Comparison) -> list[str]:
+    """Why it is undecided, and what would settle it."""
+    best, rival = comparison.versions[0].verdict, comparison.versions[1]
+    if comparison.weighing.conflict:
+        return [
+            _(
+                "The receipt points to one version, and the signatures to another. "
+                "Ask where the receipt comes from: without it, only the signatures count."
+            )
+        ]
+    line = rival.verdict.diverges.line if rival.verdict.diverges else 0
+    wanted = [_("A receipt noted at the table, at line {line} or later, would settle it.", line=line)]
+    if best.receipt and any(copy.receipt and copy.receipt.line for copy in comparison.copies):
+        wanted.insert(0, _("The receipt does not single out one version."))
+    if _summary(best).source.live and rival.unsigned_by:
+        wanted.append(_("So would a longer copy that all its remaining players signed from there on."))
+    if not all(version.next for version in comparison.versions[:2]):
+        wanted = [_("A closed pad was reopened. Only the players can say whether they all agreed to that.")]
+    return wanted
+
+
+def _version(version: Version) -> Finding:
+    verdict, summary = version.verdict, _summary(version.verdict)
+    text = {
+        "played": _("{file} was PLAYED. It goes on:", file=verdict.file),
+        "ruled_out": _("{file} is RULED OUT. It says:", file=verdict.file),
+    }.get(verdict.support or "", _("{file} says:", file=verdict.file))
+    notes = list(map(line_told, version.next)) or [_("The pad stays closed.")]
+    notes.append(_("Its result: {result}", result=score(summary, verdict.sound)))
+    if summary.source.live and version.unsigned_by and verdict.diverges:
+        missing = ", ".join(version.unsigned_by)
+        notes.append(
+            _(
+                "From line {line} on, it has no signature of {players}.",
+                line=verdict.diverges.line,
+                players=missing,
+            )
+        )
+    return Finding(text, _OUTCOMES[verdict.support], notes)
+
+
+def _changes(comparison: Comparison) -> Iterator[Finding]:
+    """All of the first version's changes, and those of each other version that it does not share."""
+    for at, version in enumerate(comparison.versions[:_MOST_TOLD]):
+        verdict = version.verdict
+        start = verdict.diverges.line if at and verdict.diverges else 0
+        own = tuple(change for change in verdict.changes.made if change.entry.line >= start)
+        for finding in findings_on(replace(verdict.changes, made=own)):
+            text = _("{file}: {reason}", file=verdict.file, reason=finding.text)
+            yield replace(finding, text=text, lines=[] if at else finding.lines)
+
+
+def _summary(copy: Verdict) -> Summary:
+    assert copy.summary, "a file without a sound line is a copy of nothing"
+    return copy.summary

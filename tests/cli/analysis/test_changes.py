@@ -1,0 +1,172 @@
+"""What was changed is always told, and no change of names wins a claim."""
+
+import shutil
+
+import pytest
+
+from knobeln_events import (
+    Box,
+    Clear,
+    Correct,
+    CorrectExtra,
+    End,
+    EnterDice,
+    EnterPoints,
+    Rename,
+    Reopen,
+    Resign,
+    Score,
+    Swap,
+    Undo,
+    Write,
+)
+from tests.helpers import AMERICAN_GAME, COPIED_PAD, DATA, FREE_PAD, SCANDINAVIAN_GAME, TWO, receipt_at
+
+from .games import logged, pad_moves
+
+LATE, SWAPPED = (DATA / "disputes" / f"pad-{name}.jsonl" for name in ("corrected-late", "names-swapped"))
+FULL = pad_moves(20, 9)  # lines 2 to 27, and Anna wins
+
+
+def pad(*moves, **settings):
+    logged("pad", ["Anna", "Bo"], moves, pad=True, **settings)
+    return "pad"
+
+
+@pytest.mark.parametrize(
+    ("moves", "changes", "earlier"),
+    [
+        ([*FULL, End()], [], None),
+        ([*FULL, Correct("Bo", Box.CHANCE, 30)], [28], ["Anna"]),
+        ([*FULL, Correct("Bo", Box.CHANCE, 20)], [28], ["Anna"]),
+        ([*FULL, Correct("Bo", Box.CHANCE, 19)], [28], None),
+        ([*FULL, Correct("Bo", Box.CHANCE, 30), Undo()], [28, 29], None),
+        ([*FULL, Undo(), EnterPoints(Box.CHANCE, 30)], [28], ["Anna"]),
+        ([*FULL, Rename("Anna", "Anne")], [28], None),
+        ([*FULL, Rename("Anna", "Anne"), Correct("Bo", Box.CHANCE, 30)], [28, 29], ["Anna"]),
+        ([*FULL, Swap("Anna", "Bo")], [28], ["Anna"]),
+        ([*FULL, End(), Reopen(), Clear("Bo", Box.ONES), Write("Bo", Box.ONES, 1)], [29, 30], None),
+        ([*FULL[:2], Resign(), Undo(), *FULL[2:]], [], ["Bo"]),
+        ([EnterDice((1, 2, 3, 4, 6)), Undo(), Write("Bo", Box.ONES, 1), Undo()], [5], None),
+    ],
+)
+def test_the_lines_that_change_something_and_who_had_won(knobeln, moves, changes, earlier):
+    (verdict,) = knobeln("verify", pad(*moves), "--json").json
+    assert (verdict["changes"], verdict["earlier_winners"]) == (changes, earlier)
+
+
+@pytest.mark.parametrize("command", ["verify", "replay", "audit"])
+def test_a_changed_winner_is_told(knobeln, command):
+    for log, change in (LATE, "corrected from 0 to 40"), (SWAPPED, "name is corrected to anna"):
+        ran = knobeln(command, log)
+        told = ran.out.partition(
+            "CHANGED after play had ended. At line 27 it was: Anna 67, Bo 62. Won by Anna."
+        )
+        assert (ran.code, change in told[2]) == (0, True)
+
+
+def test_a_resignation_that_was_taken_back_is_told(knobeln):
+    assert (
+        "Won by Bo.\n    line 5: Taken back: Anna resigns."
+        in knobeln("verify", pad(*FULL[:2], Resign(), Undo())).out
+    )
+
+
+def test_a_taken_back_box_is_told_in_a_game_with_throws(knobeln):
+    assert "Taken back: Bo scores" in knobeln("verify", DATA / "receipt-taken-back.jsonl").out
+
+
+@pytest.mark.parametrize(
+    ("change", "decides"),
+    [(Correct("Bo", Box.ONES, 5), False), (Correct("Bo", Box.SIXES, 30), True), (Swap("Anna", "Bo"), True)],
+)
+def test_a_change_just_before_the_last_box_hides_nothing(knobeln, change, decides):
+    said = knobeln("verify", pad(*FULL[:-1], change, FULL[-1])).out
+    assert ("DECIDES who wins" in said, "line 27: " in said) == (decides, True)
+
+
+def test_a_flood_of_corrections_does_not_bury_the_one_that_matters(knobeln):
+    flood = [Correct("Anna", Box.ONES, 1 + n % 2) for n in range(20)]
+    said = knobeln("verify", pad(*FULL, *flood, Correct("Bo", Box.CHANCE, 30), *flood)).out
+    assert ("line 48: Bo's Chance" in said, "35-47, 49-68." in said) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "contradictions"),
+    [
+        ([Correct("Anna", Box.CHANCE, 30)], 1),
+        ([Correct("Anna", Box.CHANCE, 30), Correct("Anna", Box.CHANCE, 29)], 2),
+        ([Correct("Anna", Box.CHANCE, 6, Box.SIXES)], 0),
+        ([Correct("Anna", Box.CHANCE, 12, Box.SIXES, "Bo")], 1),
+        ([Clear("Anna", Box.CHANCE), Write("Anna", Box.CHANCE, 30)], 1),
+        ([Clear("Anna", Box.CHANCE), Write("Anna", Box.CHANCE, 16)], 0),
+        ([EnterPoints(Box.CHANCE, 9), Correct("Bo", Box.CHANCE, 30)], 0),
+    ],
+)
+def test_a_correction_that_contradicts_noted_dice(knobeln, changes, contradictions):
+    said = knobeln("verify", pad(EnterDice((1, 2, 3, 4, 6)), Score(Box.CHANCE), *changes)).out
+    assert said.count("CONTRADICTS the noted dice: 1 2 3 4 6 scores") == contradictions
+
+
+@pytest.mark.parametrize(
+    ("line", "outcome"), [(None, "undecided"), (27, "refuted"), (29, "refuted"), (30, "holds"), (31, "holds")]
+)
+def test_a_name_that_has_fitted_two_seats_needs_a_receipt(knobeln, line, outcome):
+    receipt = ["--receipt", receipt_at(SWAPPED, line)] if line else []
+    (verdict,) = knobeln("verify", SWAPPED, "--claim=Bo:rank=1", *receipt, "--json").json
+    assert (verdict["sound"], verdict["claims"][0]["outcome"]) == (True, outcome)
+
+
+@pytest.mark.parametrize(
+    ("line", "outcome"), [(None, "undecided"), (27, "holds"), (28, "undecided"), (29, "holds")]
+)
+def test_a_swap_counts_as_a_rename(knobeln, line, outcome):
+    log = pad(*FULL, Swap("Anna", "Bo"), Swap("Anna", "Bo"))
+    receipt = ["--receipt", receipt_at(log, line)] if line else []
+    assert (
+        knobeln("verify", log, "--claim=anna=20", *receipt, "--json").json[0]["claims"][0]["outcome"]
+        == outcome
+    )
+
+
+def test_extra_points_are_claimed_and_shown(knobeln):
+    moves = [Write("Anna", Box.YATZY, 50), Write("Anna", Box.CHANCE, 30), CorrectExtra("Anna", 100)]
+    (verdict,) = knobeln("verify", pad(*moves, rules="american"), "--claim=Anna:extra=100", "--json").json
+    assert (verdict["rules"], verdict["extra"], verdict["changes"]) == (
+        "american",
+        {"Anna": 100, "Bo": 0},
+        [4],
+    )
+    assert [verdict["claims"][0][key] for key in ("outcome", "actual", "lines")] == ["undecided", 100, [4]]
+    told = knobeln("audit", AMERICAN_GAME, "--json").json
+    assert any(player["extra"] for player in told["players"])
+    for player in told["players"]:
+        turns = [turn for turn in told["turns"] if turn["player"] == player["name"]]
+        assert (sum(turn["extra"] for turn in turns), turns[-1]["total"]) == (
+            player["extra"],
+            player["total"],
+        )
+        assert knobeln("verify", AMERICAN_GAME, f"--claim={player['name']}:extra={player['extra']}").code == 0
+
+
+def test_a_box_of_other_rules_decides_nothing(knobeln):
+    assert knobeln("verify", TWO, "--claim=Anna:one_pair=12").code == 2
+    assert (
+        "rules have no One pair" in knobeln("verify", TWO, SCANDINAVIAN_GAME, "--claim=Anna:one_pair=12").out
+    )
+    assert "Round 15" in knobeln("replay", SCANDINAVIAN_GAME, "--round=15").out
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("verify", FREE_PAD),
+        ("replay", FREE_PAD),
+        ("verify", COPIED_PAD),
+        ("audit", AMERICAN_GAME, "--player=Bo"),
+    ],
+    ids=["verify", "replay", "copied", "audit"],
+)
+def test_what_people_read_of_format_3(knobeln, snapshot, arguments):
+    command, log, *options = arguments
+    assert knobeln(command, shutil.copy(log, "log"), *options).out == snapshot
