@@ -66,7 +66,7 @@ def command(games: tuple[Path, ...], player: str | None, all_moves: bool, as_jso
         terminal.show_json(review_json(review, player, found.fault))
     else:
         lines = review_lines(review, player, terminal.width(), all_moves=all_moves)
-        terminal.show([heading(history.game.start), "", *lines])
+        terminal.page([heading(history.game.start), *lines])
     return print_fault(found)
 
 

@@ -36,7 +36,7 @@ class Decision(Played, frozen=True):
 
     @property
     def mistake(self) -> bool:
-        return self.win_loss >= SMALL_WIN_LOSS or (self.loss >= SMALL_LOSS and not self.right_risk)
+        return is_mistake(self.win_loss, self.loss, self.right_risk)
 
 
 class Review(Split, kw_only=True):
@@ -57,6 +57,10 @@ class Review(Split, kw_only=True):
         risks = (decision for decision in self.decisions if decision.right_risk and not decision.mistake)
         return sorted(risks, key=lambda decision: -decision.loss)
 
+    @property
+    def risked(self) -> float:
+        return sum(risk.loss for risk in self.risks)
+
 
 class GameReview(Struct, frozen=True):
     players: list[Review]  # in seat order
@@ -68,6 +72,10 @@ class GameReview(Struct, frozen=True):
         return self.steps[-1].game
 
 
+def is_mistake(win_loss: float, loss: float, right_risk: bool) -> bool:
+    return win_loss >= SMALL_WIN_LOSS or (loss >= SMALL_LOSS and not right_risk)
+
+
 def review_log(history: History) -> GameReview:
     standing = [entry.line for entry in Timeline(history).standing]
     return review_game(history.game, [history.lines[0].number, *standing])
@@ -77,8 +85,9 @@ def review_game(game: Game, lines: Sequence[int] | None = None) -> GameReview:
     """`lines` numbers the events that stand. By default they count from 1."""
     games = [*(before for before, _ in game.steps()), game]
     lines = lines or range(1, len(games) + 1)
-    turns = forecasts(race_in(each) for each in games if not each.over)
-    chances, players = chances_in(games, turns), []
+    turns = forecasts(race_in(each) for each in games if game.order_known and not each.over)
+    chances = chances_in(games, turns) if game.order_known else [Chances((), exact=False)] * len(games)
+    players = []
     for seat, split in enumerate(split_totals(game, lines)):
         rounds = rounds_typed_in_full(game, seat) if split.unjudged else range(game.rules.rounds + 1)
         for at, each in enumerate(games):
@@ -91,11 +100,7 @@ def review_game(game: Game, lines: Sequence[int] | None = None) -> GameReview:
         players.append(Review(**asdict(split), resigned=seat in game.resigned, decisions=decisions))
     steps = list(map(Step, lines, games, chances))
     win_losses = {each.step: each.win_loss for player in players for each in player.decisions}
-    return GameReview(players, steps, turning_points(steps, win_losses))
-
-
-def mistakes(game: Game) -> list[float | None]:
-    return [lost and round(sum(lost.values()), 3) for lost in mistakes_by(game)]  # type: ignore[misc]
+    return GameReview(players, steps, turning_points(steps, win_losses) if game.order_known else [])
 
 
 def mistakes_by(game: Game) -> list[dict[Kind, float] | None]:

@@ -7,11 +7,12 @@ from msgspec import Struct
 
 from knobeln_cli.strategy.chances.forecast import DIGITS
 from knobeln_cli.strategy.chances.win import Chances
-from knobeln_events import Corrected, Game, Resigned, Rolled, Scored
+from knobeln_events import Game, Resigned, Rolled, Scored
 
 # "turn" is for a card whose throws are not known, so that nobody can tell luck from choice.
 Cause = Literal["throw", "choice", "turn", "correction", "resignation"]
 
+_CAUSES: dict[type, Cause] = {Rolled: "throw", Scored: "turn", Resigned: "resignation"}
 _SMALLEST = 0.05
 _MOST = 4
 
@@ -21,7 +22,11 @@ class Step(Struct, frozen=True):
 
     line: int
     game: Game
-    chances: Chances
+    chances: Chances  # for no seat, where the order of play is not known
+
+    def chance(self, seat: int) -> tuple[float, bool]:
+        """A seat's chance to win, and whether it is exact, as it is for someone who has resigned."""
+        return self.chances.win[seat], self.chances.exact or seat in self.game.resigned
 
 
 class TurningPoint(Struct, frozen=True):
@@ -29,7 +34,7 @@ class TurningPoint(Struct, frozen=True):
 
     step: int  # its place among the steps
     line: int
-    round: int
+    round: int | None  # None after the last turn
     seat: int
     by: Cause
     before: float
@@ -47,17 +52,17 @@ def turning_points(steps: Sequence[Step], win_losses: Mapping[int, float]) -> li
 
 def _swing(steps: Sequence[Step], at: int, win_loss: float | None) -> TurningPoint | None:
     earlier, later = steps[at - 1], steps[at]
-    event = later.game.last
-    seat = later.game.names.index(event.player) if isinstance(event, Corrected) else earlier.game.seat
-    before = earlier.chances.win[seat]
-    after = later.chances.win[seat] if win_loss is None else max(round(before - win_loss, DIGITS), 0)
-    causes: dict[type, Cause] = {
-        Rolled: "throw",
-        Scored: "turn",
-        Corrected: "correction",
-        Resigned: "resignation",
-    }
-    by = causes.get(type(event)) if win_loss is None else "choice"
-    if by is None or abs(after - before) < _SMALLEST:
+    seats = [earlier.game.seat]
+    by = _CAUSES.get(type(later.game.last)) if win_loss is None else "choice"
+    if by is None:
+        cards = zip(earlier.game.cards, later.game.cards, strict=True)
+        seats, by = [seat for seat, (old, new) in enumerate(cards) if old.total != new.total], "correction"
+    if not seats:
         return None
-    return TurningPoint(at, later.line, earlier.game.round, seat, by, before, after, earlier.chances.exact)
+    seat = max(seats, key=lambda seat: abs(later.chances.win[seat] - earlier.chances.win[seat]))
+    before, exact = earlier.chance(seat)
+    after = later.chances.win[seat] if win_loss is None else max(round(before - win_loss, DIGITS), 0)
+    if abs(after - before) < _SMALLEST:
+        return None
+    round_ = None if earlier.game.over else earlier.game.round
+    return TurningPoint(at, later.line, round_, seat, by, before, after, exact)

@@ -7,10 +7,11 @@ from knobeln_cli.strategy.review.decisions import SMALL_LOSS, Decision, GameRevi
 from knobeln_cli.strategy.review.luck import Moment
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
-from knobeln_events import Game
+from knobeln_cli.views.game.card import outcome
+from knobeln_events import Game, Score
 
 from .story import story_lines
-from .words import chance_text, estimate_note, move_text
+from .words import chance_text, move_text, place_text
 
 _SHOWN = 3
 _LEVEL = 1  # players closer than this many points are called level
@@ -19,19 +20,18 @@ _UNKNOWN = "-"
 
 def review_lines(review: GameReview, player: str | None, width: int, *, all_moves: bool) -> list[Text]:
     game, shown = review.game, _shown(review, player)
-    lines = _figures_grid(game, shown)
-    if not all(each.unjudged for each in shown):
+    verdict = conclusion(review.players) if player is None else ""
+    lines = [Text(f"{outcome(game)} {verdict}", "bold"), Text(), *_figures_grid(game, shown)]
+    if any(each.judged for each in shown):
         lines.append(Text(explanation(game, shown), "dim"))
     lines += map(Text, unjudged_notes(shown))
-    if player is None and (verdict := conclusion(review.players)):
-        lines += [Text(), Text(verdict, "bold")]
     seat = None if player is None else game.names.index(player)
-    lines += [Text(), *story_lines(review, seat, width), Text(estimate_note(), "dim")]
+    lines += [Text(), *story_lines(review, seat, width)]
     for each in shown:
         if found := _highlights(each):
             lines += [Text(), Text(each.name, "mark")]
         for heading, items in found.items():
-            lines += [Text(f"  {heading}"), *(Text(f"    {item}") for item in items)]
+            lines += [Text(f"  {heading}"), *("    " + item for item in items)]
     return lines + (_all_moves(game, shown) if all_moves else [])
 
 
@@ -51,7 +51,7 @@ def figures(game: Game, reviews: Sequence[Review]) -> list[list[str]]:
     for review in reviews:
         (par, luck, lost), risked = review.figures(1), _risked(review)
         cells = [decimal(luck, signed=True), *map(decimal, (risked - lost, -risked, review.expected))]
-        cells = [decimal(par), *([_UNKNOWN] * len(cells) if review.unjudged else cells), str(review.total)]
+        cells = [decimal(par), *(cells if review.judged else [_UNKNOWN] * len(cells)), str(review.total)]
         rows.append([review.name, *compress(cells, columns.values())])
     return rows
 
@@ -86,11 +86,25 @@ def unjudged_notes(reviews: Sequence[Review]) -> list[str]:
 
 
 def conclusion(reviews: Sequence[Review]) -> str:
-    """Empty if some player has fewer turns to judge than the others, for then no comparison is fair."""
+    """Who played best and who was luckiest, over the rounds that all have played. Empty if that is unfair."""
     if any(review.unjudged or review.resigned for review in reviews):
         return ""
-    better = _leader({review.name: _risked(review) - review.figures(3)[2] for review in reviews})
-    luckier = _leader({review.name: review.figures(3)[1] for review in reviews})
+    rounds = min(sum(isinstance(each.move, Score) for each in review.moves) for review in reviews)
+    if not rounds:
+        return ""
+    skill, luck = {}, {}
+    for review in reviews:
+        risks = {risk.step for risk in review.risks}
+        moves = [each for each in review.moves if each.step not in risks]
+        skill[review.name] = sum(each.change for each in moves if each.round <= rounds)
+        luck[review.name] = sum(each.change for each in review.throws if each.round <= rounds)
+    verdict = _verdict(_leader(skill), _leader(luck))
+    if rounds == reviews[0].moves[0].game.rules.rounds:
+        return verdict
+    return _("Up to round {round}: {verdict}", round=rounds, verdict=verdict)
+
+
+def _verdict(better: str | None, luckier: str | None) -> str:
     if better and luckier:
         if better == luckier:
             return _("{player} played best, and had the most luck too.", player=better)
@@ -102,21 +116,25 @@ def conclusion(reviews: Sequence[Review]) -> str:
     return _("Nobody clearly played best, or was clearly the luckiest.")
 
 
-def _highlights(review: Review) -> dict[str, list[str]]:
+def _highlights(review: Review) -> dict[str, list[Text]]:
     throws, jokers = (review.throws, review.jokers) if review.judged else ([], [])
     risks = [risk for risk in review.risks if risk.loss >= SMALL_LOSS]
     found = {
         _("Costliest mistakes, in chance to win and in points"): [
-            _decision_text(each) for each in review.costliest[:_SHOWN]
+            line for each in review.costliest[:_SHOWN] for line in _explained(each)
         ],
-        _("Risks that were right for winning"): [_decision_text(each) for each in risks[:_SHOWN]],
+        _("Risks that were right for winning"): [Text(_decision_text(each)) for each in risks[:_SHOWN]],
         _("Luckiest throws"): [_throw_text(throw) for throw in throws[:2] if throw.change > 0],
         _("Unluckiest throws"): [_throw_text(throw) for throw in throws[::-1][:2] if throw.change < 0],
         _("Jokers, against the best box without one"): [
-            f"{_change(joker.gain)}  {_place(joker)}: {move_text(joker.move)}" for joker in jokers
+            Text(f"{_change(joker.gain)}  {_place(joker)}: {move_text(joker.move)}") for joker in jokers
         ],
     }
     return {heading: items for heading, items in found.items() if items}
+
+
+def _explained(mistake: Decision) -> list[Text]:
+    return [Text(_decision_text(mistake))]
 
 
 def _decision_text(decision: Decision) -> str:
@@ -130,8 +148,8 @@ def _decision_text(decision: Decision) -> str:
     return f"{chance}  {cost}: " + _("{move} (better: {best})", move=move, best=move_text(decision.best))
 
 
-def _throw_text(throw: Moment) -> str:
-    return f"{_change(throw.change)}  {_place(throw)}"
+def _throw_text(throw: Moment) -> Text:
+    return Text(f"{_change(throw.change)}  {_place(throw)}")
 
 
 def _all_moves(game: Game, reviews: Sequence[Review]) -> list[Text]:
@@ -167,11 +185,11 @@ def _complete(game: Game, reviews: Sequence[Review]) -> bool:
 
 
 def _risked(review: Review) -> float:
-    return round(sum(risk.loss for risk in review.risks), 1)
+    return round(review.risked, 1)
 
 
 def _place(moment: Moment) -> str:
-    return _("line {line}, round {round}, {dice}", line=moment.line, round=moment.round, dice=moment.dice)
+    return place_text(moment.line, moment.round, moment.dice)
 
 
 def _change(points: float) -> str:

@@ -14,9 +14,12 @@ def review_json(review: GameReview, player: str | None, fault: Fault | None) -> 
     exact = list(takewhile(lambda step: step.chances.exact, reversed(review.steps)))
     return {
         "finished": review.game.finished,
+        "rules": review.game.rules.name,
         "players": [_player(each) for each in review.players if player in (None, each.name)],
         "fault": fault_json(fault),
-        "chances": [{"line": step.line, "win": step.chances.win} for step in review.steps],
+        "chances": [
+            {"line": step.line, "win": step.chances.win} for step in review.steps if step.chances.win
+        ],
         "exact_from": exact[-1].line if exact else None,
         "turning_points": [
             {
@@ -64,6 +67,7 @@ def _decision(decision: Decision) -> dict[str, object]:
         "best_for_points": str(decision.best_for_points),
         "loss": round(decision.loss, 3),
         "win_loss": decision.win_loss,
+        "kind": decision.kind,
     }
 
 

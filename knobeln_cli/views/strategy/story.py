@@ -10,7 +10,7 @@ from knobeln_cli.views.base.text import Style, Text
 from knobeln_events import Scored
 from knobeln_events.verify.referee import move_behind
 
-from .words import chance_text, move_in_words
+from .words import chance_text, estimate_note, move_in_words
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 _LABEL = 8
@@ -19,6 +19,8 @@ _LABEL = 8
 def story_lines(review: GameReview, seat: int | None, width: int) -> list[Text]:
     """The chart is of one seat's chance if one is given or two play, and otherwise of everyone's."""
     steps, names = review.steps, review.game.names
+    if not review.game.order_known:
+        return [Text(_("The order of play is not known, so there are no win chances or turning points."))]
     count = max(min(width - _LABEL - 1, 3 * len(steps)), 2)
     # Each column shows the last step that falls in it.
     columns = [((column + 1) * len(steps) - 1) // count for column in range(count)]
@@ -30,9 +32,9 @@ def story_lines(review: GameReview, seat: int | None, width: int) -> list[Text]:
         charts = [(["", name], at) for at, name in enumerate(short_names(names, _LABEL - 1))]
     lines = [Text(title, "bold")]
     for labels, at in charts:
-        bars = _bars([steps[step].chances.win[at] for step in columns], len(labels))
+        rows = bars([steps[step].chances.win[at] for step in columns], len(labels))
         style: Style = "" if at % 2 and len(charts) > 1 else "mark"
-        lines += [_row(label, "│", Text(bar, style)) for label, bar in zip(labels, bars, strict=True)]
+        lines += [_row(label, "│", Text(bar, style)) for label, bar in zip(labels, rows, strict=True)]
     starts = {
         steps[step].game.round: step for step in reversed(range(len(steps))) if not steps[step].game.over
     }
@@ -40,25 +42,25 @@ def story_lines(review: GameReview, seat: int | None, width: int) -> list[Text]:
         _row(_("round"), " ", Text(_axis({step: round for round, step in starts.items()}, columns), "dim"))
     )
     marks = {point.step: letter for point, letter in zip(review.turning_points, "ABCDEFGH", strict=False)}
-    if not marks:
-        return [*lines, Text(), Text(_("No single line changed a chance by much."))]
-    lines += [
-        _row("", " ", Text(_axis(marks, columns, gap=""), "bold")),
-        Text(),
-        Text(_("Where it turned"), "bold"),
-    ]
-    return lines + [
-        Text(f"  {marks[point.step]}  {turning_text(point, steps)}") for point in review.turning_points
-    ]
+    if marks:
+        lines += [_row("", " ", Text(_axis(marks, columns, gap=""), "bold")), Text()]
+        lines += [Text(_("Where it turned"), "bold")]
+        lines += [
+            Text(f"  {marks[each.step]}  {turning_text(each, steps)}") for each in review.turning_points
+        ]
+    else:
+        lines += [Text(), Text(_("No single line changed a chance by much."))]
+    return [*lines, Text(estimate_note(), "dim")]
 
 
 def turning_text(point: TurningPoint, steps: Sequence[Step]) -> str:
     before, after = steps[point.step - 1], steps[point.step]
-    exact_after = point.exact if point.by == "choice" else after.chances.exact or point.by == "resignation"
+    exact_after = point.exact if point.by == "choice" else after.chance(point.seat)[1]
     return _(
-        "Round {round}, line {line}. {cause} {player}'s chance went from {before} to {after}.",
-        round=point.round,
-        line=point.line,
+        "{where} {cause} {player}'s chance went from {before} to {after}.",
+        where=_("Round {round}, line {line}.", round=point.round, line=point.line)
+        if point.round
+        else _("After the last turn, line {line}.", line=point.line),
         cause=_cause(point, before, after),
         player=steps[-1].game.names[point.seat],
         before=chance_text(point.before, point.exact, 0),
@@ -77,7 +79,7 @@ def _cause(point: TurningPoint, before: Step, after: Step) -> str:
     return _("A resignation.") if point.by == "resignation" else _("A correction.")
 
 
-def _bars(shares: Sequence[float], height: int) -> list[str]:
+def bars(shares: Sequence[float], height: int) -> list[str]:
     """Columns of blocks, as rows from the top."""
     full = len(_BLOCKS) - 1
     levels = [round(share * height * full) for share in shares]

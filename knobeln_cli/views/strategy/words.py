@@ -1,7 +1,9 @@
 """Moves and chances in words. This file needs no numpy."""
 
+from knobeln_cli.strategy.review.kinds import Kind
 from knobeln_cli.views.base.language import _, decimal, title
 from knobeln_events import Hold, Move, Roll, Score, UseJoker
+from knobeln_events.game.rules import Dice
 
 
 def move_text(move: Move) -> str:
@@ -18,6 +20,19 @@ def move_in_words(move: Move) -> str:
     if isinstance(move, Hold) and move.dice:
         return _("keep {dice} and throw the rest", dice=move.dice)
     return _("throw all the dice again") if isinstance(move, Hold | Roll) else str(move)
+
+
+def place_text(line: int, round: int, dice: Dice) -> str:
+    return _("line {line}, round {round}, {dice}", line=line, round=round, dice=dice)
+
+
+def kind_title(kind: Kind) -> str:
+    return {
+        "joker": _("when to use a joker"),
+        "hold": _("which dice to hold"),
+        "box": _("which box to fill"),
+        "stop": _("when to stop throwing"),
+    }[kind]
 
 
 def chance_text(win: float, exact: bool, digits: int = 1) -> str:

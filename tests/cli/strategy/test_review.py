@@ -5,14 +5,28 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.strategy.review.decisions import mistakes, review_game, review_log
+from knobeln_cli.strategy.review.decisions import mistakes_by, review_game, review_log
 from knobeln_cli.strategy.review.final_dice import only_final_dice
-from knobeln_events import Box, EnterDice, Roll, Score, TakenBack, UseJoker, audit, new_game
+from knobeln_cli.views.strategy.review import conclusion
+from knobeln_events import (
+    Box,
+    Correct,
+    EnterDice,
+    EnterPoints,
+    Roll,
+    Score,
+    TakenBack,
+    UseJoker,
+    audit,
+    new_game,
+)
 from tests.helpers import (
+    COPIED_PAD,
     DATA,
     EXPECTED,
     FORGED,
     FOUR,
+    FREE_PAD,
     PAD,
     REAL,
     ROOT,
@@ -117,14 +131,14 @@ def test_a_card_without_throws_gets_chances_and_no_blame(knobeln, solution, log,
     for player in review["players"]:
         if reason == "pad":
             assert (player["luck"], player["mistakes"]) == (None, None)
-        else:  # as the first release gave them
+        else:  # programs rely on numbers here
             assert player["par"] + player["luck"] - player["mistakes"] == pytest.approx(player["total"])
     assert "mistakes, in" not in knobeln("review", log).out and "Luckiest" not in knobeln("review", log).out
     assert review["turning_points"] and not {point["by"] for point in review["turning_points"]} & {
         "throw",
         "choice",
     }
-    assert set(mistakes(audit(log).history.game)) == {None}
+    assert set(mistakes_by(audit(log).history.game)) == {None}
 
 
 def test_final_dice_are_noticed_despite_the_throws_invented_for_a_joker():
@@ -165,3 +179,44 @@ def test_one_player_is_picked_out_of_several_games(knobeln, solution):
     first, second = knobeln("review", TWO, FOUR, "--player", "bo", "--json").json
     assert ([player["name"] for player in first["players"]], second["players"]) == (["Bo"], [])
     assert knobeln("review", TWO, FOUR, "--player", "Nobody").code == 2
+
+
+@pytest.mark.parametrize("lines", [1, 2, 7, 8])
+def test_nobody_played_best_before_all_have_had_a_turn(knobeln, solution, lines):
+    out = knobeln("review", written(Path("log"), lines_of(TWO)[:lines])).out
+    assert "played best" not in out and "most luck" not in out
+    if lines < 8:
+        assert ["Bo", "307.4", "-", "-", "-"] in map(str.split, out.splitlines())
+
+
+def test_players_are_compared_over_the_same_rounds(solution):
+    """Anna's second turn is a blunder, and Bo has not had his."""
+    first = [EnterDice(dice("12345")), Score(Box.LARGE_STRAIGHT), EnterDice(dice("12345")), Score(Box.CHANCE)]
+    moves = [*first, EnterDice(dice("66666")), Score(Box.ONES)]
+    review = review_log(played(new_game(["Anna", "Bo"], real_dice=True), moves))
+    assert (
+        conclusion(review.players) == "Up to round 1: Anna played best, and nobody was clearly the luckiest."
+    )
+
+
+def full_pad(*moves):
+    """A tie at 5, and then these moves."""
+    boxes = [EnterPoints(box, 5 if box == Box.CHANCE else 0) for box in Box for _ in range(2)]
+    return played(new_game(["Anna", "Bo"], pad=True), [*boxes, *moves])
+
+
+def test_a_correction_after_the_last_box_belongs_to_no_round(knobeln, solution):
+    out = knobeln("review", saved(Path("log"), full_pad(Correct("Bo", Box.CHANCE, 20)))).out
+    assert "After the last turn, line 28. A correction. Bo's chance went from 50% to 100%." in out
+
+
+def test_whoever_resigned_has_exactly_no_chance(solution):
+    steps = [step for step in review_log(audit(SEEDED_RESIGNED).history).steps if step.game.resigned]
+    assert {step.chance(1) for step in steps} == {(0, True)} and not steps[0].chance(0)[1]
+
+
+@pytest.mark.parametrize("log", [FREE_PAD, COPIED_PAD], ids=lambda log: log.stem)
+def test_without_the_order_of_play_there_are_no_chances(knobeln, solution, log):
+    review, out = knobeln("review", log, "--json").json, knobeln("review", log).out
+    assert (review["chances"], review["exact_from"], review["turning_points"]) == ([], None, [])
+    assert "order of play is not known" in out and "%" not in out
