@@ -74,7 +74,7 @@ def solved_tables():
         # An empty file keeps a game at a terminal from solving in the background. A real need replaces it.
         for table, rules in product(files.TABLES, RULES.values()):
             files.paths(table, rules, JOKERS)[JOKERS].touch()
-        yield
+        yield folder
 
 
 @pytest.fixture(scope="session")

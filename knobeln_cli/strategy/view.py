@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from knobeln_events import Card, Game, Hold, Move, Score, UseJoker
-from knobeln_events.game.rules import Dice
+from knobeln_events.game.rules import Dice, Rules
 from knobeln_events.game.turn import TurnState, choices
 
 
@@ -28,6 +28,10 @@ class View(Struct, frozen=True):
     def card(self) -> Card:
         """The mover's own card."""
         return self.cards[self.seat]
+
+    @property
+    def rules(self) -> Rules:
+        return self.card.rules
 
     @property
     def throw_due(self) -> bool:

@@ -1,7 +1,10 @@
-"""How well the win chances come true: python -m tests.benchmarks.chances [GAMES [PLAYERS]...]
+"""How well the win chances come true, and what the champion gains by them.
 
-Champions play games of two and of four. Every seat's chance after every line,
-up to the last box, is a forecast. It exits 1 if a tenth of them is more than 3 points off.
+Every seat's chance after every line, up to the last box, is a forecast. Among champions, this exits 1
+if a tenth of them is more than 3 points off. With --expert, it gives the champion's share of the wins.
+
+With two players, each throw's luck is taken off the result: the chance after it, less the mean over all
+that could have come. That has a mean of 0 however wrong the chances are, so it only removes noise.
 """
 
 import os
@@ -10,18 +13,21 @@ from functools import partial
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import click
 import numpy as np
 
+from knobeln_cli.strategy.chances.forecast import forecasts
+from knobeln_cli.strategy.chances.race import race_in
 from knobeln_cli.strategy.chances.win import chances_in
 from knobeln_cli.strategy.players.contests import play_games
-from knobeln_cli.strategy.players.level_bots import Champion
-from knobeln_cli.strategy.players.levels import computer_players
+from knobeln_cli.strategy.players.level_bots import Champion, PointsBot
+from knobeln_cli.strategy.players.levels import LEVELS, computer_players
 from knobeln_cli.strategy.solver import cache
 from knobeln_cli.workers import in_workers
-from knobeln_events import new_game
-from knobeln_events.game.rules import KNOBELN
+from knobeln_events import Held, Rolled, new_game
+from knobeln_events.game.rules import RULES
 
-BATCH = 25
+BATCH = 20
 TARGET = 3
 
 
@@ -37,37 +43,74 @@ class Forecasting(Champion):
         self.known |= self._turns
 
 
-def sums(seats, numbers):
-    """For each tenth: the number of forecasts, their sum, the wins, and the squared errors."""
+def judged(game, known):
+    """By line and seat: the forecast, and the result without the luck that came after that line."""
+    games = [*(before for before, _ in game.steps() if not before.over), game]
+    known = known | forecasts(race for each in games[:-1] if (race := race_in(each)) not in known)
+    win = np.array([chances.win for chances in chances_in(games, known)])
+    luck = np.zeros_like(win)
+    for at, before in enumerate(games[:-1]):
+        if len(game.names) == 2 and isinstance(games[at + 1].last, Rolled):
+            seat = before.seat
+            mean = win[at, seat] if isinstance(before.last, Held) else known[race_in(before)].start
+            luck[at] = (win[at + 1, seat] - mean) * np.where(np.arange(2) == seat, 1, -1)
+    return win[:-1], (win[-1] - luck[::-1].cumsum(axis=0)[::-1])[:-1]
+
+
+def calibration(seats, settings, numbers):
+    """For each game and tenth: the number of forecasts, their sum, and the wins."""
     name = "calibration" if seats == 2 else "check"  # the estimates for more were fitted on the first name
-    starts = [new_game(computer_players(["champion"] * seats), seed=f"{name} {n}") for n in numbers]
-    found, bot = np.zeros((4, 10)), Forecasting()
+    starts = [
+        new_game(computer_players(["champion"] * seats), seed=f"{name} {n}", **settings) for n in numbers
+    ]
+    found, bot = [], Forecasting()
     for game in play_games([bot] * seats, starts):
-        *forecasts, result = chances_in(
-            [*(before for before, _ in game.steps() if not before.over), game], bot.known
+        win, won = map(np.ravel, judged(game, bot.known))
+        found.append(
+            [np.bincount(np.minimum(win * 10, 9).astype(int), each, 10) for each in (None, win, won)]
         )
-        win = np.array([forecast.win for forecast in forecasts]).ravel()
-        won, tenth = np.tile(result.win, len(forecasts)), np.minimum((win * 10).astype(int), 9)
-        found += [np.bincount(tenth, weights, 10) for weights in (None, win, won, (win - won) ** 2)]
     return found
 
 
-def main(games="5000", *players):
-    cache.risk(KNOBELN, 3)
-    worst, batches = 0, [range(int(games))[at : at + BATCH] for at in range(0, int(games), BATCH)]
-    for seats in map(int, players or (2, 4)):
-        count, forecast, won, squares = sum(in_workers(partial(sums, seats), batches))
-        print(f"\n{games} games of {seats}, Brier score {squares.sum() / count.sum():.4f}\n")
-        print("| tenth | forecasts | mean forecast | won |\n|---|---|---|---|")
-        for at in np.flatnonzero(count):
-            mean, share = forecast[at] / count[at], won[at] / count[at]
-            print(
-                f"| {10 * at} to {10 * at + 10}% | {count[at]:,.0f} | {mean:.1%} | {share:.1%} |", flush=True
-            )
-            worst = max(worst, 100 * abs(mean - share))
+def shares(settings, numbers):
+    """For each seed, the champion's mean result from both seats."""
+    found = np.zeros(len(numbers))
+    for seat, step in enumerate((1, -1)):
+        players, champion = computer_players(["champion", "expert"][::step]), Forecasting()
+        starts = [new_game(players, seed=f"champion {n}", **settings) for n in numbers]
+        games = play_games([champion, PointsBot(LEVELS["expert"])][::step], starts)
+        found += [judged(game, champion.known)[1][0, seat] / 2 for game in games]
+    return found
+
+
+@click.command(help=__doc__)
+@click.option("--games", default=500)
+@click.option("--players", default=2)
+@click.option("--rules", default="knobeln", type=click.Choice(list(RULES)))
+@click.option("--jokers", type=int)
+@click.option("--expert", is_flag=True)
+def main(games, players, rules, jokers, expert):
+    settings = {"rules": rules, "jokers": RULES[rules].jokers if jokers is None else jokers}
+    cache.risk(RULES[rules], settings["jokers"])
+    work = partial(shares, settings) if expert else partial(calibration, players, settings)
+    found = np.concatenate(
+        list(in_workers(work, [range(games)[at : at + BATCH] for at in range(0, games, BATCH)]))
+    )
+    if expert:
+        error = found.std(ddof=1) / games**0.5
+        print(f"The champion's share is {found.mean():.2%}, with a standard error of {error:.2%}.")
+        return
+    count, forecast, won = found.sum(axis=0)
+    gaps = (won - forecast) / count
+    # The forecasts of one game rise and fall together, so the error is taken over the games.
+    errors = np.linalg.norm(found[:, 2] - found[:, 1] - gaps * found[:, 0], axis=0) / count
+    print("| tenth | forecasts | mean forecast | won | standard error |\n|---|---|---|---|---|")
+    for at, row in enumerate(zip(count, forecast / count, won / count, errors, strict=True)):
+        print("| {} to {}% | {:,.0f} | {:.1%} | {:.1%} | {:.2%} |".format(10 * at, 10 * at + 10, *row))
+    worst = 100 * abs(gaps).max()
     print(f"\nThe largest gap is {worst:.1f} points, and the target is at most {TARGET}.")
-    return int(worst > TARGET)
+    sys.exit(int(worst > TARGET))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    main()

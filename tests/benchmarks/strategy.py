@@ -1,6 +1,8 @@
 """The solver and what is built on it, beside yatzy-solver."""
 
+import os
 import shutil
+from functools import partial
 
 from yatzy_solver import Solver, Variant
 
@@ -18,12 +20,15 @@ def forget():
     shutil.rmtree(cache_folder(), ignore_errors=True)
 
 
-def build_peer():
-    return Solver.build(Variant("american+no-bonus"))
+def build_peer(variant="american+no-bonus"):
+    return Solver.build(Variant(variant))
 
 
 def rows(folder):
+    os.environ.pop("KNOBELN_CACHE", None)
     yield from first_runs()
+    yield from other_rules(folder, "american", "american")
+    yield from other_rules(folder, "scandinavian", "yatzy-scandinavian")
     yield from later_runs()
     yield from many_reviews(folder / "reviewed")
     yield from simulations()
@@ -37,6 +42,20 @@ def first_runs():
     yield ratio("first `advise --game`, with win chances, to the same", win, peer, 1.5)
     forget()
     yield Row("its memory", "peak", megabytes(*to_win), 400, unit=" MB")
+
+
+def other_rules(folder, rules, variant):
+    def first_throw(jokers):
+        log = folder / f"{rules}-{jokers}.jsonl"
+        knobeln("play", *"ABCD", "--rules", rules, "--jokers", jokers, "--seed", "x", "--log", log)()
+        return "advise", "--game", log
+
+    for_points, to_win = knobeln("advise", "13356", "--rules", rules), knobeln(*first_throw("0"))
+    _, points, _, win, peer = medians(3, forget, for_points, forget, to_win, partial(build_peer, variant))
+    yield ratio(f"first `advise --rules {rules}`, to yatzy-solver's time for that game", points, peer, 0.35)
+    yield ratio("first `advise --game`, with win chances, to the same", win, peer, 1)
+    forget()
+    yield Row("its memory with three jokers", "peak", megabytes(*first_throw("3")), 400, unit=" MB")
 
 
 def later_runs():

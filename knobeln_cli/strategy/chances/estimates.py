@@ -13,7 +13,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from knobeln_cli.strategy.solver import cache
 from knobeln_cli.strategy.solver.handfuls import Doubles, Values
 from knobeln_cli.strategy.solver.risk import spread_and_skew
-from knobeln_cli.strategy.solver.successors import State, end_odds, successors, unzip
+from knobeln_cli.strategy.solver.successors import State, successors, unzip
+from knobeln_cli.strategy.solver.turn_odds import end_odds
 
 from .race import Race
 
@@ -130,7 +131,7 @@ def _mixed(state: State, odds: Doubles) -> Values:
 def _bell_curves(states: Sequence[State]) -> Doubles:
     space, numbers, jokers = unzip(states)
     solution, risk = cache.solution(space.rules, jokers.max()), cache.risk(space.rules, jokers.max())
-    spread, skew = (each[:, None] for each in spread_and_skew(risk[:, jokers, numbers]))
+    spread, skew = (each[:, None] for each in spread_and_skew(space.rules, risk[:, jokers, numbers]))
     z = (np.arange(space.highest_total) + 0.5 - solution[jokers, numbers, None]) / spread
     # Wilson and Hilferty's cube root makes a gamma distribution normal. This form allows a skew of 0.
     root = np.cbrt(1 + skew / 2 * z)

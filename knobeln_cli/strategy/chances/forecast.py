@@ -5,12 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from knobeln_cli.strategy.solver.cache import solution
 from knobeln_cli.strategy.solver.handfuls import Values
 from knobeln_cli.strategy.solver.move_values import MoveValues, Option, move_values, turn_values
 from knobeln_cli.strategy.solver.states import space_of
 from knobeln_cli.strategy.solver.successors import State, successors
+from knobeln_cli.strategy.solver.turn_odds import cards_after
 from knobeln_cli.strategy.view import View
-from knobeln_events import Game, Move
+from knobeln_events import Card, Game, Hold, Move, Roll
 from knobeln_events.game.turn import TurnState
 
 from .endings import exact_ends
@@ -48,6 +50,13 @@ class Forecast:
         moves, win = self._chances.each(turn)
         return moves[np.where(win == win.max(), self.points.each(turn)[1], -np.inf).argmax()]
 
+    def ends(self, turn: TurnState, hold: Hold | Roll) -> dict[Card, float]:
+        """The chance of each card that the mover can end the turn with, if `best` makes the later moves."""
+        # The smallest step in a chance outweighs all the points.
+        values = self._chances.values.astype(np.float64) * 10**DIGITS * 2 * self.points.space.highest_total
+        held = tuple(sorted(hold.dice)) if isinstance(hold, Hold) else ()
+        return cards_after(turn, held, values + self.points.values)
+
     def ranked(self, turn: TurnState) -> list[RankedMove]:
         options, most = self.points.options(turn), self.win(turn, self.best(turn))
         win = {option.move: self.win(turn, option.move) for option in options}
@@ -61,7 +70,11 @@ class Forecast:
 
 def ranked_moves(table: Game | View) -> list[RankedMove]:
     """Every legal move after a throw or a joker, by chance to win and then by points."""
-    return _forecast(race_in(table)).ranked(table)
+    return forecast(table).ranked(table)
+
+
+def forecast(table: Game | View) -> Forecast:
+    return _forecast(race_in(table))
 
 
 @lru_cache(1)  # a player asks again after each throw
@@ -74,8 +87,9 @@ def forecasts(races: Iterable[Race]) -> dict[Race, Forecast]:
     different = list(dict.fromkeys(races))
     if not different:
         return {}
-    movers = [race.cards[0] for race in different]
-    points, space = move_values(movers), space_of(movers[0].rules)
+    cards = [card for race in different for card in race.cards]
+    solution(cards[0].rules, max(card.jokers for card in cards))  # at once, and not layer by layer
+    points, space = move_values([race.cards[0] for race in different]), space_of(cards[0].rules)
     precompute_late(
         later for race in different if not race.exact for later in successors(State.of(race.cards[0])).states
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from knobeln_cli.strategy.view import View
-from knobeln_events import Game, Held, Hold
+from knobeln_events import Game, Held, Hold, KnobelnError
 
 from .estimates import estimate
 from .forecast import DIGITS, Forecast, forecasts
@@ -22,6 +22,9 @@ class Chances(Struct, frozen=True):
 
 
 def win_chances(table: Game | View) -> Chances:
+    """Raises `KnobelnError` for an unfinished pad whose order of play is not known."""
+    if isinstance(table, Game) and not (table.order_known or table.over):
+        raise KnobelnError("This pad was not filled in turn by turn, so it has no win chances.")
     return chances_in([table])[0]
 
 

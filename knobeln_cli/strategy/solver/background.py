@@ -39,7 +39,8 @@ def _start_builder(rules: Rules, jokers: int) -> None:
 
 
 if __name__ == "__main__":
-    from .cache import risk
+    from .cache import bonus_chances, risk
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a half-written file is removed
-    risk(RULES[sys.argv[1]], int(sys.argv[2]))
+    for table in risk, bonus_chances:
+        table(RULES[sys.argv[1]], int(sys.argv[2]))

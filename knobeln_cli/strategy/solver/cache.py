@@ -1,4 +1,4 @@
-"""The solver's two tables, built on first need and then kept in memory and on disk.
+"""The solver's tables, built on first need and then kept in memory and on disk.
 
 Each has a layer for every number of jokers from 0 up to those asked for, and perhaps more.
 """
@@ -16,9 +16,11 @@ from .files import Report
 from .handfuls import Values
 from .risk import solve_risk
 from .solve import solve
-from .states import space_of
+from .states import StateSpace, space_of
 
 METHOD = 1  # raise this with any change that alters a bit of a table
+
+_BONUS_STEP = 1 / 8  # too small to change many moves, and large enough for float32
 
 _in_memory: dict[tuple[str, Rules], Values] = {}
 
@@ -38,9 +40,31 @@ def risk(rules: Rules, jokers: int, report: Report = _quietly) -> Values:
     return _table("risk", (2,), rules, jokers, report, lambda: solve_risk(space_of(rules), means, report))
 
 
+def bonus_chances(rules: Rules, jokers: int, report: Report = _quietly) -> Values:
+    """The chance of earning the bonus from here on: how fast the points to come rise with its size."""
+    means = solution(rules, jokers)[: jokers + 1]
+
+    def build() -> Values:
+        slope = solve(StateSpace(rules, rules.bonus + _BONUS_STEP), jokers, report)
+        slope -= means
+        slope /= _BONUS_STEP
+        return slope.clip(0, 1, out=slope)
+
+    return _table("bonus", (), rules, jokers, report, build)
+
+
+def bonus_chance(card: Card) -> float:
+    """The chance that a card between turns ends with the bonus, under best play for points."""
+    return 1.0 if card.bonus else _look_up(bonus_chances, card)
+
+
 def expected_points(card: Card) -> float:
     """The points still to come on a card between turns, under best play."""
-    return float(solution(card.rules, card.jokers)[card.jokers, space_of(card.rules).number(card)])
+    return _look_up(solution, card)
+
+
+def _look_up(table: Callable[[Rules, int], Values], card: Card) -> float:
+    return float(table(card.rules, card.jokers)[card.jokers, space_of(card.rules).number(card)])
 
 
 def _table(
@@ -51,7 +75,7 @@ def _table(
         return table
     space, paths = space_of(rules), files.paths(name, rules, jokers)
     recipe = repr((METHOD, sys.byteorder, rules.bonus, rules.bonus_at)).encode()
-    recipe += space.entry_of.tobytes() + space.points.tobytes()
+    recipe += space.entry_of.tobytes() + space.all_gains.tobytes()
 
     def from_disk() -> Values | None:
         for most, path in paths.items():

@@ -13,7 +13,7 @@ from knobeln_events.game.rules import JOKERS, Rules
 
 Report = Callable[[int, int], None]  # how much is done, of how much
 
-TABLES = "points", "risk"
+TABLES = "points", "risk", "bonus"
 
 _PATIENCE = 60  # seconds to wait for another builder, which may have been suspended
 

@@ -36,13 +36,13 @@ class MoveValues:
     """The value of every move that can come up in one turn."""
 
     def __init__(self, space: StateSpace, values: Values) -> None:
-        self._space = space
-        self._values = values
+        self.space = space
+        self.values = values
 
     def each(self, turn: TurnState) -> tuple[list[Move], Values]:
         """The moves that an empty card allows, and their values. A forbidden one has minus infinity."""
-        moves, places = _choices(self._space, turn.dice, turn.throws, turn.joker_used)
-        return moves, self._values[places]
+        moves, places = _choices(self.space, turn.dice, turn.throws, turn.joker_used)
+        return moves, self.values[places]
 
     def best(self, turn: TurnState) -> Move:
         moves, values = self.each(turn)
@@ -50,12 +50,12 @@ class MoveValues:
 
     def start(self) -> float:
         """The value of the turn before its first throw."""
-        column = self._values[:, None]
-        holds = np.split(column, list(accumulate(map(len, HANDFULS[:DICE]))))[:DICE]
-        return float(first_throw(self._space.best_entry(column[_ENTRIES:]), holds)[0])
+        first_holds, _, _, boxes, *_ = parts(self.values[:, None])
+        by_size = np.split(first_holds, list(accumulate(map(len, HANDFULS[: DICE - 1]))))
+        return float(first_throw(self.space.best_entry(boxes), by_size)[0])
 
     def worth(self, turn: TurnState, move: Move) -> float:
-        return float(self._values[_place(self._space, turn, move)])
+        return float(self.values[_place(self.space, turn, move)])
 
     def options(self, turn: TurnState) -> list[Option]:
         """Every legal move, best first."""
@@ -81,7 +81,7 @@ def move_values(
     space, jokers = space_of(cards[0].rules), np.array([card.jokers for card in cards])
     states = np.array(list(map(space.number, cards)))
     boxes, after_joker = space.entry_values(solution(space.rules, jokers.max()), states, jokers, foresight)
-    values = turn_values(space, boxes, after_joker, space.points * np.float32(haste), plans_joker)
+    values = turn_values(space, boxes, after_joker, space.gains(states) * np.float32(haste), plans_joker)
     return [MoveValues(space, row) for row in np.ascontiguousarray((np.rint(values / _GRAIN) * _GRAIN).T)]
 
 
@@ -92,6 +92,11 @@ def turn_values(
     turned_to = space.best_entry(after_joker)
     first_holds, last_holds = holds_in_turn(space.best_entry(boxes), turned_to if plans_joker else None)
     return np.concatenate([*first_holds, *last_holds, turned_to, boxes, boxes + lure, after_joker])
+
+
+def parts(values: np.ndarray) -> list[np.ndarray]:
+    """The six parts of a turn's values."""
+    return [*np.split(values[:_ENTRIES], [len(HOLD_ROW), _JOKERS]), *np.split(values[_ENTRIES:], 3)]
 
 
 @cache

@@ -10,12 +10,12 @@ from functools import partial
 
 import numpy as np
 
+from knobeln_events.game.rules import Rules
+
 from .files import Report
 from .handfuls import Doubles, Indices, Values, turn_start
 from .solve import backwards, shared_zeros
 from .states import UPPER_SETS, StateSpace, Steps, canonical_totals
-
-_RISK_COEFFICIENT = 1 / 40
 
 # A premium changes slowly with the upper total, so only every fourth total is solved.
 _STRIDE = 4
@@ -34,19 +34,24 @@ def solve_risk(space: StateSpace, solution: Values, report: Report) -> Values:
     return premiums
 
 
-def spread_and_skew(premiums: Values) -> tuple[Doubles, Doubles]:
+def spread_and_skew(rules: Rules, premiums: Values) -> tuple[Doubles, Doubles]:
     """A premium is about c * variance / 2 + c**2 * third moment / 6."""
-    seeker, avoider = premiums.astype(np.float64)
-    spread = np.sqrt((seeker - avoider) / _RISK_COEFFICIENT)
-    return spread, np.clip(3 * (seeker + avoider) / _RISK_COEFFICIENT**2 / spread**3, -_MOST_SKEW, _MOST_SKEW)
+    c, (seeker, avoider) = _risk_coefficient(rules), premiums.astype(np.float64)
+    spread = np.sqrt((seeker - avoider) / c)
+    return spread, np.clip(3 * (seeker + avoider) / c**2 / spread**3, -_MOST_SKEW, _MOST_SKEW)
+
+
+def _risk_coefficient(rules: Rules) -> float:
+    """Extra points give a long right tail, which would rule the seeker's premium at a larger value."""
+    return 1 / (40 + rules.extra)
 
 
 def _solve_states(space: StateSpace, solution: Values, premiums: Values, states: Indices) -> None:
     steps = Steps(space, states)
     is_open = np.isfinite(steps.bonus)
     for sign, layers in zip((1, -1), premiums, strict=True):
-        c, after_joker = sign * _RISK_COEFFICIENT, None
-        for_points = np.exp(c * steps.points.astype(np.float64)).astype(np.float32)
+        c, after_joker = sign * _risk_coefficient(space.rules), None
+        for_points = np.exp(c * steps.gains.astype(np.float64)).astype(np.float32)
         for mean, premium in zip(solution, layers, strict=True):
             sure = mean.take(steps.next) + premium.take(steps.next) + steps.bonus
             # In float64, whose last bits may differ between machines but are then rounded away.

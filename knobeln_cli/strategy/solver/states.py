@@ -1,63 +1,92 @@
 """The states of a card under one rule set, and what filling a box does to them.
 
 A state's number has a bit for each filled box, and under those the upper total, capped where the bonus
-is paid. That and the jokers left are all that the points to come depend on.
+is paid. Under rules with extra points, a top bit says that the Yatzy box holds its points. That and the
+jokers left are all that the points to come depend on.
 """
 
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from knobeln_events import Box, Card, KnobelnError
-from knobeln_events.game.rules import DICE, KNOBELN, UPPER_BOXES, Rules
+from knobeln_events import Box, Card
+from knobeln_events.game.rules import DICE, UPPER_BOXES, Rules
 
-from .handfuls import ROLLS, Indices, Values
+from .handfuls import ROLLS, ROW, Indices, Values
 
 UPPER_SETS = 2 ** len(UPPER_BOXES)
 
 
+class Entry(NamedTuple):
+    """One way to fill one box."""
+
+    place: int
+    points: int
+    face: int  # of five alike, if what they score depends on that face's upper box; else 0
+    gains: tuple[int, ...]  # with Yatzy open, struck or scored, each with that face's box open or filled
+
+
 class StateSpace:
-    """An entry is one way to fill one box. Arrays have a row for each entry, and a column for each state."""
+    """Arrays have a row for each entry, and a column for each state."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, bonus: float | None = None) -> None:
         self.rules = rules
+        self.bonus = np.float32(bonus or rules.bonus)
         self.totals = rules.bonus_at + 1
-        self.size = 2**rules.rounds * self.totals
+        self._all_filled = 2**rules.rounds - 1
+        self._yatzy_filled = 1 << rules.places[Box.YATZY]
+        self._yatzy_scored = 2**rules.rounds if rules.extra else 0
+        self.size = (self._yatzy_scored + self._all_filled + 1) * self.totals
 
-        by_box = [
-            [(place, rules.points(box, dice)) for dice in ROLLS] for place, box in enumerate(rules.boxes)
-        ]
-        self.entries = sorted({entry for entries in by_box for entry in entries})
+        by_box = [_entries(rules, box) for box in rules.boxes]
+        self.entries = sorted(set(chain(*by_box)))
         rows = {entry: row for row, entry in enumerate(self.entries)}
-        # By box and roll.
-        self.entry_of = np.array([[rows[entry] for entry in entries] for entries in by_box])
-        self.points = np.array([[points] for _, points in self.entries], np.float32)
-        self.highest_total = int(self.points[self.entry_of].max(axis=(1, 2)).sum()) + rules.bonus
+        self.entry_of = np.array([[rows[entry] for entry in entries] for entries in by_box])  # by box, roll
+        self.all_gains = np.array([entry.gains for entry in self.entries], np.float32)
+        self._faces = np.array([[entry.face] for entry in self.entries])
+        self.highest_total = int(self.all_gains[self.entry_of].max(axis=(1, 2)).sum()) + rules.bonus
 
-        # Entries that lead to the same state share a step. A lower box's points do not change the state.
-        steps = [
-            (self.totals << place, points * (place < len(UPPER_BOXES))) for place, points in self.entries
-        ]
-        different, self.step_of = _distinct_columns(np.array(steps).T)
-        self.step_bits, self.step_upper = different[:, :, None]
+        # Entries that lead to the same state share a step.
+        steps, self.step_of = _distinct_columns(np.array(list(map(self._step, self.entries))).T)
+        self.step_bits, self.step_upper = steps[:, :, None]
 
         # Within a group of boxes many rolls score alike, which saves two thirds of the comparisons.
         self._groups = list(map(_distinct_columns, np.split(self.entry_of, [3, 6])))
 
+    def _step(self, entry: Entry) -> tuple[int, int]:
+        """The bits that an entry sets in a state's number, and what it adds to the upper total."""
+        bits = 1 << entry.place
+        if bits == self._yatzy_filled and entry.points:
+            bits |= self._yatzy_scored
+        return bits * self.totals, entry.points if entry.place < len(UPPER_BOXES) else 0
+
     def number(self, card: Card) -> int:
-        filled = sum(1 << place for place, points in enumerate(card.boxes) if points is not None)
-        return filled * self.totals + min(card.upper, self.rules.bonus_at)
+        bits = sum(1 << place for place, points in enumerate(card.boxes) if points is not None)
+        if card[Box.YATZY]:
+            bits |= self._yatzy_scored
+        return bits * self.totals + min(card.upper, self.rules.bonus_at)
 
     def turns_left(self, states: Indices) -> Indices:
-        return self.rules.rounds - np.bitwise_count(states // self.totals).astype(np.intp)
+        return np.asarray(np.bitwise_count(~(states // self.totals) & self._all_filled), np.intp)
 
     def with_lower_boxes(self, upper_states: Sequence[Sequence[int]]) -> Indices:
-        """Each column of states, repeated for every set of filled lower boxes."""
-        lower = np.arange(0, self.size, UPPER_SETS * self.totals)[:, None]
+        """Each column of states, repeated for all that the lower boxes can be."""
+        lower = np.arange(0, self.size // self.totals, UPPER_SETS)
+        lower = lower[(lower & self._yatzy_filled > 0) | (lower & self._yatzy_scored == 0)]
         columns = np.array(upper_states).T
-        return np.reshape(columns[:, None] + lower, (len(columns), -1))
+        return np.reshape(columns[:, None] + lower[:, None] * self.totals, (len(columns), -1))
+
+    def gains(self, states: Indices) -> Values:
+        """What each entry scores, with any extra points. One column serves all states if they agree."""
+        if not (self.rules.extra or self.rules.wild_boxes):
+            return self.all_gains[:, :1]
+        bits = states // self.totals
+        yatzy = np.bitwise_count(bits & (self._yatzy_filled | self._yatzy_scored))
+        return np.take_along_axis(self.all_gains, 2 * yatzy + (bits << 1 >> self._faces & 1), axis=1)
 
     def entry_values(
         self, solution: Values, states: Indices, jokers: Indices, foresight: float = 1
@@ -93,15 +122,15 @@ class Steps:
         raised = np.minimum(upper + space.step_upper, rules.bonus_at)
         self.next = ((states - upper) | space.step_bits) + raised
         earned = (raised == rules.bonus_at) & (upper < rules.bonus_at)
-        self.bonus = earned * np.float32(rules.bonus)
+        self.bonus = earned * space.bonus
         self.bonus[states & space.step_bits != 0] = -np.inf  # the box is filled already
-        self.points = space.points
+        self.gains = space.gains(states)
         self._step_of = space.step_of
 
     def entry_values(self, later: Values | np.float32) -> Values:
         """Each entry's value, given those of the `next` states."""
         values: Values = (later + self.bonus).take(self._step_of, axis=0)
-        values += self.points
+        values += self.gains
         return values
 
 
@@ -128,26 +157,22 @@ def canonical_totals(filled: int, bonus_at: int) -> dict[int, int]:
     return canonical | {total: total for total in canonical.values()}
 
 
-def described_card(filled: set[Box], upper: int, jokers: int, rules: Rules = KNOBELN) -> Card:
-    """A card that plays on like the one described. Raises if no card fits the description."""
-    if len(filled) == rules.rounds:
-        raise KnobelnError("Every box is filled, so no move is left. Leave one out of --filled.")
-    totals = upper_totals(sum(1 << place for place, box in enumerate(UPPER_BOXES) if box in filled))
-    if totals == {0} and upper:
-        raise KnobelnError(
-            "An upper total of {upper} needs filled upper boxes. Name them in --filled.", upper=upper
-        )
-    if upper not in totals:
-        nearest = min(sorted(totals), key=lambda total: abs(total - upper))
-        raise KnobelnError(
-            "The filled upper boxes cannot add up to {upper}. Their nearest possible total is {nearest}.",
-            upper=upper,
-            nearest=nearest,
-        )
-    card = Card.blank(rules, jokers)
-    for box in sorted(filled, key=rules.boxes.index):
-        card = card.filled(box, upper - card.upper)  # only the sum matters, so the first box gets it
-    return card
+def _entries(rules: Rules, box: Box) -> list[Entry]:
+    """Each roll's entry in a box. Only five alike can score by what else is on the card."""
+    plain = {
+        points: Entry(rules.places[box], points, 0, (points,) * 6) for points in rules.possible_points(box)
+    }
+    entries = [plain[rules.points(box, dice)] for dice in ROLLS]
+    for face, upper_box in enumerate(UPPER_BOXES, 1):
+        dice = (face,) * DICE
+        cards = [
+            Card.blank(rules, 0).filled(Box.YATZY, yatzy).filled(upper_box, upper)
+            for yatzy in (None, *rules.possible_points(Box.YATZY))
+            for upper in (None, 0)
+        ]
+        gains = tuple(card.points_for(box, dice) + card.extra_for(box, dice) for card in cards)
+        entries[ROW[dice]] = entries[ROW[dice]]._replace(face=face * (gains[::2] != gains[1::2]), gains=gains)
+    return entries
 
 
 def _distinct_columns(rows: Indices) -> tuple[Indices, Indices]:

@@ -3,10 +3,15 @@
 from collections.abc import Sequence
 
 from knobeln_cli.strategy.solver.move_values import Option
-from knobeln_cli.views.base.language import _, decimal
+from knobeln_cli.views.base.language import _, decimal, say
 from knobeln_cli.views.base.text import Text, grid
+from knobeln_events.game.rules import KNOBELN, Rules
 
 from .words import move_text
+
+
+def rules_lines(rules: Rules) -> list[Text]:
+    return [] if rules is KNOBELN else [Text(say(rules.sentence), "dim")]
 
 
 def options_grid(options: Sequence[Option]) -> list[Text]:

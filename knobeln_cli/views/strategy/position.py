@@ -7,6 +7,7 @@ from knobeln_cli.views.game.card import score_line
 from knobeln_events import Game, KnobelnError
 from knobeln_events.verify.history import History
 
+from .options import rules_lines
 from .words import chance_text, estimate_note
 
 
@@ -22,6 +23,7 @@ def position_lines(history: History) -> list[Text]:
     )
     totals = score_line(game.playing, [game.totals[game.names.index(name)] for name in game.playing])
     return [
+        *rules_lines(game.rules),
         Text(where, "bold"),
         Text(_("Totals: {totals}. Jokers left: {jokers}.", totals=totals, jokers=game.card.jokers)),
         Text(_("Open: {boxes}.", boxes=", ".join(map(title, game.card.open_boxes)))),
@@ -34,12 +36,15 @@ def chances_lines(game: Game, chances: Chances) -> list[Text]:
         [name, str(total), _("resigned") if seat in game.resigned else chance_text(win, chances.exact)]
         for seat, (name, total, win) in enumerate(zip(game.names, game.totals, chances.win, strict=True))
     ]
-    return [*grid([head, *rows], "<>>"), *([] if chances.exact else [Text(estimate_note(), "dim")])]
+    note = [] if chances.exact else [Text(estimate_note(), "dim")]
+    return [*rules_lines(game.rules), *grid([head, *rows], "<>>"), *note]
 
 
 def no_choice(history: History) -> KnobelnError | None:
     """Why there is no move to advise on after the last of these lines."""
     game, line = history.game, history.lines[-1].number
+    if not game.order_known:
+        return KnobelnError("This pad has no throws to judge, and no order of play to give chances for.")
     if not game.source.has_throws:
         return KnobelnError(
             "A score pad has no throws, so there is no move to judge. For the chances turn by turn, "

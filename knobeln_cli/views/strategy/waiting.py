@@ -6,10 +6,15 @@ from knobeln_cli.views.base.terminal import progress
 from knobeln_events.game.rules import JOKERS, KNOBELN, Rules
 
 
-def wait_for_solver(rules: Rules = KNOBELN, jokers: int = JOKERS, *, chances: bool = True) -> None:
+def wait_for_solver(
+    rules: Rules = KNOBELN, jokers: int = JOKERS, *, chances: bool = True, bonus: bool = False
+) -> None:
     """Show a progress bar if the solver has work to do. Advice for points alone needs no `chances`."""
     with progress(_("Solving the game, just this once")) as report:
         cache.solution(rules, jokers, report)
     if chances:
         with progress(_("Working out win chances, just this once")) as report:
             cache.risk(rules, jokers, report)
+    if bonus:
+        with progress(_("Working out bonus chances, just this once")) as report:
+            cache.bonus_chances(rules, jokers, report)

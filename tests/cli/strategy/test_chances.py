@@ -1,24 +1,37 @@
 """Win chances."""
 
+import functools
 import json
 import statistics
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from knobeln_cli.strategy.chances.estimates import points_to_come
-from knobeln_cli.strategy.chances.forecast import ranked_moves
+from knobeln_cli.strategy.chances.forecast import forecast, ranked_moves
 from knobeln_cli.strategy.chances.win import chances_in, win_chances
 from knobeln_cli.strategy.solver import cache
+from knobeln_cli.strategy.solver.described import described_card
 from knobeln_cli.strategy.solver.risk import spread_and_skew
-from knobeln_cli.strategy.solver.states import described_card
 from knobeln_cli.strategy.solver.successors import State
 from knobeln_cli.strategy.view import View
-from knobeln_events import Box, Card, EnterPoints, Hold, NoteJoker, Resign, Score, Scored, audit, new_game
-from knobeln_events.game.rules import KNOBELN
-from tests.helpers import DATA, FOUR, dice, played, random_game, random_pad
+from knobeln_events import (
+    Box,
+    Card,
+    EnterPoints,
+    Hold,
+    KnobelnError,
+    NoteJoker,
+    Resign,
+    Score,
+    Scored,
+    audit,
+    new_game,
+)
+from knobeln_events.game.rules import AMERICAN, GERMAN, KNOBELN, RULES, SCANDINAVIAN
+from tests.helpers import COPIED_PAD, DATA, FOUR, dice, played, random_game, random_pad
 
 ENDINGS = DATA / "endings"
 
@@ -45,6 +58,71 @@ def test_endings_match_a_second_implementation(knobeln, solution):
         assert all(move["exact"] for move in moves)
 
 
+@functools.cache
+def slow_chance(mover, other):
+    """The mover's chance before a turn, by trying everything on the cards themselves."""
+    if mover.full:
+        return 0.5 + np.sign(mover.total - other.total) / 2
+
+    @functools.cache
+    def filling(roll, card=mover):
+        entries = ((box, card.points_for(box, roll), card.extra_for(box, roll)) for box in card.open_boxes)
+        return max(1 - slow_chance(other, card.filled(*entry)) for entry in entries)
+
+    @functools.cache
+    def holding(held, throw):
+        if len(held) < 5:
+            return sum(holding(tuple(sorted((*held, face))), throw) for face in range(1, 7)) / 6
+        kept = {kept for n in range(5) for kept in combinations(held, n)}
+        if throw < 3:
+            return max(filling(held), *(holding(each, throw + 1) for each in kept))
+        turned = (tuple(sorted((*each, face))) for each in kept if len(each) == 4 for face in range(1, 7))
+        spent = replace(mover, jokers=0)
+        return max([filling(held), *(filling(roll, spent) for roll in turned if mover.jokers)])
+
+    return holding((), 1)
+
+
+def ending(rules, lead, jokers=1):
+    """Three turns are left. The mover has a Yatzy, and is three sixes short of the bonus."""
+    mover = described_card(set(rules.boxes) - {Box.SIXES, Box.LARGE_STRAIGHT}, 45, jokers, rules, 50)
+    other = described_card(set(rules.boxes) - {Box.YATZY}, 0, 1, rules)
+    return mover, other.filled(Box.CHANCE, mover.total - lead)
+
+
+@pytest.mark.parametrize(("rules", "lead"), [(AMERICAN, -110), (GERMAN, -70), (SCANDINAVIAN, -38)])
+def test_endings_are_exact_under_other_rules(rules, lead):
+    mover, other = ending(rules, lead)
+    chances = win_chances(View(1, (other, mover), (), 0))
+    assert chances.exact and 0.02 < chances.win[1] < 0.98
+    assert chances.win[1] == pytest.approx(slow_chance(mover, other), abs=2e-5)
+
+
+@pytest.mark.parametrize("throws", [1, 2])
+def test_the_ends_of_a_hold_bear_out_its_chance(throws):
+    mover, other = ending(AMERICAN, -110)
+    view, hold = View(1, (other, mover), dice("12444"), throws), Hold((4, 4, 4))
+    ends = forecast(view).ends(view, hold)
+    assert sum(ends.values()) == pytest.approx(1) and {card.extra for card in ends} == {0, 100}
+    win = sum(chance * (1 - slow_chance(other, card)) for card, chance in ends.items())
+    assert win == pytest.approx(forecast(view).win(view, hold), abs=2e-5)
+
+
+def test_with_the_game_won_the_ends_of_a_hold_bear_out_its_points():
+    mover = ending(GERMAN, 0)[0]
+    view = View(1, (described_card(set(Box) - {Box.ONES}, 0, 0, GERMAN), mover), dice("23466"), 1)
+    ends = forecast(view).ends(view, Hold((6, 6)))
+    points = sum(chance * (card.total + cache.expected_points(card)) for card, chance in ends.items())
+    assert points - mover.total == pytest.approx(forecast(view).points.worth(view, Hold((6, 6))), abs=1e-3)
+
+
+def test_a_pad_out_of_order_has_chances_only_once_it_is_over():
+    copied = audit(COPIED_PAD).history
+    with pytest.raises(KnobelnError, match="not filled in turn by turn"):
+        win_chances(copied.until(9).game)
+    assert win_chances(copied.game).exact
+
+
 @pytest.mark.parametrize("leaders", [1, 2, 5])
 def test_the_last_turn_is_exact_and_splits_a_tie(solution, leaders):
     others = [full(72)] * leaders + [full(60)] * (leaders < 5)
@@ -60,17 +138,20 @@ def test_the_last_turn_is_exact_and_splits_a_tie(solution, leaders):
     )
 
 
-@pytest.mark.parametrize("number", range(8))
-def test_chances_add_up_at_every_line_of_any_game(solution, number):
-    history, _ = (random_pad if number % 2 else random_game)(number, resign=number > 2)
+@pytest.mark.parametrize(
+    ("number", "rules"), list(enumerate([*RULES, "knobeln", "knobeln", "american", "knobeln"]))
+)
+def test_chances_add_up_at_every_line_of_any_game(number, rules):
+    history, _ = (random_pad if number % 2 else random_game)(number, resign=number > 2, rules=rules)
     games = [*(before for before, _ in history.game.steps()), history.game]
     found = chances_in(games)
     for game, chances in zip(games, found, strict=True):
         assert sum(chances.win) == pytest.approx(1, abs=1e-4) and min(chances.win) >= 0
         assert not any(chances.win[seat] for seat in game.resigned)
         if not game.source.pad:
-            last_turn = game.round == 13 and game.player == game.playing[-1]
-            assert chances.exact == (game.over or last_turn or (len(game.playing) == 2 and game.round >= 12))
+            later = game.rules.rounds - game.round
+            last_turn = not later and game.player == game.playing[-1]
+            assert chances.exact == (game.over or last_turn or (len(game.playing) == 2 and later <= 1))
     assert [win > 0 for win in found[-1].win] == [name in game.winners for name in game.names]
     assert found[::17] == list(map(win_chances, games[::17]))
 
@@ -112,7 +193,7 @@ def test_an_empty_cards_bell_curve_has_the_known_mean_and_spread(solution):
 
 
 def test_every_state_with_a_turn_left_has_a_spread(solution):
-    spread, skew = spread_and_skew(cache.risk(KNOBELN, 3)[:, solution > 0])
+    spread, skew = spread_and_skew(KNOBELN, cache.risk(KNOBELN, 3)[:, solution > 0])
     assert spread.min() > 0.5 and spread.max() < 60 and np.isfinite(skew).all()
 
 

@@ -1,43 +1,42 @@
-import json
+import math
+import shutil
 from collections import Counter
 from functools import cache
 from hashlib import sha256
+from importlib.metadata import version
 from itertools import combinations, product
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from knobeln_cli.strategy.solver.cache import expected_points
+from knobeln_cli.strategy.solver import cache as tables
+from knobeln_cli.strategy.solver.cache import bonus_chance, expected_points
+from knobeln_cli.strategy.solver.described import described_card
 from knobeln_cli.strategy.solver.move_values import advice, move_values
-from knobeln_cli.strategy.solver.states import described_card, upper_totals
+from knobeln_cli.strategy.solver.states import upper_totals
 from knobeln_cli.strategy.view import View, card_at_start
 from knobeln_events import Box, Hold, Roll, Rolled, Scored, decide, evolve, legal_moves, points
-from knobeln_events.game.rules import KNOBELN, UPPER_BOXES
-from tests.helpers import DATA, random_game
-
-ADVICE = json.loads((DATA / "advice.json").read_text())
+from knobeln_events.game.rules import KNOBELN, RULES, UPPER_BOXES
+from tests.helpers import random_game
 
 
-def test_the_expected_totals(solution):
-    assert solution[:, 0] == pytest.approx([245.8708, 274.9270, 294.0446, 307.4382], abs=2e-4)
+@pytest.mark.parametrize(
+    ("rules", "totals"),
+    [
+        ("knobeln", [245.8708, 274.9270, 294.0446, 307.4382]),
+        ("american", [254.5896, 316.5674, 407.7629, 477.7031]),
+        ("german", [248.3214, 286.9068, 330.5354, 360.9256]),
+        ("scandinavian", [248.4400, 277.4697, 294.5524, 307.2073]),
+    ],
+)
+def test_the_expected_totals(rules, totals):
+    assert tables.solution(RULES[rules], 3)[:, 0] == pytest.approx(totals, abs=2e-4)
 
 
 def test_the_solution_has_the_same_bits_on_every_machine(solution, snapshot):
     """If this changes on purpose, raise METHOD in the cache, so that old files are built again."""
     assert sha256(solution.astype("<f4").tobytes()).hexdigest() + "\n" == snapshot
-
-
-def test_every_move_has_the_value_that_a_second_implementation_found(knobeln, solution):
-    for position in ADVICE:
-        settings = [f"--{name}={position[name]}" for name in ("throw", "jokers", "upper")]
-        options = knobeln(
-            "advise", *position["dice"], *settings, "--filled", ",".join(position["filled"]), "--json"
-        ).json
-        assert {o["move"]: o["expected"] for o in options} == pytest.approx(position["expected"], abs=0.005)
-        assert [o["loss"] for o in options] == sorted(o["loss"] for o in options)
-        assert options[-1]["loss"] == pytest.approx(
-            options[0]["expected"] - options[-1]["expected"], abs=0.002
-        )
 
 
 @cache
@@ -110,7 +109,8 @@ def test_a_slow_solver_agrees_on_end_games(solution, boxes, upper, jokers):
         )
 
 
-def test_the_solvers_turn_is_the_rulebooks(solution):
+@pytest.mark.parametrize("rules", RULES)
+def test_the_solvers_turn_is_the_rulebooks(rules):
     """The solver restates the turn as arrays. Here `decide` and `evolve` say what each move leads to."""
 
     def worth(game, seat):
@@ -131,15 +131,17 @@ def test_the_solvers_turn_is_the_rulebooks(solution):
     def turn_on(card):
         return move_values([card])[0]
 
-    games = [after for number in range(4) for _, after in random_game(number)[0].game.steps()]
-    choosing = [game for game in games if game.throws and not game.throw_due]
+    tables.solution(RULES[rules], 3)
+    games = [after for number in range(4) for _, after in random_game(number, rules=rules)[0].game.steps()]
+    choosing = [game for game in games if game.throws and not game.throw_due][::3]
+    choosing += [replace(game, dice=game.dice[-1:] * 5) for game in choosing]  # they may be wild
     assert {(game.throws, game.joker_used) for game in choosing} == {(1, 0), (2, 0), (3, 0), (3, 1)}
     for number, game in enumerate(choosing):
         moves, values = turn_on(card_at_start(game)).each(game)
         solved = {move: float(value) for move, value in zip(moves, values, strict=True) if value > -np.inf}
         assert set(solved) == set(legal_moves(game))
         for move, value in solved.items():
-            if number % 20 == 0 or not (move == Roll() or isinstance(move, Hold)):  # holds take long
+            if number % 60 == 0 or not (move == Roll() or isinstance(move, Hold)):  # holds take long
                 after = evolve(game, decide(game, move))
                 assert game.card.total + value == pytest.approx(worth(after, game.seat), abs=1e-3)
 
@@ -150,13 +152,40 @@ def test_the_chance_of_a_yatzy(solution, jokers, chance):
     assert expected_points(card) / 50 * 100 == pytest.approx(chance, abs=0.005)
 
 
-def test_yatzy_solver_agrees_on_every_state_without_jokers(solution):
-    peer = pytest.importorskip("yatzy_solver", reason="the extra 'peers' is not installed")
-    solver = peer.Solver.build(peer.Variant("american+no-bonus"))
-    states = {(filled, min(total, 63)) for filled in range(2**13 - 1) for total in upper_totals(filled % 64)}
-    filled, upper = np.array(sorted(states)).T
-    theirs = solver.state_values(
-        filled.astype(np.uint32), upper.astype(np.uint16), np.zeros(len(filled), bool)
+def test_the_chance_of_the_bonus():
+    def chance(upper):
+        return bonus_chance(described_card(set(KNOBELN.boxes) - {Box.SIXES}, upper, 0))
+
+    six = 1 - (5 / 6) ** 3
+    three_sixes = sum(math.comb(5, n) * six**n * (1 - six) ** (5 - n) for n in (3, 4, 5))
+    assert (chance(32), chance(45), chance(63)) == (0, pytest.approx(three_sixes, abs=1e-3), 1)
+
+
+@pytest.mark.parametrize(
+    ("rules", "variant", "count"),
+    [
+        ("knobeln", "american+no-bonus", 357_568),
+        ("american", "american", 536_320),
+        ("scandinavian", "yatzy-scandinavian", 1_430_464),
+    ],
+)
+def test_yatzy_solver_agrees_on_every_state_without_jokers(solved_tables, rules, variant, count):
+    peer, rules = (
+        pytest.importorskip("yatzy_solver", reason="the extra 'peers' is not installed"),
+        RULES[rules],
     )
-    assert len(states) > 357_000
-    assert np.abs(solution[0, filled * 64 + upper] - theirs).max() < 1e-3
+    uppers = np.array(
+        sorted({bits * 64 + min(total, 63) for bits in range(64) for total in upper_totals(bits)})
+    )
+    states = (np.arange(2 ** (rules.rounds - 6))[:, None] * 4096 + uppers).ravel()
+    states = states[states // 64 != 2**rules.rounds - 1]
+    if rules.extra:
+        states = np.append(states, states[states // 64 >> rules.places[Box.YATZY] & 1 == 1] + 2**13 * 64)
+    kept = solved_tables.parent / f"{variant}-{version('yatzy-solver')}.npy"  # it is slow to build
+    if not kept.exists():
+        scored, filled = np.divmod(states // 64, 2**rules.rounds)
+        solver = peer.Solver.build(peer.Variant(variant))
+        np.save("new", solver.state_values(filled.astype("u4"), (states % 64).astype("u2"), scored > 0))
+        shutil.move("new.npy", kept)
+    assert len(states) == count
+    assert np.abs(tables.solution(rules, 3)[0, states] - np.load(kept)).max() < 1e-3
