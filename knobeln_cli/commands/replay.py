@@ -14,13 +14,13 @@ from knobeln_events.verify.changes import changes
 from knobeln_events.verify.timeline import Timeline
 
 from ._one_log import named_player, print_fault, read, show_game, sound_part
-from ._options import GAME, json_option, language_option, player_option
+from ._options import game_argument, json_option, language_option, player_option
 
 _MOST_ROUNDS = max(rules.rounds for rules in RULES.values())
 
 
 @click.command("replay")
-@click.argument("game", type=GAME)
+@game_argument
 @click.option("--round", type=click.IntRange(1, _MOST_ROUNDS), metavar="N", help="Only this round.")
 @player_option
 @click.option("--step", is_flag=True, help="Move forward and back by key.")
@@ -31,6 +31,8 @@ def command(
     game: Path, round: int | None, player: str | None, step: bool, until: int | None, as_json: bool
 ) -> int:
     """Tell a game turn by turn, and show its card.
+
+    Without GAME, it is the one played last.
 
     \b
     Examples:

@@ -10,22 +10,16 @@ from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_events import KnobelnError
 from knobeln_events.game.names import folded, validate_name
-from knobeln_events.game.rules import JOKERS, RULES, Rules
+from knobeln_events.game.rules import JOKERS, Rules
 
 from ._one_log import read
-from ._options import GAME, files_of, json_option, language_option
+from ._options import GAME, RULE_SET, files_of, json_option, language_option
 
 
 @click.command("stats")
 @click.argument("games", nargs=-1, type=GAME, metavar="[GAME]...")
 @click.option("--since", metavar="DATE", help="Only games started on or after this day, such as 2026-12-24.")
-@click.option(
-    "--rules",
-    type=click.Choice(RULES),
-    callback=lambda ctx, param, name: RULES.get(name),
-    metavar="RULES",
-    help="Only games under these rules.",
-)
+@click.option("--rules", type=RULE_SET, metavar="RULES", help="Only games under these rules.")
 @click.option(
     "--jokers", type=click.IntRange(0, JOKERS), metavar="N", help="Only games with this many jokers."
 )

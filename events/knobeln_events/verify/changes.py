@@ -45,7 +45,9 @@ class Changes(Struct, frozen=True):
 
 def changes(history: History) -> Changes:
     game = history.game
-    if not game.source.correctable and not any(type(line.event) is TakenBack for line in history.lines):
+    ended = sum(type(line.event) in (Scored, Resigned) for line in history.lines)
+    standing = sum(len(card.boxes) - card.boxes.count(None) for card in game.cards) + len(game.resigned)
+    if not game.source.correctable and ended == standing:
         return Changes()
     from .timeline import Timeline  # most logs change nothing, and need not load it
 

@@ -98,3 +98,9 @@ def test_no_escape_sequence_gets_through(knobeln, command):
     for arguments in [path], [evil], [path, evil, f"--{evil}"], [path, "--json"], [path, "--player", evil]:
         ran = knobeln(command, *arguments)
         assert (ran.out + ran.err).replace("\n", "").isprintable()
+
+
+def test_replay_without_a_game_takes_the_one_played_last(knobeln):
+    assert knobeln("replay").code == 2
+    knobeln("play", "Anna", "Bo", "--seed", "jul", moves="roll\nchance\n")
+    assert knobeln("replay", "--json").json["totals"] == {"Anna": 17, "Bo": 0}
