@@ -159,6 +159,8 @@ def _needs(kind: object) -> str | None:
             return _("a whole number of at least {least}", least=least)
         case click.IntRange(min=least, max=most):
             return _("a whole number from {least} to {most}", least=least, most=most)
+        case click.FloatRange(min=least, max=most):
+            return _("a number from {least} to {most}", least=least, most=most)
         case click.types.IntParamType():
             return _("a whole number")
         case click.Path(file_okay=False):

@@ -7,7 +7,7 @@ from knobeln_cli.strategy.view import View
 from knobeln_events import Game, KnobelnError, Move, Player, Roll
 
 from .levels import LEVELS
-from .own_bots import FileBot, is_bot_file, is_file_label, label_of
+from .own_bots import is_bot_file, is_file_label, label_of
 
 
 class Bot(Protocol):
@@ -15,12 +15,16 @@ class Bot(Protocol):
         """A legal move. Raises KnobelnError if the bot cannot give one."""
 
     def prepare(self, views: Sequence[View]) -> None:
-        """Hear of turns that are about to start. It changes no move, but many at once are solved faster."""
+        """Precompute these turns. It changes no move, but many at once are solved faster."""
 
 
-def load_bot(bot: str) -> Bot:
-    """The bot for a level or a file. This runs the file, so never pass it anything from a log."""
-    return FileBot(bot) if is_bot_file(bot) else _LevelBot(bot)
+def load_bot(bot: str, move_seconds: float | None = None) -> Bot:
+    """The bot for a level or a file. It will run the file, so never pass this anything from a log."""
+    if not is_bot_file(bot):
+        return _LevelBot(bot)
+    from .file_bot import FileBot
+
+    return FileBot(bot, move_seconds)
 
 
 def seated_bots(players: Sequence[Player], given: Sequence[str] = ()) -> list[Bot | None]:
@@ -41,7 +45,10 @@ def seated_bots(players: Sequence[Player], given: Sequence[str] = ()) -> list[Bo
             bots.append(_LevelBot(label) if label in LEVELS else None)
         elif named := [file for file in files if label_of(file) == label]:
             # Files of one name go to their seats in order. The last one serves any seats that are left.
-            bots.append(FileBot(named[min(labels[:seat].count(label), len(named) - 1)]))
+            from .file_bot import FileBot
+
+            bots.append(bot := FileBot(named[min(labels[:seat].count(label), len(named) - 1)]))
+            bot.load()  # so that a broken file is named before the game starts
         else:
             raise KnobelnError(
                 "{player} is played by a bot file, and a log never runs code. Add: --bot {file}",

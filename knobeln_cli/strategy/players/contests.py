@@ -1,187 +1,165 @@
 """Many seeded games between computer players, each through `attempt`."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from functools import cache, partial
+from functools import cached_property, lru_cache, partial
 from hashlib import sha256
+from itertools import chain, combinations
 from pathlib import Path
-from typing import NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from knobeln_cli.strategy.solver.files import Report
 from knobeln_cli.strategy.view import View
-from knobeln_cli.workers import in_workers
+from knobeln_cli.workers import cores, in_workers
 from knobeln_events import Game, GameStarted, KnobelnError
 from knobeln_events.game.decide import attempt
+from knobeln_events.game.rules import Rules
 from knobeln_events.game.state import begin
+from knobeln_events.sentence import Sentence
 from knobeln_events.storage.log import save_copy
 from knobeln_events.verify.history import History, first_line
 
 from .bot import Bot, bot_move, load_bot
+from .results import Finish, Tally, count_seed
 
-# Seeds played side by side, so that one numpy call serves the same turn of them all.
-_BATCH = 50
+Seating = tuple[int, ...]  # the players of one game, by their places in `Contest.bots`
+Failed = Callable[[int, Game, KnobelnError], None]  # given the game's place in the list
+
+_BATCH = 50  # seeds played side by side, so that one numpy call serves the same turn of them all
+_MOST_LOADED = 8  # bots in one worker, since each file has a process
 
 
-class Simulation(Struct, frozen=True):
-    start: GameStarted  # each game's own seed is derived from this one's
+class Contest(Struct, frozen=True, dict=True):
+    start: GameStarted  # with all the players; each game's own seed is derived from this one's
     bots: tuple[str, ...]  # each player's level or file
     seeds: int
     duplicate: bool = False  # play each seed once for each rotation of the seats
+    round_robin: bool = False  # each pair plays each seed from both seats, and a bot that fails forfeits
+    move_seconds: float | None = None
     out: Path | None = None
 
+    @cached_property
+    def seatings(self) -> list[Seating]:
+        players = tuple(range(len(self.bots)))
+        if self.round_robin:
+            return [seating for pair in combinations(players, 2) for seating in (pair, pair[::-1])]
+        return [players[first:] + players[:first] for first in (players if self.duplicate else [0])]
+
     @property
-    def rotations(self) -> int:
-        return len(self.bots) if self.duplicate else 1
+    def rules(self) -> Rules:
+        return begin(self.start).rules
 
     @property
     def games(self) -> int:
-        return self.seeds * self.rotations
+        return self.seeds * len(self.seatings)
 
-    def log_path(self, number: int, rotation: int) -> Path | None:
-        suffix = f"-{rotation + 1}" if self.duplicate else ""
+    def log_path(self, number: int, seating: Seating) -> Path | None:
+        named = seating if self.round_robin else seating[: self.duplicate]
+        suffix = "".join(f"-{player + 1}" for player in named)
         return self.out and self.out / f"game-{number:0{len(str(self.seeds))}}{suffix}.jsonl"
 
-    def starts(self, numbers: range, rotation: int) -> list[GameStarted]:
-        players = self.start.players[rotation:] + self.start.players[:rotation]
-        seeds = [sha256(f"{self.start.seed} {number}".encode()).hexdigest()[:32] for number in numbers]
-        return [replace(self.start, seed=seed, players=players) for seed in seeds]
+    def start_of(self, number: int, seating: Seating) -> GameStarted:
+        seed = sha256(f"{self.start.seed} {number}".encode()).hexdigest()[:32]
+        return replace(self.start, seed=seed, players=tuple(self.start.players[at] for at in seating))
 
 
-class Finish(NamedTuple):
-    total: int
-    share: float  # of first place: 1/k for each of k winners
-
-    @classmethod
-    def of(cls, game: Game, seat: int) -> Self:
-        ranks = game.ranks
-        return cls(game.cards[seat].total, (ranks[seat] == 1) / ranks.count(1))
-
-
-class Tally(Struct):
-    """It counts each value, so its size does not grow with the games."""
-
-    name: str
-    totals: Counter[int]
-    shares: Counter[float]  # the mean share in each seed's games
-    wins: int = 0  # a shared win counts for each winner
-
-    def add(self, results: Sequence[Finish]) -> None:
-        """Count the games of one seed."""
-        self.totals.update(result.total for result in results)
-        self.shares[sum(result.share for result in results) / len(results)] += 1
-        self.wins += sum(result.share > 0 for result in results)
-
-    @property
-    def mean(self) -> float:
-        return _mean(self.totals)
-
-    @property
-    def stdev(self) -> float:
-        return _stdev(self.totals)
-
-    @property
-    def share(self) -> float:
-        return _mean(self.shares)
-
-    @property
-    def share_error(self) -> float:
-        """The standard error. It is taken over seeds, since the games of one seed have the same dice."""
-        return float(_stdev(self.shares) / self.shares.total() ** 0.5)
-
-
-def _mean(counts: Counter[int] | Counter[float]) -> float:
-    return sum(value * count for value, count in counts.items()) / counts.total()
-
-
-def _stdev(counts: Counter[int] | Counter[float]) -> float:
-    mean = _mean(counts)
-    squares = sum((value - mean) ** 2 * count for value, count in sorted(counts.items()))
-    return float((squares / max(counts.total() - 1, 1)) ** 0.5)
-
-
-def simulate(simulation: Simulation, report: Report, workers: int | None = None) -> list[Tally]:
+def play_contest(contest: Contest, report: Report, workers: int | None = None) -> list[Tally]:
     """Each player's results, in the order of `bots`."""
-    tallies = [Tally(player.name, Counter(), Counter()) for player in simulation.start.players]
-    firsts = range(1, simulation.seeds + 1, _BATCH)
-    batches = in_workers(partial(_play_batch, simulation), firsts, workers)
-    with closing(batches):
+    tallies = [Tally(player.name) for player in contest.start.players]
+    size = min(_BATCH, -(-contest.seeds // (workers or cores())))
+    firsts = range(1, contest.seeds + 1, size)
+    with closing(in_workers(partial(_play_batch, contest, size), firsts, workers)) as batches:
         for batch in batches:
-            for results in batch:
-                for player, tally in enumerate(tallies):
-                    tally.add([result[player] for result in results])
-            report(tallies[0].totals.total(), simulation.games)
+            for finishes in batch:
+                count_seed(tallies, finishes)
+            report(tallies[0].shares.total(), contest.seeds)
     return tallies
 
 
-def play_games(bots: Sequence[Bot], starts: Sequence[GameStarted]) -> list[Game]:
-    """Play games to their ends, with these bots in seat order. Raises `BotFailed` if one cannot move."""
-    games = [begin(start) for start in starts]
+def play_games(
+    bots: Sequence[Bot], starts: Sequence[GameStarted], failed: Failed | None = None
+) -> list[Game]:
+    """Play games with these bots in seat order. A game stops where a bot fails, and `failed` is told."""
+    games, playing = list(map(begin, starts)), list(range(len(starts)))
     for bot in [*bots] * games[0].rules.rounds:
-        bot.prepare(list(map(View.of, games)))
-        games = [_play_turn(game, bot) for game in games]
+        if playing:
+            bot.prepare([View.of(games[at]) for at in playing])
+        for at in playing.copy():
+            games[at], error = _play_turn(games[at], bot)
+            if error:
+                if failed is None:
+                    raise error
+                failed(at, games[at], error)
+                playing.remove(at)
     return games
 
 
-class BotFailed(Exception):
-    def __init__(self, game: Game, error: KnobelnError) -> None:
-        self.game, self.error = game, error
-
-
-def _play_batch(simulation: Simulation, first: int) -> list[list[list[Finish]]]:
-    """For each seed, for each rotation, each player's result."""
-    numbers = range(first, min(first + _BATCH, simulation.seeds + 1))
-    rotations = [_play_rotation(simulation, numbers, rotation) for rotation in range(simulation.rotations)]
-    return list(map(list, zip(*rotations, strict=True)))
-
-
-def _play_rotation(simulation: Simulation, numbers: range, rotation: int) -> list[list[Finish]]:
-    bots, starts = _loaded(simulation.bots), simulation.starts(numbers, rotation)
-    try:
-        games = play_games(bots[rotation:] + bots[:rotation], starts)
-    except BotFailed as failure:
-        raise _kept(
-            failure, simulation.log_path(numbers[starts.index(failure.game.start)], rotation)
-        ) from None
-    for number, game in zip(numbers, games, strict=True):
-        if path := simulation.log_path(number, rotation):
-            save_copy(path, _history(game).lines)
-    seats = [(player - rotation) % len(bots) for player in range(len(bots))]
-    return [[Finish.of(game, seat) for seat in seats] for game in games]
-
-
-@cache
-def _loaded(bots: tuple[str, ...]) -> list[Bot]:
-    return list(map(load_bot, bots))
-
-
-def _play_turn(game: Game, bot: Bot) -> Game:
+def _play_turn(game: Game, bot: Bot) -> tuple[Game, KnobelnError | None]:
     while True:
         try:
-            game = attempt(game, bot_move(bot, game)).game
+            tried = attempt(game, bot_move(bot, game))
         except KnobelnError as error:
-            raise BotFailed(game, error) from None
-        if not game.throws:
-            return game
+            return game, error
+        assert not tried.refusal, "a bot's move is legal"
+        if not (game := tried.game).throws:
+            return game, None
 
 
-def _kept(failure: BotFailed, path: Path | None) -> KnobelnError:
+def _play_batch(contest: Contest, size: int, first: int) -> list[list[Finish]]:
+    """For each seed, how all its games ended."""
+    numbers = range(first, min(first + size, contest.seeds + 1))
+    played = [_play_seating(contest, numbers, seating) for seating in contest.seatings]
+    return [list(chain(*games)) for games in zip(*played, strict=True)]
+
+
+def _play_seating(contest: Contest, numbers: range, seating: Seating) -> list[list[Finish]]:
+    forfeits: dict[int, Sentence] = {}
+
+    def failed(at: int, game: Game, error: KnobelnError) -> None:
+        path = contest.log_path(numbers[at], seating)
+        told = _with_game(error, game, path)
+        if not contest.round_robin:
+            _keep(game, path)
+            raise told
+        forfeits[at] = told.sentence
+
+    bots = [_loaded(player, contest.bots[player], contest.move_seconds) for player in seating]
+    games = play_games(bots, [contest.start_of(number, seating) for number in numbers], failed)
+    for number, game in zip(numbers, games, strict=True):
+        _keep(game, contest.log_path(number, seating))
+    return [list(_finishes(game, seating, forfeits.get(at))) for at, game in enumerate(games)]
+
+
+@lru_cache(_MOST_LOADED)
+def _loaded(player: int, bot: str, move_seconds: float | None) -> Bot:
+    """`player` keeps two seats of one file apart."""
+    return load_bot(bot, move_seconds)
+
+
+def _finishes(game: Game, seating: Seating, forfeit: Sentence | None) -> Iterator[Finish]:
+    ranks = game.ranks
+    for seat, player in enumerate(seating):
+        rival = seating[(seat + 1) % len(seating)]
+        if forfeit:
+            yield Finish(player, rival, seat != game.seat, None, forfeit if seat == game.seat else None)
+        else:
+            yield Finish(player, rival, (ranks[seat] == 1) / ranks.count(1), game.cards[seat].total)
+
+
+def _with_game(error: KnobelnError, game: Game, path: Path | None) -> KnobelnError:
     """The error, with the way to see that game again."""
-    if path is None:
-        return KnobelnError(
-            "{error} (That game's seed is {seed}. With --out DIR, its log is kept.)",
-            error=failure.error.sentence,
-            seed=failure.game.start.seed,
-        )
-    save_copy(path, _history(failure.game).lines)
-    return KnobelnError("{error} (That game is saved in {file})", error=failure.error.sentence, file=path)
+    if path:
+        return KnobelnError("{error} (That game is saved in {file})", error=error.sentence, file=path)
+    return KnobelnError(
+        "{error} (That game's seed is {seed}. With --out DIR, its log is kept.)",
+        error=error.sentence,
+        seed=game.start.seed,
+    )
 
 
-def _history(game: Game) -> History:
-    history = History(first_line(game.start))
-    for _, after in game.steps():
-        history.add(history.next_line(after.last))
-    return history
+def _keep(game: Game, path: Path | None) -> None:
+    if path:
+        history = History(first_line(game.start))
+        save_copy(path, [*history.lines, *history.next_lines([after.last for _, after in game.steps()])])

@@ -1,6 +1,7 @@
 """Bot files, and the public names that they can use."""
 
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,10 +10,12 @@ from knobeln_cli import bots
 from knobeln_cli.strategy.players.bot import bot_move, load_bot, seated_bots
 from knobeln_cli.strategy.players.levels import computer_players
 from knobeln_events import Hold, KnobelnError, Player, Roll, audit, new_game
-from tests.helpers import FORGED, PAD, ROOT, TWO, given, held, rolled
+from knobeln_events.game.rules import RULES
+from tests.helpers import COMMAND, DATA, FORGED, PAD, ROOT, TWO, given, held, process, rolled
 
 DOCS = (ROOT / "docs" / "bots.md").read_text("utf-8")
 SIMULATE = "simulate", "--games", "3", "--seed", "x", "--json"
+THROWN = given(rolled("13356"))
 
 
 def bot_file(code, name="mine.py"):
@@ -22,7 +25,7 @@ def bot_file(code, name="mine.py"):
 
 
 def answering(answer, name="mine.py"):
-    return bot_file(f"from knobeln_events import *\ndef choose(view):\n    return {answer}\n", name)
+    return bot_file(f"import os, time; from knobeln_events import *\ndef choose(view):\n    return {answer}\n", name)
 
 
 def test_the_public_names_stay_and_are_documented():
@@ -61,16 +64,80 @@ def test_a_bot_sees_no_seed(knobeln):
     assert "secret" not in repr(view) and not {"seed", "start", "before", "last"} & set(dir(view))
 
 
-def test_what_a_bot_prints_stays_out_of_the_results(capsys):
-    bot_move(load_bot(answering("print('thinking') or 'roll'")), given(rolled("13356")))
-    assert tuple(capsys.readouterr()) == ("", "thinking\n")
+def test_what_a_bot_and_its_programs_print_stays_out_of_the_results_and_it_takes_no_moves():
+    noisy = answering("(print('thinking'), os.system('echo child; cat'), view.moves[0])[-1]")
+    ran = process("play", "Anna", "--bot", noisy, "--seed", "x", "--log", "log", moves="roll\nchance\n" + " " * 10**4 + "\nroll\n1s\n")
+    assert (ran.returncode, ran.stderr.count("thinking\nchild\n"), "child" in ran.stdout) == (0, 2, False)
+    assert audit("log").history.game.round == 3
+
+
+def test_each_bot_gets_its_own_modules(knobeln, solution):
+    careful, hasty = (DATA / "bots" / name / f"{name}.py" for name in ("careful", "hasty"))
+    players = knobeln(*SIMULATE, "--bot", careful, "--bot", hasty).json["players"]
+    assert (players[0]["mean"] > 230, players[1]["mean"] < 130) == (True, True)
+
+
+def test_a_bot_may_have_the_name_of_a_module_that_it_imports():
+    bot = load_bot(bot_file("import random\nchoose = lambda view: random.choice(['roll'])", "random.py"))
+    assert bot_move(bot, THROWN) == Roll()
+
+
+def test_a_bot_that_changes_its_folder_moves_no_log(knobeln):
+    wandering = answering("os.chdir('/') or view.moves[0]")
+    assert knobeln("play", "Anna", "--bot", wandering, "--log", "log", moves="roll\nchance").code == 0
+    assert knobeln("resume", "log", "--bot", wandering, moves="roll\n1s").code == 0
+    assert audit("log").history.game.round == 3
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_a_bot_file_plays_under_all_rules(knobeln, rules):
+    greedy = answering("Score(max(view.card.open_boxes, key=lambda box: view.card.points_for(box, view.dice)))")
+    result = knobeln(*SIMULATE, "--games", "1", "--bot", greedy, "--rules", rules, "--out", "games").json
+    game = audit("games/game-1.jsonl").history.game
+    assert (result["rules"], game.rules.name, game.start.jokers) == (rules, rules, RULES[rules].jokers)
+    assert game.finished and [player["mean"] for player in result["players"]] == list(game.totals)
+
+
+def test_a_bot_that_is_too_slow_stops_the_run(knobeln):
+    ran = knobeln(*SIMULATE, "--bot", answering("time.sleep(600)"), "--move-seconds", "0.1")
+    assert (ran.code, ran.out, "took more than 0.1 s" in ran.err) == (2, "", True)
+
+
+def test_a_bot_that_never_loads_is_not_waited_for_twice(monkeypatch):
+    monkeypatch.setattr("knobeln_cli.strategy.players.file_bot.LOAD_SECONDS", 0)
+    bot = load_bot(bot_file("import time\ntime.sleep(600)"), 0.1)
+    for _ in range(2):
+        with pytest.raises(KnobelnError, match="took more than"):
+            bot_move(bot, THROWN)
+        monkeypatch.setattr(subprocess, "Popen", None)
+
+
+def test_loading_the_solver_is_not_the_bots_time():
+    slow_solver = """
+import time, knobeln_cli.bots as bots, functools
+bots.ranked_moves = functools.cache(lambda view: time.sleep(1.1) or "roll")
+choose = bots.ranked_moves
+"""
+    assert bot_move(load_bot(bot_file(slow_solver), 1), THROWN) == Roll()
+
+
+@pytest.mark.parametrize("ending", ["time.sleep(600)", "view.moves[0]"])
+def test_nothing_that_a_bot_starts_outlives_the_command(ending):
+    """Standard error ends only when the last process that shares it has."""
+    bot = answering(f"os.system('sleep 600 & echo started') or {ending}")
+    command = [*COMMAND, "play", "--bot", bot, "--bot", bot]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as game:
+        assert game.stderr.readline() == b"started\n"
+        if "sleep" in ending:
+            game.kill()
+        game.communicate(timeout=60)
 
 
 @pytest.mark.parametrize(
     ("answer", "move"), [("Hold([6, 3])", Hold((3, 6))), ("'hold 3 6'", Hold((3, 6))), ("Hold(())", Roll())]
 )
 def test_a_move_may_be_given_in_several_ways(answer, move):
-    assert bot_move(load_bot(answering(answer)), given(rolled("13356"))) == move
+    assert bot_move(load_bot(answering(answer)), THROWN) == move
 
 
 @pytest.mark.parametrize(
@@ -82,12 +149,14 @@ def test_a_move_may_be_given_in_several_ways(answer, move):
         ("view.moves.append(Resign()) or Resign()", 'chose "resign"'),
         ("1 / 0", "failed at mine.py:3 with ZeroDivisionError: division by zero"),
         ("__import__('sys').exit(0)", "failed at mine.py:3 with SystemExit"),
+        ("os._exit(7)", "crashed with exit code 7"),
+        ("os.fork() and os._exit(7) or time.sleep(600)", "crashed with exit code 7"),
         ("(", "failed at mine.py:3 with SyntaxError"),
     ],
 )
 def test_a_bad_answer_is_a_clear_error(answer, reason):
     with pytest.raises(KnobelnError, match=re.escape(reason)):
-        bot_move(load_bot(answering(answer)), given(rolled("13356")))
+        bot_move(load_bot(answering(answer)), THROWN)
 
 
 @pytest.mark.parametrize(("code", "reason"), [(None, "cannot be read"), ("x = 1", "no function choose")])
@@ -116,7 +185,7 @@ def test_a_log_never_runs_a_file():
 def test_files_of_one_name_take_their_seats_in_order():
     files = [answering("'roll'", "old/expert.py"), answering("'hold 3'", "new/expert.py")]
     seated = seated_bots(computer_players(files), files)
-    assert [str(bot_move(bot, given(rolled("13356")))) for bot in seated] == ["roll", "hold 3"]
+    assert [str(bot_move(bot, THROWN)) for bot in seated] == ["roll", "hold 3"]
 
 
 @pytest.mark.parametrize("file", ["Søren's bot: v=2.py", "x" * 40 + ".py", "__.py", "李明.PY"])

@@ -5,8 +5,10 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
+from .test_bots import answering, bot_file
+from knobeln_cli.strategy.players.results import Sample
 
-from knobeln_cli.strategy.players.contests import Simulation, simulate
+from knobeln_cli.strategy.players.contests import Contest, play_contest
 from knobeln_cli.strategy.players.levels import computer_players
 from knobeln_events import audit, new_game
 
@@ -14,9 +16,9 @@ DIGESTS = {"beginner": "660e8ed13f57a5d7", "club": "7b44f7311167c8aa", "expert":
 
 
 def test_the_result_does_not_depend_on_the_number_of_cores(solution):
-    simulation = Simulation(new_game(computer_players(["club", "expert"]), seed="x"), ("club", "expert"), 120)
-    one, three = (simulate(simulation, lambda done, total: None, workers) for workers in (1, 3))
-    assert one == three
+    contest = Contest(new_game(computer_players(["club", "expert"]), seed="x"), ("club", "expert"), 120)
+    one, three = (play_contest(contest, lambda done, total: None, workers) for workers in (1, 3))
+    assert list(map(vars, one)) == list(map(vars, three))
     assert one[0].totals.total() == 120
 
 
@@ -79,3 +81,70 @@ def test_duplicate_games_give_each_player_every_seat(knobeln, solution):
 def test_equal_players_share_duplicate_games_exactly(knobeln, solution):
     players = knobeln("simulate", "--games", "50", "--seed", "x", "--duplicate", "--json").json["players"]
     assert [(player["share"], player["share_error"]) for player in players] == [(0.5, 0)] * 2
+
+
+def round_robin(knobeln, seeds, bots, *options):
+    seated = [word for bot in bots for word in ("--bot", bot)]
+    return knobeln("simulate", "--games", seeds, "--seed", "x", "--round-robin", *seated, *options)
+
+
+def test_a_round_robin_is_borne_out_by_its_logs(knobeln, solution):
+    bots = ["beginner", "club", "expert", "expert", answering("view.moves[0]")]
+    result = round_robin(knobeln, 4, bots, "--out", "g", "--json").json
+    games = [audit(log).history.game for log in sorted(Path("g").iterdir())]
+    assert result["games"] == len({(game.start.seed, game.names) for game in games}) == 80
+
+    def share(name, played, rival=None):
+        own = [game for game in played if name in game.names and rival in (None, *game.names)]
+        return statistics.mean((name in game.winners) / len(game.winners) for game in own)
+
+    names = [player["name"] for player in result["players"]]
+    for name, player in zip(names, result["players"], strict=True):
+        seeds = [share(name, games[at : at + 20]) for at in range(0, 80, 20)]
+        expected = statistics.mean(seeds), statistics.stdev(seeds) / 2, 0
+        assert (player["share"], player["share_error"], player["forfeits"]) == pytest.approx(expected, abs=1e-5)
+        assert player["against"] == {rival: share(name, games, rival) for rival in names if rival != name}
+    too_close = result["players"][2]["too_close"]
+    assert ("Expert 2" in too_close, "Mine" in too_close) == (True, False)
+
+
+@pytest.mark.parametrize("answer", ["1 / 0", "'undo'", "os._exit(1)", "time.sleep(600)", "("])
+def test_a_bad_bot_forfeits_and_spoils_nothing_else(knobeln, solution, answer):
+    clean = round_robin(knobeln, 1, ["beginner", "club"], "--json").json["players"]
+    limit = ["--move-seconds", "0.1"] * ("sleep" in answer)
+    ran = round_robin(knobeln, 1, ["beginner", "club", answering(answer)], *limit, "--json")
+    *others, bad = ran.json["players"]
+    assert (ran.code, bad["forfeits"], bad["share"], bad["mean"]) == (0, 4, 0, None)
+    assert "mine.py" in bad["first_forfeit"]
+    for player, alone in zip(others, clean, strict=True):
+        assert (player["forfeits"], player["mean"]) == (0, alone["mean"])
+        assert player["against"] == alone["against"] | {"Mine": 1}
+
+
+def test_a_bot_that_crashes_once_loses_only_that_game(knobeln):
+    once = answering("view.moves[0] if os.path.exists('crashed') else (open('crashed', 'w'), os._exit(1))")
+    result = round_robin(knobeln, 1, [once, answering("view.moves[0]", "other.py")], "--json").json
+    assert [player["forfeits"] for player in result["players"]] == [1, 0]
+
+
+def test_a_round_robin_in_words(knobeln, solution, snapshot):
+    bots = ["beginner", "expert", bot_file("choose = lambda view: 'roll'"), "club", "expert"]
+    assert round_robin(knobeln, 12, bots).out == snapshot
+
+
+@pytest.mark.parametrize(("wins", "losses", "called"), [(3, 0, False), (4, 0, True), (59, 41, False), (61, 39, True)])
+def test_a_gap_is_called_only_when_luck_does_not_explain_it(wins, losses, called):
+    assert Sample({1: wins, 0: losses}).differs_from(0.5) == called
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--bot", "club"] * 5, "add --round-robin"),
+        (["--move-seconds", "nan"], "must be a number from"),
+        (["--round-robin", "--bot", "missing.py"], "cannot be read"),
+    ],
+)
+def test_a_contest_that_cannot_start_gets_its_cause(knobeln, options, cause):
+    ran = knobeln("simulate", "--games", "1", "--seed", "x", *options)
+    assert (ran.code, cause in ran.err) == (2, True)
