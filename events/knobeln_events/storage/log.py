@@ -1,6 +1,5 @@
 """A game's file, open for play. A move counts only once it is on disk."""
 
-import json
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from contextlib import suppress
@@ -118,6 +117,8 @@ class Log(Recorder):
     def _write(self, text: str) -> None:
         """Write in the file's own encoding, since its old lines are never rewritten."""
         if self._encoding == "cp1252":
+            import json  # late, since start-up is most of a short command
+
             text = "".join(
                 letter if letter.encode("cp1252", "ignore") else json.dumps(letter)[1:-1] for letter in text
             )

@@ -3,7 +3,6 @@
 import codecs
 import errno
 import io
-import json
 import locale
 import os
 import sys
@@ -136,6 +135,8 @@ def show_json(value: object) -> None:
 
 
 def json_text(value: object) -> str:
+    import json  # late, since start-up is most of a short command
+
     # ASCII reads the same in every encoding, and cannot control a terminal.
     return json.dumps(value).replace("\x7f", "\\u007f")
 
