@@ -76,11 +76,15 @@ def command(
 
     bots = bots if len(bots) > 1 else (bots or ("expert",)) * 2
     if len(bots) > MOST_PLAYERS and not round_robin:
-        raise KnobelnError("A game seats at most {most} players. To rank more, add --round-robin.", most=MOST_PLAYERS)
+        raise KnobelnError(
+            "A game seats at most {most} players. To rank more, add --round-robin.", most=MOST_PLAYERS
+        )
     players = tuple(computer_players(bots))
     start = replace(new_game(players[:2], seed=seed, jokers=jokers, rules=rules.name), players=players)
     contest = Contest(start, bots, games, duplicate, round_robin, move_seconds, out)
-    analysing = [_try_file(bot, move_seconds, round_robin) for bot in dict.fromkeys(bots) if bot not in LEVELS]
+    analysing = [
+        _try_file(bot, move_seconds, round_robin) for bot in dict.fromkeys(bots) if bot not in LEVELS
+    ]
     if out:
         make_folder(out)
         for number in range(1, games + 1):

@@ -60,20 +60,23 @@ class Layout:
     def has_stray_hash(self, known: set[str], start: int = 0) -> bool:
         for found in _HEX.finditer(self.text, start):
             run = found[0]
-            # Joining lines can lengthen a hash, and can make a column of numbers look like one.
-            hashes = sum(run[at : at + _HASH] in known for at in range(len(run)))
-            numbers = sum(map(str.isalpha, run)) < 5 and self.text[found.start() - 1] != '"'
-            if len(run) >= _HASH * (hashes + 1) and not numbers:
-                return True
+            # Joining lines can make a column of numbers look like a hash, and can lengthen a known one.
+            if sum(map(run.count, "abcdef")) >= 5 or self.text[found.start() - 1] == '"':
+                hashes = sum(run[at : at + _HASH] in known for at in range(len(run) - _HASH + 1))
+                if len(run) >= _HASH * (hashes + 1):
+                    return True
         return False
 
     def readings(self, span: Span) -> Iterator[bytes]:
         """The lines that may have been wrapped into a span, the likeliest first. There can be very many."""
         start, end = span
+        if not self._is_wrapped(span):
+            yield self.text[start:end].encode(errors="surrogateescape")
+            return
         quotes = self._quote_marks(start)
         marks = re.compile(rf"\n(?:[^\S\n]*>){{0,{quotes}}}" + " ?" * bool(quotes))
         options: list[list[str]] = []  # for each stretch of the line
-        for string in _STRING.finditer(self.text, start, end) if self._is_wrapped(span) else ():
+        for string in _STRING.finditer(self.text, start, end):
             for line in range(bisect_left(self._starts, string.start(1)), self._line(string.end(1)) + 1):
                 kept, at = marks.sub("\n", self._breaks[line]), self._starts[line]
                 as_is = kept.replace("\n", "")

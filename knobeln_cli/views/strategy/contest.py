@@ -14,7 +14,7 @@ _BIN = 20
 
 def contest_lines(contest: Contest, tallies: Sequence[Tally], width: int) -> list[Text]:
     rules = contest.rules
-    title = [] if rules is KNOBELN else [Text(_("Rules: {rules}", rules=rules.title))]
+    title = [] if rules is KNOBELN else [Text(say(rules.sentence))]
     if contest.round_robin:
         return [*title, *_round_robin(contest, tallies, width)]
     head = ["", _("mean"), _("spread"), _("worst"), _("best"), _("wins")]
@@ -71,14 +71,22 @@ def contest_json(contest: Contest, tallies: Sequence[Tally]) -> dict[str, object
 
 def _round_robin(contest: Contest, tallies: Sequence[Tally], width: int) -> Iterator[Text]:
     ranked = sorted(range(len(tallies)), key=lambda player: -tallies[player].shares.mean)
-    rows: list[list[Text | str]] = [[Text(word, "dim") for word in ("", "", _("share"), _("mean"), _("forfeits"))]]
+    rows: list[list[Text | str]] = [
+        [Text(word, "dim") for word in ("", "", _("share"), _("mean"), _("forfeits"))]
+    ]
     for place, tally in enumerate((tallies[player] for player in ranked), 1):
         mean = decimal(tally.totals.mean) if tally.totals else "-"
         rows.append([str(place), tally.name, _share(tally.shares), mean, str(tally.forfeits)])
     yield from grid(rows, "><>>>")
     yield Text()
     close = [
-        Text(_("Too close to call: {player} and {others}.", player=tallies[player].name, others=", ".join(others)))
+        Text(
+            _(
+                "Too close to call: {player} against {others}.",
+                player=tallies[player].name,
+                others=", ".join(others),
+            )
+        )
         for place, player in enumerate(ranked, 1)
         if (others := _too_close(tallies, player, ranked[place:]))
     ]

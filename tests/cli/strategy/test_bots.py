@@ -25,7 +25,9 @@ def bot_file(code, name="mine.py"):
 
 
 def answering(answer, name="mine.py"):
-    return bot_file(f"import os, time; from knobeln_events import *\ndef choose(view):\n    return {answer}\n", name)
+    return bot_file(
+        f"import os, time; from knobeln_events import *\ndef choose(view):\n    return {answer}\n", name
+    )
 
 
 def test_the_public_names_stay_and_are_documented():
@@ -66,7 +68,17 @@ def test_a_bot_sees_no_seed(knobeln):
 
 def test_what_a_bot_and_its_programs_print_stays_out_of_the_results_and_it_takes_no_moves():
     noisy = answering("(print('thinking'), os.system('echo child; cat'), view.moves[0])[-1]")
-    ran = process("play", "Anna", "--bot", noisy, "--seed", "x", "--log", "log", moves="roll\nchance\n" + " " * 10**4 + "\nroll\n1s\n")
+    ran = process(
+        "play",
+        "Anna",
+        "--bot",
+        noisy,
+        "--seed",
+        "x",
+        "--log",
+        "log",
+        moves="roll\nchance\n" + " " * 10**4 + "\nroll\n1s\n",
+    )
     assert (ran.returncode, ran.stderr.count("thinking\nchild\n"), "child" in ran.stdout) == (0, 2, False)
     assert audit("log").history.game.round == 3
 
@@ -91,7 +103,9 @@ def test_a_bot_that_changes_its_folder_moves_no_log(knobeln):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_a_bot_file_plays_under_all_rules(knobeln, rules):
-    greedy = answering("Score(max(view.card.open_boxes, key=lambda box: view.card.points_for(box, view.dice)))")
+    greedy = answering(
+        "Score(max(view.card.open_boxes, key=lambda box: view.card.points_for(box, view.dice)))"
+    )
     result = knobeln(*SIMULATE, "--games", "1", "--bot", greedy, "--rules", rules, "--out", "games").json
     game = audit("games/game-1.jsonl").history.game
     assert (result["rules"], game.rules.name, game.start.jokers) == (rules, rules, RULES[rules].jokers)
@@ -126,7 +140,9 @@ def test_nothing_that_a_bot_starts_outlives_the_command(ending):
     """Standard error ends only when the last process that shares it has."""
     bot = answering(f"os.system('sleep 600 & echo started') or {ending}")
     command = [*COMMAND, "play", "--bot", bot, "--bot", bot]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as game:
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as game:
         assert game.stderr.readline() == b"started\n"
         if "sleep" in ending:
             game.kill()

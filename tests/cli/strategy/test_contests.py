@@ -5,12 +5,13 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
-from .test_bots import answering, bot_file
-from knobeln_cli.strategy.players.results import Sample
 
 from knobeln_cli.strategy.players.contests import Contest, play_contest
 from knobeln_cli.strategy.players.levels import computer_players
+from knobeln_cli.strategy.players.results import Sample
 from knobeln_events import audit, new_game
+
+from .test_bots import answering, bot_file
 
 DIGESTS = {"beginner": "660e8ed13f57a5d7", "club": "7b44f7311167c8aa", "expert": "4fd1eef964fc16d0"}
 
@@ -102,7 +103,9 @@ def test_a_round_robin_is_borne_out_by_its_logs(knobeln, solution):
     for name, player in zip(names, result["players"], strict=True):
         seeds = [share(name, games[at : at + 20]) for at in range(0, 80, 20)]
         expected = statistics.mean(seeds), statistics.stdev(seeds) / 2, 0
-        assert (player["share"], player["share_error"], player["forfeits"]) == pytest.approx(expected, abs=1e-5)
+        assert (player["share"], player["share_error"], player["forfeits"]) == pytest.approx(
+            expected, abs=1e-5
+        )
         assert player["against"] == {rival: share(name, games, rival) for rival in names if rival != name}
     too_close = result["players"][2]["too_close"]
     assert ("Expert 2" in too_close, "Mine" in too_close) == (True, False)
@@ -132,7 +135,9 @@ def test_a_round_robin_in_words(knobeln, solution, snapshot):
     assert round_robin(knobeln, 12, bots).out == snapshot
 
 
-@pytest.mark.parametrize(("wins", "losses", "called"), [(3, 0, False), (4, 0, True), (59, 41, False), (61, 39, True)])
+@pytest.mark.parametrize(
+    ("wins", "losses", "called"), [(3, 0, False), (4, 0, True), (59, 41, False), (61, 39, True)]
+)
 def test_a_gap_is_called_only_when_luck_does_not_explain_it(wins, losses, called):
     assert Sample({1: wins, 0: losses}).differs_from(0.5) == called
 
