@@ -7,12 +7,12 @@ import sys
 from contextlib import suppress
 from functools import cache
 
-from knobeln_events.game.rules import JOKERS, KNOBELN, RULES, Rules
+from knobeln_events.game.rules import RULES, Rules
 
 from .files import TABLES, paths
 
 
-def start_solving(rules: Rules = KNOBELN, jokers: int = JOKERS) -> None:
+def start_solving(rules: Rules, jokers: int) -> None:
     """Returns at once. It does nothing if the tables are on disk, or if it was asked for them before."""
     if not all(any(map(os.path.exists, paths(table, rules, jokers).values())) for table in TABLES):
         _start_builder(rules, jokers)

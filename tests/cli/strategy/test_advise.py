@@ -1,12 +1,13 @@
 """advise, for a position that is described and under each rule set."""
 
 import json
+import shutil
 
 import pytest
 
 from knobeln_cli.strategy.solver import cache
 from knobeln_events.game.rules import RULES
-from tests.helpers import AMERICAN_GAME, COPIED_PAD, DATA, lines_of, written
+from tests.helpers import AMERICAN_GAME, COPIED_PAD, DATA
 
 POSITIONS = json.loads((DATA / "advice.json").read_text())
 
@@ -54,7 +55,7 @@ def test_a_filled_yatzy_box_is_taken_to_be_struck_and_that_is_said(knobeln):
     ],
 )
 def test_a_position_that_cannot_be_is_refused(knobeln, arguments, message):
-    written("game", lines_of(AMERICAN_GAME))
+    shutil.copy(AMERICAN_GAME, "game")
     ran = knobeln("advise", *arguments.split())
     assert (ran.code, ran.out) == (2, "") and message in ran.err
 

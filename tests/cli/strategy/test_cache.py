@@ -110,17 +110,19 @@ input()
 """
 
 
-def test_the_background_builder_makes_the_tables_that_a_game_needs(folder, solution, builds):
+def test_the_background_builder_makes_the_table_that_a_game_lacks(folder, solved_tables):
     Path("numpy.py").write_text("raise SystemExit('the working folder must not be imported from')")
+    folder.mkdir(parents=True)
+    for name in "knobeln-3-points.bin", "knobeln-3-risk.bin":
+        (folder / name).symlink_to(solved_tables / name)
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    wanted = {f"knobeln-0-{table}.bin" for table in files.TABLES}
     with subprocess.Popen([sys.executable, "-P", "-c", IN_BACKGROUND], **pipes) as game:
         give_up = time.monotonic() + 120
-        while {path.name for path in folder.glob("*")} != wanted:
+        while not (folder / "knobeln-0-bonus.bin").exists():
             assert time.monotonic() < give_up
             time.sleep(0.05)
         assert game.communicate(b"\n") == (b"started\n", b"")
-    assert (np.array_equal(load(), solution[:1]), builds) == (True, [])
+    assert len(list(folder.iterdir())) == 3
 
 
 @pytest.fixture

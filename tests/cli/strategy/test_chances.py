@@ -30,7 +30,7 @@ from knobeln_events import (
     audit,
     new_game,
 )
-from knobeln_events.game.rules import AMERICAN, GERMAN, KNOBELN, RULES, SCANDINAVIAN
+from knobeln_events.game.rules import AMERICAN, GERMAN, KNOBELN, SCANDINAVIAN
 from tests.helpers import COPIED_PAD, DATA, FOUR, dice, played, random_game, random_pad
 
 ENDINGS = DATA / "endings"
@@ -139,7 +139,8 @@ def test_the_last_turn_is_exact_and_splits_a_tie(solution, leaders):
 
 
 @pytest.mark.parametrize(
-    ("number", "rules"), list(enumerate([*RULES, "knobeln", "knobeln", "american", "knobeln"]))
+    ("number", "rules"),
+    [*product(range(6), ["knobeln"]), (7, "american"), (8, "american"), (12, "german"), (6, "scandinavian")],
 )
 def test_chances_add_up_at_every_line_of_any_game(number, rules):
     history, _ = (random_pad if number % 2 else random_game)(number, resign=number > 2, rules=rules)
