@@ -1,7 +1,5 @@
 """The review on the page: the moments that it marks, and each player's luck and skill."""
 
-import re
-
 from msgspec import Struct
 
 from knobeln_cli.strategy.review.decisions import (
@@ -18,7 +16,9 @@ from knobeln_cli.views.game.story import happened
 from knobeln_cli.views.strategy.review import conclusion, explanation, figures, unjudged_notes
 from knobeln_cli.views.strategy.words import chance_text, move_in_words
 
-MOST_MARKS = 6  # as many as fit a phone's width with room for a finger on each
+from .chart import MOST_MARKS
+from .render import unbroken
+
 _MISTAKES_SHOWN = 2
 _WORTH_A_NOTE = 1  # point
 _TENTHS_BELOW = 0.02  # a smaller change would be lost in whole per cent
@@ -77,7 +77,7 @@ def _mark(review: GameReview, step: int, seat: int, *, decisive: bool = False) -
     """What happened at a step, and what that did to one seat's chance."""
     before, after = review.steps[step - 1 : step + 1]
     decision = _decisions(review).get(step)
-    win, exact = after.chances.win[seat], after.chances.exact
+    win, exact = after.chance(seat)
     if decision and decision.seat == seat:
         win, exact = max(before.chances.win[seat] - decision.win_loss, 0), decision.exact
     changed = decision is None or decision.win_loss >= SMALL_WIN_LOSS
@@ -96,11 +96,6 @@ def move_notes(review: GameReview) -> dict[int, str]:
     }
 
 
-def unbroken(text: str) -> str:
-    """With no-break spaces between dice, so that no line ends in the middle of a throw."""
-    return re.sub(r"(?<=\b\d) (?=\d\b)", "\xa0", text)
-
-
 def _advice(decision: Decision) -> list[str]:
     points, lost_points = decimal(decision.loss), decision.loss >= SMALL_LOSS
     if not decision.mistake:
@@ -114,12 +109,12 @@ def _advice(decision: Decision) -> list[str]:
 
 
 def _chance_change(review: GameReview, step: int, seat: int, new: float, exact: bool) -> str:
-    old = review.steps[step - 1].chances
-    digits = int(abs(new - old.win[seat]) < _TENTHS_BELOW)
+    old, old_exact = review.steps[step - 1].chance(seat)
+    digits = int(abs(new - old) < _TENTHS_BELOW)
     return _(
         "{player}'s chance to win went from {old} to {new}.",
-        player=review.game.names[seat],
-        old=chance_text(old.win[seat], old.exact, digits),
+        player=review.steps[step].game.names[seat],
+        old=chance_text(old, old_exact, digits),
         new=chance_text(new, exact, digits),
     )
 

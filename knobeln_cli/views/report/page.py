@@ -1,16 +1,18 @@
-"""Fill the page's template."""
+"""The report: one game, and every copy of its log."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
-from markupsafe import Markup
+from msgspec import Struct
+from msgspec.structs import replace
 
+from knobeln_cli.analysis.copies import compare_copies
 from knobeln_cli.analysis.verdicts import Verdict
 from knobeln_cli.strategy.review.decisions import review_log
-from knobeln_cli.views.base import language
-from knobeln_cli.views.base.language import _, say, title
-from knobeln_cli.views.base.letters import columns, escaped
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.base.letters import columns
 from knobeln_cli.views.base.names import short_names
 from knobeln_cli.views.game.card import outcome
 from knobeln_cli.views.game.dice import PIPS
@@ -24,57 +26,86 @@ from knobeln_events.verify.history import History
 from knobeln_events.verify.timeline import Timeline
 
 from .chart import chart
-from .moments import chart_marks, luck, unbroken
+from .moments import chart_marks, luck
+from .render import render
 from .replay import box_changes, fault_frame, frames, packed
-from .ruling import answers
-from .turns import FaultMark, fault_mark, listed_turns
+from .ruling import answers, evidence, lesser_changes
+from .turns import fault_mark, line_links, listed_turns
 
 _SHORT_NAME = 12  # letters that fit beside a total on a phone
 _LARGE_PAGE = 300_000  # bytes
 
 
-def page(found: Audit, verdict: Verdict) -> str:
-    history = found.history
-    render = partial(
-        _template("page.html").render,
-        lang=language.current(),
-        file=verdict.file.name,
-        state=wording.headline(verdict),
-        evidence=_evidence(verdict),
-        score=verdict.summary and wording.score(verdict.summary, verdict.sound),
-        fault_text=verdict.fault and unbroken(wording.fault_text(verdict.fault)),
-        **_game(history, verdict)
-        if history
-        else {"game": None, "fault": None, "answers": answers(verdict, None, {})},
+class Copy(Struct, frozen=True):
+    """A log that the page carries."""
+
+    verdict: Verdict
+    log: Audit
+
+
+def page(found: Sequence[tuple[Verdict, Audit]]) -> str:
+    """From the verdicts on one log, or on copies of one game."""
+    copies = _carried(found)
+    best = next((copy.verdict for copy in copies if copy.verdict.summary), copies[0].verdict)
+    comparison = best.comparison
+    verdict = comparison.main if comparison else best
+    history = next(copy.log.history for copy in copies if copy.verdict is verdict)
+    if history and comparison and not comparison.played:
+        history = history.until(comparison.agreed_line)
+    filled = partial(
+        render,
+        "game/page.html",
+        copies=copies,
+        verdict=verdict,
+        wording=wording,
+        evidence=evidence,
+        log_link=log_link,
+        **_game(history, verdict) if history else {"game": None, "answers": answers(verdict, None, {})},
     )
-    name = verdict.file.name.partition(".")[0].strip("-") or "game"
     # Anyone can read a plain log, so only a page that would be too large carries it packed.
-    plain = render(log_name=f"{name}.jsonl", log_link=log_link(found.data))
-    if len(plain.encode()) < _LARGE_PAGE:
-        return plain
-    return render(log_name=f"{name}.jsonl.gz", log_link=log_link(found.data, gzipped=True))
+    plain = filled(gzipped=False)
+    return plain if len(plain.encode()) < _LARGE_PAGE else filled(gzipped=True)
 
 
-def _evidence(verdict: Verdict) -> list[str]:
-    lines = list(map(say, verdict.warnings))
-    if summary := verdict.summary:
-        lines += [wording.score(summary, verdict.sound), *([wording.proof(summary)] if verdict.sound else [])]
-        lines += [*wording.signature_lines(summary, None), wording.receipt_line(summary)]
-    return lines
+def _carried(found: Sequence[tuple[Verdict, Audit]]) -> list[Copy]:
+    """Compared again under the names that the page gives them, so that it shows nobody's folders."""
+    copies: list[Copy] = []
+    stems = [_stem(verdict.file) for verdict, _log in found]
+    for (verdict, log), stem in zip(found, stems, strict=True):
+        # Two players' copies often have the same name, each in its owner's folder.
+        name = f"{verdict.file.parent.name}-{stem}".strip("-") if stems.count(stem) > 1 else stem
+        files = (Path(f"{name}-{n}.jsonl" if n > 1 else f"{name}.jsonl") for n in count(1))
+        file = next(file for file in files if all(file != copy.verdict.file for copy in copies))
+        copies.append(Copy(replace(verdict, file=file, kept=log.history), log))
+    check = found[0][0].receipt
+    compare_copies([copy.verdict for copy in copies], check.code if check else None)
+    return copies
+
+
+def _stem(file: Path) -> str:
+    """A copy that comes from another report is called ruling.html#mine.jsonl."""
+    return Path(file.name.rpartition("#")[2].removesuffix(".gz")).stem.strip("-") or "game"
 
 
 def _game(history: History, verdict: Verdict) -> dict[str, object]:
     game, timeline, review = history.game, Timeline(history), review_log(history)
-    fault = fault_mark(verdict.fault, game) if verdict.fault else None
+    undecided = verdict.support == "undecided"
+    fault = fault_mark(verdict.fault, game, timeline) if verdict.fault and not undecided else None
     turns = listed_turns(timeline, fault)
-    turn_of = {line: turn for turn in turns for line in turn.lines}
-    # A faulty log is not told as a story: nobody knows how that game went on.
-    marks = [] if fault else chart_marks(review)
-    judged = None if fault or not turns else luck(review)
+    links = line_links(timeline, turns, game)
+    # A game that is cut short is not told as a story: nobody knows how it went on.
+    cut_at = history.lines[-1].number if fault or undecided else None
+    marks = chart_marks(review) if game.order_known and not cut_at else []
+    judged = luck(review) if turns and not cut_at else None
     mistakes = [mark for player in (judged.players if judged else ()) for mark in player.mistakes]
-    steps = frames(review, turn_of, [*mistakes, *marks])
-    headline, caveat = _result(game, fault)
+    steps = frames(review, links, [*mistakes, *marks])
+    if fault:
+        steps.append(fault_frame(steps[-1], game, turns.get(fault.turn or (0, 0)), fault))
+    headline, caveat = _result(game, cut_at)
     return {
+        "DICE": DICE,
+        "PIPS": PIPS,
+        "UPPER_BOXES": UPPER_BOXES,
         "game": game,
         "names": game.names,
         "short_names": short_names(game.names, _SHORT_NAME),
@@ -84,26 +115,31 @@ def _game(history: History, verdict: Verdict) -> dict[str, object]:
         "caveat": caveat,
         "margin": "" if caveat else _margin(game),
         "seats": sorted(range(len(game.cards)), key=lambda seat: 0 if caveat else game.ranks[seat]),
+        "cut_at": cut_at,
         "fault": fault,
-        "answers": answers(verdict, history, turn_of),
+        "answers": answers(verdict, history, links),
+        "changes": lesser_changes(verdict, links),
         "marks": marks,
-        "chart": chart(review.steps, marks) if len(review.steps) > 1 else None,
+        "chart": chart(review.steps, [mark.step for mark in marks])
+        if game.order_known and timeline.standing
+        else None,
         "estimate_note": estimate_note(),
-        "frames": [*steps, fault_frame(steps[-1], game, turns, fault)] if fault else steps,
+        "frames": steps,
+        "packed_frames": packed(steps),
         "boxes": timeline.boxes,
         "box_changes": box_changes(game),
         "luck": judged,
-        "turns": turns,
-        "turn_of": turn_of,
+        "turns": list(turns.values()),
+        "links": links,
     }
 
 
-def _result(game: Game, fault: FaultMark | None) -> tuple[str, str]:
-    """The headline, and what stands beside the totals unless they are a sound log's final ones."""
-    if fault and game.over:
-        return _("The totals before the fault"), _("before the fault")
-    if fault:
-        return _("Partial totals, up to the fault"), _("partial")
+def _result(game: Game, cut_at: int | None) -> tuple[str, str]:
+    """The headline, and what stands beside the totals unless they are the final ones."""
+    if cut_at and game.over:
+        return _("The totals up to line {line}", line=cut_at), _("not final")
+    if cut_at:
+        return _("Partial totals, up to line {line}", line=cut_at), _("partial")
     return outcome(game), "" if game.over else _("so far")
 
 
@@ -117,23 +153,3 @@ def _margin(game: Game) -> str:
     if first - others[0] == 1:
         return _("A single point ahead of {players}.", players=players)
     return _("{points} points ahead of {players}.", points=first - others[0], players=players)
-
-
-def _template(name: str) -> Template:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        finalize=_printable,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {"_": _, "title": title, "DICE": DICE, "PIPS": PIPS, "UPPER_BOXES": UPPER_BOXES}
-    environment.filters["packed"] = packed
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    return environment.get_template(name)
-
-
-def _printable(value: object) -> object:
-    """A file's name or a claim can hold anything, even bytes that are no letters."""
-    return escaped(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -14,10 +14,11 @@ from knobeln_cli.views.game.card import bonus_so_far
 from knobeln_cli.views.game.dice import dice_shown
 from knobeln_cli.views.game.story import dice_source, happened, turn_parts
 from knobeln_cli.views.strategy.words import chance_text
-from knobeln_events import Box, Game, Resigned, Scored
+from knobeln_events import Box, Game, Resigned, Scored, Written
 
-from .moments import Mark, move_notes, unbroken
-from .turns import FaultMark, ListedTurn
+from .moments import Mark, move_notes
+from .render import unbroken
+from .turns import FaultMark, Link, ListedTurn
 
 
 class Frame(Struct, frozen=True):
@@ -29,13 +30,20 @@ class Frame(Struct, frozen=True):
     note: str
     dice: list[str] | str  # each face followed by its mark or, where there are no dice, a few words
     bonuses: list[str]
+    extras: list[int]
     totals: tuple[int, ...]
     chances: list[str]
 
 
-def frames(review: GameReview, turn_of: Mapping[int, ListedTurn], marks: Sequence[Mark]) -> list[Frame]:
-    notes = move_notes(review) | {mark.step: mark.note for mark in marks}
-    found = [_frame(step, turn_of.get(step.line), notes.get(at, "")) for at, step in enumerate(review.steps)]
+def frames(review: GameReview, links: Mapping[int, Link], marks: Sequence[Mark]) -> list[Frame]:
+    notes, order_known = (
+        move_notes(review) | {mark.step: mark.note for mark in marks},
+        review.game.order_known,
+    )
+    found = [
+        _frame(step, links.get(step.line), notes.get(at, ""), order_known)
+        for at, step in enumerate(review.steps)
+    ]
     if review.game.finished:
         found[-1] = _closing_frame(found[-1], found[-2])
     return found
@@ -62,17 +70,25 @@ def packed(frames: Sequence[Frame]) -> list[list[object]]:
     return [list(rows[0]), *([None if old == new else new for old, new in pairs] for pairs in changes)]
 
 
-def _frame(step: Step, turn: ListedTurn | None, note: str) -> Frame:
+def _frame(step: Step, link: Link | None, note: str, with_chances: bool) -> Frame:
     before, after = step.game.before or step.game, step.game
     return Frame(
-        turn.id if turn else "",
-        _("Round {round}", round=turn.round) if turn else "",
+        link.turn.id if link else "",
+        link.when if link else "",
         unbroken(happened(after.last, before, after)),
         note,
         _dice(before, after),
         [bonus_so_far(card) for card in after.cards],
+        [card.extra for card in after.cards],
         after.totals,
-        [chance_text(win, step.chances.exact, 0) for win in step.chances.win],
+        [
+            _("resigned")
+            if seat in after.resigned
+            else chance_text(*step.chance(seat), 0)
+            if with_chances
+            else ""
+            for seat in range(len(after.cards))
+        ],
     )
 
 
@@ -80,9 +96,12 @@ def _dice(before: Game, after: Game) -> list[str] | str:
     # The end of a turn clears the table, but the page still shows the dice that it ended with.
     game = before if isinstance(after.last, Scored | Resigned) else after
     words = [text for text, _style in turn_parts([after])]
+    if after.finished:
+        return _("The end")
     if not (words or game.source.has_throws):
         return dice_source(game.start) if after.before is None else _("correction")
-    return words[0] if words and not game.dice else _faces(game)
+    # Dice that are noted on a pad are those of the player who is next, whoever else gets an entry.
+    return words[0] if words and (isinstance(after.last, Written) or not game.dice) else _faces(game)
 
 
 def _faces(game: Game) -> list[str]:
@@ -92,17 +111,16 @@ def _faces(game: Game) -> list[str]:
 def _closing_frame(frame: Frame, last_turn: Frame) -> Frame:
     """The page opens on this one, so it keeps the last turn's dice, if that had any."""
     if isinstance(last_turn.dice, str):
-        return replace(frame, dice=_("The end"))
+        return frame
     return replace(frame, turn=last_turn.turn, title=_("The last turn"), dice=last_turn.dice)
 
 
-def fault_frame(last: Frame, game: Game, turns: Sequence[ListedTurn], fault: FaultMark) -> Frame:
-    turn = next((turn for turn in turns if turn.faulty), None)
+def fault_frame(last: Frame, game: Game, turn: ListedTurn | None, fault: FaultMark) -> Frame:
     return replace(
         last,
         turn=turn.id if turn else "",
-        title=_("Round {round}", round=turn.round) if turn else "",
+        title="",
         text=unbroken(escaped(fault.text)),
-        note=_("Nothing from this line on counts. The log does not show who caused the fault."),
-        dice=_faces(game) if game.dice else _("Fault at line {line}", line=fault.line),
+        note=_("Nothing from this line on counts. The log does not show who caused that."),
+        dice=_faces(game) if game.dice and fault.turn == (game.round, game.seat) else fault.title,
     )

@@ -1,75 +1,89 @@
-"""The answers to --claim and --receipt, each with the turns that it rests on."""
+"""What `verify` finds, in its own words, with links to the turns that each finding rests on."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import assert_never
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from knobeln_cli.analysis.receipts import ReceiptCheck
 from knobeln_cli.analysis.verdicts import Verdict
-from knobeln_cli.views.base.language import _
-from knobeln_cli.views.logs.rulings import receipt_notes, receipt_text, ruling_notes, ruling_text
-from knobeln_events import Box, Corrected, Event, Resigned, Scored
-from knobeln_events.verify.claims import Claim, Outcome, Ruling
+from knobeln_cli.views.base.language import _, say
+from knobeln_cli.views.logs import verdict as wording
+from knobeln_cli.views.logs.changes import change_findings
+from knobeln_cli.views.logs.comparison import ruling_findings
+from knobeln_cli.views.logs.rulings import Finding, claim_finding, receipt_notes, receipt_text
+from knobeln_events import Box
+from knobeln_events.verify.claims import Claim, Ruling
 from knobeln_events.verify.history import History
 
-from .turns import ListedTurn, box_text
-
-
-class TurnLink(Struct, frozen=True):
-    turn: ListedTurn
-    text: str  # what the line says, which its turn may no longer
+from .turns import Link
 
 
 class Answer(Struct, frozen=True):
-    outcome: Outcome
-    question: str
-    text: str
-    notes: list[str]
-    links_title: str
-    links: list[TurnLink]
-    bonus: int = 0  # that a total has beside its boxes
+    finding: Finding
+    links: list[Link]
+    question: str = ""  # that a claim or a receipt asks
+    links_title: str = ""
+    sums: list[tuple[str, int]] = []  # that a total has beside its boxes
 
 
-def answers(verdict: Verdict, history: History | None, turn_of: Mapping[int, ListedTurn]) -> list[Answer]:
-    """The receipt comes first, since claims are judged at its line."""
-    links = {
-        line.number: TurnLink(turn_of[line.number], _line_text(line.number, line.event))
-        for line in (history.lines if history else ())
-        if line.number in turn_of
-    }
-    found = [_receipt(verdict, verdict.receipt, links)] if verdict.receipt else []
-    if history and verdict.receipt and verdict.receipt.line:
-        history = history.until(verdict.receipt.line)
-    return found + [_claim(verdict, ruling, history, links) for ruling in verdict.rulings]
+def answers(verdict: Verdict, history: History | None, links: Mapping[int, Link]) -> list[Answer]:
+    """What a page opens with: the ruling on its copies or a change of the winner, the receipt, the claims."""
+    comparison, check = verdict.comparison, verdict.receipt
+    if comparison:
+        findings, rulings = ruling_findings(replace(comparison, rulings=[])), comparison.rulings
+    else:
+        findings, rulings = [each for each in change_findings(verdict) if each.outcome], list(verdict.rulings)
+    found = [Answer(finding, _turns(finding.lines, links)) for finding in findings]
+    if check and verdict.support != "undecided":
+        found.append(_receipt(verdict, check, links))
+    if history and check and check.line:
+        history = history.until(check.line)
+    return found + [_claim(verdict, ruling, history, links) for ruling in rulings]
 
 
-def _receipt(verdict: Verdict, check: ReceiptCheck, links: dict[int, TurnLink]) -> Answer:
-    lines = [each.line.number for each in check.cancelled] or [check.line or 0]
+def lesser_changes(verdict: Verdict, links: Mapping[int, Link]) -> list[Answer]:
+    """Those that did not change who won. A ruling on several copies tells of them itself."""
+    findings = [] if verdict.comparison else change_findings(verdict)
+    return [Answer(finding, _turns(finding.lines, links)) for finding in findings if not finding.outcome]
+
+
+def evidence(verdict: Verdict) -> list[str]:
+    """What one copy proves by itself."""
+    lines = list(map(say, verdict.warnings))
+    if summary := verdict.summary:
+        lines.append(wording.score(summary, verdict.sound))
+        if verdict.sound and (verdict.comparison is None or verdict.comparison.main is verdict):
+            lines.append(wording.proof(summary))
+        lines += [*wording.signature_lines(summary, None), wording.receipt_line(summary)]
+    if verdict.receipt and verdict.comparison:
+        lines += [receipt_text(verdict.receipt), *receipt_notes(verdict)]
+    return lines
+
+
+def _receipt(verdict: Verdict, check: ReceiptCheck, links: Mapping[int, Link]) -> Answer:
+    code = [_("The receipt: {receipt}", receipt=check.code)] if check.line else []
     return Answer(
-        check.outcome,
+        Finding(receipt_text(check), check.outcome, [*code, *receipt_notes(verdict)]),
+        _turns(check.cancelled or [check.line or 0], links),
         _("Does the log match the receipt?"),
-        receipt_text(check),
-        [*([_("The receipt: {receipt}", receipt=check.code)] if check.line else []), *receipt_notes(verdict)],
         _("The turns that were changed:") if check.cancelled else _("The receipt's turn:"),
-        list({links[line].turn.id: links[line] for line in lines if line in links}.values()),
     )
 
 
-def _claim(verdict: Verdict, ruling: Ruling, history: History | None, links: dict[int, TurnLink]) -> Answer:
-    used, about = [links[line] for line in ruling.lines], ruling.claim.about
-    cards = history.game.cards if history else ()
-    return Answer(
-        ruling.outcome,
-        _question(ruling.claim),
-        ruling_text(ruling),
-        ruling_notes(ruling, verdict),
-        _("The answer rests on every card. The last turns:")
-        if about == "rank" and len(used) > 1
-        else _("The answer rests on:"),
-        _last_turns(used) if about == "rank" else _in_order(used),
-        cards[ruling.seat].bonus if about == "total" and ruling.seat is not None else 0,
-    )
+def _claim(verdict: Verdict, ruling: Ruling, history: History | None, links: Mapping[int, Link]) -> Answer:
+    answer, about = Answer(claim_finding(ruling, verdict), [], _question(ruling.claim)), ruling.claim.about
+    # Where no version is supported, the page ends at the parting, and an answer may rest on more than that.
+    if history is None or ruling.seat is None or verdict.support == "undecided":
+        return answer
+    used, title = _in_order(links[line] for line in ruling.lines if line in links), _("The answer rests on:")
+    if about == "rank" and len(used) > 1:
+        used = _in_order({link.turn.seat: link for link in used}.values())
+        title = _("The answer rests on every card. The last turns:")
+    card = history.game.cards[ruling.seat]
+    sums = [(_("Bonus"), card.bonus), (_("Extra"), card.extra)] if about == "total" else []
+    return replace(answer, links=used, links_title=title, sums=[each for each in sums if each[1]])
 
 
 def _question(claim: Claim) -> str:
@@ -79,6 +93,8 @@ def _question(claim: Claim) -> str:
             return _("Did {player} score {points} in {box}?", player=player, points=value, box=box)
         case "bonus":
             return _("Is {player}'s bonus {points}?", player=player, points=value)
+        case "extra":
+            return _("Does {player} have {points} extra points?", player=player, points=value)
         case "total":
             return _("Is {player}'s total {points}?", player=player, points=value)
         case "rank":
@@ -87,17 +103,10 @@ def _question(claim: Claim) -> str:
             assert_never(claim.about)
 
 
-def _line_text(number: int, event: Event) -> str:
-    if isinstance(event, Scored):
-        return box_text(event.box, event.points)
-    if isinstance(event, Corrected):
-        return box_text(event.to or event.box, event.points)
-    return _("resigns") if isinstance(event, Resigned) else _("line {line}", line=number)
+def _turns(lines: Sequence[int], links: Mapping[int, Link]) -> list[Link]:
+    """One link a turn, to the last of its lines."""
+    return list({links[line].turn.id: links[line] for line in lines if line in links}.values())
 
 
-def _in_order(links: Iterable[TurnLink]) -> list[TurnLink]:
+def _in_order(links: Iterable[Link]) -> list[Link]:
     return sorted(links, key=lambda link: (link.turn.round, link.turn.seat))
-
-
-def _last_turns(links: Sequence[TurnLink]) -> list[TurnLink]:
-    return _in_order({link.turn.seat: link for link in _in_order(links)}.values())

@@ -41,6 +41,18 @@ def test_the_exit_code_is_verifys(knobeln, game, options, code):
     assert Path("page.html").exists() == (code < 2)
 
 
+def test_without_a_game_it_is_the_one_played_last(knobeln):
+    knobeln("play", "Cleo", "Dan", "--seed", "1", moves="roll\nchance\n")
+    assert knobeln("report", "--out", "page.html").code == 0
+    assert "<title>Knobeln: Cleo, Dan</title>" in Path("page.html").read_text("utf-8")
+
+
+def test_an_empty_folder_gets_no_report(knobeln):
+    Path("empty").mkdir()
+    ran = knobeln("report", "empty", "--out", "page.html")
+    assert (ran.code, "has no .jsonl files" in ran.err) == (2, True)
+
+
 def test_the_command_prints_the_ruling_too(knobeln):
     ran = knobeln("report", TWO, "--out", "page.html", "--claim", "Anna=201")
     assert ran.out == "The claim Anna=201 does NOT hold: the log gives 195.\nThe report is in page.html\n"

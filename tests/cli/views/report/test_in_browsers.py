@@ -1,6 +1,8 @@
 """The page as its readers meet it. Each test runs in every engine, on a phone unless it says otherwise."""
 
 import json
+import random
+import re
 from itertools import combinations, pairwise
 from pathlib import Path
 
@@ -8,13 +10,29 @@ import pytest
 from selenium.webdriver import Keys
 
 from knobeln_events import Box, Roll, Score, new_game
-from tests.helpers import FOUR, LIVE, PAD, ROOT, TWO, played, rechained, saved, written
+from tests.helpers import (
+    AMERICAN_GAME,
+    COPIED_PAD,
+    FOUR,
+    LIVE,
+    PAD,
+    REAL_RESIGNED,
+    ROOT,
+    SCANDINAVIAN_GAME,
+    TWO,
+    played,
+    rechained,
+    saved,
+    written,
+)
 
 from .browsers import DESKTOP, ENGINES, PHONE, until
+from .pages import AS_PLAYED, CHRISTMAS, CORRECTED_LATE, RECEIPT_AS_PLAYED, season
 
-CHRISTMAS = ROOT / "replays" / "christmas.jsonl"
 FORGED_CHRISTMAS = ROOT / "replays" / "christmas-forged.jsonl"
 LONG_NAMES = ["Grandmother", "Christopher", "Alexandra", "Maximilian"]
+HOSTILE = ["</script><b>", "<img src onerror>", "W" * 24, "'\"&amp;{{7*7}}"]
+OFFICE = [*LONG_NAMES, *HOSTILE, "Søren", "李明", "مريم", "Bo"]
 FINGER = 44
 
 # A driver cannot turn scripts off or emulate a printer in every engine, so these edit a copy of the page.
@@ -46,11 +64,11 @@ def pages():
 
 @pytest.fixture
 def opened(browser, pages, knobeln, solution):
-    """Opens a log's report, and fails if its script has an error."""
+    """Opens a log's report or a folder's season page, and fails if its script has an error."""
 
-    def open_report(log, *options, link="", size=PHONE, edits=()):
-        if (key := (log.read_bytes(), options)) not in pages:
-            knobeln("report", log, "--out", "report.html", *options)
+    def open_report(log, *options, link="", size=PHONE, edits=(), command="report"):
+        if (key := (command, log.read_bytes() if log.is_file() else log, options)) not in pages:
+            knobeln(command, log, "--out", "report.html", *options)
             pages[key] = Path("report.html").read_text("utf-8").replace("</head>", _WATCH_ERRORS)
         html = pages[key]
         for old, new in zip(edits[::2], edits[1::2], strict=True):
@@ -73,6 +91,13 @@ def family():
     for old, new in zip(["Søren", "Jürgen", "李明", "Anne Marie"], LONG_NAMES, strict=True):
         text = text.replace(old, new)
     return written(Path("family.jsonl"), rechained(map(json.loads, text.splitlines())))
+
+
+@pytest.fixture
+def office():
+    """A season of twelve, with names that are long, hostile or written from the right."""
+    chance = random.Random(1)
+    return season([{name: chance.randint(5, 30) for name in chance.sample(OFFICE, 4)} for _game in range(40)])
 
 
 def address(page):
@@ -177,6 +202,30 @@ def test_the_address_follows_the_step_and_one_turn_is_highlighted(opened):
         page.reload()
 
 
+def test_back_and_reload_keep_the_readers_place(opened):
+    page = opened(TWO, link="#step-5")
+    until(lambda: page.in_view("#dice"))
+    page.run("document.querySelector('#round-9-seat-1').scrollIntoView()")
+    page.tap("#round-9-seat-1 a")
+    assert page.in_view("#dice")
+    page.back()
+    until(lambda: page.text("#told") == "Anna throws 1 1 1 4 6.")
+    until(lambda: page.in_view("#round-9-seat-1"))
+    page.reload()
+    until(lambda: page.in_view("#round-9-seat-1"))
+    page.run("window.drawn = false; requestAnimationFrame(() => requestAnimationFrame(() => (drawn = true)))")
+    until(lambda: page.run("return drawn"))
+    assert (page.in_view("#round-9-seat-1"), page.text("#told")) == (True, "Anna throws 1 1 1 4 6.")
+
+
+def test_the_top_links_keep_the_step(opened):
+    page = opened(TWO, link="#step-6")
+    until(lambda: page.in_view("#dice"))
+    page.tap("nav a[href='#card']")
+    until(lambda: page.in_view("#card h2, #bonus"))
+    assert (filled_boxes(page), address(page)) == (["3"], "#step-6")
+
+
 def test_the_first_releases_links_still_work(opened):
     page = opened(TWO, link="#round-2-seat-2")
     assert page.text("#told") == "Bo scores 30 in Small straight."
@@ -200,6 +249,41 @@ def test_names_throws_labels_and_marks_keep_their_room(opened, family, size):
     assert len(pins) == 6
     assert min(min(pin["width"], pin["height"]) for pin in pins) > FINGER - 0.1
     assert all(left["right"] <= right["left"] for left, right in combinations(pins, 2))
+
+
+@pytest.mark.parametrize("language", ["da", "de"])
+def test_luck_figures_keep_apart(opened, language):
+    page = opened(REAL_RESIGNED, "--lang", language)  # it has the most figures
+    assert fits_sideways(page)
+    boxes = page.boxes("#luck dl:first-of-type > div")
+    assert len(boxes) >= 10
+    assert all(b["left"] - a["right"] >= 8 for a, b in pairwise(boxes) if a["top"] == b["top"])
+
+
+def test_fifteen_rounds_fit_a_small_phone(opened):
+    page = opened(SCANDINAVIAN_GAME, size=(320, 600))
+    assert (len(page.texts("#rounds span")), fits_sideways(page)) == (15, True)
+    assert smallest_gap(page, "#rounds span") >= 4
+
+
+def test_extra_points_fill_in_with_the_replay(opened):
+    page = opened(AMERICAN_GAME)
+    assert set(page.texts("#extra td")) != {"0"}
+    page.tap("#first")
+    assert set(page.texts("#extra td")) == {"0"}
+
+
+def test_a_copied_pad_keeps_its_day_and_shows_no_chances(opened):
+    page = opened(COPIED_PAD, link="#step-3")
+    assert re.fullmatch(r"\w+ \d+, 2026", page.text("time"))
+    assert page.text("#scores small").strip() == ""
+
+
+def test_a_ruling_on_two_copies_starts_on_the_first_screen(opened):
+    page = opened(CORRECTED_LATE, AS_PLAYED, "--receipt", RECEIPT_AS_PLAYED, size=(320, 600))
+    assert page.text(".answer:first-child").startswith("The evidence supports pad-as-played.jsonl.")
+    assert page.in_view(".answer:first-child")
+    assert (len(page.boxes("[download]")), fits_sideways(page)) == (2, True)
 
 
 def test_six_players_fit_a_small_phone(opened):
@@ -281,11 +365,40 @@ def test_print_has_the_whole_game_and_no_controls(opened):
 
 
 def test_hostile_names_stay_text(opened):
-    names = ["</script><b>", "<img src onerror>", "W" * 24, "'\"&amp;{{7*7}}"]
-    history = played(new_game(names, seed="</script><!--"), [Roll(), Score(Box.CHANCE), Roll()])
+    history = played(new_game(HOSTILE, seed="</script><!--"), [Roll(), Score(Box.CHANCE), Roll()])
     page = opened(saved(Path("log"), history), "--claim", "<i>x=1", size=(320, 600), edits=DARK)
-    assert page.texts("#card thead th") == names
-    assert page.text("#told").startswith(names[1])
+    assert page.texts("#card thead th") == HOSTILE
+    assert page.text("#told").startswith(HOSTILE[1])
     assert "</script><!--" in page.text("#verdict")
     assert "<i>x=1" in page.text("#ruling")
     assert fits_sideways(page)
+
+
+@pytest.mark.parametrize(
+    ("language", "size"), [("en", (320, 600)), ("da", PHONE), ("de", PHONE), ("de", DESKTOP)]
+)
+def test_the_season_fits_and_its_names_stay_text(opened, office, language, size):
+    page = opened(office, "--lang", language, command="stats", size=size)
+    page.run("for (const each of document.querySelectorAll('details')) each.open = true")
+    assert fits_sideways(page)
+    assert not any(page.each("section", "e.scrollWidth > e.clientWidth"))
+    assert sorted(page.texts("#season bdi")) == sorted(OFFICE)
+    assert page.in_view("h1, #season tr.first")
+    assert page.run("return document.querySelectorAll('img, main script').length") == 0
+    assert min(box["height"] for box in page.boxes("label, summary")) >= FINGER - 1
+
+
+def test_the_seasons_days_are_the_same_on_every_clock(opened, office):
+    page = opened(office, command="stats")
+    assert page.texts("header time") == ["Jan 1, 2026", "Feb 9, 2026"]
+    assert page.texts("#games summary time") == ["February 2026", "January 2026"]
+
+
+def test_a_players_line_and_an_earlier_month_open_without_scripts(opened, office):
+    page = opened(office, command="stats", edits=NO_SCRIPT)
+    page.tap("label[for='pick-9']")
+    lines = page.each("polyline", "[e.classList[0], getComputedStyle(e).opacity]")
+    assert [line for line, opacity in lines if opacity == "1"] == ["line-9"]
+    assert page.each("#games details", "e.open") == [True, False]
+    page.tap("#games details:last-of-type summary")
+    assert "2026-01-01" in page.texts("#games time")

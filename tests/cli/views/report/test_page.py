@@ -1,9 +1,9 @@
 """What the page says, read from its HTML."""
 
 import base64
-import html
 import os
 import re
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,16 +14,35 @@ from msgspec.structs import replace
 
 from knobeln_cli.strategy.chances.win import Chances
 from knobeln_cli.strategy.review.decisions import review_log
+from knobeln_cli.views.game.story import line_told
 from knobeln_cli.views.report.chart import spread
 from knobeln_cli.views.report.moments import chart_marks
-from knobeln_events import Box, EnterPoints, Hold, Resign, Roll, Score, UseJoker, audit, legal_moves, new_game
+from knobeln_events import (
+    Cleared,
+    ExtraCorrected,
+    Hold,
+    Moved,
+    Reopened,
+    Roll,
+    Score,
+    Swapped,
+    UseJoker,
+    audit,
+    legal_moves,
+    new_game,
+)
+from knobeln_events.verify.timeline import Timeline
 from tests.helpers import (
+    AMERICAN_GAME,
+    COPIED_PAD,
     DATA,
     FORGED,
     FOUR,
+    FREE_PAD,
+    GERMAN_GAME,
     PAD,
     REAL_RESIGNED,
-    ROOT,
+    SCANDINAVIAN_GAME,
     TWO,
     fields_of,
     lines_of,
@@ -33,42 +52,11 @@ from tests.helpers import (
     random_game,
     random_live_game,
     random_pad,
-    rechained,
     saved,
     written,
 )
 
-CHRISTMAS = ROOT / "replays" / "christmas.jsonl"
-
-
-@pytest.fixture
-def report(knobeln, solution):
-    def page(log, *options):
-        assert knobeln("report", log, "--out", "page.html", *options).code < 2
-        return Path("page.html").read_text("utf-8")
-
-    return page
-
-
-def section(page, name):
-    found = re.search(rf'<section id="{name}".*?</section>|<{name}\b.*?</{name}>', page, re.DOTALL)
-    return found[0] if found else ""
-
-
-def words(page, name):
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", section(page, name))).split())
-
-
-def links(page, name):
-    return re.findall('href="#(round-[^"]*)"', section(page, name))
-
-
-def pad(*chances):
-    """Everyone strikes every box, and then has these points in Chance."""
-    moves = [EnterPoints(box, 0) for box in list(Box)[:-1] for _player in chances]
-    start = new_game(["Anna", "Bo", "Cleo"][: len(chances)], pad=True)
-    moves += (EnterPoints(Box.CHANCE, points) if points else Resign() for points in chances)
-    return saved(Path("pad.jsonl"), played(start, moves))
+from .pages import CHRISTMAS, frames, pad, section, words
 
 
 @pytest.mark.parametrize(
@@ -99,14 +87,14 @@ def test_the_words(report, snapshot, log, options, parts):
     ],
 )
 def test_the_margin(report, chances, opening, decided):
-    page = report(pad(*chances))
+    page = report(pad(dict(zip(["Anna", "Bo", "Cleo"], chances, strict=False))))
     assert words(page, "header").endswith(opening)
     assert ("The deciding moment" in page) == decided
     assert "the pad is not closed" in words(page, "result")
 
 
 def test_a_lead_that_was_lost_again_did_not_decide_the_game(solution):
-    review = review_log(audit(pad(21, 20)).history)
+    review = review_log(audit(pad({"Anna": 21, "Bo": 20})).history)
     annas = [0.5, 0.05, 0.95, 0.4, 0.55, 0.8, *[0.9] * 20, 1]
     steps = [
         replace(step, chances=Chances((win, 1 - win), exact=True))
@@ -128,46 +116,83 @@ def test_a_card_of_final_dice_alone_shows_no_mistakes(report):
     assert not re.search("it was better|The move cost|played best", page)
 
 
-def test_a_claim_links_to_the_turns_that_decide_it(report):
-    assert links(report(TWO, "--claim", "Anna:full_house=25"), "ruling") == ["round-4-seat-1"]
-    assert links(report(TWO, "--claim", "Bo=1"), "ruling") == [f"round-{n}-seat-2" for n in range(1, 14)]
-    assert links(report(TWO, "--claim", "Bo:rank=1"), "ruling") == ["round-13-seat-1", "round-13-seat-2"]
+def test_nobody_played_best_before_everyone_has_thrown(report):
+    assert "played best" not in report(written(Path("log"), lines_of(TWO)[:7]))
 
 
-def test_the_boxes_and_the_bonus_of_a_ruling_add_up_to_its_total(report):
-    page = report(PAD, "--claim", "Anna=257")
-    chips = re.findall(r"(\d+)</a></li>", section(page, "ruling"))
-    assert (len(chips), sum(map(int, chips))) == (14, 257)
+def test_a_player_who_resigned_has_no_chance_to_estimate(report):
+    page = report(PAD)
+    assert re.search(r"Cleo resigns. Cleo's chance to win went from ~\d+% to 0%", words(page, "chances"))
+    steps = frames(page)
+    left = next(at for at, step in enumerate(steps) if step["text"] == "Cleo resigns.")
+    assert {step["chances"][2] for step in steps[left:]} == {"resigned"}
+
+
+def test_only_a_corrected_box_has_a_star(report):
+    card = section(report(PAD), "card")
+    starred = re.findall(r'href="#([^"]*)"><span>\d+</span>\*', card)
+    assert starred == ["round-1-seat-5", "round-1-seat-1", "round-6-seat-6"]
+    assert re.search(
+        r'href="#round-12-seat-5"><span>12</span></a>', card
+    )  # Fours, moved away and filled again
 
 
 @pytest.mark.parametrize(
-    ("line", "change", "turn", "boxes", "caveat"),
-    [
-        (1, {"dice": [6, 6, 6, 6, 6]}, ["round-1-seat-1"], 0, "partial"),
-        (6, {"points": 4}, ["round-1-seat-1"], 1, "partial"),
-        (6, {"player": "Nobody"}, ["round-1-seat-1"], 0, "partial"),
-        (7, {"type": "juggled"}, ["round-1-seat-2"], 0, "partial"),
-        (-1, {"winners": ["Anna"]}, [], 0, "before the fault"),
-    ],
+    ("log", "rules"),
+    [(PAD, None), (AMERICAN_GAME, "American"), (GERMAN_GAME, "German"), (SCANDINAVIAN_GAME, "Scandinavian")],
 )
-def test_a_fault_is_marked_as_far_as_its_line_tells(report, line, change, turn, boxes, caveat):
-    fields = fields_of(TWO)
-    fields[line] |= change
-    page = report(written(Path("log"), rechained(fields)))
-    assert re.findall(r'<li id="([^"]*)" data-step="\d+" class="faulty"', page) == turn
-    assert section(page, "card").count('class="faulty"') == boxes
-    assert f'<a href="#{(turn or ["fault"])[0]}">' in section(page, "ruling")
-    assert f"Total {caveat}" in words(page, "card")
-    assert not re.search('wins with|class="rank"|deciding moment<', page)
+def test_the_card_and_a_rulings_boxes_add_up_under_all_rules(report, log, rules):
+    game = audit(log).history.game
+    seat = max(range(len(game.cards)), key=lambda seat: game.cards[seat].extra)
+    page = report(log, "--claim", f"{game.names[seat]}={game.totals[seat]}")
+    assert re.findall("American|German|Scandinavian", words(page, "header")) == ([rules] if rules else [])
+    chips = re.findall(r"(\d+)</a></li>", section(page, "ruling").partition('class="grounds"')[2])
+    assert sum(map(int, chips)) == game.totals[seat]
+    rows = [re.findall("<td.*?</td>", row, re.DOTALL) for row in section(page, "card").split("<tr")[2:]]
+    *cells, total = (int(re.sub(r"<[^>]*>|\*", "", row[seat])) for row in rows)
+    assert sum(cells) == total == game.totals[seat]
+    assert len(cells) == game.rules.rounds + 1 + bool(game.rules.extra)
+    assert f"Round {game.rules.rounds} " in words(page, "turns")
 
 
-def test_a_fault_in_the_first_line_still_gives_a_page(report):
-    page = report(written(Path("log"), [TWO.read_bytes().replace(b"jul", b"jol")]), "--claim", "Bo=201")
-    assert "line 1: The hash" in words(page, "ruling")
-    assert "UNDECIDED" in words(page, "ruling")
+def test_extra_points_show_in_their_turn_and_can_be_claimed(report):
+    game = audit(AMERICAN_GAME).history.game
+    name, extra = max(
+        zip(game.names, (card.extra for card in game.cards), strict=True), key=lambda each: each[1]
+    )
+    page = report(AMERICAN_GAME, "--claim", f"{name}:extra={extra}")
+    assert f"Does {name} have {extra} extra points? The claim {name}:extra={extra} holds." in words(
+        page, "ruling"
+    )
+    assert words(page, "turns").count("+ 100 extra") == sum(card.extra for card in game.cards) // 100 > 0
+    assert (frames(page)[0]["extras"], max(frames(page)[-1]["extras"])) == ([0] * len(game.cards), extra)
 
 
-@pytest.mark.parametrize("make", [random_game, random_pad, random_live_game])
+@pytest.mark.parametrize("log", [FREE_PAD, COPIED_PAD])
+def test_without_an_order_of_play_there_are_no_chances_and_no_rounds(report, log):
+    page = report(log)
+    assert not re.search('id="chances"|deciding moment<|Round \\d|chance to win', page)
+    assert {chance for step in frames(page) for chance in step["chances"]} <= {"", "resigned"}
+    assert "order of play is unknown" in words(page, "changes")
+
+
+@pytest.mark.parametrize(
+    ("log", "kinds"), [(FREE_PAD, {Cleared, Moved, Swapped, Reopened}), (COPIED_PAD, {ExtraCorrected})]
+)
+def test_every_change_to_a_free_pad_is_told(report, log, kinds):
+    entries = [entry for entry in Timeline(audit(log).history).entries if entry.corrects]
+    assert {type(entry.event) for entry in entries} >= kinds
+    page = report(log)
+    told = " ".join(words(page, part) for part in ("ruling", "changes", "turns"))
+    assert [entry.line for entry in entries if line_told(entry) not in told] == []
+
+
+def test_a_copied_pad_has_a_day_and_no_time(report):
+    day = fields_of(COPIED_PAD)[0]["started_at"][:10]
+    assert re.findall("<time.*?</time>", report(COPIED_PAD)) == [f"<time>{day}</time>"]
+
+
+@pytest.mark.parametrize("make", [random_game, random_pad, partial(random_pad, free=True), random_live_game])
 @pytest.mark.parametrize("number", range(2))
 def test_every_link_has_its_target_wherever_a_log_ends(report, make, number):
     history, _moves = make(number, resign=number > 0)

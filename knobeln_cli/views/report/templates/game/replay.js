@@ -10,7 +10,7 @@ let step = last;
 
 function show(wanted) {
   step = Math.max(0, Math.min(wanted, last));
-  const [turnId, title, text, note, dice, bonuses, totals, chances] = steps[step];
+  const [turnId, title, text, note, dice, bonuses, extras, totals, chances] = steps[step];
   const turn = turnId ? byId(turnId) : null;
   replay.classList.toggle("faulty", step === Number(replay.dataset.fault));
   byId("round").textContent = title;
@@ -19,9 +19,10 @@ function show(wanted) {
   byId("slider").value = step;
   byId("slider").setAttribute("aria-valuetext", `${title} ${text}`);
   fill("#bonus td", bonuses);
+  fill("#extra td", extras);
   fill("#total td", totals);
   fill("#scores b", totals);
-  fill("#scores small", chances.map((chance) => byId("scores").dataset.chance.replace("#", chance)));
+  fill("#scores small", chances.map((text) => (text.endsWith("%") ? byId("scores").dataset.chance.replace("#", text) : text)));
   showDice(dice);
   showTurn(turn);
   showCard();
@@ -81,20 +82,30 @@ function stepAt(hash) {
   return /^step-(\d+)$/.exec(name)?.[1] ?? (name ? byId(name)?.dataset.step : undefined);
 }
 
+// Only a new address leads to the replay. After Back or a reload, the browser restores the reader's place.
 function follow() {
   const wanted = stepAt(location.hash);
-  wanted === undefined ? show(last) : land(wanted);
+  if (wanted === undefined || history.state) return show(Number(wanted ?? last));
+  land(wanted);
+  setAddress("replaceState", location.hash);
+  // Once more, after the browser's own jump to the turn's place in the list.
+  addEventListener("load", () => requestAnimationFrame(() => byId("table").scrollIntoView()));
 }
 
 function land(wanted) {
   show(Number(wanted));
-  replay.focus({ preventScroll: true });
-  byId("table").scrollIntoView();
+  goTo(byId("table"));
+}
+
+function goTo(part) {
+  part.tabIndex = -1;
+  part.focus({ preventScroll: true });
+  part.scrollIntoView();
 }
 
 function setAddress(method, hash) {
   try {
-    if (hash !== location.hash) history[method](null, "", hash);
+    history[method]("visited", "", hash);
   } catch {
     // Some previews of a message forbid it. The replay works all the same.
   }
@@ -123,15 +134,20 @@ addEventListener("keydown", (event) => {
 
 for (const link of all("a[data-step]")) link.setAttribute("href", `#step-${link.dataset.step}`);
 addEventListener("click", (event) => {
-  const hash = event.target.closest("a")?.getAttribute("href") ?? "";
-  if (stepAt(hash) === undefined || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  setAddress("pushState", hash);
-  land(stepAt(hash));
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  if (stepAt(link.hash) !== undefined) {
+    event.preventDefault();
+    setAddress("pushState", link.hash);
+    land(stepAt(link.hash));
+  } else if (link.closest("nav") && step !== last) {
+    // The links at the top only scroll, so the address keeps its step.
+    event.preventDefault();
+    setAddress("pushState", `#step-${step}`);
+    goTo(byId(link.hash.slice(1)));
+  }
 });
 addEventListener("hashchange", follow);
-// Once more, after the browser's own jump to the turn's place in the list.
-addEventListener("load", () => requestAnimationFrame(() => stepAt(location.hash) && byId("table").scrollIntoView()));
 
 let beforePrint;
 addEventListener("beforeprint", () => {
