@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from knobeln_cli.userdata.folders import data_folder
 from knobeln_cli.userdata.identity import own_public_key
@@ -42,9 +43,12 @@ class SeatFile:
 
     @classmethod
     def create(cls, name: str, **route: object) -> Self:
-        secret = os.urandom(32).hex()
+        reserve = os.urandom(32).hex()
+        secret = chain_from(reserve)[0]
         make_folder(_folder(), private=True)
-        first = msgspec.json.encode({"format": 1, "name": name, "secret": secret, **route})
+        first = msgspec.json.encode(
+            {"format": 1, "name": name, "secret": secret, "reserve": reserve, **route}
+        )
         return cls(Journal.create(_path(chain_from(secret)[0]), first + b"\n", private=True))
 
     @classmethod
@@ -67,6 +71,7 @@ class SeatFile:
 
     def save(self, **fields: object) -> None:
         self._journal.append(msgspec.json.encode(fields) + b"\n")
+        self.saved = replace(self.saved, **fields)
 
     def close(self, *, discard: bool = False) -> None:
         """Discard only a secret whose anchor is in nobody's game."""
@@ -112,7 +117,9 @@ def _fold(path: Path, data: bytes) -> SavedSeat:
         for line in data.split(b"\n")[:-1]:
             fields |= msgspec.json.decode(line, type=dict)
         saved = msgspec.convert(fields, SavedSeat)
-        if chain_from(saved.secret)[0] == path.stem:
+        if chain_from(saved.secret)[0] == path.stem and (
+            not saved.reserve or chain_from(saved.reserve)[0] == saved.secret
+        ):
             return saved
     except (ValueError, RecursionError):
         pass

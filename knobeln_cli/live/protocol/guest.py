@@ -47,10 +47,6 @@ class Guest(Peer):
         return self._caught_up and super().may_move
 
     @property
-    def signed_start(self) -> bool:
-        return self._start is not None
-
-    @property
     def settled(self) -> bool:
         """A guest who has resigned is not needed once the host has stored that line."""
         if self.history and self.resigned and self._lines_at_host:
@@ -58,7 +54,7 @@ class Guest(Peer):
         return super().settled
 
     def hello(self, challenge: Challenge, nonce: str) -> Hello:
-        proof = self._key.sign(proof_text("guest", challenge.nonce, self.me))
+        proof = self.key.sign(proof_text("guest", challenge.nonce, self.me))
         return Hello(PROTOCOL, self.me, proof, nonce, FORMAT)
 
     def trusts(self, nonce: str, welcome: Welcome) -> bool:
@@ -100,9 +96,9 @@ class Guest(Peer):
             case Bye():
                 self._quit.add(sender)
             case Stop() if self._has_resigned(sender):
-                self._effects.append(Notify(message.sentence))
+                self._effects.append(Notify(message.sentence(sender, self.players)))
             case Stop():
-                self._break_off(message, source=sender)
+                self._take_stop(sender, message)
             case _:
                 assert_never(message)
 

@@ -46,8 +46,11 @@ class Host(Peer):
         self._proposal: Line | None = None
         self._new_game: Callable[[Sequence[Player]], GameStarted] | None = None
 
-    def open_lobby(self, seats: int, new_game: Callable[[Sequence[Player]], GameStarted]) -> None:
-        self.players, self.seats, self._new_game = (self.me,), seats, new_game
+    def open_lobby(
+        self, seats: int, new_game: Callable[[Sequence[Player]], GameStarted], format: int = 1
+    ) -> None:
+        """`format` is what a guest must be able to read of the first line."""
+        self.players, self.seats, self._new_game, self._start_format = (self.me,), seats, new_game, format
 
     @property
     def absent(self) -> tuple[str, ...]:
@@ -71,7 +74,7 @@ class Host(Peer):
             return Refused("protocol")
         if reason := self._why_no_seat(player):
             return Refused(reason)
-        return Welcome(self.me, self._key.sign(proof_text("host", hello.nonce, self.me)), FORMAT)
+        return Welcome(self.me, self.key.sign(proof_text("host", hello.nonce, self.me)), FORMAT)
 
     def arrived(self, hello: Hello) -> list[Effect]:
         """A guest was welcomed, for the first time or again."""
@@ -159,7 +162,7 @@ class Host(Peer):
             case Bye():
                 self._quit.add(sender)
             case Stop():
-                self._break_off(replace(message, by=sender), source=sender)
+                self._take_stop(sender, replace(message, by=sender))
             case _:
                 assert_never(message)
 

@@ -7,8 +7,9 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from knobeln_events import Player
+from knobeln_events.format.signing import signed
 from knobeln_events.game.events import Hex, Name, Signature
-from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS
+from knobeln_events.game.rules import FEWEST_PLAYERS, JOKERS, MOST_PLAYERS
 from knobeln_events.sentence import N_, Sentence
 
 OffenceKind = Literal[
@@ -48,7 +49,16 @@ PROTOCOL = 1
 LONGEST_MESSAGE = 256 * 2**10  # twice the log of the longest game
 
 Reason = Literal["protocol", "proof", "full", "name", "key"]
+Seats = Annotated[int, Meta(ge=FEWEST_PLAYERS, le=MOST_PLAYERS)]
 Format = Annotated[int, Meta(ge=1)]  # the newest log format that a player can read
+
+
+class Offer(Struct, frozen=True):
+    """The game that a host proposes."""
+
+    seats: Seats
+    rules: Annotated[str, Meta(pattern=r"^[a-z_]{1,24}\Z")]  # a newer version may know more of them
+    jokers: Annotated[int, Meta(ge=0, le=JOKERS)]
 
 
 class Message(Struct, frozen=True, tag=str.lower, omit_defaults=True):
@@ -83,7 +93,7 @@ class Refused(Message, frozen=True):
 
 class Seating(Message, frozen=True):
     players: Annotated[tuple[Player, ...], Meta(max_length=MOST_PLAYERS)]
-    seats: Annotated[int, Meta(ge=FEWEST_PLAYERS, le=MOST_PLAYERS)]
+    seats: Seats
     absent: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)]
     quit: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)] = ()
     formats: Annotated[dict[Name, Format], Meta(max_length=MOST_PLAYERS)] = {}
@@ -124,11 +134,23 @@ class Stop(Message, frozen=True):
     by: Name
     culprit: Name
     offence: OffenceKind
+    proof: Signature | None = None  # of `text`, so that a host cannot make up a guest's complaint
 
-    @property
-    def sentence(self) -> Sentence:
+    def text(self, anchor: str | None) -> str:
+        """With the complainer's anchor, it fits no other game."""
+        return f"knobeln-stop {anchor} {self.offence} {self.culprit}"
+
+    def sentence(self, sender: str, players: Sequence[Player]) -> Sentence:
+        """It is `by`'s word only if they sent it or signed it."""
         said = Offence(self.offence, self.culprit).sentence
-        return Sentence("{player} says: {offence}", player=self.by, offence=said)
+        by = next((player for player in players if player.name == self.by), None)
+        if self.by == sender or (
+            by and by.key and self.proof and signed(self.text(by.anchor), self.proof, by.key)
+        ):
+            return Sentence("{player} says: {offence}", player=self.by, offence=said)
+        return Sentence(
+            "{player} passes on a complaint that nobody has signed: {offence}", player=sender, offence=said
+        )
 
 
 FromGuest = Lines | Share | Vouch | Done | Bye | Stop

@@ -25,20 +25,27 @@ class SeatState(Struct):
     """What a player must not forget in a crash."""
 
     name: str
-    secret: str  # the far end of the chain of shares
+    secret: str  # the end of a chain of shares that lasts for 13 rounds
+    reserve: str | None = None  # the end of as many more links, whose anchor is `secret`
     start: str | None = None  # the hash of the first line, once it is signed
     line: str | None = None  # the hash of the last line signed or revealed for
     formats: dict[str, int] = {}  # kept by the host: the newest log format that each guest can read
     end: Literal["settled", "broken_off"] | None = None
+
+    @property
+    def chain(self) -> list[str]:
+        """A guest sends its anchor before it learns the rules, so a new seat's chain lasts for any."""
+        return chain_from(self.secret) + (chain_from(self.reserve)[1:] if self.reserve else [])
 
 
 class Peer(ABC):
     """Messages and moves go in, and effects come out."""
 
     def __init__(self, key: Key, state: SeatState, history: History | None = None) -> None:
-        self._key = key
-        self._chain = chain_from(state.secret)
+        self.key = key
+        self._chain = state.chain
         self._start = state.start
+        self._start_format = 1
         self._saved_line = state.line
         self._formats = state.formats
         self._quit: set[str] = set()  # who said goodbye, and has not come back
@@ -59,6 +66,10 @@ class Peer(ABC):
     def quit(self) -> tuple[str, ...]:
         """Those of the absent who left on purpose. The rest were cut off, or did not say."""
         return tuple(name for name in self.absent if name in self._quit)
+
+    @property
+    def signed_start(self) -> bool:
+        return self._start is not None
 
     @property
     def resigned(self) -> bool:
@@ -111,7 +122,9 @@ class Peer(ABC):
 
     @property
     def _format_needed(self) -> int:
-        return _RESIGNING_FORMAT if self.history and self.history.game.resigned else 1
+        if self.history is None:
+            return self._start_format
+        return max(self.history.game.start.format, _RESIGNING_FORMAT if self.history.game.resigned else 1)
 
     @property
     def _share_due(self) -> bool:
@@ -135,7 +148,9 @@ class Peer(ABC):
             if self._has_resigned(offence.culprit):
                 self._effects.append(Notify(offence.sentence))
                 return self._run(self._contribute)  # for the sound lines that came before the offence
-            self._break_off(Stop(self.me.name, offence.culprit, offence.kind), offence)
+            stop = Stop(self.me.name, offence.culprit, offence.kind)
+            stop = replace(stop, proof=self.key.sign(stop.text(self.me.anchor)))
+            self._break_off(BreakOff(offence.sentence, offence.evidence), stop)
         effects, self._effects = self._effects, []
         return effects
 
@@ -147,7 +162,7 @@ class Peer(ABC):
             self._rolling = True
         elif not isinstance(event := decide(self.history.game, move), Refusal):
             line = self.history.next_line(event)
-            self._add(replace(line, signatures={self.me.name: self._key.sign(line_text(line.hash))}))
+            self._add(replace(line, signatures={self.me.name: self.key.sign(line_text(line.hash))}))
         self._contribute()
 
     def _contribute(self) -> None:
@@ -170,7 +185,7 @@ class Peer(ABC):
         return None if isinstance(event, Refusal) else self.history.next_line(event)
 
     def _vouch(self, line: Line) -> Vouch:
-        return Vouch(line.hash, self._key.sign(line_text(line.hash)))
+        return Vouch(line.hash, self.key.sign(line_text(line.hash)))
 
     def _save_line(self, line: Line) -> None:
         if line.hash != self._saved_line:
@@ -249,12 +264,11 @@ class Peer(ABC):
             )
             self._effects.append(Notify(notice))
 
-    def _break_off(self, stop: Stop, offence: Offence | None = None, source: str | None = None) -> None:
-        """End the game for an offence that this peer found or, without one, on someone else's word."""
-        if self.history and self.history.game.finished:
-            return  # everyone has signed the result
-        self.broken_off = True
-        self._effects.append(
-            BreakOff(offence.sentence, offence.evidence) if offence else BreakOff(stop.sentence)
-        )
-        self._send(stop, but=source)
+    def _take_stop(self, sender: str, stop: Stop) -> None:
+        self._break_off(BreakOff(stop.sentence(sender, self.players)), stop, source=sender)
+
+    def _break_off(self, effect: BreakOff, stop: Stop, source: str | None = None) -> None:
+        if not (self.history and self.history.game.finished):  # or everyone has signed the result
+            self.broken_off = True
+            self._effects.append(effect)
+            self._send(stop, but=source)

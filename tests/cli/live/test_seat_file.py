@@ -7,7 +7,7 @@ import pytest
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.seat_file import SeatFile, has_seat
 from knobeln_cli.userdata.identity import key_path, own_key
-from knobeln_events import audit, new_game
+from knobeln_events import KnobelnError, audit, new_game
 from tests.cli.live.protocol.room import Chair
 from tests.helpers import LIVE
 
@@ -22,6 +22,14 @@ def test_a_seat_can_be_played_on_until_it_has_ended_or_is_lost(loss):
         else:
             seat.save(end=loss)
         assert not has_seat(start)
+
+
+def test_a_damaged_reserve_is_noticed_before_a_wrong_share_is_sent():
+    with closing(SeatFile.create("Bo")) as seat:
+        start = new_game([Chair("Anna", "game").peer.me, Guest(own_key(), seat.saved).me])
+        seat.save(reserve="0" * 64)
+    with pytest.raises(KnobelnError, match="is damaged"):
+        SeatFile.open(start)
 
 
 def test_asking_about_anothers_game_makes_no_file_and_loads_no_network(home):

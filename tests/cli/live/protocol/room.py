@@ -3,6 +3,7 @@
 from collections import deque
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from hashlib import sha256
 
 from msgspec import Raw
@@ -24,6 +25,7 @@ from knobeln_cli.live.protocol.messages import (
 from knobeln_cli.live.protocol.peer import SeatState
 from knobeln_events import Resign, Roll, Score, new_game
 from knobeln_events.format.signing import Key, line_text
+from knobeln_events.game.shares import chain_from
 from knobeln_events.storage.log import encode
 from knobeln_events.verify.audit import audit_bytes
 from knobeln_events.verify.history import History
@@ -38,7 +40,8 @@ def secret(*words):
 
 class Chair:
     def __init__(self, name, game, key_of=None):
-        self.key, self.state = Key(secret(key_of or name)), SeatState(name, secret(name, game))
+        reserve = secret(name, game)
+        self.key, self.state = Key(secret(key_of or name)), SeatState(name, chain_from(reserve)[0], reserve)
         self.lines, self.sent, self.told, self.broke_off = [], [], [], None
         self.effects_left = None  # before a crash
         self.first_release = False
@@ -83,10 +86,10 @@ def carrying(line):
 
 
 class Room:
-    def __init__(self, names=("Anna", "Bo", "Cleo"), game="first", *, seated=True):
+    def __init__(self, names=("Anna", "Bo", "Cleo"), game="first", *, seated=True, rules="knobeln"):
         self.chairs = {name: Chair(name, game) for name in names}
         self.mail = deque()
-        self[HOST].peer.open_lobby(len(names), new_game)
+        self[HOST].peer.open_lobby(len(names), partial(new_game, rules=rules), 1 if rules == "knobeln" else 3)
         for name in names[1:] if seated else ():
             self.connect(name)
             self.deliver()

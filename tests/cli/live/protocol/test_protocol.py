@@ -15,12 +15,15 @@ from knobeln_cli.live.protocol.messages import (
     Vouch,
 )
 from knobeln_events import Box, Held, Player, Roll, Rolled, Scored, new_game
+from knobeln_events.game.rules import RULES
 from knobeln_events.storage.log import encode
 from knobeln_events.verify.audit import audit_bytes
 from knobeln_events.verify.history import first_line
 from tests.helpers import written
 
 from .room import HOST, NONCE, Chair, Room, assert_same_sound_game, carrying, shares_from, stopped
+
+UNSIGNED = "Anna passes on a complaint that nobody has signed:"
 
 
 def test_honest_players_note_a_line_before_they_send_or_reveal_for_it():
@@ -65,12 +68,13 @@ def test_a_guest_who_crashes_while_signing_the_start_comes_back(effects):
 
 
 def test_the_chains_last_for_the_longest_game():
-    room = Room(("Anna", "Bo", "Cleo", "Dan"))
+    longest = max(RULES.values(), key=lambda rules: rules.rounds)
+    room = Room(("Anna", "Bo", "Cleo", "Dan"), rules=longest.name)
     for chair in room.chairs.values():
         chair.throws = 3
     room.play()
     assert_same_sound_game(room)
-    assert sum(isinstance(line.event, Rolled) for line in room[HOST].lines) == 4 * 13 * 3
+    assert sum(isinstance(line.event, Rolled) for line in room[HOST].lines) == 180
 
 
 def test_a_wrong_signature_for_the_start():
@@ -143,7 +147,7 @@ class TestInTheirOwnTurn:
         assert stopped(room[victim]).startswith(f"{cheat} signed two different moves")
         ours = written(tmp_path / "ours", [encode(room[victim].lines)])
         theirs = written(tmp_path / "theirs", [b"\n".join(room[victim].broke_off.evidence)])
-        assert f"{cheat} signed both versions" in knobeln("verify", ours, theirs).out
+        assert knobeln("verify", ours, theirs, "--json").json[0]["diverges"]["blamed"] == [cheat]
 
     def test_a_rewound_history_after_a_reconnect(self, room, cheat, victim):
         dice, line = room[cheat].game.dice, len(room[cheat].lines)
@@ -232,7 +236,40 @@ def test_an_anchor_is_signed_into_one_start_even_across_a_crash():
 def test_a_guest_cannot_send_a_stop_in_anothers_name():
     room = Room()
     room.send("Bo", HOST, Stop("Cleo", HOST, "points"))
-    assert stopped(room["Cleo"]) == "Bo says: Anna sent a wrong score."
+    assert stopped(room[HOST]) == "Bo says: Anna sent a wrong score."
+    assert stopped(room["Cleo"]) == f"{UNSIGNED} Anna sent a wrong score."
+
+
+def test_a_guests_own_complaint_reaches_the_others_as_their_word():
+    room = Room()
+    room.send(HOST, "Cleo", Lines(9, []))
+    assert stopped(room["Bo"]).startswith("Cleo says: Anna sent something from a different history")
+
+
+@pytest.mark.parametrize(
+    "forgery", ["unsigned", "own key", "other game", "other culprit", "other offence", "nobody"]
+)
+def test_a_host_cannot_put_words_in_a_guests_mouth(forgery):
+    room, stop = Room(), Stop("Cleo", "Bo", "wrong_share")
+    cleo, anchor = room["Cleo"].key, room["Cleo"].peer.me.anchor
+    forged = {
+        "unsigned": stop,
+        "own key": replace(stop, proof=room[HOST].key.sign(stop.text(anchor))),
+        "other game": replace(stop, proof=cleo.sign(stop.text(Chair("Cleo", "old").peer.me.anchor))),
+        "other culprit": replace(stop, proof=cleo.sign(replace(stop, culprit=HOST).text(anchor))),
+        "other offence": replace(stop, proof=cleo.sign(replace(stop, offence="hash").text(anchor))),
+        "nobody": replace(stop, by="Dan", proof=cleo.sign(stop.text(anchor))),
+    }
+    room.send(HOST, "Bo", forged[forgery])
+    assert stopped(room["Bo"]).startswith(f"{UNSIGNED} Bo sent a wrong share")
+
+
+def test_a_guest_who_cannot_read_the_rules_gets_no_seat_before_or_after_the_start():
+    for seated in False, True:
+        room = Room(("Anna", "Bo"), seated=seated, rules="american")
+        if seated:
+            room[HOST].restart()
+        assert room[HOST].peer.answer(NONCE, replace(room["Bo"].hello(), format=2)) == Refused("protocol")
 
 
 def test_who_gets_no_seat():
