@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import asdict
 
 from knobeln_cli.live.addresses import is_loopback
 from knobeln_cli.views.base import terminal
@@ -78,10 +79,7 @@ def serve(folder: Path, number: int | None) -> None:
     """
     from knobeln_cli.live.club.organiser import server
 
-    def ready(settings: "Settings") -> None:
-        terminal.show([_("The club is open at {server}", server=settings.servers[(number or 1) - 1])])
-
-    server.serve(_club(folder), number, ready)
+    server.serve(_club(folder), number)
 
 
 @command.command()
@@ -136,6 +134,26 @@ def move(folder: Path, listen: str | None, addresses: tuple[str, ...], port: int
 @club_option
 @json_option
 @language_option
+def tables(card: Path | None, as_json: bool) -> None:
+    """List the open tables, and who waits at them.
+
+    \b
+    Example:
+      knobeln club tables --club Anna.card
+    """
+    from knobeln_cli.live.club.tables.lobby import open_tables
+
+    found = open_tables(required(card))
+    if as_json:
+        terminal.show_json([asdict(table) for table in found])
+    else:
+        terminal.show(view.club_tables(found))
+
+
+@command.command()
+@club_option
+@json_option
+@language_option
 def games(card: Path | None, as_json: bool) -> None:
     """List the club's games, the latest first.
 
@@ -146,11 +164,11 @@ def games(card: Path | None, as_json: bool) -> None:
     from knobeln_cli.live.club.archive.games import list_games
 
     with terminal.progress(_("Reading games")) as report:
-        found = list_games(required(card), report)
+        found, owners = list_games(required(card), report)
     if as_json:
-        terminal.show_json([view.club_game_json(game) for game in found])
+        terminal.show_json([view.club_game_json(game, owners) for game in found])
     else:
-        terminal.show(view.club_games(found))
+        terminal.page(view.club_games(found, owners))
 
 
 @command.command()
@@ -169,9 +187,9 @@ def fetch(folder: Path, card: Path | None) -> None:
     from knobeln_cli.live.club.archive.games import fetch_games
 
     with terminal.progress(_("Reading games")) as report:
-        found, written = fetch_games(required(card), folder, report)
-    terminal.show(view.fetched(found, written))
-    terminal.complain(*(view.disputed(game, folder) for game in found if game.versions > 1))
+        found = fetch_games(required(card), folder, report)
+    terminal.show(view.fetched(found.games, sorted(set(found.written))))
+    terminal.complain(*(view.disputed(game, folder) for game in found.games if game.versions > 1))
 
 
 def _club(folder: Path) -> "ClubFolder":

@@ -1,7 +1,9 @@
+import math
 import os
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -9,21 +11,24 @@ import click
 from knobeln_cli.analysis.reading import STDIN, can_read_again
 from knobeln_cli.play.consoles.spectator import watch
 from knobeln_cli.play.exits import Stopped
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
 from knobeln_events import Audit
-from knobeln_events.verify.history import History
 
 from ._club_card import club_option
 from ._one_log import print_fault, read
-from ._options import GAME, language_option
+from ._options import GAME, language_option, plain_option
 
 _LOOK_EVERY = 0.1  # seconds
+_PATIENCE_OF_A_PIPE = 10  # seconds, for a club's game whose versions cannot be told apart
 
 
 @click.command("watch")
 @click.argument("game", type=GAME)
 @club_option
+@plain_option
 @language_option
-def command(game: Path, card: Path | None) -> int:
+def command(game: Path, card: Path | None, plain: bool) -> int:
     """Follow a game as it is played.
 
     GAME is a log on this machine, or the id of a club's game. A terminal shows the usual screen, with
@@ -35,7 +40,8 @@ def command(game: Path, card: Path | None) -> int:
       knobeln watch 3f9a1c --club Anna.card
     """
     is_local = game == STDIN or os.path.lexists(game)
-    return print_fault(watch(_from_club(card, str(game)) if card and not is_local else _from_file(game)))
+    updates = _from_club(card, str(game)) if card and not is_local else _from_file(game)
+    return print_fault(watch(updates))
 
 
 def _from_file(path: Path) -> Iterator[Audit]:
@@ -62,12 +68,10 @@ def _state(path: Path) -> tuple[int, int] | None:
 
 
 def _from_club(card: Path, id: str) -> Iterator[Audit]:
-    from knobeln_cli.live.club.archive.follow import follow
+    from knobeln_cli.live.club.archive.follow import find_game, follow
+    from knobeln_cli.live.club.archive.games import list_games
 
-    history = None
-    with closing(follow(card, id)) as batches:
-        for lines in filter(None, batches):
-            history = history or History(lines.pop(0))
-            for line in lines:
-                history.add(line)
-            yield Audit(history.copy(), fault=None, torn=False)
+    with terminal.progress(_("Reading games")) as report:
+        games, owners = list_games(card, report)
+    patience = math.inf if terminal.is_screen(sys.stdout) else _PATIENCE_OF_A_PIPE
+    return follow(card, find_game(games, id), owners, patience)

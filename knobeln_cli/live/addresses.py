@@ -8,6 +8,9 @@ from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
 from knobeln_events.sentence import N_
 
+DIRECT_PORT = 7776
+EVERY_ADDRESS = "0.0.0.0"
+
 _CANNOT_LISTEN = N_(
     "Cannot listen on {address}, port {port}: {cause}. Free it, or use another --port or --listen."
 )

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from knobeln_events import KnobelnError
-from knobeln_events.sentence import N_
+from knobeln_events.sentence import N_, Sentence
 
 from .protocol.guest import Guest
 from .protocol.host import Host
@@ -35,6 +35,10 @@ MOST_MESSAGES = 1000
 MOST_BYTES = 4 * LONGEST_MESSAGE
 
 WRONG_CODE = N_("The invite's code is wrong. Ask the host for the whole invite.")
+_TOO_OLD = N_(
+    "{player} gets no seat, because their Knobeln cannot read this game's rules or moves. "
+    "Ask them to upgrade."
+)
 _REFUSALS: dict[Reason, str] = {
     "protocol": N_("The host runs another version of Knobeln. Upgrade it on both machines."),
     "proof": N_("The host did not accept your key's signature. Upgrade Knobeln on both machines."),
@@ -96,6 +100,8 @@ class Acceptor:
             answer = self._host.answer(challenge.nonce, hello)
             # No waiting from the answer to the seating, or two guests could get the last seat.
             connection.send(answer.encode())
+            if answer == Refused("protocol"):
+                self._runner.notify(Sentence(_TOO_OLD, player=hello.player.name))
             if isinstance(answer, Welcome) and connection in self._unseated:
                 self._unseated.remove(connection)
                 if earlier := self._seated.get(hello.player.key):

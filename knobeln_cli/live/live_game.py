@@ -1,11 +1,14 @@
 """Take a seat in a live game: as its host, as a guest, or again."""
 
+import asyncio
+from collections.abc import Coroutine
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
 from knobeln_cli.play.consoles.console import Console
-from knobeln_cli.play.exits import BrokenOff
+from knobeln_cli.play.evening import next_file
+from knobeln_cli.play.exits import BrokenOff, Leave
 from knobeln_cli.userdata.identity import own_key
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, say
@@ -18,62 +21,29 @@ from . import transports
 from .connection import NoSeat
 from .protocol.guest import Guest
 from .protocol.host import Host
+from .protocol.messages import Offer
+from .protocol.peer import Peer
 from .runner import Network, Runner
 from .seat_file import SavedSeat, SeatFile
 from .session import settle, take_part
+from .transports import Transport
+
+_DIAL_EVERY = 0.3  # seconds
 
 
-def host_game(
-    console: Console,
-    name: str,
-    seats: int,
-    jokers: int,
-    card: Path | None,
-    listen: tuple[str, int],
-    log_file: Path | None,
-) -> int:
-    """With a card the game is at that club, and otherwise the host listens at this address and port."""
-    name, key = validate_name(name), own_key()
-    _check_new(log_file)
-    with closing(transports.for_host(card, (*listen, ""))) as transport:
-        seat = SeatFile.create(name, **transport.route)
-        runner = Runner(Host(key, seat.saved), seat, log_file=log_file)
-        runner.peer.open_lobby(seats, partial(new_game, jokers=jokers))
-        try:
-            terminal.show(transport.invitation)
-            return take_part(console, transport, runner)
-        finally:
-            seat.close(discard=runner.log is None)
+def host_game(console: Console, transport: Transport, name: str, offer: Offer, log_file: Path | None) -> int:
+    evening = _Evening(console)
+    return evening.rematches(evening.host(transport, name, offer, log_file))
 
 
-def join_game(console: Console, invite: str, name: str, card: Path | None, log_file: Path | None) -> int:
-    with closing(transports.for_guest(card, invite)) as transport:
-        name, key = validate_name(name), own_key()
-        _check_new(log_file)
-        earlier = SeatFile.invited(str(transport.route["invite"]), name)
-        seat = earlier or SeatFile.create(name, **transport.route)
-        runner = Runner(Guest(key, seat.saved), seat, log_file=log_file)
-        try:
-            if seat.saved.line:
-                raise KnobelnError("You have a seat in this game already. Go on with: knobeln resume")
-            return take_part(console, transport, runner)
-        finally:
-            never_seated = not earlier and runner.peer.host is None
-            turned_away = isinstance(runner.failure, NoSeat) and not runner.peer.signed_start
-            seat.close(discard=never_seated or turned_away)
+def join_game(console: Console, transport: Transport, name: str, log_file: Path | None) -> int:
+    evening = _Evening(console)
+    return evening.rematches(evening.join(transport, name, log_file))
 
 
 def resume_live(log: Log, console: Console, invite: str | None) -> int:
-    with closing(SeatFile.open(log.game.start)) as seat:
-        _check_playable(seat.saved, log.history)
-        if invite and not seat.saved.invite:
-            raise KnobelnError("You are this game's host. Leave out --invite.")
-        with closing(transports.reopen(seat.saved, invite)) as transport:
-            if invite:
-                seat.save(**transport.route)
-            peer = (Guest if seat.saved.invite else Host)(own_key(), seat.saved, log.history.copy())
-            terminal.show(transport.invitation[:1])
-            return take_part(console, transport, Runner(peer, seat, log))
+    evening = _Evening(console)
+    return evening.rematches(evening.resume(log, invite))
 
 
 def send_last_line(history: History) -> None:
@@ -85,6 +55,103 @@ def send_last_line(history: History) -> None:
             runner = Runner(Host(own_key(), seat.saved, history), seat)
             with closing(transports.reopen(seat.saved)) as transport, Network(transport.run(runner), runner):
                 settle(runner)
+
+
+class _Evening:
+    """One game after another at the same table. Each method returns an exit code."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._finished: list[Log] = []
+        self._seat: SavedSeat | None = None  # in the latest game, if that was finished
+
+    def host(self, transport: Transport, name: str, offer: Offer, log_file: Path | None) -> int:
+        with closing(transport):
+            name, key = validate_name(name), own_key()
+            _check_new(log_file)
+            seat = SeatFile.create(name, **transport.route)
+            runner = Runner(Host(key, seat.saved), seat, log_file=log_file)
+            start = partial(new_game, rules=offer.rules, jokers=offer.jokers)
+            try:
+                runner.peer.open_lobby(offer.seats, start, format=start(["any", "two"]).format)
+                terminal.show(transport.invitation[: 1 if self._finished else None])
+                return self._play(transport.run(runner), runner)
+            finally:
+                seat.close(discard=runner.log is None)
+
+    def join(self, transport: Transport, name: str, log_file: Path | None) -> int:
+        with closing(transport):
+            name, key = validate_name(name), own_key()
+            _check_new(log_file)
+            earlier = None if self._finished else SeatFile.invited(str(transport.route["invite"]), name)
+            seat = earlier or SeatFile.create(name, **transport.route)
+            runner = Runner(Guest(key, seat.saved), seat, log_file=log_file)
+            try:
+                if seat.saved.line:
+                    raise KnobelnError("You have a seat in this game already. Go on with: knobeln resume")
+                return self._play(
+                    _until_open(transport, runner) if self._finished else transport.run(runner), runner
+                )
+            finally:
+                never_seated = not earlier and runner.peer.host is None
+                turned_away = isinstance(runner.failure, NoSeat) and not runner.peer.signed_start
+                seat.close(discard=never_seated or turned_away)
+
+    def resume(self, log: Log, invite: str | None) -> int:
+        with closing(SeatFile.open(log.game.start)) as seat:
+            _check_playable(seat.saved, log.history)
+            if invite and not seat.saved.invite:
+                raise KnobelnError("You are this game's host. Leave out --invite.")
+            with closing(transports.reopen(seat.saved, invite)) as transport:
+                if invite:
+                    seat.save(**transport.route)
+                peer = (Guest if seat.saved.invite else Host)(own_key(), seat.saved, log.history.copy())
+                terminal.show(transport.invitation[:1])
+                runner = Runner(peer, seat, log)
+                return self._play(transport.run(runner), runner)
+
+    def rematches(self, code: int) -> int:
+        """The host opens the same table again, and the guests dial the same invite."""
+        while (seat := self._seat) and self._wants_another():
+            start, log_file = self._finished[-1].game.start, next_file(self._finished[0].path)
+            if seat.invite:
+                terminal.show(
+                    [
+                        _(
+                            "Waiting for {player} to start another game. Type quit to leave.",
+                            player=start.names[0],
+                        )
+                    ]
+                )
+                code = self.join(transports.reopen(seat), seat.name, log_file)
+            else:
+                offer = Offer(len(start.players), start.rule_set.name, start.jokers)
+                code = self.host(transports.reopen(seat), seat.name, offer, log_file)
+        return code
+
+    def _play(self, work: Coroutine[None, None, None], runner: Runner[Peer]) -> int:
+        code, self._seat = take_part(self._console, work, runner, [log.game for log in self._finished]), None
+        if runner.log and runner.log.game.finished:
+            self._finished.append(runner.log)
+            self._seat = runner.seat.saved
+        return code
+
+    def _wants_another(self) -> bool:
+        try:
+            return self._console.interactive and self._console.confirm(_("Another game at this table?"))
+        except Leave:
+            return False
+
+
+async def _until_open(transport: Transport, runner: Runner[Guest]) -> None:
+    """Keep dialling a host who has yet to open the table again."""
+    while True:
+        try:
+            await transport.run(runner)
+        except KnobelnError:
+            if runner.peer.host:
+                raise
+        await asyncio.sleep(_DIAL_EVERY)
 
 
 def _upload_log(card: Path, history: History) -> None:

@@ -55,6 +55,11 @@ class Runner(Generic[Role]):
                 self.fail(error)
         self.changed.set()
 
+    def notify(self, *notices: Sentence) -> None:
+        for notice in notices:
+            self.notices.put(notice)
+        self.changed.set()
+
     def fail(self, error: BaseException) -> None:
         self.failure = self.failure or error
         self.changed.set()

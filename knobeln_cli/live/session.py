@@ -1,6 +1,8 @@
 """One player's time in a live game, from the lobby to the result, over any transport."""
 
 import time
+from collections.abc import Coroutine, Sequence
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from knobeln_cli.play.consoles.console import Console
@@ -13,15 +15,15 @@ from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.play.ending import after_resigning, farewell
-from knobeln_cli.views.play.lobby import absence, fingerprints, lobby
-from knobeln_events import Log, Resign
+from knobeln_cli.views.play.lobby import absence, fingerprints, lobby, wrong_date
+from knobeln_events import Game, Log, Resign
+from knobeln_events.game.new_game import now
 from knobeln_events.verify.history import History
 
 from .protocol.guest import Guest
 from .protocol.host import Host
 from .protocol.peer import Peer
 from .runner import Network, Runner
-from .transports import Transport
 
 # All in seconds.
 _PATIENCE_AT_A_TERMINAL = 600
@@ -30,13 +32,17 @@ _STALLED = 3  # without a new line, after which a script that has ended leaves
 _FAREWELL = 10
 
 
-def take_part(console: Console, transport: Transport, runner: Runner[Peer]) -> int:
+def take_part(
+    console: Console, work: Coroutine[None, None, None], runner: Runner[Peer], earlier: Sequence[Game]
+) -> int:
+    """`work` is the transport's, and `earlier` are this evening's games. Returns the exit code."""
     try:
-        with Network(transport.run(runner), runner) as network:
-            return _Session(console, runner, network).play()
+        with Network(work, runner) as network:
+            return _Session(console, runner, network).play(earlier)
     except Leave:
         return 0
     finally:
+        console.check = None
         if runner.log:
             runner.log.close()
 
@@ -56,9 +62,13 @@ class _Session:
         self._console, self._runner, self._peer, self._network = console, runner, runner.peer, network
         self._resigning = False  # the player has asked to, and waits for their turn
 
-    def play(self) -> int:
-        log, console = self._wait_for_players(), self._console
+    def play(self, earlier: Sequence[Game]) -> int:
+        resumed, console = self._runner.log is not None, self._console
+        log = self._wait_for_players()
+        console.check = self._check
         console.tell(fingerprints(log.game.start.players))
+        if not resumed and abs(datetime.fromisoformat(log.game.start.started_at) - now()) > timedelta(days=1):
+            console.tell(Text(wrong_date(log.game.start), "bad"))
         person = Person(log, console, self._network.play, why_not_resign=lambda: self._peer.why_not_resign)
         code = play_game(log, console, lambda: self._act(log, person), self._leave)
         if log.game.finished:
@@ -84,21 +94,28 @@ class _Session:
         return after_resigning(history, path, done=self._peer.settled)
 
     def _my_move(self) -> bool:
-        """Raises the error that stopped the network, if any."""
         with self._runner.busy:
-            if self._runner.failure:
-                raise self._runner.failure
             mine = self._peer.may_move
-        while not self._runner.notices.empty():
-            self._console.tell(say(self._runner.notices.get()))
+        self._check()
         return mine
+
+    def _check(self) -> None:
+        """Pass on the network's notices, and raise the error that stopped it, if any."""
+        while not self._runner.notices.empty():
+            notice = say(self._runner.notices.get())
+            if self._runner.log:
+                self._console.tell(notice)
+            else:
+                terminal.show([notice])
+        if self._runner.failure:
+            raise self._runner.failure
 
     def _wait_for_players(self) -> Log:
         """Stay in the lobby until the game has its first line."""
         peer, shown = self._peer, None
         while True:
             before = self._state()
-            self._my_move()
+            self._check()
             if log := self._runner.log:
                 return log
             if (lines := lobby(peer.players, peer.seats, peer.absent, peer.quit)) != shown:
@@ -115,9 +132,9 @@ class _Session:
         if peer.settled and not log.game.over and not console.interactive:
             raise Leave  # a guest's script has resigned
         done = peer.resigned or log.game.cards[log.game.names.index(peer.me.name)].full
-        words = ["card", "who", *([] if done else ["resign"]), "help", "quit"]
+        offers = ["card", "who", *([] if done else ["resign"]), "help", "quit"]
         console.show(
-            log.history, [self._status(log), *self._own_status(), _("Also: {words}", words=", ".join(words))]
+            log.history, [self._status(log), *self._own_status(), _("Also: {words}", words=", ".join(offers))]
         )
         if peer.absent and not console.interactive:
             console.tell(self._status(log))

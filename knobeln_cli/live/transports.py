@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from knobeln_events import KnobelnError
 
+from .protocol.messages import Offer
 from .runner import Runner
 from .seat_file import SavedSeat
 
@@ -20,17 +21,17 @@ class Transport(Protocol):
     def close(self) -> None: ...
 
 
-def for_host(
-    card: Path | None, listen: tuple[str, int, str] | None, table: tuple[str, str] | None = None
-) -> Transport:
-    if card:
-        from .club.tables.transport import ClubHost
-
-        return ClubHost(card, table)
+def for_direct_host(address: str, port: int, code: str = "") -> Transport:
     from .websocket import DirectHost
 
-    assert listen
-    return DirectHost(*listen)
+    return DirectHost(address, port, code)
+
+
+def for_club_host(card: Path, offer: Offer | None = None, table: tuple[str, str] | None = None) -> Transport:
+    """With an `offer`, the table is open to all members."""
+    from .club.tables.transport import ClubHost
+
+    return ClubHost(card, table, offer)
 
 
 def for_guest(card: Path | None, invite: str) -> Transport:
@@ -47,9 +48,13 @@ def for_guest(card: Path | None, invite: str) -> Transport:
 
 
 def reopen(saved: SavedSeat, invite: str | None = None) -> Transport:
+    card = card_of(saved)
     if saved.invite:
-        return for_guest(card_of(saved), invite or saved.invite)
-    return for_host(card_of(saved), saved.listen, saved.table)
+        return for_guest(card, invite or saved.invite)
+    if card:
+        return for_club_host(card, table=saved.table)
+    assert saved.listen
+    return for_direct_host(*saved.listen)
 
 
 def card_of(saved: SavedSeat) -> Path | None:

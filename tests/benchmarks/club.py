@@ -36,6 +36,7 @@ def rows(folder):
         with Club(folder / "many-tables") as club:
             yield many_tables(club)
             yield fetching(club)
+            yield league_table(club)
         with Club(folder / "cluster", servers=3) as club:
             yield from leader_killed(club)
 
@@ -66,6 +67,13 @@ def fetching(club):
     fetch = knobeln("club", "fetch", "--out", club.folder / "fetched", "--club", club.card("Bo"))
     (first,), (again,) = medians(1, fetch), medians(3, fetch)
     return ratio("`club fetch` of those games with nothing new, to the first time", again, first, 0.25)
+
+
+def league_table(club):
+    from_club = knobeln("stats", "--club", club.card("Bo"))
+    from_club()
+    sides = medians(5, from_club, knobeln("stats", club.folder / "fetched"))
+    return ratio("`stats --club` of them with nothing new, to `stats` on the fetched folder", *sides, 1.5)
 
 
 def leader_killed(club):

@@ -2,14 +2,16 @@
 
 import asyncio
 import logging
+import re
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager, suppress
-from typing import Any, TypeVar
+from contextlib import aclosing, asynccontextmanager, suppress
+from typing import Any, NamedTuple, TypeVar
 
 from nats import errors
 from nats.aio import client
 from nats.aio.msg import Msg
+from nats.protocol import parser
 
 from knobeln_cli.live.addresses import dial_cause
 from knobeln_events import KnobelnError
@@ -25,6 +27,10 @@ _Result = TypeVar("_Result")
 for _library in "nats", "asyncio":
     logging.getLogger(_library).addHandler(logging.NullHandler())
 
+# nats-py's own patterns take a form feed in a subject for a space, and it then hangs up on the server.
+parser.MSG_RE = re.compile(rb"\AMSG ([^ \n]+) +(\d+) +(([^ \n]+) +)?(\d+)\r\n")
+parser.HMSG_RE = re.compile(rb"\AHMSG ([^ \n]+) +(\d+) +(([^ \n]+) +)?(\d+) +(\d+)\r\n")
+
 
 class Unreachable(KnobelnError):
     """The server cannot be used now, and a later try may succeed."""
@@ -34,11 +40,17 @@ class NoReply(Exception):
     """Nobody answered a request in time."""
 
 
+class Delivery(NamedTuple):
+    subject: str
+    reply: str
+    data: bytes
+
+
 class _Client(client.Client):
-    async def _process_msg(self, *parts: Any, **named: Any) -> None:
-        # Any member can send a subject that is not UTF-8, and nats-py would stop reading for good.
+    async def _process_msg(self, sid: int, subject: bytes, reply: bytes, data: bytes, headers: bytes) -> None:
+        # Any member can send a header, or a subject that is not UTF-8, at which nats-py stops reading.
         with suppress(UnicodeError):
-            await super()._process_msg(*parts, **named)
+            await super()._process_msg(sid, subject, reply, data, b"")
 
 
 class Broker:
@@ -47,7 +59,7 @@ class Broker:
     def __init__(self, card: MemberCard) -> None:
         self.user = card.login.user
         self.lost = asyncio.Event()
-        self._card = card
+        self.card = card
         self._client = _Client()
         self._outbox: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue()
         self._tasks: list[asyncio.Task[None]] = []  # once it is open
@@ -62,10 +74,25 @@ class Broker:
         except (errors.Error, OSError):
             raise NoReply from None
 
+    async def flush(self) -> None:
+        """Wait until the server has dealt with all that came before."""
+        with suppress(errors.Error, OSError):
+            await self._client.flush(_TIMEOUT)
+
+    async def may_send(self, subject: str) -> bool:
+        """Try it with an empty message, since the server's only answer to a forbidden one is an error."""
+        before = self._client.last_error
+        with suppress(errors.Error, OSError):
+            await self._client.publish(subject, b"")
+        await self.flush()
+        return self._client.last_error is before or "permissions violation" not in str(
+            self._client.last_error
+        )
+
     @asynccontextmanager
-    async def listening(self, subject: str, take: Callable[[bytes], None]) -> AsyncIterator[None]:
+    async def listening(self, subject: str, take: Callable[[Delivery], None]) -> AsyncIterator[None]:
         async def deliver(message: Msg) -> None:
-            take(message.data)
+            take(Delivery(message.subject, message.reply, message.data))
 
         subscription = None
         with suppress(errors.Error):  # the connection has ended, and `lost` says so
@@ -77,7 +104,7 @@ class Broker:
                 if subscription:
                     await subscription.unsubscribe()
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         """Send what is still waiting, if that is quick."""
         with suppress(errors.Error, OSError):
             if self._client.is_connected:
@@ -98,10 +125,10 @@ class Broker:
         async with asyncio.timeout(_TIMEOUT):
             await self._client.connect(
                 f"tls://{server}",
-                tls=_trusting(self._card.certificate),
+                tls=_trusting(self.card.certificate),
                 tls_hostname=SERVER_NAME,
                 user=self.user,
-                password=self._card.login.password,
+                password=self.card.login.password,
                 inbox_prefix=f"inbox.{self.user}",
                 allow_reconnect=False,
                 connect_timeout=_TIMEOUT,
@@ -134,7 +161,7 @@ async def connect(card: MemberCard) -> Broker:
         try:
             await broker._open(server)
         except BaseException as error:
-            await broker.close()
+            await broker.aclose()
             if not isinstance(error, errors.Error | OSError | ValueError):
                 raise
             failures.append(_explained(error, server))
@@ -153,20 +180,11 @@ async def reconnect(card: MemberCard) -> Broker:
         pause = min(pause * 2, 1)
 
 
-@asynccontextmanager
-async def connected(card: MemberCard) -> AsyncIterator[Broker]:
-    broker = await connect(card)
-    try:
-        yield broker
-    finally:
-        await broker.close()
-
-
 def with_broker(card: MemberCard, work: Callable[[Broker], Awaitable[_Result]]) -> _Result:
     """Connect, do one piece of work, and close."""
 
     async def run() -> _Result:
-        async with connected(card) as broker:
+        async with aclosing(await connect(card)) as broker:
             return await work(broker)
 
     return asyncio.run(run())

@@ -1,5 +1,6 @@
 """A member's card: all that is needed to reach the club's server and log in."""
 
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -31,6 +32,11 @@ class MemberCard(Struct, frozen=True):
     servers: Annotated[tuple[Address, ...], Meta(min_length=1)]
     login: Login
     certificate: str  # the only one that is trusted
+
+    @property
+    def club(self) -> str:
+        """What tells this club from all others, wherever it moves."""
+        return sha256(self.certificate.encode()).hexdigest()[:32]
 
 
 def read_card(path: Path) -> MemberCard:

@@ -1,19 +1,26 @@
 """What a club's organiser and members read."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Self
 
 from msgspec import Struct
 
-from knobeln_cli.views.base.language import _, local_time
+from knobeln_cli.views.base.language import _, local_time, say
 from knobeln_cli.views.base.text import Text, grid
-from knobeln_cli.views.game.card import score_line
-from knobeln_events import GameStarted
+from knobeln_cli.views.game.scores import score_line
+from knobeln_events import Game, GameStarted, Player
 from knobeln_events.format.signing import fingerprint
+from knobeln_events.game.names import same_name
+from knobeln_events.game.rules import RULES
+from knobeln_events.sentence import Sentence
+from knobeln_events.verify.copies import Weighing
 
 from .ending import resume_command
 from .lobby import invitation
+
+Owners = Mapping[str, str]  # the member that each key is linked to
 
 _SHORT_ID = 8
 
@@ -24,15 +31,118 @@ class ClubGame(Struct, frozen=True):
     id: str
     start: GameStarted
     round: int
-    rounds: int
     finished: bool
     totals: tuple[int, ...]
     resigned: tuple[str, ...]
     versions: int
+    disputed: bool  # nothing shows which version was played
+
+    @classmethod
+    def of(cls, id: str, game: Game, versions: int, *, disputed: bool) -> Self:
+        resigned = tuple(game.names[seat] for seat in game.resigned)
+        return cls(id, game.start, game.round, game.finished, game.totals, resigned, versions, disputed)
 
 
-def club_invitation(invite: str) -> list[str]:
-    return [invitation(invite)[0], _("Each guest runs: knobeln join INVITE NAME --club CARD")]
+class OpenTable(Struct, frozen=True):
+    host: str
+    players: tuple[str, ...]
+    seats: int
+    rules: str
+    jokers: int
+    invite: str
+
+
+def club_invitation(invite: str, *, open_to_all: bool) -> list[str]:
+    if open_to_all:
+        return [invitation(invite)[0], _("The table is open to all members. They run: knobeln join")]
+    return [invitation(invite)[0], _("Each guest runs: knobeln join INVITE --club CARD")]
+
+
+def table_line(table: OpenTable) -> str:
+    return _(
+        "{players}: {count} of {seats} seats taken. {rules}, jokers: {jokers}.",
+        players=", ".join(table.players),
+        count=len(table.players),
+        seats=table.seats,
+        rules=say(RULES[table.rules].sentence) if table.rules in RULES else table.rules,
+        jokers=table.jokers,
+    )
+
+
+def club_tables(tables: Sequence[OpenTable]) -> list[str]:
+    if not tables:
+        return [_("No table is open. Open one with: knobeln host --open")]
+    if len(tables) == 1:
+        return [table_line(tables[0]), _("To take a seat: knobeln join")]
+    lines = [line for table in tables for line in (table_line(table), f"  knobeln join {table.invite}")]
+    return [*lines, _("To choose at the terminal: knobeln join")]
+
+
+def member_names(start: GameStarted, owners: Owners | None) -> dict[str, str]:
+    """What to call each seat, by its typed name. Seats that would be called alike get their number."""
+    names = [(owners or {}).get(str(player.key), player.name) for player in start.players]
+    return {
+        typed: name if names.count(name) == 1 else f"{name} ({number})"
+        for number, (typed, name) in enumerate(zip(start.names, names, strict=True), 1)
+    }
+
+
+def about_seats(players: Sequence[Player], owners: Owners | None) -> list[Sentence]:
+    """What the typed names do not show."""
+    if owners is None:
+        return []
+    told, members = [], [owners.get(str(player.key)) for player in players]
+    for seat, (player, member) in enumerate(zip(players, members, strict=True)):
+        if member is None:
+            told.append(
+                Sentence(
+                    "The key of {player} is no member's. "
+                    "Until it is, the game does not count in the club's table.",
+                    player=player.name,
+                )
+            )
+        elif member in members[:seat]:
+            told.append(
+                Sentence(
+                    "{member} has two seats, so the game does not count in the club's table.", member=member
+                )
+            )
+        elif not same_name(player.name, [member]):
+            told.append(
+                Sentence(
+                    "The member {member} plays under the name {player}.", member=member, player=player.name
+                )
+            )
+    return told
+
+
+def about_versions(ruling: Weighing) -> list[Sentence]:
+    line = ruling.agreed + 1
+    if ruling.played is None:
+        return [
+            Sentence(
+                "The archive has several versions from line {line} on. "
+                "Waiting for signatures that tell which is played.",
+                line=line,
+            )
+        ]
+    if len(ruling.versions) > 1:
+        return [
+            Sentence(
+                "The archive has several versions from line {line} on. "
+                "This is the one that all players went on with.",
+                line=line,
+            )
+        ]
+    return []
+
+
+def advisory(version: Sequence[int]) -> str:
+    return _(
+        "nats-server {version} is open to the network, and its makers list it under the security advisory "
+        "GHSA-8m2x-3m6q-6w8j. Upgrade to a current release: the fix is in 2.11.15 and 2.12.6.",
+        version=".".join(map(str, version)),
+    )
 
 
 def archive_behind(log: Path) -> str:
@@ -42,24 +152,30 @@ def archive_behind(log: Path) -> str:
     )
 
 
-def club_games(games: Sequence[ClubGame]) -> Sequence[Text | str]:
+def club_games(games: Sequence[ClubGame], owners: Owners | None) -> Sequence[Text | str]:
     if not games:
-        return [_("The club has no games yet. Start one with: knobeln host NAME --club CARD")]
+        return [_("No game has started at the club yet. To see who is waiting: knobeln club tables")]
     head = [Text(word, "dim") for word in (_("game"), _("date"), _("state"), _("score"))]
-    return [*grid([head, *map(_row, games)], "<<<<"), _("To follow one: knobeln watch GAME --club CARD")]
+    lines: list[Text | str] = [*grid([head, *(_row(game, owners) for game in games)], "<<<<")]
+    if any(_unlinked(game.start, owners) for game in games):
+        lines.append(_("? marks a typed name whose key is no member's."))
+    return [*lines, _("To follow one: knobeln watch GAME --club CARD")]
 
 
-def club_game_json(game: ClubGame) -> dict[str, object]:
-    names = game.start.names
+def club_game_json(game: ClubGame, owners: Owners | None) -> dict[str, object]:
+    names, players = game.start.names, game.start.players
     return {
         "id": game.id,
         "players": names,
+        "members": [(owners or {}).get(str(player.key)) for player in players],
+        "rules": game.start.rule_set.name,
         "finished": game.finished,
         "totals": dict(zip(names, game.totals, strict=True)),
         "started_at": game.start.started_at,
         "resigned": game.resigned,
-        "fingerprints": {player.name: fingerprint(str(player.key)) for player in game.start.players},
+        "fingerprints": {player.name: fingerprint(str(player.key)) for player in players},
         "versions": game.versions,
+        "disputed": game.disputed,
     }
 
 
@@ -95,15 +211,30 @@ def where_to_serve(folder: Path, servers: Sequence[object], *, local_only: bool)
     return [*lines, _("Start the server with: {command}", command=serve)]
 
 
-def _row(game: ClubGame) -> list[Text]:
-    if game.versions > 1:
-        state = Text(_("{count} versions", count=game.versions), "bad")
+def _row(game: ClubGame, owners: Owners | None) -> list[Text]:
+    start, rules = game.start, game.start.rule_set
+    if game.disputed:
+        state = Text(_("disputed"), "bad")
     elif game.finished:
         state = Text(_("finished"))
     else:
         state = Text(
-            _("round {round} of {rounds}", round=min(game.round, game.rounds), rounds=game.rounds), "mark"
+            _("round {round} of {rounds}", round=min(game.round, rules.rounds), rounds=rules.rounds), "mark"
         )
-    date = local_time(game.start.started_at, "%Y-%m-%d")
-    score = score_line(game.start.names, game.totals, game.resigned)
-    return [Text(game.id[:_SHORT_ID], "bold"), Text(date), state, Text(score)]
+    if game.versions > 1:
+        state += ", " + _("{count} versions", count=game.versions)
+    unlinked = _unlinked(start, owners)
+    names = {typed: name + "?" * (typed in unlinked) for typed, name in member_names(start, owners).items()}
+    score = score_line(list(names.values()), game.totals, [names[name] for name in game.resigned])
+    if start.rules:
+        score += f" ({say(rules.sentence)})"
+    return [
+        Text(game.id[:_SHORT_ID], "bold"),
+        Text(local_time(start.started_at, "%Y-%m-%d")),
+        state,
+        Text(score),
+    ]
+
+
+def _unlinked(start: GameStarted, owners: Owners | None) -> list[str]:
+    return [player.name for player in start.players if owners is not None and player.key not in owners]

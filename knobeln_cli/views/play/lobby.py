@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from knobeln_cli.views.base.language import _
-from knobeln_events import Player
+from knobeln_cli.views.base.language import _, local_time
+from knobeln_events import GameStarted, Player
 from knobeln_events.format.signing import fingerprint
 
 
@@ -41,6 +41,15 @@ def absence(absent: Sequence[str], quit: Sequence[str]) -> str:
     if lost := [name for name in absent if name not in quit]:
         told.append(_("No connection. Waiting for {players} to reconnect.", players=", ".join(lost)))
     return " ".join(told)
+
+
+def wrong_date(start: GameStarted) -> str:
+    return _(
+        "{host} has dated this game {time}, over a day off your clock. "
+        "The date decides its place in a season. If it is wrong, quit now and ask for a new game.",
+        host=start.names[0],
+        time=local_time(start.started_at),
+    )
 
 
 def fingerprints(players: Sequence[Player]) -> str:

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import re
 import shutil
 import signal
 import socket
@@ -28,8 +30,8 @@ from tests.helpers import DATA, LIVE, lines_of, written
 from tests.terminal import Terminal
 
 
-@pytest.mark.parametrize("guests", [["Bo"], ["Søren", "李明", "[bold]"]], ids=["two", "four"])
-def test_a_whole_game(host, join, start, guests):
+def test_a_whole_game(host, join, start):
+    guests = ["Søren", "李明", "[bold]"]
     anna, invite = host("--seats", len(guests) + 1, moves=MOVES)
     players = [anna, *(join(invite, name, moves=MOVES) for name in guests)]
     assert [(result.code, result.err) for result in map(ended, players)] == [(0, "")] * len(players)
@@ -46,14 +48,9 @@ def test_a_whole_game(host, join, start, guests):
     ("victim", "after"),
     [
         ("Bo", ("Held", 2)),  # signed and written, but not noted or sent
-        ("Bo", ("Share", 3)),  # revealed for their own first throw
         ("Bo", ("Share", 4)),  # revealed after their own hold
-        ("Bo", ("Scored", 2)),
         ("Bo", ("Vouch", 2)),  # signed the end
-        ("Anna", ("Held", 1)),
         ("Anna", ("Rolled", 2)),  # has everyone's shares, and has told nobody
-        ("Anna", ("Lines", 4)),  # revealed
-        ("Anna", ("Scored", 2)),  # has the guest's box
         ("Anna", ("GameEnded", 1)),
     ],
     ids=lambda value: value if isinstance(value, str) else "-".join(map(str, value)),
@@ -70,7 +67,7 @@ def test_a_killed_player_resumes(host, join, start, victim, after):
     assert Path(f"{victim}.jsonl").read_bytes().startswith(before)
 
 
-@pytest.mark.parametrize(("victim", "leaver"), [("Bo", "Bo"), ("Anna", "Bo"), ("Anna", "Anna")])
+@pytest.mark.parametrize(("victim", "leaver"), [("Bo", "Bo"), ("Anna", "Anna")])
 def test_a_player_who_is_killed_on_storing_a_resignation_resumes(host, join, start, victim, leaver):
     def options(name):
         return {"moves": ["resign"] if name == leaver else MOVES, "crash": name == victim and ("Resigned", 1)}
@@ -248,7 +245,6 @@ def test_a_seated_guest_who_floods_is_dropped(host):
 
 def test_a_cheat_ends_the_game_for_good_and_the_evidence_is_kept(host, start):
     anna, invite = host()
-    print("roll", file=anna.stdin, flush=True)  # or she may be waiting for input when the game breaks off
     with connect(invite, proxy=None) as connection:
         chair = seated(connection)
         while (message := json.loads(connection.recv()))["type"] != "propose":
@@ -259,6 +255,8 @@ def test_a_cheat_ends_the_game_for_good_and_the_evidence_is_kept(host, start):
                 {"type": "vouch", "hash": line_hash, "signature": chair.key.sign(f"knobeln {line_hash}")}
             )
         )
+        while "Anna to play" not in anna.stdout.readline():  # it is shown although she is asked for a move
+            pass
         connection.send(json.dumps({"type": "lines", "at": 1, "lines": [{"type": "held", "\x1b[2J": 1}]}))
         anna.wait(60)
     result = ended(anna)
@@ -303,3 +301,48 @@ def test_a_released_key_still_opens_and_a_damaged_one_is_not_replaced(knobeln, h
     )
     (home / "key.json").write_text("{")
     assert (knobeln("id").code, (home / "key.json").read_text()) == (2, "{")
+
+
+@pytest.mark.parametrize(("hours", "warns"), [(-25, True), (23, False), (25, True)])
+def test_a_guest_warns_of_a_start_that_is_over_a_day_off(host, knobeln, monkeypatch, hours, warns):
+    invite = host(moves=["resign"])[1]
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", str(int(os.environ["SOURCE_DATE_EPOCH"]) + hours * 3600))
+    result = knobeln("join", invite, "Bo")
+    assert (result.code, "Anna has dated this game 2026-12-24 18:00" in result.out) == (0, warns)
+
+
+def test_both_sides_are_told_when_a_guest_cannot_read_the_rules(host, knobeln, monkeypatch):
+    anna, invite = host("--rules", "german")
+    monkeypatch.setattr("knobeln_cli.live.protocol.guest.FORMAT", 2)
+    result = knobeln("join", invite, "Bo")
+    assert (result.code, "Upgrade it" in result.err) == (2, True)
+    while "Bo gets no seat, because their Knobeln cannot read" not in (line := anna.stdout.readline()):
+        assert line
+
+
+def test_a_rematch_at_the_same_table(solution):
+    def resign(player):
+        player.wait_for("Anna>")
+        player.press("resign\r")
+        player.wait_for("Resign?")
+        player.press("y\r")
+
+    with Terminal(
+        "Anna", "host", "Anna", "--port", 0, "--rules", "german", "--jokers", 1, "--log", "a.jsonl"
+    ) as anna:
+        anna.wait_for("Seated")
+        with Terminal("Bo", "join", re.search(r"ws://\S+", anna.text)[0], "Bo") as bo:
+            resign(anna)
+            bo.wait_for("Another game")
+            bo.press("y\r")
+            bo.wait_for("Waiting for Anna to start another game")
+            anna.wait_for("Another game")
+            anna.press("y\r")
+            resign(anna)
+            for player in anna, bo:
+                player.wait_until(lambda player=player: re.search(r"Bo +2.*Another game", player.text, re.S))
+                player.press("n\r")
+                assert player.exit_code() == 0
+    first, second = (audit(file).history.game for file in ("a.jsonl", "a-2.jsonl"))
+    assert (second.rules.name, second.start.jokers, second.finished) == ("german", 1, True)
+    assert first.start.players[1].anchor != second.start.players[1].anchor

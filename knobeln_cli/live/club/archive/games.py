@@ -1,104 +1,148 @@
-"""List and fetch the club's games. An index remembers what was read, so that only news is read again."""
+"""List and fetch the club's games. An index remembers how far the archive was read, and what it held."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing, suppress
-from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from knobeln_cli.live.club.broker import connected
-from knobeln_cli.live.club.card import MemberCard, read_card
+from knobeln_cli.live.club.broker import Broker, with_broker
+from knobeln_cli.live.club.card import read_card
+from knobeln_cli.live.club.members import NoMemberList, ask_members
 from knobeln_cli.userdata.folders import cache_folder
-from knobeln_cli.views.play.club import ClubGame
+from knobeln_cli.views.play.club import ClubGame, Owners
 from knobeln_events.storage.journal import Journal, make_folder
 from knobeln_events.storage.log import encode
-from knobeln_events.verify.history import History
 
-from .stream import Archive
-from .versions import Versions
+from .stream import Archive, Stored
+from .versions import ID_DIGITS, Versions
 
 Progress = Callable[[int, int], None]
-_AT_ONCE = 32  # games, since each message of a game costs a round trip
+_PAGE = 256  # messages
+MOST_HELD = 32 * 2**20  # bytes of them, before they are checked and the index is saved
 
 
 class _Entry(Struct):
-    mark: str
-    game: ClubGame | None  # None if the id has only junk
-    sizes: dict[str, int] = {}  # of the files that were fetched
+    game: ClubGame
+    seqs: list[int]  # of the messages that added a line, so that junk is read only once
+    sizes: dict[str, int] = {}  # of the files that were written
 
 
-def list_games(card_file: Path, progress: Progress) -> list[ClubGame]:
-    """The latest first."""
-    card = read_card(card_file)
-    file = cache_folder() / f"club-{sha256(card.certificate.encode()).hexdigest()[:16]}.json"
-    index = _load(file)
-    asyncio.run(_update(index, card, progress, lambda id, histories: {}))
-    _save(file, index)
-    return _games(index)
+class _Index(Struct, forbid_unknown_fields=True):
+    seq: int = 0  # of the last message that was read
+    time: str = ""  # when that was stored, which tells this archive from one that replaced it
+    entries: dict[str, _Entry] = {}
 
 
-def fetch_games(card_file: Path, folder: Path, progress: Progress) -> tuple[list[ClubGame], list[Path]]:
-    """Write each version of each game as a log. Returns the games, and the files that changed."""
-    file, written = folder / ".club-index.json", list[Path]()
+class Catalogue:
+    """The archive's games. With `out`, each version of each game is also a log in that folder."""
 
-    def keep(id: str, histories: Sequence[History]) -> dict[str, int]:
-        make_folder(folder)
-        paths = [_write(folder, id, encode(history.lines), written) for history in histories]
-        return {path.name: path.stat().st_size for path in paths}
+    def __init__(self, folder: Path, *, out: bool) -> None:
+        self.written: list[Path] = []  # the logs that are new or longer
+        self._folder, self._out, self._file = folder, out, folder / ".club-index.json"
+        try:
+            self._index = msgspec.json.decode(self._file.read_bytes(), type=_Index)
+        except (OSError, ValueError, RecursionError):
+            self._index = _Index()
 
-    index = {id: entry for id, entry in _load(file).items() if _still_there(folder, entry)}
-    asyncio.run(_update(index, read_card(card_file), progress, keep))
-    _save(file, index)
-    return _games(index), sorted(written)
+    @property
+    def games(self) -> list[ClubGame]:
+        """The latest first."""
+        games = [entry.game for entry in self._index.entries.values()]
+        return sorted(games, key=lambda game: (game.start.started_at, game.id), reverse=True)
+
+    @property
+    def files(self) -> list[Path]:
+        return [self._folder / name for entry in self._index.entries.values() for name in entry.sizes]
+
+    async def update(self, archive: Archive, progress: Progress) -> None:
+        if [found.time for found in await archive.get([self._index.seq or 1])] != [self._index.time]:
+            self._index = _Index()
+        lost = [id for id, entry in self._index.entries.items() if self._out and not self._on_disk(entry)]
+        news, held = defaultdict[str, list[Stored]](list, {id: [] for id in lost}), 0
+        seqs = range(self._index.seq + 1, await archive.last_seq() + 1)
+        for at in range(0, len(seqs), _PAGE):
+            progress(at, len(seqs))
+            for found in await archive.get(seqs[at : at + _PAGE]):
+                self._index.seq, self._index.time = found.seq, found.time
+                held += len(found.subject) + len(found.data)
+                if re.fullmatch(f"[0-9a-f]{{{ID_DIGITS}}}", id := found.subject.rpartition(".")[2]):
+                    news[id].append(found)
+            if held > MOST_HELD:
+                await self._take(archive, news, progress)
+                held = 0
+        if held or news:
+            await self._take(archive, news, progress)
+
+    async def _take(self, archive: Archive, news: dict[str, list[Stored]], progress: Progress) -> None:
+        entries = self._index.entries
+        for done, (id, messages) in enumerate(news.items()):
+            progress(done, len(news))
+            versions, earlier = Versions(id), await archive.get(entries[id].seqs) if id in entries else []
+            if seqs := [message.seq for message in earlier + messages if versions.take(message.data)]:
+                histories, ruling = versions.weighed()
+                game = ClubGame.of(id, histories[0].game, len(versions), disputed=ruling.played is None)
+                entries[id] = _Entry(game, seqs)
+                for history in histories if self._out else ():
+                    path = _write(self._folder, id, encode(history.lines), self.written)
+                    entries[id].sizes[path.name] = path.stat().st_size
+        news.clear()
+        with suppress(OSError):  # without it, the next run only takes longer
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._file.write_bytes(msgspec.json.encode(self._index))
+
+    def _on_disk(self, entry: _Entry) -> bool:
+        try:
+            sizes = {name: (self._folder / name).stat().st_size for name in entry.sizes}
+        except OSError:
+            return False
+        return bool(sizes) and sizes == entry.sizes
 
 
-async def _update(
-    index: dict[str, _Entry],
-    card: MemberCard,
-    progress: Progress,
-    keep: Callable[[str, Sequence[History]], dict[str, int]],
-) -> None:
-    async with connected(card) as broker:
-        marks = await Archive(broker).marks()
-        for id in index.keys() - marks.keys():
-            del index[id]
-        changed = [id for id, mark in marks.items() if id not in index or index[id].mark != mark]
-        for at in range(0, len(changed), _AT_ONCE):
-            progress(at, len(changed))
-            some = [Versions(id) for id in changed[at : at + _AT_ONCE]]
-            await asyncio.gather(*map(Archive(broker).read, some))
-            for versions in some:
-                histories = versions.histories()
-                game = _summary(versions, histories[0]) if histories else None
-                index[versions.id] = _Entry(marks[versions.id], game, keep(versions.id, histories))
+def list_games(card_file: Path, progress: Progress) -> tuple[list[ClubGame], Owners | None]:
+    """The games, and each key's member if the server knows that."""
+
+    async def read(broker: Broker) -> tuple[list[ClubGame], Owners | None]:
+        games = (await _updated(broker, progress)).games
+        try:
+            return games, (await ask_members(broker)).owners
+        except NoMemberList:
+            return games, None
+
+    return with_broker(read_card(card_file), read)
 
 
-def _summary(versions: Versions, history: History) -> ClubGame:
-    game = history.game
-    resigned = tuple(game.names[seat] for seat in game.resigned)
-    return ClubGame(
-        versions.id,
-        game.start,
-        game.round,
-        game.rules.rounds,
-        game.finished,
-        game.totals,
-        resigned,
-        len(versions),
-    )
+def fetch_games(card_file: Path, folder: Path, progress: Progress) -> Catalogue:
+    return with_broker(read_card(card_file), lambda broker: _updated(broker, progress, folder))
 
 
-def _games(index: dict[str, _Entry]) -> list[ClubGame]:
-    games = [entry.game for entry in index.values() if entry.game]
-    return sorted(games, key=lambda game: (game.start.started_at, game.id), reverse=True)
+def club_logs(card_file: Path, progress: Progress) -> tuple[list[Path], dict[str, str]]:
+    """Every game's versions as logs in the cache, and each key's member."""
+
+    async def read(broker: Broker) -> tuple[list[Path], dict[str, str]]:
+        owners = (await ask_members(broker)).owners
+        return (await _updated(broker, progress, _cache(broker))).files, owners
+
+    return with_broker(read_card(card_file), read)
+
+
+async def _updated(broker: Broker, progress: Progress, out: Path | None = None) -> Catalogue:
+    catalogue = Catalogue(out or _cache(broker), out=out is not None)
+    await catalogue.update(Archive(broker), progress)
+    return catalogue
+
+
+def _cache(broker: Broker) -> Path:
+    return cache_folder() / f"club-{broker.card.club[:16]}"
 
 
 def _write(folder: Path, id: str, log: bytes, written: list[Path]) -> Path:
     """A file is only ever added to. One that holds something else stays, and the log goes beside it."""
+    make_folder(folder)
     for number in count(1):
         path = folder / (f"{id}.jsonl" if number == 1 else f"{id}-{number}.jsonl")
         if not path.exists():
@@ -112,23 +156,3 @@ def _write(folder: Path, id: str, log: bytes, written: list[Path]) -> Path:
             written.append(path)
         break
     return path
-
-
-def _still_there(folder: Path, entry: _Entry) -> bool:
-    try:
-        return all((folder / name).stat().st_size == size for name, size in entry.sizes.items())
-    except OSError:
-        return False
-
-
-def _load(file: Path) -> dict[str, _Entry]:
-    try:
-        return msgspec.json.decode(file.read_bytes(), type=dict[str, _Entry])
-    except (OSError, ValueError, RecursionError):
-        return {}
-
-
-def _save(file: Path, index: dict[str, _Entry]) -> None:
-    with suppress(OSError):  # without it, the next run only takes longer
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(msgspec.json.encode(index))

@@ -1,7 +1,7 @@
 """The club's JetStream stream. A member appends under `games.USER.ID`, and reads one message at a time."""
 
-import re
-from collections import Counter
+import asyncio
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -10,12 +10,13 @@ from msgspec import Struct
 from knobeln_cli.live.club.broker import Broker, NoReply
 from knobeln_events import KnobelnError
 
-from .versions import ID_DIGITS, Versions
+from .versions import Versions
 
 STREAM = "GAMES"
 GET_MESSAGE = f"$JS.API.STREAM.MSG.GET.{STREAM}"
 GET_INFO = f"$JS.API.STREAM.INFO.{STREAM}"
 LARGEST_ARCHIVE = 2**30
+_AT_ONCE = 64  # requests; the largest replies to them still fit the server's buffer for a connection
 
 # JetStream's error codes.
 _NO_MESSAGE = 10037
@@ -36,22 +37,22 @@ class _Error(Struct):
     description: str = ""
 
 
-class _Stored(Struct):
+class Stored(Struct):
+    subject: str
     seq: int
+    time: str
     data: bytes = b""
 
 
 class _State(Struct):
-    subjects: dict[str, int] = {}
+    last_seq: int = 0
 
 
 class _Reply(Struct):
     """Each kind of request fills some of these."""
 
     error: _Error | None = None
-    message: _Stored | None = None
-    created: str = ""
-    total: int = 0
+    message: Stored | None = None
     state: _State = msgspec.field(default_factory=_State)
 
 
@@ -85,27 +86,25 @@ class Archive:
 
     async def read(self, versions: Versions) -> None:
         """Give a game the messages that it has not had from this archive yet."""
-        while True:
-            wanted = {"seq": self._read_to.get(versions, 0) + 1, "next_by_subj": f"games.*.{versions.id}"}
-            found = (await self._ask(GET_MESSAGE, wanted, harmless=_NO_MESSAGE)).message
-            if found is None:
-                return
+        subject = f"games.*.{versions.id}"
+        while found := await self._message(seq=self._read_to.get(versions, 0) + 1, next_by_subj=subject):
             versions.take(found.data)
             self._read_to[versions] = found.seq
 
-    async def marks(self) -> dict[str, str]:
-        """Each id that has messages, with a mark that changes whenever they do."""
-        counts: Counter[str] = Counter()
-        seen = 0
-        while True:
-            info = await self._ask(GET_INFO, {"subjects_filter": "games.*.*", "offset": seen})
-            for subject, count in info.state.subjects.items():
-                counts[subject.rpartition(".")[2]] += count
-            seen += len(info.state.subjects)
-            if seen >= info.total or not info.state.subjects:
-                break
-        ids = [id for id in counts if re.fullmatch(f"[0-9a-f]{{{ID_DIGITS}}}", id)]
-        return {id: f"{info.created} {counts[id]}" for id in ids}
+    async def last_seq(self) -> int:
+        # Never ask for the subjects: a member can make their list too long for the server to send.
+        return (await self._ask(GET_INFO, {})).state.last_seq
+
+    async def get(self, seqs: Sequence[int]) -> list[Stored]:
+        """The messages that have these numbers."""
+        found: list[Stored] = []
+        for at in range(0, len(seqs), _AT_ONCE):
+            some = await asyncio.gather(*(self._message(seq=seq) for seq in seqs[at : at + _AT_ONCE]))
+            found += filter(None, some)
+        return found
+
+    async def _message(self, **wanted: object) -> Stored | None:
+        return (await self._ask(GET_MESSAGE, wanted, harmless=_NO_MESSAGE)).message
 
     async def _ask(self, subject: str, body: Any, harmless: int | None = None) -> _Reply:
         try:

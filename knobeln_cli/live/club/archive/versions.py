@@ -1,13 +1,13 @@
 """What the archive's messages for one game add up to. Anyone can write there, so nothing is trusted."""
 
 from collections.abc import Iterator, Sequence
-from heapq import nlargest
 
 import msgspec
 from msgspec import Raw, Struct
 
 from knobeln_events import Game, GameStarted, evolve, fold
 from knobeln_events.format.line import Line, Unreadable, read_line
+from knobeln_events.verify.copies import Weighing, weigh
 from knobeln_events.verify.history import History
 from knobeln_events.verify.referee import objection
 
@@ -51,25 +51,30 @@ class Versions:
     def __len__(self) -> int:
         return len(self._ends)
 
+    @property
+    def line_count(self) -> int:
+        return len(self._steps)
+
     def has(self, line: Line) -> bool:
         return line.hash in self._steps
 
-    def take(self, message: bytes) -> None:
-        """Keep the lines that the referee accepts, and skip the rest."""
+    def take(self, message: bytes) -> bool:
+        """Keep the lines that the referee accepts, and skip the rest. True if any was new."""
         try:
             batch = msgspec.json.decode(message, type=Batch)
         except (ValueError, RecursionError):
-            return
-        step = self._steps.get(batch.after)
-        if batch.after and step is None:
-            return
-        for text in batch.lines:
+            return False
+        known, step = len(self._steps), self._steps.get(batch.after)
+        for text in batch.lines if step or not batch.after else ():
             if (step := self._follow(step, bytes(text))) is None:
-                return
+                break
+        return len(self._steps) > known
 
-    def histories(self) -> list[History]:
-        """The versions, with the one that most looks like the game as played first."""
-        return nlargest(MOST_VERSIONS, map(_history, self._ends.values()), key=_support)
+    def weighed(self) -> tuple[list[History], Weighing]:
+        """The best supported versions in that order, and the ruling on them all. There must be one."""
+        histories = list(map(_history, self._ends.values()))
+        ruling = weigh(histories)
+        return [histories[index] for index in ruling.versions[:MOST_VERSIONS]], ruling
 
     def _follow(self, before: _Step | None, text: bytes) -> _Step | None:
         number, previous = (before.line.number + 1, before.line.hash) if before else (1, "")
@@ -98,8 +103,3 @@ def _history(end: _Step) -> History:
     for line in reversed(later):
         history.add(line)
     return history
-
-
-def _support(history: History) -> tuple[int, int]:
-    """How far a second player has signed, which one player alone cannot fake, and then the length."""
-    return sorted(history.last_signed().values())[-2], len(history.lines)

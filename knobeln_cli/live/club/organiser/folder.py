@@ -1,4 +1,4 @@
-"""The organiser's folder: the settings, the certificate, the server's configuration and the cards."""
+"""The organiser's folder: the settings, the certificate, the server's configuration, cards and keys."""
 
 import ipaddress
 import os
@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from cryptography import x509
@@ -18,18 +19,21 @@ from knobeln_cli.live.club.broker import SERVER_NAME
 from knobeln_cli.live.club.card import Address, Login, MemberCard
 from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
+from knobeln_events.game.events import Hex
 from knobeln_events.game.names import same_name, validate_name
 from knobeln_events.storage.journal import Journal, make_folder, writing
 
 from .settings import Settings, configuration, new_login, server_addresses
 
 _LIFETIME = timedelta(days=30 * 365)  # of a certificate, since a new one means new cards for everyone
+_Value = TypeVar("_Value")
 
 
 class ClubFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._settings_file = path / "club.json"
+        self._keys_file = path / "keys.json"
 
     def create(self, members: Sequence[str], listen: str, addresses: tuple[str, ...], port: int) -> Settings:
         if self._settings_file.exists():
@@ -78,18 +82,14 @@ class ClubFolder:
         return self._save(replace(old, listen=listen, servers=servers), moved=True)
 
     def settings(self) -> Settings:
-        try:
-            return msgspec.json.decode(self._settings_file.read_bytes(), type=Settings)
-        except OSError as error:
-            raise KnobelnError(
-                "{file} cannot be read: {cause}. Give the folder that knobeln club init made.",
-                file=self._settings_file,
-                cause=cause(error),
-            ) from None
-        except (ValueError, RecursionError):
-            raise KnobelnError(
-                "{file} is damaged. Restore it from a backup.", file=self._settings_file
-            ) from None
+        return _read(self._settings_file, Settings)
+
+    def keys(self) -> dict[str, str]:
+        """The member that each signing key is linked to."""
+        return _read(self._keys_file, dict[Hex, str]) if self._keys_file.exists() else {}
+
+    def save_keys(self, owners: dict[str, str]) -> None:
+        _replace(self._keys_file, _readable(owners))
 
     def card(self, member: str, login: Login, servers: tuple[Address, ...]) -> MemberCard:
         return MemberCard(
@@ -144,6 +144,19 @@ def _listen_address(text: str) -> str:
             text=text[:80],
         ) from None
     return text
+
+
+def _read(file: Path, kind: type[_Value]) -> _Value:
+    try:
+        return msgspec.json.decode(file.read_text("utf-8-sig"), type=kind)
+    except OSError as error:
+        raise KnobelnError(
+            "{file} cannot be read: {cause}. Give the folder that knobeln club init made.",
+            file=file,
+            cause=cause(error),
+        ) from None
+    except (ValueError, RecursionError):
+        raise KnobelnError("{file} is damaged. Restore it from a backup.", file=file) from None
 
 
 def _readable(value: object) -> bytes:

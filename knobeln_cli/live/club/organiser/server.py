@@ -1,4 +1,4 @@
-"""Run nats-server for a club, and keep its list of members current."""
+"""Run nats-server for a club, and the list of members beside it."""
 
 import asyncio
 import ctypes
@@ -9,21 +9,25 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from contextlib import aclosing, closing, suppress
+from functools import cache
+from threading import Event
 
 from msgspec.structs import replace
 
-from knobeln_cli.live.addresses import open_port
+from knobeln_cli.live.addresses import is_loopback, open_port
 from knobeln_cli.live.club.archive.stream import Archive, ArchiveDown
-from knobeln_cli.live.club.archive.versions import ID_DIGITS, Versions
-from knobeln_cli.live.club.broker import Unreachable, connected
+from knobeln_cli.live.club.broker import Unreachable, connect, reconnect, until_one_ends
 from knobeln_cli.live.club.card import Address, MemberCard
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _
+from knobeln_cli.views.play.club import advisory
 from knobeln_events import KnobelnError
 from knobeln_events.sentence import N_
 from knobeln_events.storage.journal import writing
 
 from .folder import ClubFolder
+from .registry import keep_registry
 from .settings import Settings
 
 _OLDEST = (2, 9)
@@ -33,7 +37,7 @@ _PAUSE = 0.05  # seconds
 _CANNOT_LISTEN = N_("Cannot listen on {address}, port {port}: {cause}. Free it, or use: knobeln club move")
 
 
-def serve(folder: ClubFolder, number: int | None, ready: Callable[[Settings], None]) -> None:
+def serve(folder: ClubFolder, number: int | None) -> None:
     """Run until interrupted or terminated. `number` says which of a cluster's servers this is, from 1."""
     settings = folder.settings()
     if not 1 <= (number or 1) <= len(settings.servers) or (number is None and len(settings.servers) > 1):
@@ -41,29 +45,26 @@ def serve(folder: ClubFolder, number: int | None, ready: Callable[[Settings], No
             "Say which server this is, with --server and a number from 1 to {count}.",
             count=len(settings.servers),
         )
-    server = _Server(folder, settings, (number or 1) - 1)
-    earlier = signal.signal(signal.SIGTERM, _raise_terminated)
+    folder.keys()  # a damaged file is named now
+    terminated = Event()
+    earlier = signal.signal(signal.SIGTERM, lambda *signal_and_frame: terminated.set())
     try:
-        with suppress(_Terminated):
-            server.wait_for_archive()
-            ready(settings)
-            server.follow_members()
+        with closing(_Server(folder, settings, (number or 1) - 1)) as server:
+            asyncio.run(until_one_ends(server.supervise(terminated), server.answer_members()))
     finally:
         signal.signal(signal.SIGTERM, earlier)
-        server.stop()
 
 
-class _Terminated(BaseException):
-    """A service manager has asked for the server to stop."""
-
-
-def _raise_terminated(*signal_and_frame: object) -> None:
-    raise _Terminated
+def is_under_advisory(version: tuple[int, ...]) -> bool:
+    """GHSA-8m2x-3m6q-6w8j: tracing headers get past the permissions to publish."""
+    return version < (2, 11, 15) or (2, 12) <= version < (2, 12, 6)
 
 
 class _Server:
     def __init__(self, folder: ClubFolder, settings: Settings, index: int) -> None:
         program, version = _find_program()
+        if is_under_advisory(version) and not is_loopback(settings.listen):
+            terminal.complain(advisory(version))
         # Otherwise a second `serve` would reach the first one's server, and report that it is ready.
         open_port(settings.listen, settings.servers[index].port, _CANNOT_LISTEN).close()
         self._folder, self._settings, self._index = folder, settings, index
@@ -80,23 +81,22 @@ class _Server:
                 preexec_fn=_end_with_parent if sys.platform == "linux" else None,
             )
 
-    def wait_for_archive(self) -> None:
-        """A cluster's server waits for the others as long as it takes."""
-        settings, deadline = self._settings, time.monotonic() + _STARTING_SECONDS
+    async def answer_members(self) -> None:
+        settings, address = self._settings, self._settings.servers[self._index]
         listen = ipaddress.ip_address(settings.listen)
         host = ("::1" if listen.version == 6 else "127.0.0.1") if listen.is_unspecified else settings.listen
-        card = self._folder.card("", settings.admin, (Address(host, settings.servers[self._index].port),))
+        card = self._folder.card("", settings.admin, (Address(host, address.port),))
+        await _open_archive(card, len(settings.servers))
+        ready = cache(lambda: terminal.show([_("The club is open at {server}", server=address)]))  # once
         while True:
-            self._pause()
-            try:
-                return asyncio.run(_open_archive(card, len(settings.servers)))
-            except (Unreachable, ArchiveDown):
-                if len(settings.servers) == 1 and time.monotonic() > deadline:
-                    raise
+            async with aclosing(await reconnect(card)) as broker:
+                await keep_registry(self._folder, broker, ready)
 
-    def follow_members(self) -> None:
-        while True:
-            self._pause()
+    async def supervise(self, terminated: Event) -> None:
+        """Give the server each change of members, until it stops or a service manager asks for that."""
+        while not terminated.is_set():
+            if self._process.poll() is not None:
+                raise KnobelnError("nats-server has stopped. Its last words are in {file}", file=self._log)
             with suppress(KnobelnError):  # a folder that cannot be read now is no reason to stop the games
                 if (members := self._folder.settings().members) != self._settings.members:
                     changed = replace(self._settings, members=members)
@@ -104,25 +104,29 @@ class _Server:
                     self._settings = changed
                     if sys.platform != "win32":
                         self._process.send_signal(signal.SIGHUP)
+            await asyncio.sleep(_PAUSE)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         self._process.terminate()
         try:
             self._process.wait(10)
         except subprocess.TimeoutExpired:
             self._process.kill()
 
-    def _pause(self) -> None:
-        time.sleep(_PAUSE)
-        if self._process.poll() is not None:
-            raise KnobelnError("nats-server has stopped. Its last words are in {file}", file=self._log)
-
 
 async def _open_archive(card: MemberCard, copies: int) -> None:
-    async with connected(card) as broker:
-        archive = Archive(broker)
-        await archive.create(copies)
-        await archive.read(Versions("0" * ID_DIGITS))  # fails until a cluster has chosen its leader
+    """A cluster's server waits for the others as long as it takes."""
+    deadline = time.monotonic() + _STARTING_SECONDS
+    while True:
+        await asyncio.sleep(_PAUSE)
+        try:
+            async with aclosing(await connect(card)) as broker:
+                await Archive(broker).create(copies)
+                await Archive(broker).get([1])  # fails until a cluster has chosen its leader
+                return
+        except (Unreachable, ArchiveDown):
+            if copies == 1 and time.monotonic() > deadline:
+                raise
 
 
 def _find_program() -> tuple[str, tuple[int, ...]]:
@@ -133,7 +137,7 @@ def _find_program() -> tuple[str, tuple[int, ...]]:
             "nats-server, or from nats.io. Debian puts it in /usr/sbin."
         )
     said = subprocess.run([program, "--version"], capture_output=True, text=True, errors="replace").stdout
-    found = re.search(r"(\d+)\.(\d+)", said)
+    found = re.search(r"(\d+)\.(\d+)\.(\d+)", said)
     version = tuple(map(int, found.groups())) if found else ()
     if version < _OLDEST:
         raise KnobelnError("A club needs nats-server 2.9 or later. Upgrade {program}.", program=program)

@@ -92,8 +92,9 @@ def configuration(settings: Settings, server: int, *, syncs: bool = False) -> st
 
 def _member(login: Login) -> dict[str, object]:
     # No consumers, which could deliver into another member's inbox, and no other part of JetStream's API.
-    publish = ["table.>", f"games.{login.user}.*", GET_MESSAGE, GET_INFO]
-    subscribe = ["table.>", f"inbox.{login.user}.>"]
+    user = login.user
+    publish = ["table.>", f"lobby.{user}", f"members.{user}", f"games.{user}.*", GET_MESSAGE, GET_INFO]
+    subscribe = ["table.>", "lobby.*", f"inbox.{user}.>"]
     permissions = {"publish": {"allow": publish}, "subscribe": {"allow": subscribe}}
     return {"user": login.user, "password": login.password, "permissions": permissions}
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from nacl.exceptions import CryptoError
 from nacl.public import Box, PrivateKey, PublicKey
 
-from knobeln_cli.live.club.broker import Broker
+from knobeln_cli.live.club.broker import Broker, Delivery
 from knobeln_cli.live.connection import WRONG_CODE, Acceptor, take_seat
 from knobeln_cli.live.protocol.guest import Guest
 from knobeln_cli.live.protocol.host import Host
@@ -60,13 +60,14 @@ async def serve_guests(broker: Broker, key: PrivateKey, invite: Invite, runner: 
             link.drop()
             del links[sender]
 
-    def take(data: bytes) -> None:
-        sender, link = data[: PublicKey.SIZE], links.get(data[: PublicKey.SIZE])
+    def take(message: Delivery) -> None:
+        sender, data = message.data[: PublicKey.SIZE], message.data[PublicKey.SIZE :]
+        link = links.get(sender)
         try:
             box = link.box if link else Box(key, PublicKey(sender))
         except CryptoError:
             return
-        frame = unsealed(data[PublicKey.SIZE :], box, from_host=False)
+        frame = unsealed(data, box, from_host=False)
         reply = partial(broker.send, invite.subject(sender.hex()))
         if frame is None:
             return
@@ -110,8 +111,8 @@ async def _one_link(broker: Broker, invite: Invite, runner: Runner[Guest]) -> Li
     public, box = bytes(key.public_key), Box(key, PublicKey(invite.key))
     link = Link(box, lambda data: broker.send(invite.subject("host"), public + data), code=invite.code)
 
-    def take(data: bytes) -> None:
-        if frame := unsealed(data, box, from_host=True):
+    def take(message: Delivery) -> None:
+        if frame := unsealed(message.data, box, from_host=True):
             link.take(frame)
 
     try:

@@ -5,12 +5,13 @@ import os
 import signal
 import socket
 import subprocess
-from contextlib import asynccontextmanager, suppress
+import time
+from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 
 from knobeln_cli.live.club.archive.stream import Archive
-from knobeln_cli.live.club.archive.versions import Versions, game_id
-from knobeln_cli.live.club.broker import connected
+from knobeln_cli.live.club.archive.versions import Versions, batches, game_id
+from knobeln_cli.live.club.broker import connect
 from knobeln_cli.live.club.card import read_card
 from knobeln_cli.live.club.organiser.folder import ClubFolder
 from knobeln_cli.live.club.organiser.settings import CLUSTER_PORT_OFFSET
@@ -20,9 +21,8 @@ from knobeln_cli.live.protocol.host import Host
 from knobeln_cli.live.runner import Runner
 from knobeln_cli.live.seat_file import SeatFile
 from knobeln_events import Roll, Score, new_game
-from knobeln_events.format.signing import Key
 from knobeln_events.storage.log import encode
-from tests.helpers import COMMAND
+from tests.helpers import COMMAND, key_of
 
 MEMBERS = ["Anna", "Bo", "Cleo", "Dan"]
 
@@ -39,11 +39,36 @@ def free_port():
             return port
 
 
+@asynccontextmanager
+async def connected(card):
+    async with aclosing(await connect(card)) as broker:
+        yield broker
+
+
+def store(club, lines, start=0, *, id=None, junk=()):
+    async def append():
+        async with club.connected("Dan") as broker:
+            for message in *junk, *batches(lines, start):
+                await broker.ask(f"games.{broker.user}.{id or game_id(lines[0])}", message)
+
+    asyncio.run(append())
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
 class Club:
-    def __init__(self, folder, servers=1, members=MEMBERS):
+    def __init__(self, folder, servers=1):
         self.folder = Path(folder).absolute()
-        addresses = tuple(f"127.0.0.1:{free_port()}" for _ in range(servers))
-        self.settings = ClubFolder(self.folder).create(members, "127.0.0.1", addresses, 1)
+        if not self.folder.exists():
+            addresses = tuple(f"127.0.0.1:{free_port()}" for _ in range(servers))
+            ClubFolder(self.folder).create(MEMBERS, "127.0.0.1", addresses, 1)
+        self.settings = ClubFolder(self.folder).settings()
         self.serving = {}
 
     def __enter__(self):
@@ -76,9 +101,9 @@ class Club:
 
     async def archived(self, first_line):
         """Each version of a game, as a log."""
-        async with self.connected("Dan") as broker:
+        async with self.connected("Bo") as broker:
             await Archive(broker).read(versions := Versions(game_id(first_line)))
-        return [encode(history.lines) for history in versions.histories()]
+        return [encode(history.lines) for history in versions.weighed()[0]]
 
 
 class Seat(Runner):
@@ -86,7 +111,7 @@ class Seat(Runner):
 
     def __init__(self, kind, name, log_file, last_round):
         file = SeatFile.create(name)
-        super().__init__(kind(Key(os.urandom(32).hex()), file.saved), file, log_file=log_file)
+        super().__init__(kind(key_of(name), file.saved), file, log_file=log_file)
         self.last_round = last_round
 
     def run(self, step):
@@ -153,3 +178,9 @@ class Table:
     async def ended_alike(self, club):
         logs = {seat.log.path.read_bytes() for seat in self.seats}
         return self.seats[0].log.game.finished and await club.archived(self.lines[0]) == list(logs)
+
+
+def wins(knobeln, *arguments):
+    """By name, of those who have a game that counts."""
+    players = knobeln("stats", "--json", *arguments).json["players"]
+    return {player["name"]: player["wins"] for player in players if player["games"]}

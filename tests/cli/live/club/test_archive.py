@@ -2,39 +2,37 @@
 
 import asyncio
 import json
+import math
 from contextlib import closing
 from pathlib import Path
 
 import msgspec
 import pytest
 
-from knobeln_cli.live.club.archive.follow import follow
+from knobeln_cli.live.club.archive import games
+from knobeln_cli.live.club.archive.follow import find_game, follow
 from knobeln_cli.live.club.archive.stream import GET_INFO, GET_MESSAGE, STREAM, Archive, ArchiveFull
 from knobeln_cli.live.club.archive.uploader import Uploader
 from knobeln_cli.live.club.archive.versions import MOST_VERSIONS, Batch, Versions, batches, game_id
-from knobeln_events import Box, Held, Hold, KnobelnError, Roll, Score, audit, new_game
+from knobeln_cli.live.club.members import ask_members, club_members
+from knobeln_events import Box, Held, Hold, KnobelnError, Resign, Roll, Score, audit, new_game
 from knobeln_events.errors import FaultyLog
-from knobeln_events.game.dice import holds
 from knobeln_events.storage.log import encode
-from tests.helpers import LIVE, TWO, live_players, played
+from tests.helpers import LIVE, TWO, key_of, live_players, played
+
+from .club import store, wins
 
 LINES = audit(LIVE).history.lines
 ID = game_id(LINES[0])
 
 
-def store(club, lines, start=0, *, id=None, junk=()):
-    async def append():
-        async with club.connected("Dan") as broker:
-            for message in *junk, *batches(lines, start):
-                await broker.ask(f"games.{broker.user}.{id or game_id(lines[0])}", message)
-
-    asyncio.run(append())
+START = new_game(live_players(["Anna", "Bo"]))
+ROUND = [Roll(), Score(Box.CHANCE), Roll(), Score(Box.CHANCE)]
 
 
-def two_versions():
-    start = new_game(live_players(["Anna", "Bo"]))
-    as_played = played(start, [Roll(), Score(Box.CHANCE), Roll(), Score(Box.CHANCE)])
-    return as_played.lines, played(start, [Roll(), Hold(()), Hold(()), Score(Box.ONES)]).lines
+def following(club, id, patience=0):
+    found, owners = games.list_games(club.card("Bo"), lambda done, total: None)
+    return closing(follow(club.card("Bo"), find_game(found, id), owners, patience))
 
 
 def test_fetch_writes_only_what_is_new_and_skips_junk(club, knobeln, monkeypatch):
@@ -61,7 +59,7 @@ def test_fetch_writes_only_what_is_new_and_skips_junk(club, knobeln, monkeypatch
         (ID, False)
     ]
     with monkeypatch.context() as patch:
-        patch.delattr(Archive, "read")
+        patch.delattr(Versions, "take")
         assert "new or longer: 0" in knobeln("club", "fetch", "--out", "out").out
     store(club, LINES, 20)
     assert "new or longer: 1" in knobeln("club", "fetch", "--out", "out").out
@@ -74,32 +72,74 @@ def test_fetch_writes_only_what_is_new_and_skips_junk(club, knobeln, monkeypatch
     assert (file.read_text(), Path("out", f"{ID}-2.jsonl").read_bytes()) == ("my notes", encode(LINES))
 
 
-def test_two_signed_versions_are_both_kept_and_reported(club, knobeln):
-    as_played, other = two_versions()
-    store(club, other)
+def test_a_losers_uploads_erase_no_game(club, knobeln, monkeypatch):
+    """Anna has resigned. She uploads, first, many longer versions in which she has not."""
+    monkeypatch.setenv("KNOBELN_CLUB", str(club.card("Bo")))
+    for name in "Anna", "Bo":
+        club_members(club.card(name), key_of(name))
+    as_played = played(START, [*ROUND, Resign()]).lines
+    for box in list(Box)[:11]:
+        store(club, played(START, [*ROUND, Roll(), Hold(()), Hold(()), Score(box)]).lines)
+    store(club, played(START, [Resign()]).lines[:-1])
     store(club, as_played)
     for _ in range(2):
-        assert (
-            "has 2 signed versions" in knobeln("club", "fetch", "--out", "out", "--club", club.card("Bo")).err
-        )
-    assert {path.read_bytes() for path in Path("out").glob("*.jsonl")} == {encode(as_played), encode(other)}
+        assert "has 13 signed versions" in knobeln("club", "fetch", "--out", "out").err
+    assert len(list(Path("out").glob("*.jsonl"))) == MOST_VERSIONS
+    assert Path("out", f"{game_id(as_played[0])}.jsonl").read_bytes() == encode(as_played)
     assert knobeln("verify", "out", "--json").json[0]["diverges"]["blamed"] == ["Anna"]
-    assert "2 versions" in knobeln("club", "games", "--club", club.card("Bo")).out
-    with closing(follow(club.card("Bo"), game_id(other[0]))) as following:
-        assert next(following) == as_played[:2]
-        with pytest.raises(FaultyLog, match="from line 3 on"):
-            next(following)
+    assert "finished, 13 versions" in knobeln("club", "games").out
+    watched = knobeln("watch", game_id(as_played[0]))
+    assert (watched.code, watched.out.splitlines()[-1].startswith("Bo wins")) == (0, True)
+    assert wins(knobeln, "--club", club.card("Bo")) == wins(knobeln, "out") == {"Bo": 1, "Anna": 0}
 
 
-def test_one_player_cannot_crowd_out_the_game_as_played():
-    as_played, _ = two_versions()
-    start, versions = as_played[0].event, Versions(game_id(as_played[0]))
-    for dice in holds(as_played[1].event.dice)[:3]:
-        for box in Box:
-            versions.take(*batches(played(start, [Roll(), Hold(dice), Hold(()), Score(box)]).lines, 0))
-    versions.take(*batches(as_played, 0))
-    assert (len(versions), len(versions.histories())) == (40, MOST_VERSIONS)
-    assert versions.histories()[0].lines == as_played
+def test_a_spectator_waits_until_signatures_tell_which_version_is_played(club, knobeln):
+    as_played, forged = played(START, [*ROUND, Resign()]).lines, played(START, [Resign()]).lines[:-1]
+    id = game_id(forged[0])
+    store(club, forged)
+    with following(club, id, patience=math.inf) as updates:
+        assert next(updates).history.lines == forged
+        store(club, as_played[:3])
+        undecided = next(updates)
+        assert (undecided.history.lines, "Waiting for" in str(undecided.warnings[-1])) == (forged[:1], True)
+        assert knobeln("club", "games", "--json", "--club", club.card("Bo")).json[0]["disputed"]
+        with following(club, id) as impatient, pytest.raises(FaultyLog, match="from line 2 on"):
+            list(impatient)
+        store(club, as_played)
+        assert [update.history.lines for update in updates] == [as_played]
+
+
+def test_long_subjects_break_nothing_and_junk_is_read_once(club, knobeln, monkeypatch):
+    async def flood():
+        async with club.connected("Dan") as dan:
+            for number in range(4400):
+                dan.send(f"games.{dan.user}.{number:x>3900}", b"1")
+            await dan._outbox.join()
+            await dan.ask(f"games.{dan.user}.{ID}", b"1")
+
+    monkeypatch.setenv("KNOBELN_CLUB", str(club.card("Bo")))
+    monkeypatch.setattr(games, "MOST_HELD", 2**22)  # so that the game's two halves are checked apart
+    store(club, LINES[:9])
+    asyncio.run(flood())
+    store(club, LINES[:50], 9)
+    assert [game["id"] for game in knobeln("club", "games", "--json").json] == [ID]
+    store(club, LINES[:90], 50)
+    get, asked = Archive.get, []
+    monkeypatch.setattr(Archive, "get", lambda archive, seqs: asked.extend(seqs) or get(archive, seqs))
+    (file,), _owners = games.club_logs(club.card("Bo"), lambda done, total: None)
+    assert (file.read_bytes(), sorted(asked)) == (encode(LINES[:90]), [1, 4403, 4403, 4404])
+
+
+def test_an_archive_that_replaced_another_is_read_from_its_start(club, knobeln):
+    other = played(START, ROUND).lines
+    store(club, LINES[:9])
+    assert ID[:8] in knobeln("club", "games", "--club", club.card("Bo")).out
+    club.kill()
+    (club.folder / "archive").rename("old-archive")
+    club.start()
+    store(club, other)
+    listed = knobeln("club", "games", "--json", "--club", club.card("Bo")).json
+    assert [game["id"] for game in listed] == [game_id(other[0])]
 
 
 def test_a_line_that_readers_would_skip_does_not_count_as_stored(club):
@@ -119,14 +159,13 @@ def test_following_a_game_across_a_restart_of_the_server(club):
     store(club, LINES[:9])
     store(club, [], id=ID[:8].ljust(32, "0"), junk=[b"junk"])
     with pytest.raises(KnobelnError, match="no game with the id"):
-        next(follow(club.card("Bo"), "nonsense"))
-    with closing(follow(club.card("Bo"), ID[:8])) as following:
-        assert next(following) == LINES[:9]
+        following(club, "nonsense")
+    with following(club, ID[:8]) as updates:
+        assert next(updates).history.lines == LINES[:9]
         club.kill()
-        assert next(following) == []
         club.start()
         store(club, LINES)
-        assert [line for lines in following for line in lines] == LINES[9:]
+        assert list(updates)[-1].history.lines == LINES
 
 
 def test_a_member_cannot_delete_purge_or_evict_a_game(club):
@@ -171,11 +210,12 @@ def test_a_member_cannot_read_anothers_inbox_or_write_as_another(club):
             overheard.append(message.subject)
 
         async with club.connected("Bo") as bo, club.connected("Dan") as dan:
-            for subject in ">", "inbox.>", "inbox.*.>", f"inbox.{bo.user}.>", "$JS.>", "table.>":
+            for subject in ">", "inbox.>", "inbox.*.>", f"inbox.{bo.user}.>", "$JS.>", "members.*", "table.>":
                 await dan._client.subscribe(subject, cb=note)
             await dan._client.publish(f"games.{bo.user}.{ID}", b"junk")
             await dan._client.flush()
-            assert await Archive(bo).marks() == {}
+            assert await Archive(bo).last_seq() == 0
+            await ask_members(bo)
             bo.send("table.last", b"")
             async with asyncio.timeout(30):
                 while not overheard:

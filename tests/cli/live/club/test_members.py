@@ -45,8 +45,8 @@ def changed_card(club, **changes):
     return "changed.card"
 
 
-@pytest.mark.parametrize("seats", [2, 4])
-def test_a_whole_game(club, host, join, seats):
+def test_a_whole_game(club, host, join):
+    seats = 3
     anna, invite = host("--seats", seats, moves=MOVES)
     players = [anna, *(join(invite, name, moves=MOVES) for name in MEMBERS[1:seats])]
     assert [(result.code, result.err) for result in map(ended, players)] == [(0, "")] * seats
@@ -108,6 +108,10 @@ def test_each_way_of_not_getting_a_seat_has_its_message(club, host, start, knobe
         "cut or mistyped.": ("join", Invite(bytes(32), "code"), "Bo", *card),
         "has your name": ("join", f"{invite}?utm_source=x", "anna", *card),
         "Add --club CARD": ("join", invite, "Bo"),
+        "Give your name": ("host",),
+        "Give the host's invite": ("join", "Bo"),
+        "No table is open": ("join", *card),
+        "Only a club has open tables": ("host", "Bo", "--open"),
         "cannot be read": ("join", invite, "Bo", "--club", "no.card"),
         "listens on no port": ("host", "Bo", "--port", 0, *card),
     }

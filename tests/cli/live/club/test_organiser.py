@@ -1,26 +1,20 @@
 """The commands that the organiser runs."""
 
 import asyncio
+import io
 import json
 import socket
 import stat
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from knobeln_cli.live.club.card import read_card
+from knobeln_cli.live.club.organiser import server
 from knobeln_events.storage.log import encode
 
-from .club import Club, Table
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+from .club import Club, Table, eventually
 
 
 def refuses_connections(port):
@@ -120,3 +114,23 @@ def test_a_game_outlasts_one_of_three_servers(nats_server):
             assert await club.archived(table.lines[0]) == [encode(table.lines)]
 
         asyncio.run(game())
+
+
+@pytest.mark.parametrize(
+    ("version", "listen", "warns"),
+    [
+        *((version, "0.0.0.0", True) for version in ("2.9.10", "2.11.14", "2.12.0-preview.1", "2.12.5")),
+        *((version, "0.0.0.0", False) for version in ("2.11.15", "2.12.6", "2.15.1")),
+        ("2.11.14", "127.0.0.1", False),
+    ],
+)
+def test_a_server_under_an_advisory_is_not_opened_in_silence(knobeln, monkeypatch, version, listen, warns):
+    """A script that only says its version stands in for the server, and nothing listens."""
+    Path("nats-server").write_text(f"#!/bin/sh\necho nats-server: v{version}\n")
+    Path("nats-server").chmod(0o700)
+    monkeypatch.setenv("PATH", str(Path.cwd()))
+    monkeypatch.setattr(server, "open_port", lambda *address: io.BytesIO())
+    monkeypatch.setattr(server, "_open_archive", lambda *club: asyncio.Future())
+    knobeln("club", "init", "club", "Anna", "--listen", listen, "--address", "127.0.0.1")
+    said = knobeln("club", "serve", "club").err
+    assert ("GHSA-8m2x-3m6q-6w8j" in said, "has stopped" in said) == (warns, True)

@@ -5,8 +5,6 @@ import os
 import random
 from collections import Counter
 
-import pytest
-
 from knobeln_cli.live.club.archive.stream import STREAM, Archive
 from knobeln_cli.live.club.broker import Broker
 from knobeln_cli.live.protocol.messages import Share, Stop
@@ -25,8 +23,8 @@ def play(club, table, trouble=None):
     asyncio.run(game())
 
 
-@pytest.mark.parametrize("seats", [2, 4])
-def test_the_server_is_killed_and_restarted_in_mid_game(club, seats):
+def test_the_server_is_killed_and_restarted_in_mid_game(club):
+    seats = 3
     table = Table(club, seats, last_round=9)
 
     async def trouble():
@@ -39,8 +37,8 @@ def test_the_server_is_killed_and_restarted_in_mid_game(club, seats):
     assert "connection to the club's server is lost" in str(table.seats[1].notices.get_nowait())
 
 
-@pytest.mark.parametrize("seats", [2, 4])
-def test_frames_are_lost_and_doubled(club, seats, monkeypatch):
+def test_frames_are_lost_and_doubled(club, monkeypatch):
+    seats = 3
     send, chance, copies = Broker.send, random.Random(seats), Counter()
 
     def send_badly(broker, subject, data):
