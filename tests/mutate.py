@@ -135,5 +135,6 @@ if __name__ == "__main__":
         make_copy(module)
         os.chdir(COPY)
         run = [sys.executable, "-m", "mutmut", "run", "--max-children=1"]
-        subprocess.run(run, check=True, stdout=subprocess.DEVNULL)
+        if (done := subprocess.run(run, stdout=subprocess.PIPE, text=True)).returncode:
+            sys.exit(done.stdout[-3000:])
         report(module)
