@@ -7,13 +7,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import club, live, logs, saved_games, strategy
+from . import club, contests, live, logs, saved_games, strategy
 from .measure import ROOT
 
 PARTS = {
     "logs": logs.rows,
     "saved": saved_games.rows,
     "strategy": strategy.rows,
+    "contests": contests.rows,
     "live": live.rows,
     "club": club.rows,
 }
