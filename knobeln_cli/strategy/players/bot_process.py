@@ -7,13 +7,18 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
+from itertools import combinations_with_replacement
 from pathlib import Path
 from threading import Thread
 
 from knobeln_cli.strategy.view import View
-from knobeln_events import Hold, KnobelnError, Move
+from knobeln_events import Hold, KnobelnError, Move, Refusal, Roll, Score, UseJoker
+from knobeln_events.game import turn
+from knobeln_events.game.moves import Choice
+from knobeln_events.game.rules import DICE, FACES, Rules
 
 _NAME, _ANALYSIS = "knobeln_bot", "knobeln_cli.bots"
 
@@ -74,9 +79,9 @@ class _Module:
         """The file may return a move, or its text as in "hold 6 6"."""
         answer = self._module.choose(view)
         text = str(Hold(tuple(sorted(answer.dice))) if isinstance(answer, Hold) else answer)
-        for move in view.moves:
-            if str(move) == text:
-                return move
+        move = _all_moves(view.rules).get(text)
+        if move and not isinstance(turn.choose(view, "", move), Refusal):
+            return move
         return KnobelnError(
             'The bot {file} chose "{move}", which is no legal move with {dice} after throw {throw}. '
             "Make it return one of view.moves.",
@@ -92,3 +97,12 @@ class _Module:
         said = next(line for line in format_exception_only(error) if line[0] != " ").strip()[:300]
         place = f"{self._file}:{lines[-1]}" if lines and lines[-1] else self._file
         return KnobelnError("The bot failed at {place} with {error}", place=place, error=said)
+
+
+@cache
+def _all_moves(rules: Rules) -> dict[str, Choice]:
+    """By their text. Judging one is far quicker than listing the legal ones."""
+    holds = (Hold(held) for size in range(1, DICE) for held in combinations_with_replacement(FACES, size))
+    jokers = (UseJoker(face, to) for face in FACES for to in FACES)
+    moves: list[Choice] = [Roll(), *holds, *jokers, *map(Score, rules.boxes)]
+    return {str(move): move for move in moves}

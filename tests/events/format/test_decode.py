@@ -8,7 +8,7 @@ import tracemalloc
 import pytest
 
 from knobeln_events import KnobelnError, Log, audit
-from knobeln_events.format.text import LARGEST_FILE, LONGEST_LINE
+from knobeln_events.format.text import LARGEST_FILE, LONGEST_LINE, decode
 from knobeln_events.verify.audit import audit_bytes
 from knobeln_events.verify.referee import move_behind
 from tests.helpers import FOUR, TWO, lines_of, process, written
@@ -48,6 +48,11 @@ def test_a_resaved_log_is_played_on_in_its_own_encoding(tmp_path, form):
     found = audit(log.path)
     assert (found.fault, found.history.receipt) == (None, whole.receipt)
     assert log.path.read_bytes().startswith(before)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_any_text_is_decoded_without_its_byte_order_mark(encoding):
+    assert decode("rename Bo Søren".encode(encoding)) == "rename Bo Søren"
 
 
 TEXT = TWO.read_text("utf-8")
