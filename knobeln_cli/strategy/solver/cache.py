@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from knobeln_events import Card
-from knobeln_events.game.rules import JOKERS, KNOBELN, Rules
+from knobeln_events.game.rules import Rules
 
 from . import files
 from .files import Report
@@ -29,7 +29,7 @@ def _quietly(done: int, total: int) -> None:
     pass
 
 
-def solution(rules: Rules = KNOBELN, jokers: int = JOKERS, report: Report = _quietly) -> Values:
+def solution(rules: Rules, jokers: int, report: Report = _quietly) -> Values:
     """The points to come, by jokers left and state."""
     return _table("points", (), rules, jokers, report, lambda: solve(space_of(rules), jokers, report))
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knobeln_events import Box, Card
-from knobeln_events.game.rules import DICE, UPPER_BOXES, Rules
+from knobeln_events.game.rules import DICE, FACES, UPPER_BOXES, Rules
 
 from .handfuls import ROLLS, ROW, Indices, Values
 
@@ -159,20 +159,24 @@ def canonical_totals(filled: int, bonus_at: int) -> dict[int, int]:
 
 def _entries(rules: Rules, box: Box) -> list[Entry]:
     """Each roll's entry in a box. Only five alike can score by what else is on the card."""
-    plain = {
-        points: Entry(rules.places[box], points, 0, (points,) * 6) for points in rules.possible_points(box)
-    }
+    place = rules.places[box]
+    plain = {points: Entry(place, points, 0, (points,) * 6) for points in rules.possible_points(box)}
     entries = [plain[rules.points(box, dice)] for dice in ROLLS]
-    for face, upper_box in enumerate(UPPER_BOXES, 1):
+    for face in FACES:
         dice = (face,) * DICE
-        cards = [
-            Card.blank(rules, 0).filled(Box.YATZY, yatzy).filled(upper_box, upper)
-            for yatzy in (None, *rules.possible_points(Box.YATZY))
-            for upper in (None, 0)
-        ]
-        gains = tuple(card.points_for(box, dice) + card.extra_for(box, dice) for card in cards)
-        entries[ROW[dice]] = entries[ROW[dice]]._replace(face=face * (gains[::2] != gains[1::2]), gains=gains)
+        gains = tuple(card.points_for(box, dice) + card.extra_for(box, dice) for card in _cards(rules, face))
+        entries[ROW[dice]] = Entry(place, rules.points(box, dice), face * (gains[::2] != gains[1::2]), gains)
     return entries
+
+
+@cache
+def _cards(rules: Rules, face: int) -> list[Card]:
+    """A card for each of an entry's gains."""
+    return [
+        Card.blank(rules, 0).filled(Box.YATZY, yatzy).filled(UPPER_BOXES[face - 1], upper)
+        for yatzy in (None, *rules.possible_points(Box.YATZY))
+        for upper in (None, 0)
+    ]
 
 
 def _distinct_columns(rows: Indices) -> tuple[Indices, Indices]:
