@@ -54,7 +54,7 @@ def read_line(number: int, text: bytes, previous: str) -> tuple[Line, bool]:
     written, _, rest = text.partition(b',"hash":"')
     if len(written) < _SHORT and (known := _known_event(written)):
         expected = link_canonical(previous, known[1])
-        if rest == f'{expected}"}}'.encode():
+        if rest == expected.encode() + b'"}':
             return Line(number, known[0], expected), True
     fields = _fields(text)
     sealing = {name: fields.pop(name) for name in Seal.__struct_fields__ if name in fields}

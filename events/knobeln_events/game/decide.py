@@ -11,15 +11,14 @@ from .state import Game, evolve
 
 def decide(game: Game, move: Move) -> Event | Refusal:
     """The one event that a move causes, or why the move is not allowed."""
-    if game.finished and game.source.correctable and isinstance(move, Reopen):
-        return Reopened(3)
     if game.over and (game.finished or not isinstance(move, game.source.late_moves)):
-        return refusals.GameOver()
-    if isinstance(move, Resign):
+        return Reopened(3) if isinstance(move, Reopen) and game.source.correctable else refusals.GameOver()
+    # Every line of every log passes here, and an `isinstance` that fails is slow on a Struct.
+    if type(move) is Resign:
         return refusals.ThrowFirst() if isinstance(game.last, Held) else Resigned(2, game.player)
-    if isinstance(move, Undo):
+    if type(move) is Undo:
         return _undo(game)
-    if isinstance(move, End):
+    if type(move) is End:
         return GameEnded(game.totals, game.winners) if game.over else refusals.GameNotOver()
     return pad.write(game, move) if game.source.pad else throws.play(game, move)
 
@@ -29,7 +28,7 @@ def due(game: Game) -> Move | None:
 
     A pad's end is never due, so that its last box can still be corrected.
     """
-    if isinstance(game.last, Held) and game.source.seeded:
+    if type(game.last) is Held and game.source.seeded:
         return Roll()
     if game.over and not game.finished and not game.source.correctable:
         return End()

@@ -1,5 +1,7 @@
 """What a player can ask for. `str(move)` is its line in a script."""
 
+from typing import final
+
 from msgspec import Struct
 
 from .dice import spaced
@@ -144,6 +146,7 @@ class Rename(Struct, frozen=True):
         return f"rename {self.player}={self.to}"
 
 
+@final
 class Resign(Struct, frozen=True):
     """Leave the game, on one's own turn."""
 
@@ -151,6 +154,7 @@ class Resign(Struct, frozen=True):
         return "resign"
 
 
+@final
 class Undo(Struct, frozen=True):
     """Take back the latest event that still stands."""
 
@@ -158,6 +162,7 @@ class Undo(Struct, frozen=True):
         return "undo"
 
 
+@final
 class End(Struct, frozen=True):
     """Close a game that is over. It falls due by itself, except on a pad, which may need correcting."""
 
@@ -165,7 +170,7 @@ class End(Struct, frozen=True):
         return "close"
 
 
-Choice = Roll | Hold | UseJoker | Score  # what a player can do with the dice after a throw
+Choice = Hold | Score | Roll | UseJoker  # what a player can do with the dice after a throw
 CardMove = Write | Correct | CorrectExtra | Clear | Rename | Swap  # these name the card that they change
 PadMove = EnterPoints | NoteJoker | CardMove | Reopen
 Move = Choice | EnterDice | PadMove | Resign | Undo | End

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from knobeln_events.errors import KnobelnError
 from knobeln_events.sentence import Sentence
@@ -68,6 +69,7 @@ def validate_seed(text: str) -> str:
     return seed
 
 
+@lru_cache(maxsize=1024)
 def folded(text: str) -> str:
     """The form in which two spellings of one name are equal."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", _with_plain_spaces(text)).casefold())

@@ -78,11 +78,11 @@ class Game(Struct, frozen=True):
 
     @property
     def throw_due(self) -> bool:
-        return isinstance(self.last, Held) if self.throws else self.source.has_throws and not self.over
+        return type(self.last) is Held if self.throws else self.source.has_throws and not self.over
 
     @property
     def finished(self) -> bool:
-        return isinstance(self.last, GameEnded)
+        return type(self.last) is GameEnded
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -182,7 +182,9 @@ def fold(events: Iterable[Event]) -> Game:
 
 def _next_turn(game: Game, event: Event, cards: tuple[Card, ...], resigned: tuple[int, ...]) -> Game:
     """Next is the first seat among those with the most open boxes."""
-    left = [-1 if seat in resigned else card.boxes.count(None) for seat, card in enumerate(cards)]
+    left = [card.boxes.count(None) for card in cards]
+    for seat in resigned:
+        left[seat] = -1
     most = max(left)
     return replace(
         game, before=game, last=event, cards=cards, resigned=resigned,
@@ -229,4 +231,6 @@ def _rewritten(game: Game, *entries: tuple[str, Box, int | None]) -> tuple[Card,
 
 
 def _with_card(cards: tuple[Card, ...], seat: int, card: Card) -> tuple[Card, ...]:
-    return (*cards[:seat], card, *cards[seat + 1 :])
+    changed = list(cards)
+    changed[seat] = card
+    return tuple(changed)

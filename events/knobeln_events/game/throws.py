@@ -3,7 +3,7 @@
 from . import refusals
 from .dice import missing, throw
 from .events import Event, Rolled
-from .moves import Choice, EnterDice, Hold, PadMove, Roll, Score, UseJoker
+from .moves import Choice, EnterDice, PadMove, Roll
 from .refusals import Refusal
 from .rules import THROWS, Dice
 from .shares import follows
@@ -12,15 +12,11 @@ from .turn import choose, refuse_dice
 
 
 def play(game: Game, move: Choice | EnterDice | PadMove) -> Event | Refusal:
-    match move:
-        case Roll() if game.throw_due:
-            return _roll(game, move.shares)
-        case Hold() | Score() | Roll() | UseJoker():
-            return choose(game, game.player, move)
-        case EnterDice():
-            return _enter_dice(game, move.dice)
-        case _:
-            return refusals.NotAPad()
+    if type(move) is Roll and game.throw_due:
+        return _roll(game, move.shares)
+    if type(move) is EnterDice:
+        return _enter_dice(game, move.dice)
+    return choose(game, game.player, move) if isinstance(move, Choice) else refusals.NotAPad()
 
 
 def _roll(game: Game, shares: tuple[str, ...] | None) -> Rolled | Refusal:

@@ -63,9 +63,9 @@ def refuse_joker(turn: TurnState, player: str) -> Refusal | None:
 
 
 def refuse_box(card: Card, box: Box) -> Refusal | None:
-    if box not in card.rules.places:
+    if (place := card.rules.places.get(box)) is None:
         return refusals.NoSuchBox(box, card.rules)
-    return None if (filled := card[box]) is None else refusals.BoxFilled(box, filled)
+    return None if (filled := card.boxes[place]) is None else refusals.BoxFilled(box, filled)
 
 
 def refuse_dice(dice: Dice) -> Refusal | None:
