@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,16 +10,23 @@ from tests.helpers import COMMAND
 
 
 @pytest.fixture
+def nats_server():
+    if not shutil.which("nats-server"):
+        pytest.skip("nats-server is not on the PATH; Debian's package of that name has it")
+
+
+@pytest.fixture
 def start():
     """Starts a player's process, with a home of their own. Without moves, its input stays open."""
     running = []
 
-    def start_player(name, *arguments, moves=None, crash=None):
-        command = [sys.executable, Path(__file__).with_name("crashing.py"), *crash] if crash else COMMAND
+    def start_player(name, *arguments, moves=None, crash=None, command=None):
+        if crash:
+            command = [sys.executable, Path(__file__).with_name("crashing.py"), *crash]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         environment = os.environ | {"KNOBELN_HOME": name}
         player = subprocess.Popen(
-            list(map(str, [*command, *arguments])), env=environment, encoding="utf-8", **pipes
+            list(map(str, [*(command or COMMAND), *arguments])), env=environment, encoding="utf-8", **pipes
         )
         running.append(player)
         if moves is not None:

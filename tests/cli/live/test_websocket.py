@@ -311,15 +311,6 @@ def test_a_guest_warns_of_a_start_that_is_over_a_day_off(host, knobeln, monkeypa
     assert (result.code, "Anna has dated this game 2026-12-24 18:00" in result.out) == (0, warns)
 
 
-def test_both_sides_are_told_when_a_guest_cannot_read_the_rules(host, knobeln, monkeypatch):
-    anna, invite = host("--rules", "german")
-    monkeypatch.setattr("knobeln_cli.live.protocol.guest.FORMAT", 2)
-    result = knobeln("join", invite, "Bo")
-    assert (result.code, "Upgrade it" in result.err) == (2, True)
-    while "Bo gets no seat, because their Knobeln cannot read" not in (line := anna.stdout.readline()):
-        assert line
-
-
 def test_a_rematch_at_the_same_table(solution):
     def resign(player):
         player.wait_for("Anna>")

@@ -1,14 +1,6 @@
-import shutil
-
 import pytest
 
 from .club import Club
-
-
-@pytest.fixture
-def nats_server():
-    if not shutil.which("nats-server"):
-        pytest.skip("nats-server is not on the PATH; Debian's package of that name has it")
 
 
 @pytest.fixture
