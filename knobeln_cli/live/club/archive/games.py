@@ -15,6 +15,7 @@ from knobeln_cli.live.club.card import read_card
 from knobeln_cli.live.club.members import NoMemberList, ask_members
 from knobeln_cli.userdata.folders import cache_folder
 from knobeln_cli.views.play.club import ClubGame, Owners
+from knobeln_events.game.events import FORMAT
 from knobeln_events.storage.journal import Journal, make_folder
 from knobeln_events.storage.log import encode
 
@@ -36,6 +37,7 @@ class _Index(Struct, forbid_unknown_fields=True):
     seq: int = 0  # of the last message that was read
     time: str = ""  # when that was stored, which tells this archive from one that replaced it
     entries: dict[str, _Entry] = {}
+    format: int = FORMAT  # the newest that its writer could read; the rest was skipped as junk
 
 
 class Catalogue:
@@ -60,7 +62,8 @@ class Catalogue:
         return [self._folder / name for entry in self._index.entries.values() for name in entry.sizes]
 
     async def update(self, archive: Archive, progress: Progress) -> None:
-        if [found.time for found in await archive.get([self._index.seq or 1])] != [self._index.time]:
+        times = [found.time for found in await archive.get([self._index.seq or 1])]
+        if (times, self._index.format) != ([self._index.time], FORMAT):
             self._index = _Index()
         lost = [id for id, entry in self._index.entries.items() if self._out and not self._on_disk(entry)]
         news, held = defaultdict[str, list[Stored]](list, {id: [] for id in lost}), 0

@@ -115,6 +115,7 @@ def test_long_subjects_break_nothing_and_junk_is_read_once(club, knobeln, monkey
             for number in range(4400):
                 dan.send(f"games.{dan.user}.{number:x>3900}", b"1")
             await dan._outbox.join()
+            await dan._client._send_command(f"HPUB games.{dan.user}.{ID} 4 4\r\nNATS\r\n".encode())
             await dan.ask(f"games.{dan.user}.{ID}", b"1")
 
     monkeypatch.setenv("KNOBELN_CLUB", str(club.card("Bo")))
@@ -127,7 +128,7 @@ def test_long_subjects_break_nothing_and_junk_is_read_once(club, knobeln, monkey
     get, asked = Archive.get, []
     monkeypatch.setattr(Archive, "get", lambda archive, seqs: asked.extend(seqs) or get(archive, seqs))
     (file,), _owners = games.club_logs(club.card("Bo"), lambda done, total: None)
-    assert (file.read_bytes(), sorted(asked)) == (encode(LINES[:90]), [1, 4403, 4403, 4404])
+    assert (file.read_bytes(), sorted(asked)) == (encode(LINES[:90]), [1, 4404, 4404, 4405])
 
 
 def test_an_archive_that_replaced_another_is_read_from_its_start(club, knobeln):
@@ -140,6 +141,14 @@ def test_an_archive_that_replaced_another_is_read_from_its_start(club, knobeln):
     store(club, other)
     listed = knobeln("club", "games", "--json", "--club", club.card("Bo")).json
     assert [game["id"] for game in listed] == [game_id(other[0])]
+
+
+def test_what_an_older_version_could_not_read_is_read_again(club, knobeln):
+    store(club, LINES[:9])
+    knobeln("club", "fetch", "--out", "out", "--club", club.card("Bo"))
+    index = Path("out/.club-index.json")
+    index.write_text(json.dumps(json.loads(index.read_text()) | {"entries": {}, "format": 2}))
+    assert "archive: 1." in knobeln("club", "fetch", "--out", "out", "--club", club.card("Bo")).out
 
 
 def test_a_line_that_readers_would_skip_does_not_count_as_stored(club):
