@@ -41,7 +41,7 @@ def command(games: tuple[Path, ...], out: Path, claims: list[Claim], receipt: st
     verdicts = [verdict for verdict, _log in copies]
     verdict = _main_copy(verdicts)
     if summary := verdict.summary:
-        wait_for_solver(summary.rules, summary.start.jokers)
+        wait_for_solver(summary.rules, summary.start.jokers, chances=summary.order_known)
     save_page(out, page(copies))
     terminal.show([*_conclusions(verdict), _("The report is in {file}", file=out)])
     for each in verdicts:
