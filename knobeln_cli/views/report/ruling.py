@@ -57,6 +57,8 @@ def evidence(verdict: Verdict) -> list[str]:
         if verdict.sound and (verdict.comparison is None or verdict.comparison.main is verdict):
             lines.append(wording.proof(summary))
         lines += [*wording.signature_lines(summary, None), wording.receipt_line(summary)]
+    if verdict.support == "ruled_out":
+        lines.append(_("The other evidence RULES OUT this copy."))
     if verdict.receipt and verdict.comparison:
         lines += [receipt_text(verdict.receipt), *receipt_notes(verdict)]
     return lines

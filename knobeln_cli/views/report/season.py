@@ -10,8 +10,9 @@ from msgspec import Struct
 from knobeln_cli.analysis.ratings import FIRST_RATING
 from knobeln_cli.analysis.season import GameResult, SeatResult
 from knobeln_cli.analysis.stats import PlayerStats, Stats
-from knobeln_cli.views.base.language import _, local_time
+from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.names import short_names
+from knobeln_cli.views.game.story import started
 from knobeln_cli.views.logs.stats import dice_finding, points_rows, table_notes
 from knobeln_events import Box
 
@@ -70,7 +71,7 @@ def season_page(stats: Stats, *, skill: bool = False) -> str:
         best=[(each.name, each.total, _listed(each.game)) for each in stats.best_games],
         points=points_rows(stats, skill),
         games=games,
-        dice=dice_finding(stats),
+        dice=dice_finding(stats) if any(player.p_value is not None for player in stats.players) else "",
     )
     # Names are most of a long season's page, so its lists shorten them if it would be too large.
     whole = filled(listed=dict(zip(names, names, strict=True)))
@@ -103,6 +104,8 @@ def _table(stats: Stats, played: dict[str, list[SeatResult]]) -> list[Row]:
 
 
 def _records(games: Sequence[GameResult], played: dict[str, list[SeatResult]]) -> list[Record]:
+    """One of anything is no record."""
+
     def each_player(figure: Callable[[list[SeatResult]], int]) -> list[tuple[str, int]]:
         return [(name, figure(seats)) for name, seats in played.items()]
 
@@ -121,7 +124,7 @@ def _records(games: Sequence[GameResult], played: dict[str, list[SeatResult]]) -
     return [
         Record(title, most, sorted({name for name, value in values if value == most}))
         for title, values in figures.items()
-        if (most := max((value for _name, value in values), default=0))
+        if (most := max((value for _name, value in values), default=0)) > 1
     ]
 
 
@@ -140,8 +143,8 @@ def _by_rank(game: GameResult) -> list[SeatResult]:
 
 
 def _listed(game: GameResult) -> ListedGame:
-    start = game.start
-    day = start.started_at[:10] if start.copied else local_time(start.started_at, "%Y-%m-%d")
-    return ListedGame(
-        day, _(start.rule_set.title) if start.rules else "", _by_rank(game), game.receipt, game.reopened
+    day, rules = (
+        started(game.start).partition(" ")[0],
+        _(game.start.rule_set.title) if game.start.rules else "",
     )
+    return ListedGame(day, rules, _by_rank(game), game.receipt, game.reopened)

@@ -65,6 +65,7 @@ def test_the_page_tells_the_version_that_was_played(report):
     page = report(CORRECTED_LATE, AS_PLAYED, "--receipt", RECEIPT_AS_PLAYED)
     assert words(page, "result").startswith("Anna wins with 67.")
     assert "the page shows pad-as-played.jsonl" in words(page, "result")
+    assert re.search("Won by Bo.*RULES OUT this copy.*pad-as-played.jsonl", words(page, "verdict"))
     assert "Add --receipt" in words(page, "verdict")
 
 
