@@ -151,7 +151,8 @@ def _read(
 def _result(file: Path, history: History, mistakes: Mistakes | None) -> GameResult:
     game = history.game
     ranks, faces = game.ranks, thrown_faces(game)
-    lost = mistakes(game) if mistakes and game.finished else [None] * len(game.cards)
+    judgeable = game.finished and game.source.has_throws
+    lost = mistakes(game) if mistakes and judgeable else [None] * len(game.cards)
     seats = []
     for seat, (name, card) in enumerate(zip(game.names, game.cards, strict=True)):
         thrown = None if only_final_dice(game, seat) else faces[seat]

@@ -1,14 +1,15 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
 from knobeln_cli.analysis.reading import STDIN
+from knobeln_cli.strategy.review.kinds import Kind
 from knobeln_cli.userdata.saved_games import saved_games
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
-from knobeln_events import KnobelnError
+from knobeln_events import Game, KnobelnError
 from knobeln_events.game.names import folded, validate_name
 from knobeln_events.game.rules import JOKERS, Rules
 
@@ -64,14 +65,9 @@ def command(
         _merged(same),
     )
     files, members = _files(games, None)
-    if skill:
-        from knobeln_cli.strategy.review.decisions import mistakes_by
-        from knobeln_cli.views.strategy.waiting import wait_for_solver
-
-        wait_for_solver(chances=False)
     with terminal.progress(_("Reading games")) as report:
         found = stats(
-            season(files, selection, Roster(merged, members), mistakes_by if skill else None, report)
+            season(files, selection, Roster(merged, members), _mistakes if skill else None, report)
         )
     remarks = [
         *(_("{file}: {reason}", file=file, reason=warning) for file, warning in found.season.warnings),
@@ -99,6 +95,14 @@ def _files(games: Sequence[Path], card: Path | None) -> tuple[list[Path], dict[s
         if game != STDIN and not game.exists():
             read(game)  # raises, and names the cure
     return files_of(games) if games else sorted(saved_games()), None
+
+
+def _mistakes(game: Game) -> Sequence[Mapping[Kind, float] | None]:
+    from knobeln_cli.strategy.review.decisions import mistakes_by
+    from knobeln_cli.views.strategy.waiting import wait_for_solver
+
+    wait_for_solver(game.rules, game.start.jokers, chances=False)
+    return mistakes_by(game)
 
 
 def _merged(pairs: Sequence[str]) -> dict[str, str]:
