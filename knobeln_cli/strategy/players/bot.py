@@ -1,6 +1,7 @@
 """The one way in which a computer player's move is chosen. Importing this file needs no numpy."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Protocol
 
 from knobeln_cli.strategy.view import View
@@ -68,17 +69,15 @@ class _LevelBot:
 
     def __init__(self, name: str) -> None:
         self._level = LEVELS[name]
-        self._bot: Bot | None = None
 
     def prepare(self, views: Sequence[View]) -> None:
-        self._loaded().prepare(views)
+        self._bot.prepare(views)
 
     def choose(self, view: View) -> Move:
-        return self._loaded().choose(view)
+        return self._bot.choose(view)
 
-    def _loaded(self) -> Bot:
-        if self._bot is None:
-            from .level_bots import Champion, PointsBot
+    @cached_property
+    def _bot(self) -> Bot:
+        from .level_bots import Champion, PointsBot
 
-            self._bot = Champion() if self._level.plays_to_win else PointsBot(self._level)
-        return self._bot
+        return Champion() if self._level.plays_to_win else PointsBot(self._level)
