@@ -76,7 +76,8 @@ def knobeln(ctx: click.Context) -> None:
 def run(arguments: Sequence[str] | None = None) -> int:
     """Without arguments it takes the process's own. Only then does click expand `*.jsonl` on Windows."""
     terminal.match_locale()
-    language.choose(_asked_language(sys.argv[1:] if arguments is None else arguments))
+    asked = _asked_language(sys.argv[1:] if arguments is None else arguments)
+    language.choose(asked or language.from_locale())
     try:
         return (
             knobeln.main(

@@ -65,7 +65,8 @@ def read_limited(file: BinaryIO) -> bytes:
 
 def fault_error(found: Audit) -> FaultyLog:
     """For a caller that cannot go on with a faulty log."""
-    return FaultyLog("The log has a fault at {fault}", fault=found.fault and found.fault.sentence)
+    assert found.fault
+    return FaultyLog(found.fault.complaint.template, **found.fault.complaint.values)
 
 
 def _sound_as_it_is(data: bytes) -> History | None:

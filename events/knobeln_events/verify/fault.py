@@ -5,10 +5,11 @@ from typing import Literal
 from msgspec import Struct
 
 from knobeln_events.game.events import Event
-from knobeln_events.sentence import Sentence
+from knobeln_events.sentence import N_, Sentence
 
 # In the order in which a line is checked.
 FaultKind = Literal["unreadable", "hash", "signature", "rule", "dice", "points"]
+NO_BLAME = N_("That shows nothing against anyone.")
 
 
 class Fault(Struct, frozen=True):
@@ -32,6 +33,15 @@ class Fault(Struct, frozen=True):
         return Sentence(
             "line {line}, round {round}: {reason}", line=self.line, round=self.round, reason=self.reason
         )
+
+    @property
+    def complaint(self) -> Sentence:
+        """What it means for the whole file."""
+        if self.damaged:
+            return Sentence(
+                "The file is DAMAGED at {fault} {note}", fault=self.sentence, note=Sentence(NO_BLAME)
+            )
+        return Sentence("The log has a fault at {fault}", fault=self.sentence)
 
     def __str__(self) -> str:
         return str(self.sentence)

@@ -25,7 +25,7 @@ def choose(language: str | None) -> None:
 
 
 def current() -> str:
-    return _chosen or _from_locale()
+    return _chosen or from_locale()
 
 
 def _(template: str, /, **values: object) -> str:
@@ -69,7 +69,7 @@ def nearest(text: str, known: Iterable[str]) -> str | None:
     return next(iter(get_close_matches(text[:40].lower(), list(known), n=1, cutoff=0.7)), None)
 
 
-def _from_locale() -> str:
+def from_locale() -> str:
     """The variables in gettext's own order."""
     setting = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
     wishes = (re.split("[_.@-]", wish)[0].lower() for wish in setting.split(":"))

@@ -15,6 +15,8 @@ from knobeln_cli.views.base.names import short_names
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.play.ending import resume_command
 from knobeln_events import KnobelnError
+from tests.helpers import TWO
+from tests.terminal import Terminal
 
 FAMILY = "👨\u200d👩\u200d👧"
 
@@ -109,3 +111,13 @@ def test_a_time_at_the_end_of_the_calendar_stays_in_utc(monkeypatch):
 def test_the_rules_name_the_games_own_jokers(knobeln):
     assert "without jokers" in knobeln("play", "A", "B", "--jokers", "0", moves="rules").out
     assert "game: 1 each" in knobeln("play", "A", "B", "--jokers", "1", moves="rules").out
+
+
+@pytest.mark.parametrize(
+    ("command", "term", "paged"),
+    [("audit", "xterm", True), ("audit", "dumb", False), ("verify", "xterm", False)],
+)
+def test_only_long_output_at_a_terminal_goes_to_the_pager(command, term, paged):
+    with Terminal("home", command, TWO, TERM=term, PAGER="sed s/^/paged:/") as shown:
+        assert shown.exit_code() == 0
+        assert (b"paged:" in shown.raw, b"Anna" in shown.raw) == (paged, True)

@@ -6,9 +6,11 @@ import pickle
 import re
 import tracemalloc
 import zipfile
+from pathlib import Path
 
 import pytest
 
+from knobeln_cli.analysis.reading import can_read_again, read_log, read_logs
 from knobeln_events import Box, EnterPoints, KnobelnError, Log, Rename, Resign, Roll, Score, new_game
 from knobeln_events.errors import PackagedLog
 from knobeln_events.format.text import LARGEST_FILE
@@ -263,3 +265,13 @@ def test_no_move_is_ever_written_into_a_package(tmp_path, form):
     with pytest.raises(PackagedLog):
         Log.open(written(tmp_path / "log", [data]))
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [data]
+
+
+def test_a_copy_in_a_report_can_be_read_again_under_its_name():
+    report = written(Path("a#b.html"), [page(SHORT.encode(), "mine"), page(EDITED.encode(), "theirs")])
+    copies = dict(read_logs(report))
+    assert list(map(str, copies)) == ["a#b.html#mine", "a#b.html#theirs"]
+    for name, copy in copies.items():
+        assert can_read_again(name) and read_log(name).data == read_logs(name)[0][1].data == copy.data
+    with pytest.raises(KnobelnError, match="no such file"):
+        read_log(Path("a#b.html#other"))

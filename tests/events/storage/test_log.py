@@ -81,6 +81,11 @@ def test_a_faulty_log_is_not_opened_for_play(tmp_path):
         Log.open(written(tmp_path / "log", lines_of(FORGED / "forged-points.jsonl")))
 
 
+def test_a_damaged_log_is_not_opened_for_play_and_accuses_nobody(tmp_path):
+    with pytest.raises(KnobelnError, match="DAMAGED at line 2.*nothing against"):
+        Log.open(written(tmp_path / "log", [lines_of(TWO)[0], b"junk\n", lines_of(TWO)[1]]))
+
+
 def test_a_log_never_grows_past_the_size_limit(tmp_path, monkeypatch):
     monkeypatch.setattr("knobeln_events.storage.journal.LARGEST_FILE", 1000)
     with (
