@@ -1,4 +1,4 @@
-"""Where moves come from and where the game is shown: a prompt, or a script on standard input."""
+"""What play needs from a console: the screen, plain sentences, or a script on standard input."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
@@ -12,12 +12,14 @@ Changed = Callable[[float], bool]  # waits up to so many seconds for news, and s
 
 class Console(Protocol):
     interactive: bool
+    plain: bool  # wants whole sentences, and no tables
+    check: Callable[[], None] | None  # called now and then in every wait, which it can end by raising
 
-    def show(self, history: History, tips: Sequence[str] = ()) -> None:
-        """Bring the display up to date."""
+    def show(self, history: History, tips: Sequence[str] = (), offers: Sequence[str] = ()) -> None:
+        """Bring the display up to date. `offers` are the words that would help now, such as undo."""
 
     def finish(self, history: History, result: View) -> None:
-        """Show how the game ended."""
+        """Show how the game ended, so that it stays in the terminal."""
 
     def read(self, prompt: str) -> str:
         """The next line. Raises `Leave` at the end of input."""
@@ -28,8 +30,14 @@ class Console(Protocol):
         A script that has ended raises `Leave` after `leave_after` seconds without a change.
         """
 
-    def tell(self, *lines: Text | str) -> None:
-        """Show a notice with the game."""
+    def pause(self, undo: bool = False) -> str | None:
+        """Give people a moment before a computer's move, and longer if it ends their chance to `undo`.
+
+        Gives a line that must be answered first. Moves that were typed ahead wait for the next `read`.
+        """
+
+    def tell(self, *lines: Text | str | View) -> None:
+        """Show a notice with the game, until the next line is entered."""
 
     def refuse(self, reason: str) -> None:
         """Reject the line that was just read."""
@@ -40,5 +48,5 @@ class Console(Protocol):
     def confirm(self, question: str) -> bool:
         """Ask a person. A script is not asked, and counts as yes."""
 
-    def pause(self) -> None:
-        """Give people a moment to see a computer's move."""
+    def choose(self, question: str, options: Sequence[str]) -> int:
+        """The index of a person's choice. A script is not asked, and takes the first."""

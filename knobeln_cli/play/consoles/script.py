@@ -11,50 +11,32 @@ from threading import Thread
 
 from knobeln_cli.play.exits import EndOfInput, Leave, Stopped
 from knobeln_cli.play.typed.words import is_quit
-from knobeln_cli.views.base import terminal
-from knobeln_cli.views.base.terminal import View
-from knobeln_cli.views.base.text import Text
-from knobeln_cli.views.game.story import happened
-from knobeln_cli.views.play.screen import turn_line
-from knobeln_events import Game, GameEnded, KnobelnError, evolve
+from knobeln_events import KnobelnError
 from knobeln_events.format.text import LONGEST_LINE, decode, encoding_of
-from knobeln_events.verify.history import History
 
 from .console import Changed
+from .manners import LOOK_EVERY
+from .transcript import Transcript
 
 
-class Script:
+class Script(Transcript):
     interactive = False
 
     def __init__(self) -> None:
+        super().__init__()
         self._lines = _moves()
         self._next: tuple[int, str] | Exception | None = None
         self._reader: Thread | None = None
         self._latest = (0, "")
-        self._history: History | None = None
-        self._shown: tuple[int, Game] | None = None
-
-    def show(self, history: History, tips: Sequence[str] = ()) -> None:
-        if self._shown is None or history is not self._history:
-            self._history = history
-            earlier = history.copy()  # a live game's may grow meanwhile
-            self._shown = len(earlier.lines), earlier.game
-            terminal.show([] if earlier.game.over else [turn_line(earlier.game)])
-        (shown, game), told = self._shown, []
-        for line in history.lines[shown:]:
-            shown, before, game = shown + 1, game, evolve(game, line.event)
-            if not isinstance(line.event, GameEnded):
-                told.append(happened(line.event, before, game))
-        self._shown = shown, game
-        terminal.show(told)
-
-    def finish(self, history: History, result: View) -> None:
-        self.show(history)
-        self.page(result)
 
     def read(self, prompt: str) -> str:
-        if self._reader:
-            self._reader.join()
+        self._describe()
+        if self._reader or self.check:
+            reader = self._read_ahead()
+            while reader.is_alive():
+                reader.join(LOOK_EVERY)
+                if self.check:
+                    self.check()
         else:
             self._fetch()
         line, self._next, self._reader = self._next, None, None
@@ -63,34 +45,35 @@ class Script:
         self._latest = line
         return line[1]
 
-    def tell(self, *lines: Text | str) -> None:
-        terminal.show(lines)
-
     def refuse(self, reason: str) -> None:
         number, text = self._latest
         raise Stopped("Input line {number} ({text}): {reason}", number=number, text=text[:40], reason=reason)
 
-    def page(self, view: View) -> None:
-        terminal.show(view(terminal.width()))
-
     def confirm(self, question: str) -> bool:
         return True
 
-    def pause(self) -> None:
+    def choose(self, question: str, options: Sequence[str]) -> int:
+        return 0
+
+    def pause(self, undo: bool = False) -> None:
         pass
 
     def wait(self, changed: Changed, leave_after: float | None) -> None:
         """A move waits for its turn, so this only looks one line ahead for the end of the script."""
         began = time.monotonic()
-        if self._reader is None:
-            self._reader = Thread(target=self._fetch, daemon=True)
-            self._reader.start()
+        self._read_ahead()
         while not changed(0.1):
             if leave_after is None:
                 continue
             ahead, stalled = self._next, time.monotonic() - began > leave_after
             if (isinstance(ahead, Leave) and stalled) or (isinstance(ahead, tuple) and is_quit(ahead[1])):
                 raise Leave
+
+    def _read_ahead(self) -> Thread:
+        if self._reader is None:
+            self._reader = Thread(target=self._fetch, daemon=True)
+            self._reader.start()
+        return self._reader
 
     def _fetch(self) -> None:
         try:

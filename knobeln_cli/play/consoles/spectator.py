@@ -2,74 +2,89 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import islice
+from contextlib import closing, suppress
 from queue import SimpleQueue
 from threading import Thread
 
+from knobeln_cli.play.exits import Leave
 from knobeln_cli.views.base import terminal
-from knobeln_cli.views.base.language import _
+from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.base.text import Text
+from knobeln_cli.views.game.card import card, outcome
 from knobeln_cli.views.game.story import happened, heading
-from knobeln_cli.views.play.screen import screen
-from knobeln_events import Audit, Game
-from knobeln_events.verify.history import History
+from knobeln_events import Audit
 
 
-def watch(updates: Iterable[Audit]) -> Audit:
+def watch(updates: Iterable[Audit], plain: bool = False) -> Audit:
     """Show each event until the game ends, a line is faulty, or the spectator leaves."""
-    on_screen, shown = terminal.is_screen(sys.stdout), 0
-    for found in _until_leaving(updates) if on_screen and terminal.is_screen(sys.stdin) else updates:
+    terminal.plain = plain
+    if terminal.is_screen(sys.stdout) and terminal.is_screen(sys.stdin):
+        return _on_screen(_until_the_end(updates))
+    return _printed(_until_the_end(updates))
+
+
+def _until_the_end(updates: Iterable[Audit]) -> Iterator[Audit]:
+    for found in updates:
+        yield found
+        if found.history is None or found.fault or found.history.game.finished:
+            return
+
+
+def _printed(updates: Iterator[Audit]) -> Audit:
+    """An update may replace lines that were told, when a forged version has been ruled out."""
+    told, warned = set[str](), set[str]()
+    for found in updates:
+        warnings = [warning for warning in map(say, found.warnings) if warning not in warned]
+        warned.update(warnings)
+        terminal.complain(*warnings)
         if history := found.history:
-            if on_screen:
-                _draw(history)
-            else:
-                _print(history, shown)
-            shown = len(history.lines)
-        if history is None or found.fault or history.game.finished:
-            break
+            terminal.show([] if told else [heading(history.game.start)])
+            new = (step for step in history.walk() if step[0].hash not in told)
+            terminal.show(happened(line.event, before, after) for line, before, after in new)
+            told.update(line.hash for line in history.lines)
     return found
 
 
-def _print(history: History, shown: int) -> None:
-    new = islice(history.walk(), max(shown - 1, 0), None)
-    terminal.show([] if shown else [heading(history.game.start)])
-    terminal.show(happened(line.event, before, after) for line, before, after in new)
-
-
-def _draw(history: History) -> None:
-    from knobeln_cli.views.play.chances import chances_line
-
-    game = history.game
-    before = history.until(history.lines[-1].number - 1).game
-    told = [Text(happened(history.lines[-1].event, before, game), "bold")]
-    notice = [] if game.finished else [*told, chances_line(game), Text(_("q leaves."), "dim")]
-    terminal.draw(partial(_screen, game, notice))
-
-
-def _screen(game: Game, notice: list[Text], width: int) -> list[Text]:
-    return screen(game, width, notice=notice or [Text()])
-
-
-def _until_leaving(updates: Iterable[Audit]) -> Iterator[Audit]:
-    """The updates, fetched on a thread so that the keyboard works meanwhile."""
-    from .keyboard import LEAVE_KEYS, read_key
+def _on_screen(updates: Iterator[Audit]) -> Audit:
+    from .screen.viewer import Viewer
 
     news: SimpleQueue[Audit | Exception | None] = SimpleQueue()
+    found = next(updates)
+    Thread(target=_fetch, args=(updates, news), daemon=True).start()  # so that keys work meanwhile
+    with closing(Viewer()) as viewer, suppress(Leave):
+        while history := found.history:
+            viewer.show(history.game, _notice(found), _("q leaves."))
+            while news.empty():
+                viewer.key(lambda: not news.empty())
+            if isinstance(update := news.get(), Exception):
+                raise update
+            if update is None:
+                viewer.play_out()
+                break
+            found = update
+    if found.history:
+        terminal.show([*card(found.history.game, terminal.width()), outcome(found.history.game)])
+    return found
 
-    def fetch() -> None:
-        try:
-            for found in updates:
-                news.put(found)
-            news.put(None)
-        except Exception as error:
-            news.put(error)
 
-    Thread(target=fetch, daemon=True).start()
-    while (found := news.get()) is not None:
-        if isinstance(found, Exception):
-            raise found
-        yield found
-        while news.empty():
-            if read_key(lambda: not news.empty()) in LEAVE_KEYS:
-                return
+def _fetch(updates: Iterator[Audit], news: SimpleQueue[Audit | Exception | None]) -> None:
+    try:
+        for found in updates:
+            news.put(found)
+        news.put(None)
+    except Exception as error:
+        news.put(error)
+
+
+def _notice(found: Audit) -> list[Text]:
+    from knobeln_cli.views.screen.chances import chances_line
+
+    history = found.history
+    if history is None or history.game.finished:
+        return []
+    game, last = history.game, history.lines[-1]
+    return [
+        *(Text(say(warning), "mark") for warning in found.warnings),
+        Text(happened(last.event, history.until(last.number - 1).game, game), "bold"),
+        *([chances_line(game)] if game.order_known else []),
+    ]

@@ -2,20 +2,30 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Literal
 
-from .letters import columns, harmless, whole_letters
+from .letters import all_narrow, columns, harmless, whole_letters
 
-Style = Literal["", "bold", "dim", "good", "bad", "mark"]
+Style = Literal["", "bold", "dim", "good", "bad", "mark", "gold", "chosen"]
+Span = tuple[str, Style, object]  # the last is what a click on it means, or None
 
-_CODES = {"bold": "1", "dim": "2", "good": "1;32", "bad": "1;31", "mark": "1;36"}
+_CODES = {
+    "bold": "1",
+    "dim": "2",
+    "good": "1;32",
+    "bad": "1;31",
+    "mark": "1;36",
+    "gold": "1;33",
+    "chosen": "1;7",
+}
 
 
 class Text:
     """One line, as spans that each have a style."""
 
-    def __init__(self, text: object = "", style: Style = "") -> None:
-        self.spans = [(harmless(str(text)), style)]
+    def __init__(self, text: object = "", style: Style = "", target: object = None) -> None:
+        self.spans: list[Span] = [(harmless(str(text)), style, target)]
 
     def __add__(self, other: "Text | str") -> "Text":
         return _of([*self.spans, *as_text(other).spans])
@@ -24,7 +34,7 @@ class Text:
         return Text(other) + self
 
     def __str__(self) -> str:
-        return "".join(text for text, _ in self.spans)
+        return "".join([span[0] for span in self.spans])
 
     @property
     def width(self) -> int:
@@ -60,24 +70,37 @@ class Text:
             end = word.end()
         return [*lines, margin + self._slice(start, end)]
 
-    def render(self, colour: bool) -> str:
-        if not colour:
-            return str(self).rstrip(" ")
-        return "".join(
-            f"\x1b[{_CODES[style]}m{text}\x1b[0m" if style else text for text, style in self.spans
-        ).rstrip(" ")
+    def clickable(self, target: object) -> "Text":
+        return _of([(text, style, target) for text, style, _target in self.spans])
+
+    def target_at(self, column: int) -> object:
+        for text, _style, target in self.spans:
+            column -= columns(text)
+            if column < 0:
+                return target
+        return None
+
+    def render(self, colour: bool, *, pinned: bool = False) -> str:
+        """`pinned` sets the column after a name of uncertain width, so that the rest stays in place."""
+        parts, column = [], 1
+        for text, style, _target in self.spans:
+            parts.append(f"\x1b[{_CODES[style]}m{text}\x1b[0m" if colour and style else text)
+            if pinned:
+                column += columns(text)
+                parts.append("" if all_narrow(text) else f"\x1b[{column}G")
+        return "".join(parts).rstrip(" ")
 
     def _slice(self, start: int, end: int) -> "Text":
         spans = []
-        for text, style in self.spans:
+        for text, style, target in self.spans:
             if part := text[max(start, 0) : max(end, 0)]:
-                spans.append((part, style))
+                spans.append((part, style, target))
             start, end = start - len(text), end - len(text)
         return _of(spans)
 
 
-def _of(spans: list[tuple[str, Style]]) -> Text:
-    text = Text()
+def _of(spans: list[Span]) -> Text:
+    text = Text.__new__(Text)
     text.spans = spans
     return text
 
@@ -99,6 +122,11 @@ def grid(rows: Iterable[Iterable[Text | str]], align: str) -> list[Text]:
     return [
         joined((pad(cell, n) for pad, cell, n in zip(pads, row, widths, strict=True)), "  ") for row in cells
     ]
+
+
+def beside(left: Sequence[Text], right: Sequence[Text]) -> list[Text]:
+    column = max(row.width for row in left) + 2
+    return [one.left(column) + other for one, other in zip_longest(left, right, fillvalue=Text())]
 
 
 def paragraphs(texts: Iterable[str], width: int, style: Style = "") -> list[Text]:

@@ -1,48 +1,91 @@
 """Everyone's card, side by side."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from knobeln_cli.views.base.language import _, title
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _, say, title
 from knobeln_cli.views.base.names import short_names
 from knobeln_cli.views.base.text import Style, Text, joined
 from knobeln_events import Box, Card, Game, Score, Scored, decide
-from knobeln_events.game.rules import UPPER_BOXES
+from knobeln_events.game.rules import KNOBELN, UPPER_BOXES
 
 from .boxes import SHORT_NAMES
+from .scores import marked
+from .scores import score_line as score_line
 
 _OPEN = "·"
 
 
-def card(game: Game, width: int, *, playing: bool = False, short: bool = False) -> list[Text]:
-    """While `playing`, the mover's open boxes show in brackets what the dice would score there."""
-    mover = game.seat if playing and not game.over else None
+class Cell(NamedTuple):
+    seat: int
+    box: Box
 
-    def box_row(box: Box) -> list[Text]:
-        cells = [_cell(game, box, seat, seat == mover) for seat in range(len(game.cards))]
-        return [Text(SHORT_NAMES[box], "mark") + " " + title(box), *cells]
 
-    def sum_row(label: str, cells: Iterable[object], style: Style) -> list[Text]:
-        return [Text("   " + label, style), *(Text(cell, style) for cell in cells)]
+def card(
+    game: Game,
+    width: int,
+    *,
+    playing: bool = False,
+    height: int = 99,
+    chosen: Box | None = None,
+    cells: Mapping[Cell, Text] = {},
+) -> list[Text]:
+    """While `playing`, the mover's open boxes show in brackets what the dice would score there.
 
-    rows = list(map(box_row, UPPER_BOXES))
-    if short:
-        cells = (f"+{card.bonus}" if card.bonus else _missing(card) for card in game.cards)
-        rows.append(sum_row(_("to the bonus"), cells, "dim"))
-    else:
-        if not game.over:
-            rows.append(sum_row(_("to the bonus"), map(_missing, game.cards), "dim"))
-        rows.append(sum_row(_("Bonus"), map(bonus_so_far, game.cards), ""))
-    rows += map(box_row, game.rules.boxes[len(UPPER_BOXES) :])
-    rows.append(sum_row(_("Total"), game.totals, "bold"))
+    Rows that can be worked out from the others give way to a small `height`. `cells` replace those shown.
+    """
+    if terminal.plain:
+        return _in_sentences(game)
+    mover, seats = game.seat if playing and not game.over else None, range(len(game.cards))
+    label, column = _widths(game, width)
+
+    def box_row(box: Box) -> Text:
+        name = Text(f"▸{title(box)}", "chosen") if box == chosen else Text(f" {title(box)}")
+        row = (Text(SHORT_NAMES[box], "mark") + name).cut(label).left(label).clickable(Cell(game.seat, box))
+        for cell in (Cell(seat, box) for seat in seats):
+            shown = cells.get(cell) or _cell(game, cell, moving=cell.seat == mover)
+            row += shown.right(column).clickable(cell)
+        return row
+
+    def sum_row(name: str, sums: Iterable[object], style: Style = "") -> Text:
+        numbers = (Text(each, style).right(column) for each in sums)
+        return Text("   " + name, style).cut(label).left(label) + joined(numbers)
+
+    head = Text(rules_named(game), "dim").cut(label).left(label)
+    for seat, name in enumerate(short_names(game.names, column - 1)):
+        style: Style = "mark" if seat == mover else "dim" if seat in game.resigned else "bold"
+        head += Text(name, style).right(column)
+
+    cards, spare = game.cards, height - game.rules.rounds - 3
+    extra = [sum_row(_("Extra points"), (card.extra for card in cards))] * any(card.extra for card in cards)
+    facts = []
     if playing and not game.source.has_throws:
-        rows.append(sum_row(_("rank"), game.ranks, ""))
-    if not short and not game.over and game.start.jokers:
-        rows.append(sum_row(_("jokers left"), (card.jokers for card in game.cards), "dim"))
-    styles: list[Style] = [
-        "mark" if seat == mover else "dim" if seat in game.resigned else "bold"
-        for seat in range(len(game.cards))
-    ]
-    return _columns(game.names, styles, rows, width)
+        facts.append(sum_row(_("rank"), game.ranks))
+    if not game.over and game.start.jokers:
+        facts.append(sum_row(_("jokers left"), (card.jokers for card in cards), "dim"))
+    bonus = [sum_row(_("Bonus"), map(bonus_so_far, cards))]
+    if not game.over and spare > len(extra) + len(facts):
+        bonus.insert(0, sum_row(_("to the bonus"), map(_missing, cards), "dim"))
+    elif not game.over:
+        missing = (f"+{card.bonus}" if card.bonus else _missing(card) for card in cards)
+        bonus = [sum_row(_("to the bonus"), missing, "dim")]
+    del facts[: max(len(extra) + len(facts) - spare, 0)]
+
+    boxes, upper = list(map(box_row, game.rules.boxes)), len(UPPER_BOXES)
+    total = sum_row(_("Total"), game.totals, "bold")
+    return [head, *boxes[:upper], *bonus, *boxes[upper:], *extra, total, *facts]
+
+
+def rules_named(game: Game) -> str:
+    """Empty for the default rules, which need no mention."""
+    return "" if game.rules is KNOBELN else say(game.rules.sentence)
+
+
+def would_score(game: Game, box: Box) -> Scored | None:
+    """What filling a box with the dice on the table would give the mover, if it is allowed."""
+    event = decide(game, Score(box)) if game.dice else None
+    return event if isinstance(event, Scored) else None
 
 
 def bonus_so_far(card: Card) -> str:
@@ -57,7 +100,7 @@ def ranking(game: Game) -> Text:
 
 
 def total_text(game: Game, seat: int) -> str:
-    return _marked(game.totals[seat], resigned=seat in game.resigned)
+    return marked(game.totals[seat], resigned=seat in game.resigned)
 
 
 def outcome(game: Game) -> str:
@@ -77,36 +120,35 @@ def outcome(game: Game) -> str:
     return _("{player} wins with {total}.", player=winner, total=total)
 
 
-def score_line(names: Sequence[str], totals: Sequence[object], resigned: Sequence[str] = ()) -> str:
-    scores = zip(names, totals, strict=True)
-    return ", ".join(f"{name} {_marked(total, resigned=name in resigned)}" for name, total in scores)
-
-
-def _marked(total: object, *, resigned: bool) -> str:
-    return _("{total} (resigned)", total=total) if resigned else str(total)
-
-
 def _missing(card: Card) -> str:
     return str(card.rules.bonus_at - card.upper) if bonus_so_far(card) == _OPEN else "-"
 
 
-def _cell(game: Game, box: Box, seat: int, moving: bool) -> Text:
-    if (filled := game.cards[seat][box]) is not None:
+def _cell(game: Game, cell: Cell, *, moving: bool) -> Text:
+    if (filled := game.cards[cell.seat][cell.box]) is not None:
         return Text(filled)
-    if seat in game.resigned:
+    if cell.seat in game.resigned:
         return Text("/", "dim")
-    if moving and game.dice and isinstance(scored := decide(game, Score(box)), Scored):
+    if moving and (scored := would_score(game, cell.box)):
         return Text(f"({scored.points})", "good") if scored.points else Text("(-)", "dim")
     return Text(_OPEN, "dim")
 
 
-def _columns(names: Sequence[str], styles: Sequence[Style], rows: list[list[Text]], width: int) -> list[Text]:
-    """Names are cut before the boxes' titles are, and numbers never."""
-    label = max(min(max(row[0].width for row in rows), width - 5 * len(names)), 2)
-    room = max((width - label) // len(names), 5)
-    column = min(max(6, *(Text(name).width + 2 for name in names)), room)
-    head = [Text(), *map(Text, short_names(names, column - 1), styles)]
-    return [
-        first.cut(label).left(label) + joined(cell.right(column) for cell in cells)
-        for first, *cells in [head, *rows]
-    ]
+def _widths(game: Game, width: int) -> tuple[int, int]:
+    """Of the labels, and of each player's column. Names are cut before the labels are, and numbers never."""
+    labels = [*map(title, game.rules.boxes), _("to the bonus"), _("jokers left")]
+    longest = max(Text(rules_named(game)).width, *(Text(label).width + 3 for label in labels))
+    label = max(min(longest, width - 5 * len(game.names)), 2)
+    room = max((width - label) // len(game.names), 5)
+    return label, min(max(6, *(Text(name).width + 2 for name in game.names)), room)
+
+
+def _in_sentences(game: Game) -> list[Text]:
+    lines = []
+    for name, card in zip(game.names, game.cards, strict=True):
+        filled = [f"{title(box)} {card[box]}" for box in card.rules.boxes if card[box] is not None]
+        filled += [f"{_('Bonus')} {card.bonus}"] if card.bonus else []
+        filled += [f"{_('Extra points')} {card.extra}"] if card.extra else []
+        total = _("{player} has {total} points.", player=name, total=card.total)
+        lines.append(Text(f"{total} {', '.join(filled)}." if filled else total))
+    return lines

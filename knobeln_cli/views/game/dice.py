@@ -1,17 +1,20 @@
-"""Dice with pips, and dice as digits."""
+"""The five dice in their places, and dice as digits."""
 
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from msgspec import Struct
 
 from knobeln_cli.views.base.language import _
-from knobeln_cli.views.base.text import Text, joined
-from knobeln_events import Game, Held, JokerUsed
+from knobeln_events import Event, Game, Held, JokerUsed, Rolled
 from knobeln_events.game.dice import spaced, without
 from knobeln_events.game.rules import DICE, Dice
 
 # Which of a face's three by three places have a pip. Face 0 is a die not yet thrown.
 PIPS = ((), (4,), (2, 6), (2, 4, 6), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6, 8))
+
+# A log knows faces only. Which of two sixes a person pointed at is kept apart, for each `moment`.
+Pointed = Mapping[object, Sequence[int]]
 
 
 class Die(Struct, frozen=True):
@@ -19,38 +22,36 @@ class Die(Struct, frozen=True):
     mark: str = ""  # why it stands out
 
 
-def dice_shown(game: Game) -> list[Die]:
-    """The five dice, in ascending order. While a throw is due, those not held are blank."""
-    if isinstance(game.last, JokerUsed):
-        turned = game.dice.index(game.last.to)
-        return [Die(face, _("joker") if at == turned else "") for at, face in enumerate(game.dice)]
-    waiting = isinstance(game.last, Held) or not game.dice
-    others = (0,) * (DICE - len(game.held)) if waiting else without(game.dice, game.held)
-    dice = [*(Die(face, _("held")) for face in game.held), *map(Die, others)]
-    return dice if waiting else sorted(dice, key=lambda die: die.face)
+def moment(game: Game) -> object:
+    return game.round, game.seat, game.throws, game.throw_due, game.joker_used
 
 
-def drawn(dice: list[Die], width: int) -> list[Text]:
-    """The dice side by side, as large as the width allows, with each face and mark below."""
-    pictures = [_framed(die, 9 if width >= 9 * DICE else 7) for die in dice]
-    return [joined(row) for row in zip(*pictures, strict=True)]
+def dice_shown(game: Game, pointed: Pointed | None = None) -> list[Die]:
+    """Held dice keep their places through a turn, and new ones fill the gaps. Those to throw are blank."""
+    if game.before is None or not isinstance(game.last, Rolled | Held | JokerUsed):
+        return list(map(Die, game.dice or (0,) * DICE))
+    dice = dice_shown(game.before, pointed)
+    if isinstance(game.last, Rolled):
+        thrown = iter(without(game.dice, game.held))
+        return [die if die.face else Die(next(thrown)) for die in dice]
+    dice = with_choice(dice, game.last, (pointed or {}).get(moment(game.before), ()))
+    return [die if die.mark or not game.throw_due else Die(0) for die in dice]
 
 
-def drawn_small(dice: list[Die]) -> list[Text]:
-    """Without tops and bottoms, where rows are scarce."""
-    pictures = [_framed(die, 7) for die in dice]
-    return [joined(row) for at, row in enumerate(zip(*pictures, strict=True)) if at not in (0, 4)]
+def with_choice(dice: Sequence[Die], event: Event, pointed: Sequence[int]) -> list[Die]:
+    """The dice with a hold or a joker marked. Of equal faces it takes those pointed at, then those held."""
+    shown = [Die(die.face) for die in dice]
+    places = sorted(range(DICE), key=lambda at: (at not in pointed, not dice[at].mark))
 
+    def mark(face: int, die: Die) -> None:
+        shown[next(at for at in places if shown[at] == Die(face))] = die
 
-def _framed(die: Die, width: int) -> list[Text]:
-    pips = ["●" if place in PIPS[die.face] else " " for place in range(9)]
-    sides = ["│" + " ".join(pips[at : at + 3]).center(width - 2) + "│" for at in (0, 3, 6)]
-    rows = ["╭" + "─" * (width - 2) + "╮", *sides, "╰" + "─" * (width - 2) + "╯"]
-    label = f"{die.face} {die.mark}".strip() if die.face else ""
-    if len(label) >= width:
-        label = die.mark
-    lines = [Text(row, "mark" if die.mark else "bold" if die.face else "dim") for row in rows]
-    return [*lines, Text(label, "mark" if die.mark else "").cut(width).centre(width)]
+    if isinstance(event, JokerUsed):
+        mark(event.face, Die(event.to, _("joker")))
+    elif isinstance(event, Held):
+        for face in event.dice:
+            mark(face, Die(face, _("held")))
+    return shown
 
 
 def held_marks(dice: Dice, held: Dice) -> list[tuple[int, bool]]:

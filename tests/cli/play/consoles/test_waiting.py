@@ -3,13 +3,14 @@
 import os
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 
 import pytest
 
 from knobeln_events import audit
 from tests.helpers import COMMAND, process
-from tests.terminal import Terminal
+from tests.terminal import RIGHT, Terminal
 
 # A guest that says it reads format 1 only.
 OLDER = [
@@ -66,6 +67,17 @@ def test_help_rules_card_and_fingerprints_are_at_hand(seated):
     assert fingerprint not in bo.text
     for word, shown in ("who", fingerprint), ("fh", "not your turn"):
         say(bo, word, shown)
+
+
+def test_the_bell_rings_once_when_the_turn_comes_round(seated):
+    anna, bo = seated()
+    time.sleep(2.1)  # a wait that is long enough
+    assert b"\a" not in bo.raw
+    move(anna, "roll", "ch")
+    bo.wait_for("Bo>")
+    bo.press("\r" + RIGHT + " ")  # the throw needs Anna's share, and these keys must wait for it
+    bo.wait_for("Enter keeps")
+    assert bo.raw.count(b"\a") == 1
 
 
 def test_a_move_from_afar_keeps_what_is_half_typed(seated):

@@ -3,11 +3,12 @@
 import shlex
 import shutil
 import signal
+import sys
 
 import pytest
 
 from tests.helpers import COMMAND, SETTINGS, TWO
-from tests.terminal import Terminal
+from tests.terminal import ALTERNATE, MOUSE, Terminal
 
 PLAY = ["play", *SETTINGS[TWO]]
 
@@ -30,7 +31,7 @@ def test_ctrl_z_and_fg():
         before = half_typed(terminal)
         terminal.press("\x1a")
         terminal.wait_for("shell>")
-        assert not terminal.screen.cursor.hidden
+        assert not terminal.screen.mode & {ALTERNATE, MOUSE} and not terminal.screen.cursor.hidden
         terminal.press("fg\r")
         terminal.wait_until(lambda: terminal.text == before)
         terminal.enter("5")
@@ -48,6 +49,25 @@ def test_a_spoilt_screen(bring_back):
         terminal.screen.reset()
         bring_back(terminal)
         terminal.wait_until(lambda: terminal.text == before)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+def test_a_signal_gives_the_terminal_back(number):
+    with Terminal("home", *PLAY) as terminal:
+        half_typed(terminal)
+        assert terminal.screen.mode >= {ALTERNATE, MOUSE}
+        terminal.child.kill(number)
+        assert (terminal.exit_code(), terminal.restored) == (130 if number == signal.SIGINT else None, True)
+
+
+def test_a_crash_is_told_on_the_ordinary_screen():
+    script = "import knobeln_cli.play.consoles.screen.prompt as p; p.preview = 0; "
+    script += "import knobeln_cli.__main__ as m; m.main()"
+    with Terminal("home", *PLAY, command=[sys.executable, "-c", script]) as terminal:
+        terminal.wait_for_prompt()
+        terminal.press("r")
+        terminal.exit_code()
+        assert ("TypeError" in terminal.text, terminal.restored) == (True, True)
 
 
 def test_a_resize():
@@ -76,4 +96,4 @@ def test_a_resize_while_stepping():
         terminal.resize(40)
         terminal.wait_for("Anna: round 1")
         terminal.press("\x03")
-        assert (terminal.exit_code(), terminal.screen.cursor.hidden) == (130, False)
+        assert (terminal.exit_code(), terminal.restored) == (130, True)

@@ -1,37 +1,44 @@
 """People at a real pseudo-terminal."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 from knobeln_events import audit
 from tests.helpers import FORGED, FOUR, REAL, SETTINGS, TWO, lines_of, moves_of, written
-from tests.terminal import Terminal
+from tests.terminal import ALTERNATE, MOUSE, UP, WRAP, Terminal
 
 LOG = Path("game.jsonl")
 
 
-def test_a_whole_game_from_the_names_to_the_result(snapshot):
-    with Terminal("home", "play", "--seed", "jul") as terminal:
+def test_from_the_names_to_the_first_turns(snapshot):
+    with Terminal("home", "play", "--seed", "jul", "--rules", "knobeln") as terminal:
         terminal.wait_for_prompt()
-        for line in "Anna", "anna", "Bo", "":
+        for line in "Anna", "anna", "Bo":
             terminal.enter(line)
-        *moves, last = moves_of(TWO).splitlines()
-        screens = []
-        for move in moves:
-            first_throw = "Enter throws" in terminal.text
-            terminal.enter(
-                "" if first_throw and move == "roll" else move.replace("hold ", "").replace("score ", "")
-            )
+        screens = [terminal.text]
+        assert not terminal.screen.mode & {ALTERNATE, MOUSE}
+        for line in "", "", "6", "11", "1s":
+            terminal.enter(line)
             screens.append(terminal.text)
-        terminal.enter(last)
-        screens.append(terminal.text)
-        terminal.press("\r")
-        assert terminal.exit_code() == 0
-        assert all(re.match(r"\w+ to play", screen) for screen in screens[:-1])
-        assert "\n".join([*screens[:8], screens[22], screens[23], *screens[-2:]]) == snapshot
-    assert Path("home/games/anna-bo.jsonl").read_bytes() == TWO.read_bytes()
+        assert "\n".join(screens) == snapshot
+
+
+MENU = """
+from knobeln_cli.play.consoles import open_console
+from knobeln_cli.views.base import terminal
+terminal.show([str(open_console().choose("Which?", ["Tea", "Coffee", "Milk"]))])
+"""
+
+
+@pytest.mark.parametrize(("keys", "chosen"), [("\r", 0), (UP + UP + "\r", 1), ("9\r3\r", 2), (None, 1)])
+def test_a_menu_takes_arrows_numbers_and_clicks(keys, chosen):
+    with Terminal("home", command=[sys.executable, "-c", MENU]) as terminal:
+        terminal.wait_for_prompt()
+        terminal.press(keys or terminal.mouse("Coffee"))
+        assert (terminal.exit_code(), terminal.text) == (0, f"{chosen}\n")
 
 
 @pytest.mark.parametrize(
@@ -57,7 +64,7 @@ def test_a_long_notice_pushes_nothing_off_a_narrow_screen(solution):
         terminal.wait_for_prompt()
         for line in "", "roll", "roll":
             terminal.enter(line)
-        for line, answer in ("roll", "had all its throws"), ("hint", "is an estimate"):
+        for line, answer in ("roll", "had all its throws"), ("hint", "joker"):
             terminal.enter(line)
             assert answer in terminal.text
             assert terminal.text.split()[:2] == ["Anna", "Bo"]
@@ -105,7 +112,7 @@ def test_leaving_gives_the_resume_command_and_a_receipt(key, code):
         terminal.wait_for_prompt()
         terminal.enter("")
         terminal.press(key)
-        assert terminal.exit_code() == code
+        assert (terminal.exit_code(), terminal.restored) == (code, True)
         assert "knobeln resume anna-bo" in terminal.text
         assert audit("home/games/anna-bo.jsonl").history.receipt in terminal.text
 
@@ -128,15 +135,14 @@ def test_the_coach_asks_and_a_box_can_be_undone_before_the_computer_throws(solut
         for line, answer in (
             ("", "Anna>"),
             ("ya", "Play it anyway?"),
-            ("y", "Enter lets Club play"),
+            ("y", "still undo"),
             ("undo", "Taken back"),
         ):
             terminal.enter(line)
             assert answer in terminal.text
         assert audit(LOG).history.game.card.open_boxes[-2] == "yatzy"
-        for line in "ch", "y", "":
-            terminal.enter(line)
-        assert ("round 2 of 13" in terminal.text, "Club: " in terminal.text) == (True, True)
+        terminal.press("ch\ry\r\r\r")
+        terminal.wait_for("round 2 of 13")
 
 
 def test_resume_offers_a_new_file_for_a_faulty_log():
@@ -153,16 +159,17 @@ def test_a_replay_steps_forward_and_back():
         for key, line in ("\x1b[C", 3), ("\x1b[B", 8), ("\x1b[D", 7), ("\x1b[A", 2):
             terminal.press(key)
             terminal.wait_for(f"line {line}:")
+        terminal.press(terminal.mouse("[Next]"))
+        terminal.wait_for("line 3:")
         terminal.press("q")
-        assert terminal.exit_code() == 0
+        assert (terminal.exit_code(), terminal.restored) == (0, True)
 
 
-def test_long_work_shows_a_progress_bar():
-    with Terminal("home", "advise", "13356") as terminal:
-        assert terminal.exit_code() == 0
-        assert b"Solving the game" in terminal.raw
-        assert b"\x1b[?25l" not in terminal.raw  # Ctrl-Z or a kill would leave the cursor hidden
-        assert "hold 3 3" in terminal.text
+def test_long_work_shows_its_progress_on_the_screen():
+    with Terminal("home", "play", "Anna", "Bo", "--jokers", "0", KNOBELN_CACHE="cache") as terminal:
+        terminal.press("\rhint\r")
+        terminal.wait_for("hold ")
+        assert (b"just this once" in terminal.raw, terminal.raw.count(b"?1049h")) == (True, 1)
 
 
 def test_pasted_lines_are_one_move_each():
@@ -173,14 +180,32 @@ def test_pasted_lines_are_one_move_each():
         assert lines_of(LOG) == lines_of(TWO)[:6]
 
 
-def test_a_terminal_that_cannot_be_drawn_on_still_plays():
-    with Terminal("home", "play", *SETTINGS[TWO], TERM="dumb") as terminal:
+def test_the_mouse_is_free_while_there_is_something_to_copy():
+    with Terminal("home", "play", *SETTINGS[TWO]) as terminal:
         terminal.wait_for_prompt()
+        terminal.enter("save")
+        assert ("anna-bo.jsonl" in terminal.text, MOUSE in terminal.screen.mode) == (True, False)
         terminal.enter("")
-        assert ("(17)" in terminal.text, b"\x1b" in terminal.raw) == (True, False)
+        assert MOUSE in terminal.screen.mode
+
+
+def test_a_question_and_a_page_can_be_answered_by_mouse():
+    with Terminal("home", "play", *SETTINGS[TWO], "Cleo", "--log", LOG, columns=40) as terminal:
+        terminal.wait_for_prompt()
+        terminal.click("[Help]")
+        first = terminal.text
+        terminal.point("\x1b[<65;5;5M")
+        assert "shows more" in first and terminal.text != first
+        terminal.click("Enter goes on")
+        for button, resigned in ("[No]", ()), ("[Yes]", (0,)):
+            terminal.enter("resign")
+            terminal.click(button)
+            assert audit(LOG).history.game.resigned == resigned
 
 
 def test_names_of_any_script_keep_the_columns_straight():
-    with Terminal("home", "play", "अनुराधा", "Christian", "Christina", "Christopher") as terminal:
-        terminal.wait_for("to the bonus")
-        assert terminal.text.splitlines()[1].split()[1:4] == ["C…ian", "C…ina", "C…her"]
+    with Terminal("home", "play", "Christian", "Christina", "Christopher", "கார்த்திகா") as terminal:
+        terminal.wait_for_prompt()
+        head, ones = terminal.rows[1:3]
+        assert head.split()[:3] == ["C…ian", "C…ina", "C…her"]
+        assert (terminal.screen.buffer[1][ones.index("│")].data, WRAP in terminal.screen.mode) == ("╭", False)

@@ -1,0 +1,1 @@
+"""The console that takes the whole terminal, with keys and the mouse."""

@@ -1,0 +1,1 @@
+"""A game in play, as a whole screen or in plain sentences."""

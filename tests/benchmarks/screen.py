@@ -1,0 +1,42 @@
+"""From a key to the repainted screen, at a real pseudo-terminal."""
+
+import statistics
+import sys
+import time
+
+from tests.helpers import FOUR, lines_of, written
+from tests.terminal import LEFT, RIGHT, UP, Terminal
+
+from .measure import KNOBELN, Row
+
+BARE = [sys.executable, "-c", "from prompt_toolkit import prompt; prompt('Anna> ')"]
+TYPING = ["4", "4", "\x7f", "\x7f"]
+POINTING = [RIGHT, " ", LEFT, UP]
+
+
+def rows(folder):
+    log = written(folder / "screen.jsonl", lines_of(FOUR)[:134])  # four players, in the middle of a game
+    with (
+        Terminal(folder / "screen", command=BARE, PROMPT_TOOLKIT_NO_CPR="1") as bare,
+        Terminal(folder / "screen", "resume", log, command=[str(KNOBELN)]) as game,
+    ):
+        bare.wait_for_prompt()
+        game.wait_for_prompt()
+        for work, keys in ("a typed key", TYPING), ("an arrow or Space", POINTING):
+            times = [
+                (repaint(game, key), repaint(bare, typed))
+                for key, typed in zip(keys * 50, TYPING * 50, strict=True)
+            ]
+            ours, theirs = (1000 * statistics.median(side) for side in zip(*times, strict=True))
+            measured = f"{ours:.1f} ms against {theirs:.1f} ms"
+            yield Row(f"{work} to repaint, to a bare prompt_toolkit prompt", measured, ours / theirs, 5)
+
+
+def repaint(terminal, key):
+    """Both programs end a repaint by showing the cursor."""
+    time.sleep(0.01)
+    start, output = time.perf_counter(), b""
+    terminal.child.send(key)
+    while b"\x1b[?25h" not in output:
+        output += terminal.child.read_nonblocking(2**16, 10)
+    return time.perf_counter() - start

@@ -1,0 +1,38 @@
+"""Whole sentences, for screen readers and dumb terminals."""
+
+from pathlib import Path
+
+import pytest
+
+from knobeln_events import audit
+from tests.helpers import SETTINGS, TWO, lines_of, moves_of, written
+from tests.terminal import Terminal
+
+LOG = Path("game.jsonl")
+
+
+@pytest.mark.parametrize(("option", "term"), [(["--plain"], "xterm"), ([], "dumb")], ids=["--plain", "dumb"])
+def test_nothing_is_drawn_from_the_last_turn_to_the_result(option, term):
+    with Terminal("home", "resume", written(LOG, lines_of(TWO)[:-3]), *option, TERM=term) as terminal:
+        terminal.wait_for_prompt()
+        for line in "card", "help", moves_of(TWO).splitlines()[-1]:
+            terminal.enter(line)
+        terminal.child.send("\r")
+        assert terminal.exit_code() == 0
+    assert b"The dice show" in terminal.raw and b"wins with" in terminal.raw
+    assert not set(terminal.raw.decode()) & set("\x1b●│─·")
+
+
+def test_the_sentences(knobeln, snapshot):
+    moves = "".join(moves_of(TWO).splitlines(keepends=True)[:5])
+    assert knobeln("play", *SETTINGS[TWO], "--plain", "--log", LOG, moves=moves + "card\n").out == snapshot
+
+
+def test_a_box_can_be_undone_before_the_computer_throws(solution):
+    with Terminal("home", "play", "Anna", "--seed", "jul", "--plain", "--log", LOG) as terminal:
+        terminal.wait_for_prompt()
+        terminal.child.send("\rch\rundo\r")
+        terminal.wait_for("Taken back")
+        terminal.child.send("1s\rroll\r")
+        terminal.wait_until(lambda: (game := audit(LOG).history.game).round == 2 and game.throws == 1)
+    assert audit(LOG).history.game.totals[0] == 1
