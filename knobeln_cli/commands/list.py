@@ -3,7 +3,7 @@ from itertools import islice
 
 import click
 
-from knobeln_cli.analysis.verdicts import verdicts
+from knobeln_cli.analysis.copies import verify_files
 from knobeln_cli.userdata.saved_games import saved_games
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
@@ -30,9 +30,9 @@ def command(everything: bool, as_json: bool) -> None:
     games = saved_games()
     if everything or as_json or not terminal.is_screen(sys.stdout):
         with terminal.progress(_("Reading games")) as report:
-            found = verdicts(list(games), (), None, report)
+            found = verify_files(list(games), (), None, report)
     else:
-        found = verdicts(list(islice(games, _LATEST)), (), None, lambda done, total: None)
+        found = verify_files(list(islice(games, _LATEST)), (), None, lambda done, total: None)
     if as_json:
         terminal.show_json([listing_json(verdict) for verdict in found])
     else:

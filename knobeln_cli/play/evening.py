@@ -12,10 +12,9 @@ from knobeln_cli.strategy.players.bot import Bot
 from knobeln_cli.strategy.players.own_bots import is_bot_file
 from knobeln_cli.userdata.folders import games_folder
 from knobeln_cli.userdata.saved_games import new_log
-from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
-from knobeln_cli.views.play.ending import farewell, tally
-from knobeln_events import Game, GameStarted, Log, new_game
+from knobeln_cli.views.play.ending import farewell
+from knobeln_events import Game, GameStarted, Log, Reopened, new_game
 from knobeln_events.verify.history import first_line
 
 from .consoles.console import Console
@@ -28,17 +27,19 @@ def play_evening(
     log: Log, console: Console, bots: list[Bot | None], bot_options: Sequence[str], *, coached: bool
 ) -> int:
     """Play this game, and as many rematches as the players want. Returns the exit code."""
-    first_file, games = log.path, []
+    first_file = log.path
+    games: list[Game] = []
     leave = partial(farewell, bot_files=list(filter(is_bot_file, bot_options)))
+    # Whoever copies a sheet or corrects a closed pad is not at the table.
+    fresh = not log.game.start.copied and not isinstance(log.game.last, Reopened)
     while True:
         levels = [player.bot for player in log.game.start.players]
         with log:
-            code = play_game(log, console, local_seats(log, console, bots, levels, coached=coached), leave)
-        if not (log.game.finished and console.interactive and None in bots):
+            act = local_seats(log, console, bots, levels, coached=coached)
+            code = play_game(log, console, act, leave, earlier=games)
+        if not (log.game.finished and console.interactive and None in bots and fresh):
             return code
         games.append(log.game)
-        if len(games) > 1:
-            terminal.show(tally(games))
         try:
             if not console.confirm(_("Another game, with {player} starting?", player=log.game.names[1])):
                 return code
@@ -54,7 +55,11 @@ def _rematch(game: Game) -> GameStarted:
         replace(player, name=name) for player, name in zip(game.start.players, game.names, strict=True)
     )
     return new_game(
-        [*others, first], jokers=game.start.jokers, real_dice=game.source.typed, pad=game.source.pad
+        [*others, first],
+        rules=game.rules.name,
+        jokers=game.start.jokers,
+        real_dice=game.source.typed,
+        pad=game.source.pad,
     )
 
 

@@ -1,6 +1,6 @@
 """The turn loop, and every way out of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import say
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.play.ending import farewell, result, resume_command, whereabouts
-from knobeln_events import KnobelnError, Log
+from knobeln_events import Game, KnobelnError, Log
 from knobeln_events.errors import LogVanished
 from knobeln_events.verify.history import History
 
@@ -22,8 +22,12 @@ def play_game(
     console: Console,
     act: Callable[[], None],
     leave: Callable[[History, Path], list[Text]] = farewell,
+    earlier: Sequence[Game] = (),
 ) -> int:
-    """Let the seats act until the game ends or the players leave. Returns the exit code."""
+    """Let the seats act until the game ends or the players leave. Returns the exit code.
+
+    `earlier` are the evening's games so far, for the tally.
+    """
     try:
         while not log.game.finished:
             act()
@@ -41,7 +45,7 @@ def play_game(
         return 1 if isinstance(error, Stopped) else 2
     except LogVanished as error:
         raise _rescued(log, error) from None
-    console.finish(log.history, partial(result, log.history, log.path))
+    console.finish(log.history, partial(result, log.history, log.path, earlier=earlier))
     return 0
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from knobeln_events import GameStarted, KnobelnError, Log, audit
+from knobeln_events import Game, GameStarted, KnobelnError, Log, audit
 from knobeln_events.errors import LogExists, cause
 from knobeln_events.format.line import Line
 from knobeln_events.storage.journal import make_folder
@@ -82,27 +82,28 @@ def last_played() -> Path:
     raise KnobelnError("No game is saved yet. Name a log's file, or start a game with: knobeln play")
 
 
-def latest_unfinished(has_seat: Callable[[History], bool]) -> Path:
+def latest_unfinished(has_seat: Callable[[History], bool]) -> tuple[Path, Game] | None:
     """The game played last that can go on here. `has_seat` is asked about live games."""
     newer: list[Path] = []
     for path in saved_games():
-        if not _ends_finished(path) and _can_go_on(path, newer, has_seat):
-            return path
+        if not _ends_finished(path) and (game := _playable(path, newer, has_seat)):
+            return path, game
         newer.append(path)
-    raise KnobelnError("No saved game is unfinished. Start one with: knobeln play")
+    return None
 
 
-def _can_go_on(path: Path, newer: Sequence[Path], has_seat: Callable[[History], bool]) -> bool:
+def _playable(path: Path, newer: Sequence[Path], has_seat: Callable[[History], bool]) -> Game | None:
     try:
         found = audit(path)
     except KnobelnError:
-        return False
+        return None
     history = found.history
     if history is None or history.game.finished or (history.game.source.live and not has_seat(history)):
-        return False
+        return None
     # Such a file is never added to. If it was resumed, that was in a newer one with the same first line.
     read_only = found.fault or found.undone
-    return not (read_only and any(history.lines[0].hash.encode() in _part(other, 0) for other in newer))
+    resumed = read_only and any(history.lines[0].hash.encode() in _part(other, 0) for other in newer)
+    return None if resumed else history.game
 
 
 def _ends_finished(path: Path) -> bool:

@@ -9,10 +9,9 @@ from knobeln_cli.strategy.players.bot import Bot, bot_move
 from knobeln_cli.strategy.players.levels import LEVELS, Level
 from knobeln_cli.strategy.solver.background import start_solving
 from knobeln_cli.views.base.language import _
-from knobeln_events import Game, KnobelnError, Move, TakenBack, Undo
-from knobeln_events.game.decide import allowed, attempt
+from knobeln_events import Game, KnobelnError, Move
+from knobeln_events.game.decide import attempt
 from knobeln_events.storage.recorder import Recorder
-from knobeln_events.verify.history import History
 
 from .person import Person, ends_real_game
 
@@ -26,21 +25,27 @@ def local_seats(
     coached: bool = False,
 ) -> Callable[[], None]:
     """Seat everyone at this terminal. The function that it returns lets the mover act."""
-    person = Person(recorder, console, coached=coached)
+    person = Person(
+        recorder, console, computers=[seat for seat, bot in enumerate(bots) if bot], coached=coached
+    )
 
     def computer(bot: Bot, level: Level | None) -> None:
         game = recorder.game
         if game.throw_due and game.source.typed:
             person.act()  # to type the faces
             return
+        offers = person.offers()
+        console.show(recorder.history, [_("{player} is playing.", player=game.player)], offers)
+        # With real dice, an undo can wait until the next throw is typed.
+        if (line := console.pause(undo="undo" in offers and not game.source.typed)) is not None:
+            person.answer(line)
+            return
         tried = attempt(game, _choose(bot, level, game))
-        if console.interactive and (_may_undo(recorder.history) or ends_real_game(tried)):
-            if not person.lets_computer_go_on():
-                return
+        question = _("{player} now fills the very last box. Are the dice typed right?", player=game.player)
+        if ends_real_game(tried) and not console.confirm(question):
+            person.take_back()
         else:
-            console.show(recorder.history, [_("{player} is playing.", player=game.player)])
-            console.pause()
-        recorder.record(tried)
+            recorder.record(tried)
 
     seats = [
         partial(computer, bot, LEVELS.get(level or "")) if bot else person.act
@@ -60,10 +65,3 @@ def _choose(bot: Bot, level: Level | None, game: Game) -> Move:
         return bot_move(bot, game)
     except KnobelnError as error:
         raise NoBotMove(error.sentence.template, **error.sentence.values) from None
-
-
-def _may_undo(history: History) -> bool:
-    """True right after a person's turn, and while they are taking moves back."""
-    game = history.game
-    after_a_person = not game.throws and game.before and not game.start.players[game.before.seat].bot
-    return bool(after_a_person and allowed(game, Undo())) or isinstance(history.lines[-1].event, TakenBack)

@@ -1,6 +1,6 @@
 """The seat of someone at the keyboard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from knobeln_cli.play.consoles.console import Console
 from knobeln_cli.play.exits import EndOfInput
@@ -8,8 +8,8 @@ from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.game.story import happened
 from knobeln_cli.views.play.refusal import refusal_text
 from knobeln_cli.views.play.tips import tips
-from knobeln_events import End, Move, Resign, Undo
-from knobeln_events.game.decide import Attempt, attempt
+from knobeln_events import End, EnterDice, Game, Move, Resign, Rolled, TakenBack, Undo
+from knobeln_events.game.decide import Attempt, allowed, attempt
 from knobeln_events.game.moves import Choice
 from knobeln_events.game.refusals import SharesNeeded
 from knobeln_events.sentence import Sentence
@@ -25,42 +25,66 @@ class Person:
         console: Console,
         send: Callable[[Move], object] | None = None,
         *,
+        computers: Collection[int] = (),
         coached: bool = False,
         why_not_resign: Callable[[], Sentence | None] = lambda: None,
     ) -> None:
-        """In a live game, `send` hands a move to the network, which signs and records it."""
+        """In a live game, `send` hands a move to the network. `computers` are the seats that bots play."""
         self._recorder = recorder
         self._console = console
         self._send = send
+        self._computers = computers
         self._coached = coached
         self._why_not_resign = why_not_resign
 
     def act(self) -> None:
         game, console = self._recorder.game, self._console
-        console.show(self._recorder.history, tips(game) if console.interactive else ())
+        console.show(self._recorder.history, tips(game) if console.interactive else (), self.offers())
         try:
             line = console.read(_("Close the pad?") + " " if game.over else f"{game.player}> ")
         except EndOfInput:
             if not game.over:
                 raise
             line = str(End())
-        if moves := parse_or_answer(line, self._recorder, console):
+        self.answer(line)
+
+    def offers(self) -> list[str]:
+        """The words that would help now."""
+        game = self._recorder.game
+        if not self._console.interactive:
+            return []
+        choosing = game.throws and not game.throw_due and game.seat not in self._computers
+        hint = ["hint"] if choosing and not game.source.live else []
+        undo = ["undo"] if allowed(game, Undo()) and not self._computers_move_stands(game) else []
+        return [*hint, *undo, "help", "quit"]
+
+    def answer(self, line: str) -> None:
+        """Do what a line says, or say why not."""
+        game, console = self._recorder.game, self._console
+        moves = parse_or_answer(line, self._recorder, console)
+        if moves == [Undo()]:
+            self.take_back()
+        elif moves and game.seat in self._computers and not isinstance(moves[0], EnterDice):
+            console.refuse(
+                _("{player} chooses its own moves. Type only what its dice show.", player=game.player)
+                if game.source.typed
+                else _("It is not your turn.")
+            )
+        elif moves:
             self._play(moves)
 
-    def lets_computer_go_on(self) -> bool:
-        """Offer an undo before a computer player's move makes it impossible."""
-        player = self._recorder.game.player
-        self._console.show(
-            self._recorder.history, [_("Enter lets {player} play.", player=player), _("Or type undo.")]
-        )
-        line = self._console.read("> ")
-        if not line.strip():
-            return True
-        if (moves := parse_or_answer(line, self._recorder, self._console)) == [Undo()]:
-            self._play(moves)
-        elif moves:
-            self._console.refuse(_("It is {player}'s turn. Press Enter, or type undo.", player=player))
-        return False
+    def take_back(self) -> None:
+        """With real dice, the computer's choices go with the throw before them, or it would repeat them."""
+        game = earlier = self._recorder.game
+        if self._console.interactive and self._computers_move_stands(game):
+            self._console.refuse(_("The computer's moves stand. Yours can be undone until it throws."))
+            return
+        moves = [Undo()]
+        while game.source.typed and earlier.before and self._by_computer(earlier):
+            earlier = earlier.before
+            moves.append(Undo())
+        if self._play(moves) and self._console.interactive:
+            self._console.tell(happened(TakenBack(game.player), earlier, self._recorder.game))
 
     def may_resign(self) -> bool:
         """If not, the person is told why."""
@@ -72,18 +96,25 @@ class Person:
         question = _("{player} would take no more turns, and rank below all who stay. Resign?", player=player)
         return self.may_resign() and self._console.confirm(question)
 
-    def _play(self, moves: Sequence[Move]) -> None:
-        game = self._recorder.game
-        tried = attempt(game, *moves)
+    def _by_computer(self, game: Game) -> bool:
+        """True if the latest event was a computer player's choice."""
+        return bool(game.before and game.before.seat in self._computers) and not isinstance(game.last, Rolled)
+
+    def _computers_move_stands(self, game: Game) -> bool:
+        return not game.source.typed and self._by_computer(game)
+
+    def _play(self, moves: Sequence[Move]) -> bool:
+        tried = attempt(self._recorder.game, *moves)
         if tried.refusal and not isinstance(tried.refusal, SharesNeeded):  # the network collects those
             self._console.refuse(refusal_text(tried.refusal, tried.game, tried.refused))
-        elif self._confirmed(moves[-1], tried):
-            if self._send:
-                self._send(*moves)
-            else:
-                self._recorder.record(tried)
-            if moves == [Undo()] and self._console.interactive:
-                self._console.tell(happened(tried.events[0], game, tried.game))
+            return False
+        if not self._confirmed(moves[-1], tried):
+            return False
+        if self._send:
+            self._send(*moves)
+        else:
+            self._recorder.record(tried)
+        return True
 
     def _confirmed(self, move: Move, tried: Attempt) -> bool:
         game, questions = self._recorder.game, []

@@ -7,21 +7,43 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from knobeln_cli.userdata.saved_games import short_name
+from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
-from knobeln_cli.views.base.text import Text, grid
+from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.card import card, outcome, ranking
 from knobeln_events import Game
+from knobeln_events.game.rules import FEWEST_PLAYERS
 from knobeln_events.verify.history import History
 
 
-def result(history: History, path: Path, width: int) -> list[Text]:
-    game = history.game
-    lines = [*card(game, width), Text(outcome(game), "good"), ranking(game), *whereabouts(history, path)]
+def result(history: History, path: Path, width: int, earlier: Sequence[Game] = ()) -> list[Text]:
+    """The result comes first. At a terminal the rest is kept so short that the card stays in view."""
+    game, name = history.game, quoted_name(path)
+    lines = [*card(game, width), Text(outcome(game), "good") + _margin(game)]
+    if len(game.names) > FEWEST_PLAYERS or not terminal.is_screen(sys.stdout):
+        lines.append(ranking(game))
+    if earlier:
+        lines += tally([*earlier, game])
+    elif game.source.has_throws:
+        lines.append(Text(_("Luck or skill? {command}", command=f"knobeln review {name}")))
+    else:
+        lines.append(Text(_("The league table: {command}", command="knobeln stats")))
+    notes = [_("Receipt, to prove this result later: {receipt}", receipt=history.receipt)]
     if seed := game.start.seed:
-        lines.append(Text(_("The same dice again: {command}", command=f"--seed {_quoted(seed)}")))
-    if not game.source.has_throws:
-        return [*lines, Text(_("The league table: {command}", command="knobeln stats"))]
-    return [*lines, Text(_("Luck or skill? {command}", command=f"knobeln review {quoted_name(path)}"))]
+        notes.append(_("Seed, to play these dice again: {option}", option=f"--seed {_quoted(seed)}"))
+    if game.source.correctable and not earlier:
+        notes.append(_("To correct a slip: {command}", command=f"{resume_command(path)} --reopen"))
+    if not terminal.is_screen(sys.stdout):
+        notes.append(_("Saved in {file}", file=path))
+    return [*lines, *(Text(note, "dim") for note in notes)]
+
+
+def _margin(game: Game) -> str:
+    best, second, *_others = sorted(range(len(game.names)), key=game.ranks.__getitem__)
+    if second in game.resigned or len(game.winners) > 1:
+        return ""
+    ahead = game.totals[best] - game.totals[second]
+    return " " + _("That is {points} more than {player}.", points=ahead, player=game.names[second])
 
 
 def tally(games: Sequence[Game]) -> list[Text]:
@@ -34,8 +56,8 @@ def tally(games: Sequence[Game]) -> list[Text]:
             wins[seat] += game.ranks[then] == 1
             points[seat] += game.totals[then]
     rows = sorted(zip(names, wins, points, strict=True), key=lambda row: row[1:], reverse=True)
-    head = _("After {games} games", games=len(games)), _("wins"), _("points")
-    return grid([[Text(word, "bold") for word in head], *(map(Text, row) for row in rows)], "<>>")
+    score = ", ".join(f"{name} {won} ({total})" for name, won, total in rows)
+    return [Text(_("Wins (points) after {games} games: {score}", games=len(games), score=score), "bold")]
 
 
 def whereabouts(history: History, path: Path) -> list[Text]:
@@ -73,4 +95,4 @@ def _quoted(argument: str) -> str:
 
 
 def _receipt(history: History) -> Text:
-    return Text(_("Receipt, to note down: {receipt}", receipt=history.receipt))
+    return Text(_("Receipt, to prove the game so far: {receipt}", receipt=history.receipt))

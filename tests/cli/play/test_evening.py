@@ -5,68 +5,102 @@ from types import SimpleNamespace
 
 import pytest
 
+from knobeln_cli.live import menu as live_menu
 from knobeln_cli.play.seats import local as seats
 from knobeln_events import audit
+from knobeln_events.game.rules import RULES
 from tests.helpers import given
 from tests.terminal import Terminal
 
 
-@pytest.mark.parametrize(("answer", "source"), [("", "seed"), ("2", "pad"), ("3", "table")])
-def test_a_newcomer_is_led_to_their_kind_of_game(answer, source):
-    with Terminal("home", "play") as terminal:
-        terminal.wait_for_prompt()
-        for line in "5", answer, "Anna", "Bo", "":
-            terminal.enter(line)
-        assert audit("home/games/anna-bo.jsonl").history.game.start.dice_source == source
+def saved_game(name):
+    return audit(f"home/games/{name}.jsonl").history.game
 
 
-def test_a_newcomer_may_type_several_names_on_a_line():
-    with Terminal("home", "play") as terminal:
-        terminal.wait_for_prompt()
-        for line in "1", "Anna,", "Bo, anna", "Bo, Cleo, Dan, Eva":
-            terminal.enter(line)
-        assert "room for 4 players" in terminal.text
-        terminal.enter("Bo, Cleo,Dan")
-        assert audit("home/games/anna-bo-cleo-dan.jsonl").history.game.names == ("Anna", "Bo", "Cleo", "Dan")
+@pytest.mark.parametrize(
+    ("kind", "game", "expected"),
+    [
+        ("Here", "Knobeln", ("seed", "knobeln", 3)),
+        ("score pad", "Yatzy: 15 boxes", ("pad", "scandinavian", 0)),
+        ("every throw", "Kniffel", ("table", "german", 0)),
+    ],
+)
+def test_a_newcomer_is_led_to_their_kind_of_game(typing, kind, game, expected):
+    typing("play", lines=[kind, game, "Anna", "Bo", ""])
+    game = saved_game("anna-bo")
+    assert (game.start.dice_source, game.rules.name, game.start.jokers) == expected
 
 
-def test_a_newcomer_with_distant_friends_is_told_how_to_host():
-    with Terminal("home", "play") as terminal:
-        terminal.press("4\r")
-        assert (terminal.exit_code(), "knobeln host NAME" in terminal.text, Path("home").exists()) == (
-            0,
-            True,
-            False,
-        )
+def test_what_the_options_say_is_not_asked(typing):
+    assert typing("play", "--pad", "--rules", "yahtzee", lines=["Anna, Bo", ""]).asked == []
+    typing("play", "--pad", "--jokers", "1", lines=["Kniffel", "Cleo, Dan", ""])
+    assert (saved_game("anna-bo").rules.name, saved_game("cleo-dan").start.jokers) == ("american", 1)
 
 
-def test_a_rematch_keeps_the_settings_moves_the_seats_and_counts_the_evening():
-    with Terminal(
-        "home", "play", "Ana", "Bo", "Cleo", "--pad", "--jokers", "1", "--log", "eve.jsonl"
-    ) as terminal:
-        terminal.wait_for_prompt()
-        two_resign = "resign", "y", "resign", "y", "y"
-        for line in "rename Ana=Anna", "ya", *two_resign:
-            terminal.enter(line)
-        assert "Another game, with Bo starting?" in terminal.text
-        for line in "y", "fh", "ch 9", "ls", *two_resign:
-            terminal.enter(line)
-        tally = terminal.text.partition("After 2 games")[2].split()[2:11]
-        assert tally == ["Anna", "2", "90", "Bo", "0", "25", "Cleo", "0", "9"]
-        terminal.press("\r")
-        assert terminal.exit_code() == 0
-    start = audit("eve-2.jsonl").history.game.start
-    assert (start.names, start.jokers, start.dice_source) == (("Bo", "Cleo", "Anna"), 1, "pad")
+def test_a_newcomer_alone_chooses_the_opponent(typing):
+    typing("play", lines=["Here", "Knobeln", "Anna", "", "Expert"])
+    assert [player.bot for player in saved_game("anna-expert").start.players] == [None, "expert"]
 
 
-def test_a_rematch_has_new_dice_and_a_free_file_and_the_computer_keeps_its_player(solution):
+def test_a_newcomer_may_type_several_names_on_a_line(typing):
+    typist = typing(
+        "play", lines=["Here", "Knobeln", "Anna,", "Bo, anna", "Bo, Cleo, Dan, Eva", "Bo, Cleo,Dan"]
+    )
+    assert "room for 4 players" in typist.ran.err
+    assert saved_game("anna-bo-cleo-dan").names == ("Anna", "Bo", "Cleo", "Dan")
+
+
+def test_the_menu_offers_the_unfinished_game(knobeln, typing):
+    knobeln("play", "Anna", "Bo", "--pad", moves="ch 22")
+    typing("play", lines=["Anna 22, Bo 0", "fh"])
+    assert saved_game("anna-bo").totals == (22, 25)
+
+
+def test_friends_at_other_machines_get_a_live_game_with_the_chosen_rules(typing, monkeypatch):
+    chosen = []
+    monkeypatch.setattr(live_menu, "host_or_join", lambda console, choose, log: chosen.append(choose()) or 0)
+    typing("play", lines=["other machines", "Kniffel"])
+    assert chosen == [(RULES["german"], 0)]
+
+
+def test_a_rematch_keeps_the_settings_moves_the_seats_and_counts_the_evening(typing):
+    two_resign = "resign", "y", "resign", "y", "y"
+    typist = typing(
+        *("play", "Ana", "Bo", "Cleo", "--pad", "--jokers", "1", "--rules", "kniffel", "--log", "eve.jsonl"),
+        lines=["rename Ana=Anna", "ya", *two_resign, "y", "fh", "ch 9", "ls", *two_resign, "n"],
+    )
+    assert "Another game, with Bo starting?" in typist.asked
+    assert "after 2 games: Anna 2 (90), Bo 0 (25), Cleo 0 (9)" in typist.results[1]
+    game = audit("eve-2.jsonl").history.game
+    assert (game.names, game.start.jokers, game.start.dice_source, game.rules.name) == (
+        ("Bo", "Cleo", "Anna"), 1, "pad", "german",
+    )  # fmt: skip
+
+
+def test_a_rematch_has_new_dice_and_a_free_file_and_the_computer_keeps_its_player(typing, solution):
     Path("eve-2.jsonl").write_text("mine")
-    with Terminal("home", "play", "Anna", "--seed", "jul", "--log", "eve.jsonl") as terminal:
-        terminal.wait_for_prompt()
-        for line in "resign", "y", "y":
-            terminal.enter(line)
-        game = audit("eve-3.jsonl").history.game
-        assert (game.names, game.player, game.start.seed == "jul") == (("Club", "Anna"), "Anna", False)
+    typing("play", "Anna", "--seed", "jul", "--log", "eve.jsonl", lines=["resign", "y", "y"])
+    game = audit("eve-3.jsonl").history.game
+    assert (game.names, game.player, game.start.seed == "jul") == (("Club", "Anna"), "Anna", False)
+
+
+def test_no_rematch_follows_a_copied_sheet_or_a_late_correction(knobeln, typing):
+    copied = typing("play", "A", "B", "--pad", "--date", "2026-11-03", lines=["resign", "y", "y"])
+    knobeln("play", "C", "D", "--pad", moves="resign")
+    for typist in copied, typing("resume", "--reopen", lines=["y"]):
+        assert typist.results and not [question for question in typist.asked if "Another" in question]
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_the_longest_card_stays_in_view_at_the_end(knobeln, language):
+    names, boxes = ["Anna", "Bo", "Cleo", "Dan"], RULES["scandinavian"].boxes
+    moves = "".join(f"roll\n{box}\n" * 4 for box in boxes).removesuffix("yatzy\n")
+    knobeln("play", *names, "--rules", "yatzy", moves=moves)
+    with Terminal("home", "resume", "--lang", language) as terminal:
+        terminal.wait_for("Dan>")
+        terminal.press("ya\r")
+        terminal.wait_for("/N]")
+        assert all(name in terminal.text.split("1s")[0] for name in names)
 
 
 def test_the_solver_starts_with_a_game_at_a_terminal(monkeypatch):

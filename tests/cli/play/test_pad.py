@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from knobeln_events import Box, audit
-from tests.helpers import fields_of, lines_of, random_pad, saved
+from tests.helpers import TWO, fields_of, lines_of, random_pad, saved, written
 from tests.terminal import Terminal
 
 LOG = Path("pad.jsonl")
@@ -153,3 +153,63 @@ def test_the_pad_asks_before_it_closes(knobeln):
 def test_a_start_that_fits_two_names_is_refused_with_both(knobeln):
     ran = knobeln("play", *SIX, "--pad", moves="correct Chris ch 19")
     assert (ran.code, '"Chris" could be: Christopher, Christina.' in ran.err) == (1, True)
+
+
+def test_j_on_a_full_pad_does_not_close_it(knobeln):
+    assert (knobeln(*PAD, moves=FULL + "j").code, audit(LOG).history.game.finished) == (1, False)
+    assert (knobeln("resume", LOG, moves="ja\nquit").code, audit(LOG).history.game.finished) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("moves", "code"),
+    [
+        ("rename Anna=X\nrename Bo=anna", 1),
+        ("rename Anna=X\nrename X=Y\nrename Bo=x", 1),
+        ("rename Anna=X\nrename X=anna", 0),
+        ("rename Anna=X\nundo\nrename Bo=X", 0),
+        ("swap Anna Bo\nrename Anna=ANNA", 0),
+    ],
+)
+def test_a_name_that_another_seat_has_had_is_not_given_again(knobeln, moves, code):
+    ran = knobeln(*PAD, moves=moves)
+    assert (ran.code, "was called" in ran.err) == (code, bool(code))
+
+
+def test_a_slip_in_any_column_can_be_put_right(knobeln):
+    moves = "Bo ch 20\nBo 6s 18\nmove Bo ch Anna\nclear Bo 6s\nBo fh\nswap Anna Bo"
+    assert knobeln(*PAD, moves=moves).err == ""
+    game = audit(LOG).history.game
+    assert (game.names, game.totals, game.player) == (("Bo", "Anna"), (20, 25), "Bo")
+
+
+def test_a_paper_sheet_is_copied_column_by_column(knobeln):
+    columns = "3 6 9 12 15 18 22 - 25 30 40 x 21\nBo: 1, 2, 3, 4, 5, 6, 0, 0, 0, 0, 0, 50, 5"
+    ran = knobeln(*PAD, "--date", "3.11.2026", moves=columns)
+    game = audit(LOG).history.game
+    assert (ran.err, game.totals, game.finished, game.order_known) == ("", (236, 76), True, False)
+    assert game.start.started_at.startswith("2026-11-03")
+
+
+def test_a_column_with_one_impossible_number_is_not_written(knobeln):
+    ran = knobeln(*PAD, moves="Bo 3 6 9 12 15 20 22 - 25 30 40 x 21")
+    assert ("No dice score 20 in Sixes" in ran.err, len(lines_of(LOG))) == (True, 1)
+
+
+@pytest.mark.parametrize("options", [["--pad", "--date", "11/03/2026"], ["--date", "2026-11-03"]])
+def test_a_date_must_be_clear_and_on_a_pad(knobeln, options):
+    assert (knobeln("play", "A", "B", *options, "--log", LOG).code, LOG.exists()) == (2, False)
+
+
+def test_a_closed_pad_is_reopened_corrected_and_closed_again(knobeln):
+    assert f"knobeln resume {LOG} --reopen" in knobeln(*PAD, moves=FULL).out
+    closed = lines_of(LOG)
+    knobeln("resume", LOG, moves="correct Bo ch 29")
+    assert lines_of(LOG) == closed
+    assert knobeln("resume", LOG, "--reopen", moves="correct Bo ch 29").code == 0
+    added = [line["type"] for line in fields_of(LOG)[len(closed) :]]
+    assert (lines_of(LOG)[: len(closed)], added) == (closed, ["reopened", "corrected", "game_ended"])
+
+
+def test_only_a_pad_is_reopened(knobeln):
+    ran = knobeln("resume", written(LOG, lines_of(TWO)), "--reopen")
+    assert (ran.code, "Only a score pad" in ran.err, lines_of(LOG)) == (2, True, lines_of(TWO))

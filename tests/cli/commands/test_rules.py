@@ -1,0 +1,81 @@
+"""The rule sets that families play, as they meet them at the prompt."""
+
+from pathlib import Path
+
+import pytest
+
+from knobeln_events import audit
+from tests.helpers import AMERICAN_GAME, GERMAN_GAME, SCANDINAVIAN_GAME, moves_of
+
+LOG = Path("game.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("log", "options"),
+    [
+        (AMERICAN_GAME, ["--jokers", 3, "--rules", "Yahtzee", "--seed", "american 0"]),
+        (GERMAN_GAME, ["--rules", "german", "--jokers", 3, "--seed", "german 1"]),
+        (SCANDINAVIAN_GAME, ["--rules", "yatzy", "--seed", "scandinavian 0"]),
+    ],
+    ids=["american", "german", "scandinavian"],
+)
+def test_moves_give_their_log_byte_for_byte(knobeln, log, options):
+    ran = knobeln("play", "Anna", "Bo", *options, "--log", LOG, moves=moves_of(log))
+    assert (ran.code, ran.err, LOG.read_bytes()) == (0, "", log.read_bytes())
+
+
+def test_the_rules_in_words(knobeln, snapshot):
+    assert (
+        "\n".join(knobeln("rules", "--rules", name).out for name in ("yahtzee", "kniffel", "yatzy"))
+        == snapshot
+    )
+
+
+def test_unknown_rules_are_answered_with_the_known(knobeln):
+    ran = knobeln("play", "A", "B", "--rules", "maxi")
+    assert (ran.code, "scandinavian, yahtzee" in ran.err, Path("home").exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    ("rules", "moves", "fitting"),
+    [
+        ("knobeln", "et par 12", "--rules scandinavian"),
+        ("knobeln", "hus 19", "--rules scandinavian"),
+        ("knobeln", "Bo ss 15", "--rules scandinavian"),
+        ("knobeln", "22256 3k 6", "--rules scandinavian"),
+        ("knobeln", "ya\nya\nKniffel", "--rules american / --rules german"),
+        ("knobeln", "ya 100", "--rules american / --rules german"),
+        ("knobeln", "ya\nya\n44444 fh 25", "--rules american / --rules german"),
+        ("knobeln", "ya\nAnna 4s 20 extra", "--rules american / --rules german"),
+        ("american", "ya\nAnna 4s 20\nextra Anna 50", "--rules german"),
+        ("scandinavian", "ls 40", "--rules knobeln / --rules american / --rules german"),
+        ("knobeln", "6s 20", None),
+        ("knobeln", "ya 0\nya\nya", None),
+        ("knobeln", "ya\nya\nx ya", None),
+        ("american", "extra Anna 100", None),
+        ("american", "ya\nya\nya", None),
+    ],
+)
+def test_an_entry_that_fits_other_rules_says_how_to_start_that_game(knobeln, rules, moves, fitting):
+    ran = knobeln("play", "Anna", "Bo", "--pad", "--rules", rules, moves=moves)
+    command = ran.err.splitlines()[0].partition("To start such a game: knobeln play --pad ")[2]
+    assert (ran.code, command or None) == (1, fitting), ran.err
+
+
+def test_a_second_kniffel_is_shown_its_place(knobeln):
+    assert (
+        "as in: 44444 4s" in knobeln("play", "A", "B", "--pad", "--rules", "kniffel", moves="ya\nya\nya").err
+    )
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["44444 4s", "4s 20 extra", "44444 4s extra", "4s 20\nextra Anna", "4s 20\nAnna extra 50"],
+)
+@pytest.mark.parametrize("bo", ["Bo ya\n", "Anna 1s 0\n"], ids=["in turn", "out of turn"])
+def test_a_further_kniffel_earns_its_extra_points_once(knobeln, bo, entry):
+    ran = knobeln(
+        "play", "Anna", "Bo", "--pad", "--rules", "kniffel", "--log", LOG, moves=f"ya\n{bo}Anna {entry}"
+    )
+    card = audit(LOG).history.game.cards[0]
+    assert (ran.err, card.extra, card.total) == ("", 50, 120)
