@@ -1,52 +1,100 @@
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
 from knobeln_cli.analysis.reading import STDIN
 from knobeln_cli.play.consoles import open_console
-from knobeln_events import KnobelnError
+from knobeln_cli.views.base import terminal
+from knobeln_cli.views.base.language import _, say
+from knobeln_events import Game, KnobelnError
+from knobeln_events.game.names import seats_called
+from knobeln_events.verify.audit import fault_error
 from knobeln_events.verify.history import History
 
 from ._one_log import named_player, print_fault, read, sound_part
-from ._options import GAME, language_option
+from ._options import files_of, games_argument, language_option, plain_option
 
 
 @click.command("retry")
-@click.argument("game", type=GAME)
+@games_argument
 @click.option(
     "--line", type=click.IntRange(1), metavar="N", help="Play on from the position after this line."
 )
 @click.option("--player", metavar="NAME", help="Whose seat you take.")
+@plain_option
 @language_option
-def command(game: Path, line: int | None, player: str | None) -> int:
+def command(games: tuple[Path, ...], line: int | None, player: str | None, plain: bool) -> int:
     """Try a game's decisions again, and see what if.
 
-    With --line you play on from there, against computer players. Without it, you are asked the costliest
-    decisions one by one. The log is never changed.
+    You are asked the costliest decisions one by one, and get a score. They come from a folder, several
+    games, or else the game played last. With --line you play on from there, against computer players.
+    No log is changed.
 
     \b
     Examples:
-      knobeln retry anna-bo --player Anna
+      knobeln retry games/ --player Anna
       knobeln retry anna-bo --line 42
     """
-    from knobeln_cli.play.quiz import quiz
+    from knobeln_cli.play.quiz import drill, quiz
     from knobeln_cli.play.retry import retry
 
-    if game == STDIN:
+    if STDIN in games:
         raise KnobelnError("Your moves come from standard input, so give the game as a file.")
-    found = read(game)
+    if not (files := files_of(games)):
+        raise KnobelnError("There is no .jsonl file in {folder}.", folder=games[0])
+    if len(games) > 1 or files != list(games):
+        if line is not None:
+            raise KnobelnError("--line is a line of one game. Name that game alone.")
+        codes = [0]
+        drill(_seats_in(files, player, codes), open_console(plain))
+        return max(codes)
+    found = read(files[0])
     history = sound_part(found)
     played = history.game
     if not played.source.has_throws:
         raise KnobelnError("A pad records no throws, so there is no decision to retry. Try: knobeln review")
     seat = played.names.index(name) if (name := named_player(player, played)) else None
     if line is None:
-        people = [each for each, entry in enumerate(played.start.players) if not entry.bot]
-        quiz(history, [seat] if seat is not None else people or range(len(played.names)), open_console())
+        quiz(files[0], history, _people(played) if seat is None else [seat], open_console(plain))
     else:
         earlier = _position(history, line, seat)
-        retry(history, earlier, earlier.game.seat if seat is None else seat, open_console())
+        retry(history, earlier, earlier.game.seat if seat is None else seat, open_console(plain))
     return print_fault(found)
+
+
+def _seats_in(
+    files: Sequence[Path], player: str | None, codes: list[int]
+) -> Iterator[tuple[Path, History, Sequence[int]]]:
+    """Each game with the seats to ask about. A file with a fault or an error adds its exit code."""
+    complaints, has_player = [], player is None
+    with terminal.progress(_("Reading games")) as report:
+        for at, file in enumerate(files):
+            report(at, len(files))
+            try:
+                found = read(file)
+            except KnobelnError as error:
+                codes.append(2)
+                complaints.append(say(error.sentence))
+                continue
+            if found.fault:
+                codes.append(1)
+                complaints.append(_("{file}: {reason}", file=file, reason=fault_error(found).sentence))
+            if history := found.history:
+                seats = _people(history.game) if player is None else seats_called(player, history.game.names)
+                has_player = has_player or bool(seats)
+                if seats and history.game.source.has_throws:
+                    yield file, history, seats
+    terminal.complain(*complaints)
+    if not has_player:
+        raise KnobelnError("Nobody in these games is called {name}.", name=player)
+
+
+def _people(game: Game) -> Sequence[int]:
+    """The seats of the people, or all of them where only computers played."""
+    return [seat for seat, player in enumerate(game.start.players) if not player.bot] or range(
+        len(game.names)
+    )
 
 
 def _position(history: History, line: int, seat: int | None) -> History:

@@ -1,18 +1,23 @@
 """A retry beside what really happened."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from knobeln_cli.strategy.chances.forecast import RankedMove
+from knobeln_cli.strategy.chances.forecast import ranked_moves
+from knobeln_cli.strategy.review.drill import Answer
 from knobeln_cli.views.base.language import _, decimal
+from knobeln_cli.views.base.terminal import View
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_cli.views.game.card import outcome, total_text
-from knobeln_cli.views.game.story import turn_parts
-from knobeln_cli.views.strategy.words import chance_text, estimate_note, move_text
-from knobeln_events import Game, Move, Rolled
+from knobeln_cli.views.game.story import heading, turn_parts
+from knobeln_cli.views.strategy.advice import hint_view
+from knobeln_cli.views.strategy.words import move_text
+from knobeln_events import Game, Rolled
 from knobeln_events.game.decide import attempt
-from knobeln_events.game.dice import spaced
 from knobeln_events.verify.history import History
 from knobeln_events.verify.timeline import Timeline
+
+from .ending import quoted_name
 
 
 def dice_note(fresh: bool) -> str:
@@ -44,27 +49,40 @@ def comparison(retry: History, history: History, since: Game, seat: int) -> list
     ]
 
 
-def answer(game: Game, choices: Sequence[tuple[str, RankedMove]]) -> list[Text]:
-    """What each labelled choice was worth and, with a seed, the throw that would have followed it."""
-    head = [
-        "",
-        _("move"),
-        _("chance to win"),
-        _("expected total"),
-        _("next throw") if game.source.seeded else "",
+def answer_view(history: History, file: Path, answer: Answer) -> View:
+    """A hint's ranking, with the new choice and the old. A seed also tells what each would have thrown."""
+    game, line = history.game, history.lines[-1].number
+    position = _(
+        "After line {line}: {player} has {dice} in round {round}, on throw {throw}.",
+        line=line, player=game.player, dice=game.dice, round=game.round, throw=game.throws,
+    )  # fmt: skip
+    own, played = answer.own.move, answer.played.move
+    ranking, best = hint_view(game, own, played), ranked_moves(game)[0].move
+    notes = [_("The move in the game was: {move}.", move=move_text(played))]
+    for move in dict.fromkeys([best, own, played]):
+        if isinstance(last := attempt(game, move).game.last, Rolled):
+            notes.append(
+                _("After {move}, the dice would have been {dice}.", move=move_text(move), dice=last.dice)
+            )
+    command = _("To play on from here: {command}", command=f"knobeln retry {quoted_name(file)} --line {line}")
+    verdict = (
+        Text(_("Right."), "good") if answer.right else Text(_("Better: {move}.", move=move_text(best)), "bad")
+    )
+    return lambda width: [
+        heading(game.start), Text(position), Text(), verdict, *ranking(width), Text(),
+        *map(Text, notes), Text(command, "dim"),
+    ]  # fmt: skip
+
+
+def score_lines(answers: Sequence[Answer]) -> list[Text]:
+    count = len(answers)
+    right, better = sum(each.right for each in answers), sum(each.better for each in answers)
+    lost, before = sum(each.own.loss for each in answers), sum(each.played.loss for each in answers)
+    return [
+        Text(_("Score: {right} of {count} right.", right=right, count=count), "bold"),
+        Text(_("You chose better than in the game {better} of {count} times.", better=better, count=count)),
+        Text(_("Points lost: {lost} now, and {before} then.", lost=decimal(lost), before=decimal(before))),
     ]
-    rows = [[Text(word, "dim") for word in head]]
-    for label, choice in choices:
-        worth = chance_text(choice.win, choice.exact), decimal(game.card.total + choice.expected)
-        rows.append(
-            [Text(cell) for cell in (label, move_text(choice.move), *worth, _next_throw(game, choice.move))]
-        )
-    return [*grid(rows, "<<>><"), *([] if choices[0][1].exact else [Text(estimate_note(), "dim")])]
-
-
-def _next_throw(game: Game, move: Move) -> str:
-    last = attempt(game, move).game.last
-    return spaced(last.dice) if isinstance(last, Rolled) else ""
 
 
 def _endings(history: History, since: Game, seat: int) -> dict[int, str]:

@@ -6,45 +6,54 @@ from knobeln_cli.strategy.chances.forecast import RankedMove, ranked_moves
 from knobeln_cli.strategy.review.decisions import BIG_LOSS, BIG_WIN_LOSS, SMALL_LOSS
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, decimal
-from knobeln_cli.views.base.text import Text, grid
+from knobeln_cli.views.base.terminal import View
+from knobeln_cli.views.base.text import Text, as_text, grid, paragraphs
 from knobeln_events import Game, Hold, Move
 
 from .options import option_json
+from .reasons import reason_texts
 from .waiting import wait_for_solver
 from .words import chance_text, estimate_note, move_text
 
 _HINTED = 3
 
 
+def hint_view(game: Game, idea: Move | None = None, played: Move | None = None) -> View:
+    """The best moves after a throw and why, with one's own idea and what was played, which must be legal."""
+    wait_for_solver(game.rules, game.start.jokers, bonus=True)
+    moves = ranked_moves(game)
+    own, real = (move and find_move(moves, move) for move in (idea, played))
+    labels = {each: label for each, label in [(real, _("in the game")), (own, _("your move"))] if each}
+    verdict = [_verdict(own, moves[0])] if own else []
+    reasons = reason_texts(game, moves[0].move, *([own.move] if own else []))
+
+    def view(width: int) -> list[Text]:
+        lines = _ranking(moves, game.card.total, _HINTED + bool(real), width, labels)
+        return [*lines, *paragraphs([*verdict, *reasons], width), *paragraphs(_notes(moves), width, "dim")]
+
+    return view
+
+
 def hint(game: Game, idea: Move | None = None) -> list[Text]:
-    """The best moves after a throw, and one's own idea, which must be legal. At most five lines."""
-    wait_for_solver(game.rules, game.start.jokers)
-    moves, width = ranked_moves(game), terminal.width()
-    own = find_move(moves, idea) if idea else None
-    lines = moves_grid(moves, game.card.total, _HINTED, width, own)
-    notes = [*([_verdict(own, moves[0])] if own else []), *_notes(moves, width)]
-    if len(notes) > 1 and Text(both := " ".join(notes[:2])).width <= width:
-        notes = [both]
-    return [*lines, *(Text(note).cut(width) for note in notes[:1])]
+    return list(map(as_text, hint_view(game, idea)(terminal.width())))
 
 
 def advice_lines(moves: Sequence[RankedMove], banked: int, count: int, width: int) -> list[Text]:
-    """The grid of moves, with all that there is to say about it."""
-    return [*moves_grid(moves, banked, count, width), *map(Text, _notes(moves, width))]
+    return [*_ranking(moves, banked, count, width, {}), *map(Text, _notes(moves))]
 
 
-def moves_grid(
-    moves: Sequence[RankedMove], banked: int, count: int, width: int, own: RankedMove | None = None
+def _ranking(
+    moves: Sequence[RankedMove], banked: int, count: int, width: int, marked: dict[RankedMove, str]
 ) -> list[Text]:
-    """A heading and `count` moves. The best for points and one's own are always among them."""
+    """A heading and `count` moves. The best for points and the marked ones are always among them."""
     best, for_points = moves[0], min(moves, key=lambda move: move.loss)
-    wanted = list(dict.fromkeys([best, for_points, own or best, *moves]))[:count]
-    labels = {for_points: _("best for points"), best: _("best for winning")} if _differ(moves) else {}
-    if own:
-        labels.setdefault(own, _("your move"))
+    wanted = list(dict.fromkeys([best, for_points, *marked, *moves]))[:count]
+    labels = marked | (
+        {for_points: _("best for points"), best: _("best for winning")} if _differ(moves) else {}
+    )
     rows = [
         [
-            Text(cell, "good" if move is best else "mark" if move is own else "")
+            Text(cell, "good" if move is best else "mark" if move in marked else "")
             for cell in (
                 move_text(move.move),
                 chance_text(move.win, move.exact),
@@ -56,6 +65,16 @@ def moves_grid(
         for move in moves
         if move in wanted
     ]
+    if terminal.plain:
+        return [
+            Text(
+                _(
+                    "{move}: the chance to win is {chance}, and the expected total {total}.",
+                    move=f"{move} ({label})" if str(label) else move, chance=chance, total=total,
+                )
+            )
+            for move, chance, total, _loss, label in rows
+        ]  # fmt: skip
     wide = _("move"), _("chance to win"), _("expected total"), _("loss"), ""
     for heading in wide, wide[:4], (_("move"), _("win"), _("total")):
         heads = [Text(word, "dim") for word in heading]
@@ -104,11 +123,8 @@ def _differ(moves: Sequence[RankedMove]) -> bool:
     return moves[0].loss >= SMALL_LOSS
 
 
-def _notes(moves: Sequence[RankedMove], width: int) -> list[str]:
-    notes = []
-    if _differ(moves):
-        whole = _("Playing to win and playing for points differ here.")
-        notes.append(whole if len(whole) <= width else _("Winning and points differ here."))
+def _notes(moves: Sequence[RankedMove]) -> list[str]:
+    notes = [_("Playing to win and playing for points differ here.")] if _differ(moves) else []
     return notes if moves[0].exact else [*notes, estimate_note()]
 
 

@@ -10,6 +10,7 @@ from knobeln_cli.views.base.text import Text, grid
 from knobeln_cli.views.game.card import outcome
 from knobeln_events import Game, Score
 
+from .reasons import reason_texts
 from .story import story_lines
 from .words import chance_text, move_text, place_text
 
@@ -134,7 +135,8 @@ def _highlights(review: Review) -> dict[str, list[Text]]:
 
 
 def _explained(mistake: Decision) -> list[Text]:
-    return [Text(_decision_text(mistake))]
+    reasons = reason_texts(mistake.game, mistake.best, mistake.move)
+    return [Text(_decision_text(mistake)), *(Text(f"        {reason}", "dim") for reason in reasons)]
 
 
 def _decision_text(decision: Decision) -> str:

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from knobeln_cli.strategy.chances.forecast import ranked_moves
 from knobeln_cli.strategy.solver.handfuls import ROLLS
-from knobeln_cli.views.base import language, terminal
-from knobeln_cli.views.strategy.advice import coaching, hint
+from knobeln_cli.views.base import language
+from knobeln_cli.views.strategy.advice import coaching, hint_view
 from knobeln_cli.views.strategy.words import chance_text, move_in_words
 from knobeln_events import Box, Hold, Resign, Roll, Score, Undo, UseJoker, audit
 from tests.helpers import DATA, FORGED, PAD, TWO, given, rolled
@@ -70,27 +70,36 @@ def test_an_upper_total_that_is_only_assumed_is_named(knobeln, solution, options
     assert (bool(ran.json), "assumes --upper 0" in ran.err) == (True, said)
 
 
-def test_hints_in_words(solution, snapshot, monkeypatch):
+def test_hints_in_words(solution, snapshot):
     opening, shown = given(rolled("13356")), []
-    for width in 80, 40:
-        monkeypatch.setattr(terminal, "width", lambda width=width: width)
+    for width in 80, 35:
         for game, idea in [
             (far_behind(), None),
             (far_behind(), Hold((6, 4))),
             (opening, None),
             (opening, Hold((3, 3))),
         ]:
-            shown += [*(line.render(colour=False) for line in hint(game, idea)), ""]
+            shown += [*(line.render(colour=False) for line in hint_view(game, idea)(width)), ""]
     assert "\n".join(shown) == snapshot
 
 
 @pytest.mark.parametrize("tongue", language.LANGUAGES)
-def test_a_hint_fits_five_lines_of_forty_columns(solution, monkeypatch, tongue):
-    monkeypatch.setattr(terminal, "width", lambda: 40)
+def test_a_hint_fits_beside_the_card(solution, tongue):
     language.choose(tongue)
     for game in choices_in(TWO)[::5]:
-        lines = hint(game, ranked_moves(game)[-1].move)
-        assert len(lines) <= 5 and max(line.width for line in lines) <= 40
+        lines = hint_view(game)(35)
+        assert len(lines) <= 11 and max(line.width for line in lines) <= 35
+
+
+def test_a_plain_hint_is_sentences(knobeln, solution):
+    out = knobeln("play", "Anna", "Bo", "--seed", "jul", "--plain", moves="roll\nhint 5 6").out
+    assert "hold 5 6 (your move): the chance to win is ~47.1%, and the expected total 304.7." in out
+
+
+def test_hints_and_the_coach_follow_the_games_rules():
+    game = given(rolled("22556"), rules="scandinavian")
+    assert "Two pairs" in " ".join(map(str, hint_view(game, Hold((2, 2, 5, 5)))(200)))
+    assert coaching(game, Score(Box.TWO_PAIRS)) and not coaching(game, ranked_moves(game)[0].move)
 
 
 def test_the_coach_never_warns_against_the_best_move_for_winning(solution):
@@ -140,7 +149,7 @@ def test_moves_in_plain_words():
         ("--game log --jokers 3", "Leave out the dice"),
         ("13357", "five faces"),
         ("13356 --throw 4", "--throw"),
-        ("13356 --filled pair", "No box"),
+        ("13356 --filled dog", "No box"),
         ("13356 --filled 6s,sixes", "twice"),
         ("13356 --upper 5", "needs filled upper"),
         ("13356 --filled sixes --upper 19", "is 18"),

@@ -220,3 +220,28 @@ def test_without_the_order_of_play_there_are_no_chances(knobeln, solution, log):
     review, out = knobeln("review", log, "--json").json, knobeln("review", log).out
     assert (review["chances"], review["exact_from"], review["turning_points"]) == ([], None, [])
     assert "order of play is not known" in out and "%" not in out
+
+
+@pytest.mark.parametrize(
+    ("rules", "par"), [("american", 254.59), ("german", 248.321), ("scandinavian", 248.44)]
+)
+def test_other_rules_have_their_own_par_and_are_named(knobeln, rules, par):
+    knobeln("play", "--bot", "expert", "--bot", "club", "--rules", rules, "--seed", "x", "--log", "log")
+    review = knobeln("review", "log", "--json").json
+    expert, club = review["players"]
+    assert (review["rules"], expert["par"], expert["mistakes"], club["mistakes"] > 1) == (rules, par, 0, True)
+    assert club["expected"] == club["total"]
+    assert rules in knobeln("review", "log").out.splitlines()[0].lower()
+
+
+def test_extra_points_are_luck_and_add_up(knobeln):
+    yatzy = EnterDice(dice("66666"))
+    moves = [yatzy, Score(Box.YATZY), yatzy, Score(Box.YATZY), yatzy, Score(Box.SIXES)]
+    log = saved(Path("log"), played(new_game(["Anna", "Bo"], real_dice=True, rules="american"), moves))
+    anna = knobeln("review", log, "--json").json["players"][0]
+    assert (anna["total"], anna["mistakes"], anna["luckiest"][0]["luck"] > 100) == (180, 0, True)
+
+
+def test_without_a_game_the_last_one_is_reviewed(knobeln, solution):
+    knobeln("play", "Ida", "Emil", "--seed", "x", moves="roll\nch")
+    assert knobeln("review").out.startswith("Ida, Emil")
