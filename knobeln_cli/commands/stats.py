@@ -66,9 +66,7 @@ def command(
     )
     files, members = _files(games, None)
     with terminal.progress(_("Reading games")) as report:
-        found = stats(
-            season(files, selection, Roster(merged, members), _mistakes if skill else None, report)
-        )
+        found = stats(season(files, selection, Roster(merged, members), _mistakes if skill else None, report))
     remarks = [
         *(_("{file}: {reason}", file=file, reason=warning) for file, warning in found.season.warnings),
         *(_("Not counted: {file}. {reason}", file=file, reason=why) for file, why in found.season.left_out),

@@ -28,12 +28,23 @@ def main(cards):
     for name, choose in WITHOUT_HABITS.items():
         forms = pools[name] = forms_of(cards, choose)
         habits = [[bool(recurring(season)) for season in seasons(forms, games)] for games in SIZES]
-        row(name, forms, [*habits, [abs(trend([form.total for form in each])) for each in seasons(forms, 20)]])
+        row(
+            name, forms, [*habits, [abs(trend([form.total for form in each])) for each in seasons(forms, 20)]]
+        )
     print(f"Planted in the first of those: found in {SIZES[:2]} games, and another habit claimed in 20")
     for habit, likes in PLANTED.items():
         forms = forms_of(cards // 5, misjudges(1), likes)
-        found = [[{each.habit for each in recurring(one)} for one in seasons(forms, games)] for games in SIZES[:2]]
-        row(habit, forms, [*([habit in each for each in size] for size in found), [bool(each - {habit}) for each in found[1]]])
+        found = [
+            [{each.habit for each in recurring(one)} for one in seasons(forms, games)] for games in SIZES[:2]
+        ]
+        row(
+            habit,
+            forms,
+            [
+                *([habit in each for each in size] for size in found),
+                [bool(each - {habit}) for each in found[1]],
+            ],
+        )
     good, poor, *_ = pools.values()
     halves = zip(seasons(poor, 10), seasons(good, 10), strict=True)
     better = [trend([form.total for form in early + late]) == -1 for early, late in halves]

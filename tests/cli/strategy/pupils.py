@@ -23,7 +23,9 @@ def prefers_better(points):
 
 
 def sometimes(how_often, among=None):
-    return lambda options, chance: chance.choice(options[:among]) if chance.random() < how_often else options[0]
+    return lambda options, chance: (
+        chance.choice(options[:among]) if chance.random() < how_often else options[0]
+    )
 
 
 def flawless(options, chance):

@@ -82,7 +82,7 @@ def test_a_faulty_log_is_not_opened_for_play(tmp_path):
 
 
 def test_a_damaged_log_is_not_opened_for_play_and_accuses_nobody(tmp_path):
-    with pytest.raises(KnobelnError, match="DAMAGED at line 2.*nothing against"):
+    with pytest.raises(KnobelnError, match=r"DAMAGED at line 2.*nothing against"):
         Log.open(written(tmp_path / "log", [lines_of(TWO)[0], b"junk\n", lines_of(TWO)[1]]))
 
 
