@@ -7,7 +7,7 @@ The first call on a machine solves the game, which takes a few seconds.
 from os import PathLike
 
 from knobeln_events import Game, KnobelnError, audit
-from knobeln_events.verify.audit import fault_error
+from knobeln_events.errors import FaultyLog
 
 from .strategy.chances import forecast
 from .strategy.chances.forecast import RankedMove
@@ -38,6 +38,7 @@ def review(game: Game | str | PathLike[str]) -> GameReview:
     if isinstance(game, Game):
         return review_game(game)
     found = audit(game)
-    if found.fault or found.history is None:
-        raise fault_error(found)
+    if found.fault:
+        raise FaultyLog.saying(found.fault.complaint)
+    assert found.history
     return review_log(found.history)

@@ -1,6 +1,7 @@
 """What the library raises. A refused move and a faulty line are values, not errors."""
 
 from functools import partial
+from typing import Self
 
 from .sentence import Sentence
 
@@ -11,6 +12,10 @@ class KnobelnError(Exception):
     def __init__(self, template: str, /, **values: object) -> None:
         self.sentence = Sentence(template, **values)
         super().__init__(str(self.sentence))
+
+    @classmethod
+    def saying(cls, sentence: Sentence) -> Self:
+        return cls(sentence.template, **sentence.values)
 
     def __reduce__(self) -> tuple[object, ...]:
         # Pickle would pass the finished message back as the template, and fail on any braces in it.

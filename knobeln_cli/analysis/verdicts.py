@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from knobeln_events import Audit, Fault, GameStarted, KnobelnError
 from knobeln_events.game.rules import Rules
 from knobeln_events.game.sources import SOURCES, Source
-from knobeln_events.sentence import N_, Sentence
+from knobeln_events.sentence import Sentence
 from knobeln_events.verify.audit import NoVerdict
 from knobeln_events.verify.changes import Changes, changes
+from knobeln_events.verify.fault import NO_BLAME
 from knobeln_events.verify.history import History
 
 from .reading import can_read_again, read_logs
@@ -25,8 +26,6 @@ if TYPE_CHECKING:  # a plain verdict needs none of these, and start-up is most o
     from knobeln_events.verify.timeline import Entry
 
     from .receipts import ReceiptCheck
-
-NO_BLAME = N_("That shows nothing against anyone.")
 
 
 class Summary(Struct, frozen=True):
@@ -84,10 +83,8 @@ class Verdict(Struct, eq=False):
         if self.unreadable:
             return Sentence("UNREADABLE. {reason} {note}", reason=self.error, note=Sentence(NO_BLAME))
         if self.fault and self.error:
-            return Sentence(
-                "{fault} After that: {reason}", fault=fault_sentence(self.fault), reason=self.error
-            )
-        return fault_sentence(self.fault) if self.fault else self.error
+            return Sentence("{fault} After that: {reason}", fault=self.fault.complaint, reason=self.error)
+        return self.fault.complaint if self.fault else self.error
 
     @property
     def support(self) -> Support | None:
@@ -162,14 +159,6 @@ def verdict_on(file: Path, found: Audit, claims: Sequence[Claim] = (), receipt: 
     return _answered(verdict, history, claims, receipt)
 
 
-def fault_sentence(fault: Fault) -> Sentence:
-    if fault.damaged:
-        return Sentence(
-            "The file is DAMAGED at {fault} {note}", fault=fault.sentence, note=Sentence(NO_BLAME)
-        )
-    return Sentence("The log has a fault at {fault}", fault=fault.sentence)
-
-
 def _before(error: KnobelnError) -> Audit | None:
     return error.before if isinstance(error, NoVerdict) else None
 
@@ -217,9 +206,3 @@ def _summary(history: History) -> Summary:
         order_known=game.order_known,
         last_signed=history.last_signed() if game.source.live else {},
     )
-
-
-def verdicts(files, claims, receipt, report):  # type: ignore[no-untyped-def]
-    from .copies import verify_files
-
-    return verify_files(files, claims, receipt, report)

@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 from knobeln_cli.analysis.reading import read_log
-from knobeln_cli.analysis.verdicts import fault_sentence, no_verdict
+from knobeln_cli.analysis.verdicts import no_verdict
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import say
 from knobeln_cli.views.base.text import Text
@@ -29,8 +29,7 @@ def sound_part(found: Audit, as_json: bool = False) -> History:
         if as_json:
             terminal.show_json({"players": [], "fault": fault_json(found.fault)})
         assert found.fault
-        sentence = fault_sentence(found.fault)
-        raise FaultyLog(sentence.template, **sentence.values)
+        raise FaultyLog.saying(found.fault.complaint)
     return found.history
 
 
@@ -39,7 +38,7 @@ def named_player(name: str | None, game: Game) -> str | None:
         return None
     if isinstance(seat := find_seat(name, game.names), int):
         return game.names[seat]
-    raise KnobelnError(seat.template, **seat.values)
+    raise KnobelnError.saying(seat)
 
 
 def show_game(found: Audit, game: Game, parts: Sequence[Sequence[Text | str]]) -> int:
@@ -58,4 +57,4 @@ def print_fault(found: Audit) -> int:
 
 
 def _fault_lines(found: Audit) -> list[Text]:
-    return [Text(say(fault_sentence(found.fault)), "bad")] if found.fault else []
+    return [Text(say(found.fault.complaint), "bad")] if found.fault else []

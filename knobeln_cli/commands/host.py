@@ -72,7 +72,7 @@ def command(
         transport = transports.for_club_host(card, offer if open_to_all else None)
     else:
         transport = transports.for_direct_host(listen, port)
-    return host_game(open_console(), transport, name, offer, log_file)
+    return host_game(open_console(plain), transport, name, offer, log_file)
 
 
 def _typed(option: str) -> bool:

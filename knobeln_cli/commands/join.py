@@ -33,7 +33,7 @@ def command(
     from knobeln_cli.live.live_game import join_game
     from knobeln_cli.live.menu import choose_table
 
-    console = open_console()
+    console = open_console(plain)
     if invite and name is None and ":" not in invite:  # every invite has a colon, and no name does
         invite, name = None, invite
     if invite is None:

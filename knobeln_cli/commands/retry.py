@@ -9,7 +9,6 @@ from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, say
 from knobeln_events import Game, KnobelnError
 from knobeln_events.game.names import seats_called
-from knobeln_events.verify.audit import fault_error
 from knobeln_events.verify.history import History
 
 from ._one_log import named_player, print_fault, read, sound_part
@@ -79,7 +78,7 @@ def _seats_in(
                 continue
             if found.fault:
                 codes.append(1)
-                complaints.append(_("{file}: {reason}", file=file, reason=fault_error(found).sentence))
+                complaints.append(_("{file}: {reason}", file=file, reason=found.fault.complaint))
             if history := found.history:
                 seats = _people(history.game) if player is None else seats_called(player, history.game.names)
                 has_player = has_player or bool(seats)

@@ -15,7 +15,6 @@ from knobeln_cli.views.logs.verdict import fault_json
 from knobeln_events import KnobelnError
 from knobeln_events.game.names import same_name
 from knobeln_events.sentence import Sentence
-from knobeln_events.verify.audit import fault_error
 
 from ._one_log import named_player, print_fault, read, sound_part
 from ._options import files_of, games_argument, json_option, language_option, player_option
@@ -122,7 +121,7 @@ def _file_review(name: str | None, all_moves: bool, as_json: bool, tongue: str, 
     except KnobelnError as error:
         return FileReview(2, [error.sentence], {"players": [], "fault": None, "error": str(error)})
     code, history = int(bool(found.fault)), found.history
-    complaints = [*found.warnings, *([fault_error(found).sentence] if code else [])]
+    complaints = [*found.warnings, *([found.fault.complaint] if found.fault else [])]
     player = same_name(name, history.game.names) if history and name is not None else None
     if history is None or (name is not None and player is None):
         return FileReview(code, complaints, {"players": [], "fault": fault_json(found.fault)})

@@ -1,6 +1,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,8 +14,12 @@ from knobeln_events import Game, KnobelnError
 from knobeln_events.game.names import folded, validate_name
 from knobeln_events.game.rules import JOKERS, Rules
 
+from ._club_card import typed_club_option
 from ._one_log import read
-from ._options import GAME, RULE_SET, files_of, json_option, language_option
+from ._options import GAME, NEW_FILE, RULE_SET, files_of, json_option, language_option
+
+if TYPE_CHECKING:
+    from knobeln_cli.analysis.stats import Stats
 
 
 @click.command("stats")
@@ -27,6 +32,8 @@ from ._options import GAME, RULE_SET, files_of, json_option, language_option
 @click.option("--same", multiple=True, metavar="NAME=NAME", help="Count the first name as the second.")
 @click.option("--skill", is_flag=True, help="Add the mean points that mistakes cost in a game.")
 @click.option("--all", "everything", is_flag=True, help="Show every head to head, and the dice test's table.")
+@typed_club_option
+@click.option("--out", type=NEW_FILE, help="Also write the season as one HTML page.")
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print a table for a spreadsheet.")
 @click.option("--semicolons", is_flag=True, help="Print it as a Danish or German spreadsheet expects.")
@@ -39,17 +46,21 @@ def command(
     same: tuple[str, ...],
     skill: bool,
     everything: bool,
+    card: Path | None,
+    out: Path | None,
     as_json: bool,
     as_csv: bool,
     semicolons: bool,
 ) -> None:
     """Show the league table, and test the dice.
 
-    By default it covers all saved games. Only sound, finished games count, each once.
+    By default it covers all saved games, or with --club the club's. Only sound, finished games count,
+    each once.
 
     \b
     Examples:
       knobeln stats --since 2026-12-01 --same Ana=Anna
+      knobeln stats --club Anna.card --out season.html
       knobeln stats christmas/ --csv > records.csv
     """
     from knobeln_cli.analysis.season import Roster, Selection, season
@@ -60,13 +71,13 @@ def command(
     as_csv = as_csv or semicolons
     if as_json and as_csv:
         raise KnobelnError("Choose one of --json and --csv.")
-    selection, merged = (
-        Selection("" if since is None else _local_midnight(since), jokers, rules),
-        _merged(same),
-    )
-    files, members = _files(games, None)
+    selection = Selection("" if since is None else _local_midnight(since), jokers, rules)
+    merged = _merged(same)
+    files, members = _files(games, card)
     with terminal.progress(_("Reading games")) as report:
         found = stats(season(files, selection, Roster(merged, members), _mistakes if skill else None, report))
+    if out:
+        _write_page(out, found, skill)
     remarks = [
         *(_("{file}: {reason}", file=file, reason=warning) for file, warning in found.season.warnings),
         *(_("Not counted: {file}. {reason}", file=file, reason=why) for file, why in found.season.left_out),
@@ -84,7 +95,15 @@ def command(
             remarks.append(
                 _("Nobody in these games is called {name}. Check the spelling in --same.", name=name)
             )
-    terminal.complain(*remarks)
+    terminal.complain(*remarks, *([_("The season's page is in {file}", file=out)] if out else []))
+
+
+def _write_page(out: Path, found: "Stats", skill: bool) -> None:
+    from knobeln_cli.views.report.season import season_page
+
+    from ._page_file import save_page
+
+    save_page(out, season_page(found, skill=skill))
 
 
 def _files(games: Sequence[Path], card: Path | None) -> tuple[list[Path], dict[str, str] | None]:
@@ -92,7 +111,15 @@ def _files(games: Sequence[Path], card: Path | None) -> tuple[list[Path], dict[s
     for game in games:
         if game != STDIN and not game.exists():
             read(game)  # raises, and names the cure
-    return files_of(games) if games else sorted(saved_games()), None
+    if card is None:
+        return files_of(games) if games else sorted(saved_games()), None
+    from knobeln_cli.live.club.archive.games import club_logs
+    from knobeln_cli.live.club.members import club_members
+
+    if games:
+        return files_of(games), club_members(card)
+    with terminal.progress(_("Reading games")) as report:
+        return club_logs(card, report)
 
 
 def _mistakes(game: Game) -> Sequence[Mapping[Kind, float] | None]:

@@ -41,7 +41,7 @@ def command(game: Path, card: Path | None, plain: bool) -> int:
     """
     is_local = game == STDIN or os.path.lexists(game)
     updates = _from_club(card, str(game)) if card and not is_local else _from_file(game)
-    return print_fault(watch(updates))
+    return print_fault(watch(updates, plain))
 
 
 def _from_file(path: Path) -> Iterator[Audit]:

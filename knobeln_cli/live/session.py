@@ -70,7 +70,8 @@ class _Session:
         if not resumed and abs(datetime.fromisoformat(log.game.start.started_at) - now()) > timedelta(days=1):
             console.tell(Text(wrong_date(log.game.start), "bad"))
         person = Person(log, console, self._network.play, why_not_resign=lambda: self._peer.why_not_resign)
-        code = play_game(log, console, lambda: self._act(log, person), self._leave)
+        same_players = [game for game in earlier if set(game.names) == set(log.game.names)]
+        code = play_game(log, console, lambda: self._act(log, person), self._leave, same_players)
         if log.game.finished:
             settle(self._runner)
         return code
@@ -133,9 +134,7 @@ class _Session:
             raise Leave  # a guest's script has resigned
         done = peer.resigned or log.game.cards[log.game.names.index(peer.me.name)].full
         offers = ["card", "who", *([] if done else ["resign"]), "help", "quit"]
-        console.show(
-            log.history, [self._status(log), *self._own_status(), _("Also: {words}", words=", ".join(offers))]
-        )
+        console.show(log.history, [self._status(log), *self._own_status()], offers)
         if peer.absent and not console.interactive:
             console.tell(self._status(log))
         if (line := self._wait(before, leave_after=None if done else _STALLED)) and line.strip():

@@ -7,12 +7,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import club, contests, live, logs, saved_games, strategy
+from . import club, contests, live, logs, saved_games, screen, strategy
 from .measure import ROOT
 
 PARTS = {
     "logs": logs.rows,
     "saved": saved_games.rows,
+    "screen": screen.rows,
     "strategy": strategy.rows,
     "contests": contests.rows,
     "live": live.rows,

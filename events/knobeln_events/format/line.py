@@ -94,14 +94,6 @@ def _converted(fields: dict[str, Any], kind: type[_Part]) -> _Part:
         raise Unreadable("The line does not fit the log format: {detail}.", detail=detail) from None
 
 
-def is_json(text: bytes) -> bool:
-    try:
-        msgspec.json.decode(text, type=msgspec.Raw)
-    except (ValueError, RecursionError):
-        return False
-    return True
-
-
 def _fields(text: bytes) -> dict[str, Any]:
     try:
         fields = _decode(text)

@@ -10,14 +10,14 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from knobeln_events.errors import KnobelnError, LogExists, PackagedLog
+from knobeln_events.errors import FaultyLog, KnobelnError, LogExists, PackagedLog
 from knobeln_events.format.line import Line, Unreadable, read_line
 from knobeln_events.format.text import decode_as
 from knobeln_events.game.decide import due
 from knobeln_events.game.events import Event, GameStarted
 from knobeln_events.game.moves import Move
 from knobeln_events.game.refusals import Refusal
-from knobeln_events.verify.audit import audit_bytes, fault_error
+from knobeln_events.verify.audit import audit_bytes
 from knobeln_events.verify.fault import Fault
 from knobeln_events.verify.history import examine, first_line
 
@@ -33,8 +33,9 @@ class Log(Recorder):
     def __init__(self, journal: Journal, data: bytes) -> None:
         try:
             found = audit_bytes(data)
-            if found.fault or not found.history:
-                raise fault_error(found)
+            if found.fault:
+                raise FaultyLog.saying(found.fault.complaint)
+            assert found.history
             if found.undone:
                 raise PackagedLog(
                     "{file} holds more than the log, so no move can be added to it. "

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
-from knobeln_events.errors import FaultyLog, KnobelnError, cause
+from knobeln_events.errors import KnobelnError, cause
 from knobeln_events.format.text import LARGEST_FILE, LONGEST_LINE
 
 from .fault import Fault
@@ -61,12 +61,6 @@ def read_limited(file: BinaryIO) -> bytes:
     # Most logs are small, and a buffer as large as the limit takes time to make.
     data = file.read(2**17)
     return data + file.read(LARGEST_FILE) if len(data) == 2**17 else data
-
-
-def fault_error(found: Audit) -> FaultyLog:
-    """For a caller that cannot go on with a faulty log."""
-    assert found.fault
-    return FaultyLog(found.fault.complaint.template, **found.fault.complaint.values)
 
 
 def _sound_as_it_is(data: bytes) -> History | None:

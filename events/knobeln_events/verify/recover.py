@@ -158,7 +158,7 @@ def _refuse_other_logs(layout: Layout, found: Audit, fault: Fault, fault_end: in
 
 
 def _no_verdict(reason: Sentence, before: Audit | None = None) -> NoVerdict:
-    error = NoVerdict(reason.template, **reason.values)
+    error = NoVerdict.saying(reason)
     error.before = before
     return error
 

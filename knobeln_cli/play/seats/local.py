@@ -64,4 +64,4 @@ def _choose(bot: Bot, level: Level | None, game: Game) -> Move:
     try:
         return bot_move(bot, game)
     except KnobelnError as error:
-        raise NoBotMove(error.sentence.template, **error.sentence.values) from None
+        raise NoBotMove.saying(error.sentence) from None

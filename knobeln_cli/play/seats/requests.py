@@ -33,9 +33,6 @@ def parse_or_answer(line: str, recorder: Recorder, console: Console) -> list[Mov
     return []
 
 
-hear = parse_or_answer
-
-
 def _answer(request: Request, recorder: Recorder, console: Console) -> None:
     game = recorder.game
     match request.word:

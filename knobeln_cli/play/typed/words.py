@@ -9,7 +9,6 @@ from knobeln_cli.views.base import language
 from knobeln_cli.views.game.boxes import ALL_NAMES, CARD_NAMES, NAMES, SHORT_NAMES, bare, by_name
 from knobeln_events import Box, Game, KnobelnError
 from knobeln_events.game.rules import FACES, UPPER_BOXES, Dice
-from knobeln_events.sentence import Sentence
 
 
 class Word(StrEnum):
@@ -42,10 +41,6 @@ class PadWord(StrEnum):
 
 class NotUnderstood(KnobelnError):
     """A line means nothing, or more than one thing."""
-
-    @classmethod
-    def saying(cls, sentence: Sentence) -> "NotUnderstood":
-        return cls(sentence.template, **sentence.values)
 
 
 # Any start of these will do. Scripts rely on such starts, so a new word belongs in the table below.

@@ -6,7 +6,6 @@ import io
 import locale
 import os
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Protocol, TextIO
@@ -29,10 +28,6 @@ class FullScreen(Protocol):
 
 full_screen: FullScreen | None = None  # while one has the terminal
 plain = False  # whole sentences only: no colour, bar or pager
-
-_view: View | None = None
-_drawn_at: os.terminal_size | None = None
-_printed: deque[Text | str] = deque(maxlen=100)  # since the view was drawn
 
 
 def is_screen(stream: TextIO | None) -> bool:
@@ -60,7 +55,7 @@ def width() -> int:
 
 
 def show(lines: Iterable[Text | str]) -> None:
-    _print(lines, sys.stdout)
+    _write(sys.stdout, _rendered(lines, sys.stdout))
 
 
 def needs_pager(lines: Sequence[Text | str]) -> bool:
@@ -81,40 +76,7 @@ def page(lines: Iterable[Text | str]) -> None:
 
 
 def complain(*lines: Text | str) -> None:
-    _print(lines, sys.stderr)
-
-
-def draw(view: View) -> None:
-    """Show a view on an empty screen. The first time, what was there goes to the scroll-back."""
-    global _view
-    first, _view = _view is None, view
-    _printed.clear()
-    if is_screen(sys.stdout):
-        repaint(keep_old=first)
-    else:
-        show(["", *view(width())])
-
-
-def has_view() -> bool:
-    return _view is not None
-
-
-def resized() -> bool:
-    """True if the view was drawn for another size."""
-    return has_view() and _drawn_at != size()
-
-
-def repaint(*, keep_old: bool = False) -> None:
-    """Show the view again at the screen's present size, with all that was printed after it."""
-    global _drawn_at
-    _drawn_at = size()
-    lines = [*(_view(width()) if _view else ()), *_printed]
-    scroll = "\n" * size().lines if keep_old else ""
-    _write(sys.stdout, scroll + "\x1b[H\x1b[J" + _rendered(lines, sys.stdout))
-
-
-def clear_row() -> None:
-    _write(sys.stdout, "\r\x1b[K")
+    _write(sys.stderr, _rendered(lines, sys.stderr))
 
 
 def match_locale() -> None:
@@ -171,12 +133,6 @@ def progress(title: str) -> Iterator[Callable[[int, int], None]]:
     finally:
         if shown is not None and is_screen(sys.stderr):
             _write(sys.stderr, "\r\x1b[K")
-
-
-def _print(lines: Iterable[Text | str], stream: TextIO) -> None:
-    if is_screen(stream):
-        _printed.extend(lines := list(lines))
-    _write(stream, _rendered(lines, stream))
 
 
 def _rendered(lines: Iterable[Text | str], stream: TextIO) -> str:

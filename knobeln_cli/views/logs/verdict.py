@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from knobeln_cli.analysis.verdicts import NO_BLAME, Summary, Verdict
+from knobeln_cli.analysis.verdicts import Summary, Verdict
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.scores import score_line
 from knobeln_events import Fault
 from knobeln_events.format.signing import fingerprint
+from knobeln_events.verify.fault import NO_BLAME
 
 
 def verdict_lines(verdict: Verdict, own_key: str | None, *, brief: bool = False) -> list[Text]:

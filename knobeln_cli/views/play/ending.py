@@ -47,12 +47,13 @@ def _margin(game: Game) -> str:
 
 
 def tally(games: Sequence[Game]) -> list[Text]:
-    """The evening so far. Each game moved everyone one seat earlier than the one before."""
+    """The evening so far."""
     names = games[-1].names
     wins, points = [0] * len(names), [0] * len(names)
     for games_ago, game in enumerate(reversed(games)):
-        for seat in range(len(names)):
-            then = (seat + games_ago) % len(names)
+        for seat, name in enumerate(names):
+            # A name that was corrected since is found by its seat: each rematch moves everyone one earlier.
+            then = game.names.index(name) if name in game.names else (seat + games_ago) % len(names)
             wins[seat] += game.ranks[then] == 1
             points[seat] += game.totals[then]
     rows = sorted(zip(names, wins, points, strict=True), key=lambda row: row[1:], reverse=True)

@@ -7,16 +7,6 @@ from knobeln_events import GameStarted, Player
 from knobeln_events.format.signing import fingerprint
 
 
-def how_to_host() -> list[str]:
-    return [
-        _("On one network, one of you hosts, and sends the others the invite that it prints:"),
-        "  knobeln host NAME --listen 0.0.0.0",
-        "  knobeln join INVITE NAME",
-        _("From different homes, you all connect to a club's server:"),
-        "  knobeln club --help",
-    ]
-
-
 def invitation(invite: str, *, local_only: bool = False) -> list[str]:
     """Scripts take the invite from the end of the first line."""
     lines = [f"{_('Invite:')} {invite}", _("Each guest runs: knobeln join INVITE NAME")]

@@ -10,7 +10,7 @@ from knobeln_events import Game
 
 
 def chances_line(game: Game) -> Text:
-    wait_for_solver()
+    wait_for_solver(game.rules, game.start.jokers)
     win, exact = (chances := win_chances(game)).win, chances.exact
     shown = [chance_text(win[game.names.index(name)], exact, 0) for name in game.playing]
     line = score_line(game.playing, shown)

@@ -99,7 +99,7 @@ def _habit_title(habit: Habit) -> str:
         "stops_early": _("Filling a box when another throw is better"),
         "throws_on": _("Throwing again when a box is better"),
         "spends_chance": _("Using up Chance too early"),
-        "gives_up_bonus": _("Giving up ground for the bonus"),
+        "gives_up_bonus": _("Neglecting the bonus"),
         "strikes": _("Striking a box when it is better to score"),
         "chases_straights": _("Chasing a straight"),
         "breaks_straights": _("Breaking up the start of a straight"),

@@ -3,12 +3,10 @@
 from knobeln_cli.strategy.solver import cache
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.terminal import progress
-from knobeln_events.game.rules import JOKERS, KNOBELN, Rules
+from knobeln_events.game.rules import Rules
 
 
-def wait_for_solver(
-    rules: Rules = KNOBELN, jokers: int = JOKERS, *, chances: bool = True, bonus: bool = False
-) -> None:
+def wait_for_solver(rules: Rules, jokers: int, *, chances: bool = True, bonus: bool = False) -> None:
     """Show a progress bar if the solver has work to do. Advice for points alone needs no `chances`."""
     with progress(_("Solving the game, just this once")) as report:
         cache.solution(rules, jokers, report)
