@@ -84,7 +84,7 @@ def test_a_command_has_an_example_and_its_options_are_listed(knobeln, name):
 
 
 def test_every_public_name_is_documented():
-    documented = re.findall(r"`(\w+)", text_of("docs/library.md"))
+    documented = re.findall(r"`(\w+)", text_of("docs/python.md"))
     assert set(knobeln_events.__all__) - set(documented) == set()
 
 

@@ -1,6 +1,7 @@
 """What holds for any game, and for any bytes. FUZZ=100000 in the environment runs these at length."""
 
 import json
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,11 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knobeln_events import Box, KnobelnError, Log, Roll, Score, fold, new_game
+from knobeln_events.game.rules import RULES
 from knobeln_events.storage.log import encode
 from knobeln_events.verify.audit import audit_bytes
 from tests.events.format.packagings import PACKAGINGS, cut_at, filled, quoted
 from tests.helpers import (
+    AMERICAN_GAME,
     FOUR,
+    FREE_PAD,
     LIVE,
     REAL,
     fields_of,
@@ -23,12 +27,15 @@ from tests.helpers import (
     rechained,
 )
 
-games = st.integers(0, 10**9).map(random_game)
+numbers, rule_sets = st.integers(0, 10**9), st.sampled_from(list(RULES))
+games = st.builds(random_game, numbers, rules=rule_sets)
+pads = st.builds(random_pad, numbers, rules=rule_sets, free=st.booleans())
 any_games = st.builds(
-    lambda make, number, resign: make(number, resign=resign)[0],
-    st.sampled_from([random_game, random_pad, random_live_game]),
-    st.integers(0, 10**9),
+    lambda make, number, resign, rules: make(number, resign=resign, rules=rules)[0],
+    st.sampled_from([random_game, random_pad, partial(random_pad, free=True), random_live_game]),
+    numbers,
     st.booleans(),
+    rule_sets,
 )
 few = settings(max_examples=settings().max_examples // 10)
 values = st.recursive(
@@ -42,7 +49,7 @@ LOGS = [log.read_bytes()[:4000] for log in (FOUR, REAL, LIVE)]
 
 
 @few
-@given(games)
+@given(games | pads)
 def test_any_legal_game_verifies_and_is_the_fold_of_its_events(game):
     history, _ = game
     found = audit_bytes(encode(history.lines))
@@ -51,7 +58,7 @@ def test_any_legal_game_verifies_and_is_the_fold_of_its_events(game):
 
 
 @few
-@given(games, st.randoms())
+@given(games | pads, st.randoms())
 def test_stopping_and_resuming_anywhere_changes_nothing(game, chance):
     history, moves = game
     stops = sorted(chance.choices(range(len(moves) + 1), k=3))
@@ -65,7 +72,7 @@ def test_stopping_and_resuming_anywhere_changes_nothing(game, chance):
         assert path.read_bytes() == encode(history.lines)
 
 
-@given(games, st.sampled_from(["edit", "drop", "repeat", "swap"]), st.randoms())
+@given(games | pads, st.sampled_from(["edit", "drop", "repeat", "swap"]), st.randoms())
 def test_any_one_changed_line_is_found_where_it_is(game, harm, chance):
     lines = encode(game[0].lines).splitlines(keepends=True)
     at = chance.randrange(1, len(lines) - 1)
@@ -99,10 +106,10 @@ def test_damaged_bytes_never_yield_a_different_history(data, splices):
     assert len(hashes) >= untouched
 
 
-@given(st.sampled_from([REAL, FOUR, LIVE]), st.integers(0, 39), st.data())
+@given(st.sampled_from([REAL, FOUR, LIVE, AMERICAN_GAME, FREE_PAD]), st.integers(0, 39), st.data())
 def test_any_value_in_any_field_gets_a_verdict(log, at, data):
     fields = fields_of(log)[:40]
-    name = data.draw(st.sampled_from(sorted({*fields[at], "shares", "signatures"} - {"hash"})))
+    name = data.draw(st.sampled_from(sorted({*fields[at], "shares", "signatures", "extra", "format"} - {"hash"})))
     value = data.draw(values | st.sampled_from([line[name] for line in fields if name in line] or [0]))
     unchanged = json.dumps(fields[at].get(name, ...), default=str) == json.dumps(value)
     fields[at][name] = value

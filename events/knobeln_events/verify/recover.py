@@ -178,7 +178,7 @@ def _why_no_log(parts: list[Part]) -> Sentence:
         return Sentence("The first line, game_started, is missing. Ask for a whole copy of the log.")
     if any(is_page(part.data) and b'<section id="verdict"' in part.data for part in parts):
         return Sentence(
-            "This is a Knobeln report that carries no log, as the first release wrote them. "
+            "This is a Knobeln report that carries no log, as version 1.0 wrote them. "
             "Its text proves nothing. Ask for the game's .jsonl file."
         )
     if part.undone:

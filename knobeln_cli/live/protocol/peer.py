@@ -83,7 +83,7 @@ class Peer(ABC):
         if not older:
             return None
         return Sentence(
-            "You cannot resign at this table. The first release of Knobeln cannot read a resignation, "
+            "You cannot resign at this table. Knobeln 1.0 cannot read a resignation, "
             "and may be in use by {players}. Ask them to upgrade and resume, or leave with quit.",
             # Such a host does not say what its guests can read.
             players=older[0] if older[0] == self.players[0].name else ", ".join(older),

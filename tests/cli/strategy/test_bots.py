@@ -13,7 +13,7 @@ from knobeln_events import Hold, KnobelnError, Player, Roll, audit, new_game
 from knobeln_events.game.rules import RULES
 from tests.helpers import COMMAND, DATA, FORGED, PAD, ROOT, TWO, given, held, process, rolled
 
-DOCS = (ROOT / "docs" / "bots.md").read_text("utf-8")
+DOCS = (ROOT / "docs" / "python.md").read_text("utf-8")
 SIMULATE = "simulate", "--games", "3", "--seed", "x", "--json"
 THROWN = given(rolled("13356"))
 
