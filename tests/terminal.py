@@ -13,7 +13,7 @@ import pyte
 from .helpers import COMMAND
 
 # The whole row must match: a read can end anywhere in a half-drawn screen.
-PROMPT = re.compile(r"([\w ]*>|Player \d:|Number.*:|Close the pad\?|\[y/N\]|Enter goes on\.) ")
+PROMPT = re.compile(r"([\w ]*>|Player \d:|Number.*:|Close the pad\?|.*\[y/N\]|Enter goes on\.) ")
 
 
 UP, DOWN, RIGHT, LEFT, ESC = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b"

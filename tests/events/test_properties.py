@@ -109,7 +109,9 @@ def test_damaged_bytes_never_yield_a_different_history(data, splices):
 @given(st.sampled_from([REAL, FOUR, LIVE, AMERICAN_GAME, FREE_PAD]), st.integers(0, 39), st.data())
 def test_any_value_in_any_field_gets_a_verdict(log, at, data):
     fields = fields_of(log)[:40]
-    name = data.draw(st.sampled_from(sorted({*fields[at], "shares", "signatures", "extra", "format"} - {"hash"})))
+    name = data.draw(
+        st.sampled_from(sorted({*fields[at], "shares", "signatures", "extra", "format"} - {"hash"}))
+    )
     value = data.draw(values | st.sampled_from([line[name] for line in fields if name in line] or [0]))
     unchanged = json.dumps(fields[at].get(name, ...), default=str) == json.dumps(value)
     fields[at][name] = value

@@ -77,6 +77,8 @@ class Broker:
     async def flush(self) -> None:
         """Wait until the server has dealt with all that came before."""
         with suppress(errors.Error, OSError):
+            # Twice, because nats-py's first ping overtakes whatever it has yet to write.
+            await self._client.flush(_TIMEOUT)
             await self._client.flush(_TIMEOUT)
 
     async def may_send(self, subject: str) -> bool:

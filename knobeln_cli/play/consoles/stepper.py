@@ -43,6 +43,6 @@ def _best_moves(entry: Entry) -> list[Notice]:
         return [_("A pad records no throws, so there are no moves to judge.")]
     if game.throw_due or game.over:
         return [_("There is nothing to choose at line {line}. Step to a throw.", line=entry.line)]
-    from knobeln_cli.views.strategy.advice import hint
+    from knobeln_cli.views.strategy.advice import hint_view
 
-    return [*hint(game)]
+    return [hint_view(game)]

@@ -64,9 +64,9 @@ def _hint(idea: str, game: Game, console: Console) -> None:
     elif (move := _idea(idea, game) if idea else None) and isinstance(refusal := decide(game, move), Refusal):
         console.refuse(refusal_text(refusal, game))
     else:
-        from knobeln_cli.views.strategy.advice import hint
+        from knobeln_cli.views.strategy.advice import hint_view
 
-        console.tell(*hint(game, move))
+        console.tell(hint_view(game, move))
 
 
 def _idea(text: str, game: Game) -> Move:

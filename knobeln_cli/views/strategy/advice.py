@@ -7,7 +7,7 @@ from knobeln_cli.strategy.review.decisions import BIG_LOSS, BIG_WIN_LOSS, SMALL_
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.terminal import View
-from knobeln_cli.views.base.text import Text, as_text, grid, paragraphs
+from knobeln_cli.views.base.text import Text, grid, paragraphs
 from knobeln_events import Game, Hold, Move
 
 from .options import option_json
@@ -32,10 +32,6 @@ def hint_view(game: Game, idea: Move | None = None, played: Move | None = None) 
         return [*lines, *paragraphs([*verdict, *reasons], width), *paragraphs(_notes(moves), width, "dim")]
 
     return view
-
-
-def hint(game: Game, idea: Move | None = None) -> list[Text]:
-    return list(map(as_text, hint_view(game, idea)(terminal.width())))
 
 
 def advice_lines(moves: Sequence[RankedMove], banked: int, count: int, width: int) -> list[Text]:
@@ -75,10 +71,12 @@ def _ranking(
             )
             for move, chance, total, _loss, label in rows
         ]  # fmt: skip
-    wide = _("move"), _("chance to win"), _("expected total"), _("loss"), ""
-    for heading in wide, wide[:4], (_("move"), _("win"), _("total")):
-        heads = [Text(word, "dim") for word in heading]
-        lines = grid([heads, *(row[: len(heads)] for row in rows)], "<>>><"[: len(heads)])
+    wide = {0: _("move"), 1: _("chance to win"), 2: _("expected total"), 3: _("loss")}
+    short = {0: _("move"), 1: _("win"), 2: _("total")}
+    for columns in wide | {4: ""}, short | {4: ""}, short:  # the labels are the last to go
+        heads = [Text(word, "dim") for word in columns.values()]
+        sides = "".join("<>>><"[at] for at in columns)
+        lines = grid([heads, *([row[at] for at in columns] for row in rows)], sides)
         if lines[0].width <= width:
             break
     return [line.cut(width) for line in lines]

@@ -65,7 +65,9 @@ def test_a_second_screen_for_a_pad(solution):
     with Log.create(LOG, new_game(names, pad=True)) as log, Terminal("home", "watch", LOG) as terminal:
         terminal.wait_for("Estimated chances to win")
         log.play(EnterPoints(Box.YATZY, 50))
-        terminal.wait_until(lambda: "Grandmother scores 50" in terminal.text and "q leaves" in terminal.text)
+        terminal.wait_until(
+            lambda: "Grandmother scores 50" in terminal.text and "Christopher ~" in terminal.text
+        )
         assert terminal.text.startswith("Christopher to play")
         terminal.press("q")
         assert terminal.exit_code() == 0

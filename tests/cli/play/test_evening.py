@@ -85,9 +85,10 @@ def test_a_rematch_has_new_dice_and_a_free_file_and_the_computer_keeps_its_playe
 
 
 def test_no_rematch_follows_a_copied_sheet_or_a_late_correction(knobeln, typing):
-    copied = typing("play", "A", "B", "--pad", "--date", "2026-11-03", lines=["resign", "y", "y"])
     knobeln("play", "C", "D", "--pad", moves="resign")
-    for typist in copied, typing("resume", "--reopen", lines=["y"]):
+    reopened = typing("resume", "--reopen", lines=["y"])
+    copied = typing("play", "A", "B", "--pad", "--date", "2026-11-03", lines=["resign", "y", "y"])
+    for typist in reopened, copied:
         assert typist.results and not [question for question in typist.asked if "Another" in question]
 
 

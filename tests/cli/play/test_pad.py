@@ -85,7 +85,7 @@ def test_the_turns_of_any_pad_add_up_to_its_cards(knobeln, number):
     ("moves", "reason"),
     [
         ("6s 20", "No dice score 20 in Sixes. The nearest possible scores are 18 and 24."),
-        ("ch", "Chance needs its points, or the five dice. Add them, as in: ch 8."),
+        ("ch", "Chance needs its points, or the five dice. Add them, as in: ch 18."),
         ("22256 3k 20", "2 2 2 5 6 scores 17 in Three of a kind, not 20."),
         ("fh 20 j", "No dice score 20 in Full house."),
         ("roll", "A score pad records no throws. Write the box"),

@@ -81,7 +81,7 @@ EXAMPLES = r"^(\d+) holds|^(roll) |die: (.*)|as in (.+?)\.|(x \w+) strikes|Add (
 def test_every_example_in_a_tip_is_legal(random, rules):
     tried = 0
     for _line, _before, now in random(1, rules=rules)[0].walk():
-        for found in re.finditer(EXAMPLES, "\n".join([] if now.finished else tips(now)), re.M):
+        for found in re.finditer(EXAMPLES, "\n".join([] if now.over else tips(now)), re.M):
             assert attempt(now, *parse(found[found.lastindex], now)).refusal is None, found
             tried += 1
     assert tried > 50

@@ -124,8 +124,10 @@ class Screen:
     def confirm(self, question: str) -> bool:
         asked, prompt = Text(question, "mark"), _("[y/N]") + " "
         if not self._shown:
-            terminal.show([asked])
-            return is_yes(self._ask(prompt) or "")
+            # On the prompt's row if it fits, so that the longest card stays in view above it.
+            *above, last = asked.wrap(terminal.width() - len(prompt) - len(" yes "))
+            terminal.show(above)
+            return is_yes(self._ask(f"{last} {prompt}") or "")
         # No comes first, where a double click on the main button would land.
         answers = self._prompt([Button(_("No"), "no"), Button(_("Yes"), "yes")])
         return is_yes(self._line(prompt, answers, [asked]) or "")

@@ -10,7 +10,7 @@ from knobeln_cli.views.game.dice import dice_shown
 from knobeln_cli.views.screen.layout import layout
 from knobeln_cli.views.screen.pictures import feat
 from knobeln_cli.views.screen.scene import Place, Scene
-from knobeln_events import Box, EnterPoints, Hold, JokerUsed, Roll, Scored, audit, new_game
+from knobeln_events import Box, EnterPoints, Hold, JokerUsed, Roll, Scored, Write, audit, new_game
 from knobeln_events.game.decide import attempt
 from knobeln_events.game.rules import RULES
 from tests.helpers import AMERICAN_GAME, FOUR, LIVE, SCANDINAVIAN_GAME, given, held, played, rolled
@@ -203,7 +203,12 @@ def test_feats():
     assert feat(given(*five[:-1], Scored("Anna", Box.YATZY, 0))) == ""
     steps = [*audit(AMERICAN_GAME).history.game.steps(), *audit(FOUR).history.game.steps()]
     feats = " ".join(feat(after) for _before, after in steps)
-    assert all(words in feats for words in ("100 extra points for", "Bonus for", "wins with"))
+    assert all(words in feats for words in ("100 extra points for", "wins with"))
+    upper = Write("Anna", Box.SIXES, 30), Write("Anna", Box.FIVES, 15), Write("Anna", Box.THREES, 15)
+    assert [feat(pad(*upper)), feat(pad(*upper, Write("Anna", Box.ONES, 3)))] == [
+        "",
+        "Bonus for Anna: 35 points!",
+    ]
 
 
 def test_pictures(snapshot):

@@ -168,8 +168,16 @@ def test_a_replay_steps_forward_and_back():
 def test_long_work_shows_its_progress_on_the_screen():
     with Terminal("home", "play", "Anna", "Bo", "--jokers", "0", KNOBELN_CACHE="cache") as terminal:
         terminal.press("\rhint\r")
-        terminal.wait_for("hold ")
+        terminal.wait_for("is an estimate")
         assert (b"just this once" in terminal.raw, terminal.raw.count(b"?1049h")) == (True, 1)
+
+
+@pytest.mark.parametrize("columns", [40, 80])
+def test_a_hint_keeps_each_move_on_one_row(solution, columns):
+    with Terminal("home", "play", "Anna", "Bo", "--seed", "jul", columns=columns) as terminal:
+        terminal.press("\rhint 6\r")
+        terminal.wait_for("is an estimate")
+        assert len(re.findall(r"hold [56 ]+~47.\d% +304.\d( +your move)?$", terminal.text, re.M)) == 3
 
 
 def test_pasted_lines_are_one_move_each():

@@ -123,6 +123,8 @@ def test_a_host_who_resigns_goes_on_relaying_and_a_guests_script_leaves(seated):
     bo.press("ch\r")
     assert (cleo.wait(60), "play on without you" in cleo.stdout.read()) == (0, True)
     move(dan, "resign")
+    bo.wait_for("Another game")
+    bo.press("\r")
     assert (anna.wait(60), "Bo wins" in anna.stdout.read(), bo.exit_code()) == (0, True, 0)
 
 

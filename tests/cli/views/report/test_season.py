@@ -37,9 +37,7 @@ def page_of(knobeln):
 def test_the_words(page_of, snapshot):
     page = page_of(season(FAMILY))
     told = (words(page, part) for part in ("header", "season", "ratings", "records", "meetings", "games"))
-    assert (
-        re.sub(r"(\w{8}-){3}\w{8} ", "RECEIPT\n", "\n\n".join(told).replace(". ", ".\n")) + "\n" == snapshot
-    )
+    assert re.sub(r"(\w{8}-){3}\w{8} ?", "RECEIPT\n", "\n\n".join(told).replace(". ", ".\n")) == snapshot
 
 
 def test_the_table_is_that_of_stats_and_each_game_has_its_receipt(page_of, knobeln):
