@@ -4,9 +4,10 @@ import os
 import shutil
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
+from marionette_driver.errors import MarionetteException
 from marionette_driver.marionette import Marionette
 from selenium import webdriver
 
@@ -87,6 +88,16 @@ class Firefox(Browser):
 
     def back(self):
         self.driver.go_back()
+
+    def reload(self):
+        """As a reader does. Marionette's own is a forced reload, which forgets the place."""
+        self.run("window.stale = true; setTimeout(() => location.reload())")
+
+        def loaded():
+            with suppress(MarionetteException):  # the page is being unloaded
+                return self.run("return !window.stale && document.readyState === 'complete'")
+
+        until(loaded)
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, arguments, sandbox=None)

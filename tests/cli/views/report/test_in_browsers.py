@@ -213,8 +213,8 @@ def test_back_and_reload_keep_the_readers_place(opened):
     until(lambda: page.in_view("#round-9-seat-1"))
     page.reload()
     until(lambda: page.in_view("#round-9-seat-1"))
-    page.run("window.drawn = false; requestAnimationFrame(() => requestAnimationFrame(() => (drawn = true)))")
-    until(lambda: page.run("return drawn"))
+    page.run("requestAnimationFrame(() => requestAnimationFrame(() => (window.drawn = true)))")
+    until(lambda: page.run("return window.drawn"))
     assert (page.in_view("#round-9-seat-1"), page.text("#told")) == (True, "Anna throws 1 1 1 4 6.")
 
 
