@@ -47,7 +47,7 @@ def first_runs():
 def other_rules(folder, rules, variant):
     def first_throw(jokers):
         log = folder / f"{rules}-{jokers}.jsonl"
-        knobeln("play", *"ABCD", "--rules", rules, "--jokers", jokers, "--seed", "x", "--log", log)()
+        knobeln("play", *"ABCD", "--rules", rules, "--jokers", jokers, "--log", log, moves="roll")()
         return "advise", "--game", log
 
     for_points, to_win = knobeln("advise", "13356", "--rules", rules), knobeln(*first_throw("0"))

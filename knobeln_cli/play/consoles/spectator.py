@@ -10,7 +10,8 @@ from knobeln_cli.play.exits import Leave
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.base.text import Text
-from knobeln_cli.views.game.card import card, outcome
+from knobeln_cli.views.game.card import card
+from knobeln_cli.views.game.scores import outcome
 from knobeln_cli.views.game.story import happened, heading
 from knobeln_events import Audit
 

@@ -11,8 +11,6 @@ from knobeln_events import Box, Card, Game, Score, Scored, decide
 from knobeln_events.game.rules import KNOBELN, UPPER_BOXES
 
 from .boxes import SHORT_NAMES
-from .scores import marked
-from .scores import score_line as score_line
 
 _OPEN = "·"
 
@@ -91,33 +89,6 @@ def would_score(game: Game, box: Box) -> Scored | None:
 def bonus_so_far(card: Card) -> str:
     undecided = not card.bonus and any(card[box] is None for box in UPPER_BOXES)
     return _OPEN if undecided else str(card.bonus)
-
-
-def ranking(game: Game) -> Text:
-    seats = sorted(range(len(game.cards)), key=game.ranks.__getitem__)
-    places = (f"{game.ranks[seat]}. {game.names[seat]} {total_text(game, seat)}" for seat in seats)
-    return joined(places, "   ")
-
-
-def total_text(game: Game, seat: int) -> str:
-    return marked(game.totals[seat], resigned=seat in game.resigned)
-
-
-def outcome(game: Game) -> str:
-    """Who won, or how far the game has come."""
-    if not game.over:
-        return _("Unfinished, in round {round} of {rounds}.", round=game.round, rounds=game.rules.rounds)
-    winner = game.winners[0]
-    if len(game.playing) == 1:
-        if len(game.resigned) > 1:
-            return _("{player} wins, because the others resigned.", player=winner)
-        return _(
-            "{player} wins, because {other} resigned.", player=winner, other=game.names[game.resigned[0]]
-        )
-    total = game.totals[game.names.index(winner)]
-    if len(game.winners) > 1:
-        return _("{players} share the win with {total}.", players=", ".join(game.winners), total=total)
-    return _("{player} wins with {total}.", player=winner, total=total)
 
 
 def _missing(card: Card) -> str:

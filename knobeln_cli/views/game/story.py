@@ -34,8 +34,8 @@ from knobeln_events.game.sources import SOURCES
 from knobeln_events.sentence import N_
 from knobeln_events.verify.timeline import Entry, Turn
 
-from .card import outcome
 from .dice import with_held
+from .scores import outcome
 
 
 def happened(event: Event, before: Game, after: Game) -> str:

@@ -9,7 +9,7 @@ from knobeln_cli.views.game.story import line_told
 from knobeln_events.verify.changes import Change, Changes
 from knobeln_events.verify.claims import Outcome
 
-from .rulings import Finding, spans
+from .findings import Finding, spans
 
 _MOST_TOLD = 8  # under one heading; the others are given by their lines
 

@@ -12,7 +12,8 @@ from knobeln_events.verify.claims import Outcome
 from knobeln_events.verify.copies import Support
 
 from .changes import change_findings, findings_on
-from .rulings import Finding, claim_finding, finding_lines
+from .findings import Finding, finding_lines
+from .rulings import claim_finding
 from .verdict import score
 
 _MOST_TOLD = 4  # versions; a player can make any number of them

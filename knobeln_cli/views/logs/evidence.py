@@ -7,7 +7,7 @@ import msgspec
 
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
-from knobeln_cli.views.game.card import outcome, total_text
+from knobeln_cli.views.game.scores import outcome, total_text
 from knobeln_cli.views.game.story import box_told, happened
 from knobeln_events import Fault, Game, TakenBack
 from knobeln_events.game.rules import Dice, Rules
@@ -15,7 +15,7 @@ from knobeln_events.verify.changes import Changes
 from knobeln_events.verify.timeline import Entry, Turn
 
 from .changes import findings_on
-from .rulings import finding_lines
+from .findings import finding_lines
 from .verdict import fault_json
 
 

@@ -1,39 +1,16 @@
 """The answers to --claim and --receipt, in words. They are plain strings, for a terminal or a page."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import assert_never
-
-from msgspec import Struct
 
 from knobeln_cli.analysis.receipts import ReceiptCheck
 from knobeln_cli.analysis.verdicts import Comparison, Verdict
 from knobeln_cli.views.base.language import _, say
-from knobeln_cli.views.base.text import Style, Text
+from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.scores import score_line
 from knobeln_events.game.names import folded
-from knobeln_events.verify.claims import Outcome, Ruling
+from knobeln_events.verify.claims import Ruling
 
-_STYLES: dict[Outcome | None, Style] = {"holds": "good", "refuted": "bad", "undecided": "mark", None: ""}
-
-
-class Finding(Struct, frozen=True):
-    """One point of a verdict or a ruling."""
-
-    text: str
-    outcome: Outcome | None = None  # for its colour
-    notes: list[str] = []
-    lines: list[int] = []  # of the log, that it is about
-
-
-def finding_lines(findings: Iterable[Finding]) -> list[Text]:
-    lines = []
-    for finding in findings:
-        lines += [
-            Text(finding.text, _STYLES[finding.outcome]),
-            *(Text(f"  {note}") for note in finding.notes),
-        ]
-    return lines
+from .findings import Finding, finding_lines, spans
 
 
 def answer_lines(verdict: Verdict, *, claims: bool) -> list[Text]:
@@ -123,12 +100,3 @@ def receipt_notes(verdict: Verdict) -> list[str]:
 
 def _matches_any(comparison: Comparison) -> bool:
     return any(copy.receipt and copy.receipt.line for copy in comparison.copies)
-
-
-def spans(numbers: Sequence[int]) -> str:
-    """As in 3, 48-51."""
-    runs = (
-        [number for _at, number in run]
-        for _key, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
-    )
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -23,7 +23,7 @@ def verdict_lines(verdict: Verdict, own_key: str | None, *, brief: bool = False)
         lines += map(Text, [score(summary, verdict.sound), *rules_line(summary)])
     if alone and summary and (verdict.changes.made or not summary.order_known):
         from .changes import change_findings
-        from .rulings import finding_lines
+        from .findings import finding_lines
 
         lines += finding_lines(change_findings(verdict))
     lines += (Text(say(warning)) for warning in verdict.warnings)

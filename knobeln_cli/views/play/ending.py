@@ -10,7 +10,8 @@ from knobeln_cli.userdata.saved_games import short_name
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
-from knobeln_cli.views.game.card import card, outcome, ranking
+from knobeln_cli.views.game.card import card
+from knobeln_cli.views.game.scores import outcome, ranking
 from knobeln_events import Game
 from knobeln_events.game.rules import FEWEST_PLAYERS
 from knobeln_events.verify.history import History

@@ -8,7 +8,7 @@ from knobeln_cli.strategy.review.drill import Answer
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.terminal import View
 from knobeln_cli.views.base.text import Text, grid
-from knobeln_cli.views.game.card import outcome, total_text
+from knobeln_cli.views.game.scores import outcome, total_text
 from knobeln_cli.views.game.story import heading, turn_parts
 from knobeln_cli.views.strategy.advice import hint_view
 from knobeln_cli.views.strategy.words import move_text

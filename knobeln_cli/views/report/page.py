@@ -14,8 +14,8 @@ from knobeln_cli.strategy.review.decisions import review_log
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.letters import columns
 from knobeln_cli.views.base.names import short_names
-from knobeln_cli.views.game.card import outcome
 from knobeln_cli.views.game.dice import PIPS
+from knobeln_cli.views.game.scores import outcome
 from knobeln_cli.views.game.story import dice_source
 from knobeln_cli.views.logs import verdict as wording
 from knobeln_cli.views.strategy.words import estimate_note

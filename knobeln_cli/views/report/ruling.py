@@ -12,7 +12,8 @@ from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.logs import verdict as wording
 from knobeln_cli.views.logs.changes import change_findings
 from knobeln_cli.views.logs.comparison import ruling_findings
-from knobeln_cli.views.logs.rulings import Finding, claim_finding, receipt_notes, receipt_text
+from knobeln_cli.views.logs.findings import Finding
+from knobeln_cli.views.logs.rulings import claim_finding, receipt_notes, receipt_text
 from knobeln_events import Box
 from knobeln_events.verify.claims import Claim, Ruling
 from knobeln_events.verify.history import History

@@ -8,7 +8,8 @@ from itertools import groupby
 
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text, as_text, beside, joined, paragraphs
-from knobeln_cli.views.game.card import Cell, card, outcome
+from knobeln_cli.views.game.card import Cell, card
+from knobeln_cli.views.game.scores import outcome
 from knobeln_cli.views.game.story import happened, turn_parts, turn_told
 from knobeln_events import Game, Scored
 from knobeln_events.game.rules import THROWS

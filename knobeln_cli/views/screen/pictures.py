@@ -5,8 +5,8 @@ from random import Random
 
 from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.base.text import Style, Text, joined
-from knobeln_cli.views.game.card import outcome
 from knobeln_cli.views.game.dice import PIPS, Die
+from knobeln_cli.views.game.scores import outcome
 from knobeln_events import Box, Game, JokerUsed, Rolled, Scored, Written
 from knobeln_events.game.rules import DICE, FACES
 

@@ -2,8 +2,9 @@
 
 from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.base.text import Text
-from knobeln_cli.views.game.card import outcome, would_score
+from knobeln_cli.views.game.card import would_score
 from knobeln_cli.views.game.dice import with_held
+from knobeln_cli.views.game.scores import outcome
 from knobeln_cli.views.game.story import happened
 from knobeln_events import Event, Game, GameEnded, Held, Scored, evolve
 from knobeln_events.game.rules import THROWS

@@ -3,7 +3,7 @@
 from knobeln_cli.strategy.chances.win import Chances
 from knobeln_cli.views.base.language import _, title
 from knobeln_cli.views.base.text import Text, grid
-from knobeln_cli.views.game.card import score_line
+from knobeln_cli.views.game.scores import score_line
 from knobeln_events import Game, KnobelnError
 from knobeln_events.verify.history import History
 

@@ -7,7 +7,7 @@ from knobeln_cli.strategy.review.decisions import SMALL_LOSS, Decision, GameRevi
 from knobeln_cli.strategy.review.luck import Moment
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.text import Text, grid
-from knobeln_cli.views.game.card import outcome
+from knobeln_cli.views.game.scores import outcome
 from knobeln_events import Game, Score
 
 from .reasons import reason_texts
