@@ -66,9 +66,11 @@ def estimated_ends(race: Race) -> Values:
     ends, share = successors(state), _share(_final_totals(race, 1))
     by_total = sliding_window_view(np.concatenate([share, np.ones(len(share))]), len(share))
     values = np.full((2, len(state.space.entries)), -np.inf, np.float32)
-    values[ends.jokers, ends.entries] = np.vecdot(
-        by_total[race.cards[0].total + ends.gains], points_to_come(ends.states)[ends.leads_to]
-    )
+    to_come = points_to_come(ends.states)
+    for joker, row in enumerate(values):  # in two halves, since arrays of twice the size are slow to allocate
+        these = ends.jokers == joker
+        totals = by_total[race.cards[0].total + ends.gains[these]]
+        row[ends.entries[these]] = np.vecdot(totals, to_come[ends.leads_to[these]])
     return values
 
 
