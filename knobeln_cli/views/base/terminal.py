@@ -51,7 +51,8 @@ def size() -> os.terminal_size:
 
 
 def width() -> int:
-    return min(max(size().columns, 20), 100)
+    """Plain sentences are never broken across lines."""
+    return 10_000 if plain else min(max(size().columns, 20), 100)
 
 
 def show(lines: Iterable[Text | str]) -> None:

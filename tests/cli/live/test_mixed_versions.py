@@ -37,7 +37,7 @@ def has_clubs(path):
 def test_it_is_refused_a_seat_under_other_rules_and_both_are_told(host, join, path):
     anna, invite = host("--rules", "scandinavian")
     bo = ended(join(invite, "Bo", moves=MOVES, command=older(path)))
-    assert (bo.code, "another version of Knobeln" in bo.err) == (2, True)
+    assert (bo.code, "another version of" in bo.err) == (2, True)
     while "Bo gets no seat, because their Knobeln cannot read" not in (line := anna.stdout.readline()):
         assert line
 

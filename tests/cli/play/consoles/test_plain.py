@@ -36,3 +36,11 @@ def test_a_box_can_be_undone_before_the_computer_throws(solution):
         terminal.child.send("1s\rroll\r")
         terminal.wait_until(lambda: (game := audit(LOG).history.game).round == 2 and game.throws == 1)
     assert audit(LOG).history.game.totals[0] == 1
+
+
+def test_a_long_sentence_stays_on_one_line(knobeln, solution):
+    lines = knobeln(
+        "play", "Anna", "Bo", "--seed", "jul", "--plain", moves="roll\nhint 1235"
+    ).out.splitlines()
+    reasons = [line for line in lines if "plays for" in line]
+    assert max(map(len, reasons)) > 80 and all(line.endswith(").") for line in reasons)
