@@ -102,6 +102,11 @@ def test_a_resignation_in_a_private_copy_erases_no_game(knobeln, support, record
     assert support(*LIVES) == ["played", "ruled_out"]
     assert [v["diverges"]["blamed"] for v in knobeln("verify", *LIVES, "--json").json] == [["Bo"], ["Bo"]]
     assert records(*LIVES) == records(LIVES[0])
+    assert "the signatures show to be the game played" in knobeln("stats", *LIVES).err
+
+
+def test_a_receipt_from_before_the_fork_does_not_shield_it(support):
+    assert support(*LIVES, "--receipt", receipt_at(LIVES[1], 30)) == ["played", "ruled_out"]
 
 
 def test_a_receipt_against_the_signatures_decides_nothing(knobeln, support):
@@ -132,8 +137,11 @@ def test_forks_that_nobody_else_signed_are_undecided(knobeln, records):
 
 def test_versions_that_everyone_signed_are_undecided():
     start = new_game(live_players(["Anna", "Bo"]))
-    found = weigh([played(start, [Roll(), Score(box)] * 2) for box in (Box.ONES, Box.TWOS)])
+    both = [played(start, [Roll(), Score(box)] * 2) for box in (Box.ONES, Box.TWOS)]
+    found = weigh(both)
     assert (found.played, found.blamed, found.agreed) == (None, ["Anna", "Bo"], 2)
+    assert weigh(both, both[1].receipt).played == 1
+    assert weigh([*both, forked(both[0], 2, Resign())]).played is None  # each beats only the fork
 
 
 GAMES = {count: live_game(["Anna", "Bo", "Cleo"][:count]) for count in (2, 3)}

@@ -60,6 +60,14 @@ def test_standard_input_is_shown_to_its_end():
     assert (ran.returncode, ran.stdout.splitlines()[-1]) == (0, "Anna holds 6.")
 
 
+def test_the_wait_for_the_games_own_solution_is_shown():
+    Log.create(LOG, new_game(["Anna", "Bo"], rules="german")).close()
+    with Terminal("home", "watch", LOG, KNOBELN_CACHE="cache") as terminal:
+        terminal.wait_for("Estimated chances to win")
+    assert b"just this once" in terminal.raw
+    assert {file.name.partition("-")[0] for file in Path("cache").iterdir()} == {"german"}
+
+
 def test_a_second_screen_for_a_pad(solution):
     names = ["Grandmother", "Christopher", "Alexandra", "Maximilian", "Jo Ann", "Bo"]
     with Log.create(LOG, new_game(names, pad=True)) as log, Terminal("home", "watch", LOG) as terminal:

@@ -7,9 +7,10 @@ import pytest
 
 from knobeln_cli.live import menu as live_menu
 from knobeln_cli.play.seats import local as seats
-from knobeln_events import audit
+from knobeln_cli.views.play.ending import tally
+from knobeln_events import Resign, audit, new_game
 from knobeln_events.game.rules import RULES
-from tests.helpers import given
+from tests.helpers import given, played
 from tests.terminal import Terminal
 
 
@@ -82,6 +83,11 @@ def test_a_rematch_has_new_dice_and_a_free_file_and_the_computer_keeps_its_playe
     typing("play", "Anna", "--seed", "jul", "--log", "eve.jsonl", lines=["resign", "y", "y"])
     game = audit("eve-3.jsonl").history.game
     assert (game.names, game.player, game.start.seed == "jul") == (("Club", "Anna"), "Anna", False)
+
+
+def test_the_tally_follows_names_where_seats_do_not_move():
+    game = played(new_game(["Anna", "Bo"]), [Resign()]).game
+    assert str(tally([game, game])[0]).endswith("Bo 2 (0), Anna 0 (0)")
 
 
 def test_no_rematch_follows_a_copied_sheet_or_a_late_correction(knobeln, typing):

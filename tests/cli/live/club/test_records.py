@@ -30,6 +30,7 @@ def test_a_borrowed_name_is_seen_through(club, start, knobeln, monkeypatch):
     watched = knobeln("watch", game["id"])
     assert ("Bo resigns" in watched.out, "Dan resigns" in watched.out) == (True, False)
     assert wins(knobeln, "--club", club.card("Cleo")) == {"Anna": 1, "Bo": 0}
+    assert wins(knobeln, "Anna/games", "--club", club.card("Cleo")) == {"Anna": 1, "Bo": 0}
 
 
 def test_only_games_of_different_members_count_from_any_of_their_machines(club, knobeln):

@@ -80,6 +80,16 @@ def test_the_computer_waits_for_a_half_typed_undo(solution):
         assert (audit(LOG).history.game.totals, terminal.line) == ((0, 0), "Anna>")
 
 
+def test_a_doubled_enter_does_not_end_the_time_to_undo(solution):
+    patient = "import knobeln_cli.play.consoles.screen.console as c; c._DOUBLED = c._TIME_TO_UNDO = 60"
+    command = [sys.executable, "-c", f"{patient}; import knobeln_cli.__main__ as m; m.main()"]
+    with Terminal("home", *ALONE, command=command) as terminal:
+        terminal.wait_for_prompt()
+        for line in "", "ch", "", "undo":
+            terminal.enter(line)
+        assert audit(LOG).history.game.totals == (0, 0)
+
+
 def test_a_move_typed_in_the_computers_turn_is_kept_for_ones_own(solution):
     with Terminal("home", *ALONE) as terminal:
         terminal.wait_for_prompt()

@@ -1,5 +1,6 @@
 """Whole sentences, for screen readers and dumb terminals."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,18 @@ def test_nothing_is_drawn_from_the_last_turn_to_the_result(option, term):
         assert terminal.exit_code() == 0
     assert b"The dice show" in terminal.raw and b"wins with" in terminal.raw
     assert not set(terminal.raw.decode()) & set("\x1b●│─·")
+
+
+def test_a_live_game_and_its_spectator_draw_nothing_either():
+    with Terminal("Anna", "host", "Anna", "--port", 0, "--log", LOG, "--plain") as anna:
+        anna.wait_for("Seated")
+        with Terminal("Bo", "join", re.search(r"ws://\S+", anna.text)[0], "Bo", "--plain") as bo:
+            bo.wait_for("Waiting for Anna")
+            anna.wait_for_prompt()
+            with Terminal("Cleo", "watch", LOG, "--plain") as cleo:
+                anna.enter("")
+                cleo.wait_for("Anna throws")
+    assert b"\x1b" not in anna.raw + bo.raw + cleo.raw
 
 
 def test_the_sentences(knobeln, snapshot):
