@@ -136,3 +136,7 @@ def test_hostile_json_is_an_unreadable_line(tmp_path, junk):
     fault = audit(written(tmp_path / "log", [*lines_of(FOUR)[:3], junk, b"\n", lines_of(FOUR)[3]])).fault
     assert (fault.line, fault.kind) == (4, "unreadable")
     assert len(str(fault)) < 300
+
+
+def test_windows_1252_is_taken_however_odd_the_text_looks():
+    assert decode("3 Ø€ß§ 6\n".encode("cp1252")) == "3 Ø€ß§ 6\n"

@@ -72,7 +72,7 @@ def test_a_field_given_twice_is_unreadable(tmp_path, twice):
     lines = lines_of(TWO)
     lines[6] = lines[6].replace(b'"points":3', twice)
     fault = audit(written(tmp_path / "log", lines)).fault
-    assert (fault.line, fault.kind) == (7, "unreadable")
+    assert (fault.line, fault.kind, "one field twice" in str(fault)) == (7, "unreadable", True)
 
 
 def test_a_bot_label_is_not_interpreted(tmp_path):

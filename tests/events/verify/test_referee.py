@@ -204,6 +204,9 @@ def test_a_fault_says_what_was_recorded_and_what_was_due(settings, moves, forger
         (REAL, {"players": [{"name": name} for name in "ABCDE"]}, "more than 4 players"),
         (PAD, {"players": [{"name": "A"}, {"name": "B", "bot": "expert"}]}, "no computer players"),
         (SEEDED, {"started_at": "2026-12-24T24:00:00Z"}, "not a real date and time"),
+        (SEEDED, {"started_at": "2026-12-24T18:60:00Z"}, "not a real date and time"),
+        (SEEDED, {"players": [{"name": "A"}, {"name": "A"}]}, "the same name"),
+        (SEEDED, {"players": [{"name": "A", "key": "0" * 64}, {"name": "B"}]}, "a key and an anchor"),
     ],
 )
 def test_a_first_line_that_is_unreadable(settings, change, words):
