@@ -139,4 +139,4 @@ def test_hostile_json_is_an_unreadable_line(tmp_path, junk):
 
 
 def test_windows_1252_is_taken_however_odd_the_text_looks():
-    assert decode("3 Ø€ß§ 6\n".encode("cp1252")) == "3 Ø€ß§ 6\n"
+    assert decode("3 €Ø ß÷§ 6\n".encode("cp1252")) == "3 €Ø ß÷§ 6\n"
