@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from os.path import isdir
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 
-class _Completed(click.ParamType[Any]):
+class _Completed(click.ParamType):  # type: ignore[type-arg]  # it is not generic in click 8.2
     """A shell completes it to one of `names`, or else to a file."""
 
     def names(self) -> Iterable[str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from os.path import commonprefix
+from itertools import takewhile
 
 from knobeln_cli.views.base import language
 from knobeln_cli.views.game.boxes import ALL_NAMES, CARD_NAMES, NAMES, SHORT_NAMES, bare, by_name
@@ -170,10 +170,15 @@ def is_slip(typed: str, meant: str) -> bool:
     """True if one letter is wrong, missing or surplus, or two are swapped. A long word may have more."""
     if len(typed) < 3 or len(meant) < 4 or faces(typed) != faces(meant):
         return False
-    head = len(commonprefix([typed, meant]))  # noqa: RUF071
-    tail = len(commonprefix([typed[head:][::-1], meant[head:][::-1]]))  # noqa: RUF071
+    head = len(common_prefix(typed, meant))
+    tail = len(common_prefix(typed[head:][::-1], meant[head:][::-1]))
     wrong, right = typed[head : len(typed) - tail], meant[head : len(meant) - tail]
     return max(len(wrong), len(right)) <= (2 if len(meant) > 11 or wrong == right[::-1] else 1)
+
+
+def common_prefix(*words: str) -> str:
+    columns = map(set, zip(*words, strict=False))
+    return "".join(letters.pop() for letters in takewhile(lambda letters: len(letters) == 1, columns))
 
 
 def described(named: str) -> str:

@@ -1,7 +1,6 @@
 """The typed line, with prompt_toolkit's editing keys, earlier lines and completion."""
 
 from collections.abc import Iterable
-from os.path import commonprefix
 
 from prompt_toolkit import Application
 from prompt_toolkit.application.current import set_app
@@ -13,6 +12,7 @@ from prompt_toolkit.keys import ALL_KEYS, Keys
 from prompt_toolkit.layout import BufferControl, Layout, Window
 from prompt_toolkit.output import DummyOutput
 
+from knobeln_cli.play.typed.words import common_prefix
 from knobeln_cli.views.base.letters import whole_letters
 from knobeln_cli.views.base.text import Text
 
@@ -61,7 +61,7 @@ class Editor:
         """Complete the word at the cursor as far as it is certain. Gives all the words that fit."""
         start = self._buffer.document.get_word_before_cursor(WORD=True)
         fitting = [word for word in words if word.lower().startswith(start.lower())]
-        if len(common := commonprefix(fitting)) > len(start):  # noqa: RUF071 (these are no paths)
+        if len(common := common_prefix(*fitting)) > len(start):
             self._buffer.delete_before_cursor(len(start))
             self._buffer.insert_text(common)
         return fitting
