@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 
-class _Completed(click.ParamType):  # type: ignore[type-arg]  # it is not generic in click 8.2
+class _Completed(click.ParamType):  # type: ignore[type-arg]  # it is not generic in click 8.3
     """A shell completes it to one of `names`, or else to a file."""
 
     def names(self) -> Iterable[str]:
