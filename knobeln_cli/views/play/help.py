@@ -27,7 +27,7 @@ def prompt_help(game: Game, width: int, *, saved: bool) -> list[Text]:
 
 
 def _screen_notes(game: Game) -> list[str]:
-    if terminal.plain or not terminal.is_screen(sys.stdout):
+    if not terminal.is_screen(sys.stdout):
         return []
     pointing = (
         _(

@@ -17,10 +17,8 @@ from .editor import Editor
 _SCROLL = {"up": -1, "down": 1, "wheel-up": -3, "wheel-down": 3, "pageup": -20, "pagedown": 20}
 
 
-def next_key(
-    display: Display, editor: Editor, until: Callable[[], bool] | None = None, seconds: float | None = None
-) -> object:
-    key = display.next(until, seconds)
+def next_key(display: Display, editor: Editor, until: Callable[[], bool] | None = None) -> object:
+    key = display.next(until)
     if key == "c-d" and not editor.text:
         raise Leave
     return key

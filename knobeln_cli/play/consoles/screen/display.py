@@ -54,9 +54,8 @@ class Display:
         self.full = terminal.full_screen = None
         self._device.give_back()
 
-    def next(self, until: Callable[[], bool] | None = None, seconds: float | None = None) -> object:
-        """The next key, or what was clicked. None if `until` came true or the time ran out first."""
-        end = None if seconds is None else time.monotonic() + seconds
+    def next(self, until: Callable[[], bool] | None = None) -> object:
+        """The next key, or what was clicked. None if `until` came true first."""
         device, stale = self._device, True
         while not device.keys:
             if stale or device.spoilt:
@@ -64,10 +63,9 @@ class Display:
                 self._paint(self._frame())
             if self.check:
                 self.check()
-            left = None if end is None else end - time.monotonic()
-            if (until and until()) or (left is not None and left <= 0):
+            if until and until():
                 return None
-            waits = [left, FRAME if stale else None, LOOK_EVERY if until or self.check else None]
+            waits = [FRAME if stale else None, LOOK_EVERY if until or self.check else None]
             device.listen(min(filter(None, waits), default=None))
         self.animation.stop()
         key = device.keys.popleft()
@@ -77,7 +75,7 @@ class Display:
         if key == "c-c":  # Windows has no signal for it here
             raise KeyboardInterrupt
         device.spoilt |= key == "c-l"
-        return self.next(until, seconds) if key == "c-l" else key
+        return self.next(until) if key == "c-l" else key
 
     def play_out(self) -> None:
         """Wait for the animation to end. A key skips it, and stays to be read."""
