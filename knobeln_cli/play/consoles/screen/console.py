@@ -37,7 +37,6 @@ class Screen:
     plain = False
 
     def __init__(self) -> None:
-        self.check: Callable[[], None] | None = None
         self._display, self._editor, self._bell = Display(), Editor(), Bell()
         self._game: Game | None = None
         self._tips: Sequence[str] = ()
@@ -49,6 +48,14 @@ class Screen:
         self._hurried = False  # through this computer's turn
         self._own_turn: tuple[int, int] | None = None  # the round and seat of the latest line read
         self._copying = False  # the notice has something to copy, so the mouse is free
+
+    @property
+    def check(self) -> Callable[[], None] | None:
+        return self._display.check
+
+    @check.setter
+    def check(self, check: Callable[[], None] | None) -> None:
+        self._display.check = check
 
     def show(self, history: History, tips: Sequence[str] = (), offers: Sequence[str] = ()) -> None:
         self._game, self._tips, self._offers = history.game, tips, offers
@@ -118,7 +125,6 @@ class Screen:
         self._refusal = [Text(reason, "bad")]
 
     def page(self, view: View) -> None:
-        self._display.check = self.check
         dialogs.page(self._display, self._editor, view)
 
     def confirm(self, question: str) -> bool:
@@ -147,7 +153,6 @@ class Screen:
         self._refusal = []
         if lines:
             terminal.show(wrapped(lines, terminal.width()))
-        self._display.check = self.check
         return dialogs.ask(self._display, self._editor, prompt, until)
 
     def _prompt(self, buttons: Sequence[Button], *, moving: bool = False) -> Prompt:
@@ -162,7 +167,6 @@ class Screen:
         until: Callable[[], bool] | None = None,
     ) -> str | None:
         self._open(label, prompt, message)
-        self._display.check = self.check
         while (key := dialogs.next_key(self._display, self._editor, until)) is not None:
             self._refusal, self._copying = [], False
             if key in ("escape", "click"):
