@@ -25,8 +25,8 @@ from knobeln_events.verify.history import History
 from .consoles.console import Console
 from .exits import Leave
 from .seats.requests import parse_or_answer
-from .typed.parser import Request, parse
-from .typed.words import NotUnderstood, Word
+from .typed.parser import requested
+from .typed.words import Word
 
 
 def quiz(file: Path, history: History, seats: Sequence[int], console: Console) -> None:
@@ -81,10 +81,9 @@ def _choice(history: History, moves: Sequence[RankedMove], console: Console) -> 
     while True:
         console.show(history, tips(game), offers=("card", "help", "quit"))
         line = console.read(f"{game.player}> ")
-        with suppress(NotUnderstood):
-            if isinstance(request := parse(line, game), Request) and request.word == Word.HINT:
-                console.refuse(_("The best moves are shown after your answer."))
-                continue
+        if requested(line, game) == Word.HINT:
+            console.refuse(_("The best moves are shown after your answer."))
+            continue
         for move in parse_or_answer(line, Recorder(history), console)[:1]:
             if own := find_move(moves, move):
                 return own

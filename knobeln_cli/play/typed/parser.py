@@ -61,6 +61,14 @@ def parse(line: str, game: Game) -> list[Move] | Request:
     return found if isinstance(found, Request) else [found]
 
 
+def requested(line: str, game: Game) -> Word | None:
+    """What a line asks for. None for a move, or a line that is not understood."""
+    with suppress(NotUnderstood):
+        if isinstance(request := parse(line, game), Request):
+            return request.word
+    return None
+
+
 def short_form(move: Move, game: Game) -> str:
     """The line that a practised player would type for a move. Any points stand last."""
     match move:

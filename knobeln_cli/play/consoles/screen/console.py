@@ -3,12 +3,11 @@
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from knobeln_cli.play.consoles.console import Changed
 from knobeln_cli.play.consoles.manners import Bell, is_for_later
-from knobeln_cli.play.typed.parser import Request, parse
-from knobeln_cli.play.typed.words import NotUnderstood, Word, is_yes
+from knobeln_cli.play.typed.parser import requested
+from knobeln_cli.play.typed.words import Word, is_yes
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.terminal import View
@@ -173,7 +172,7 @@ class Screen:
                 self._notices.clear()  # on a small screen they may hide a box
             if (line := prompt.take(key, more_to_come=self._display.typed_ahead)) is not None:
                 self._notices.clear()
-                self._copying = key == "enter" and self._gives_text_to_copy(line)
+                self._copying = key == "enter" and requested(line, prompt.game) in (Word.SAVE, Word.WHO)
                 return line
         return None
 
@@ -191,9 +190,3 @@ class Screen:
             return Frame(frame.rows, frame.cursor if at_rest else None, mouse=not self._copying)
 
         self._display.open(draw)
-
-    def _gives_text_to_copy(self, line: str) -> bool:
-        with suppress(NotUnderstood):
-            request = parse(line, self._game) if self._game else None
-            return isinstance(request, Request) and request.word in (Word.SAVE, Word.WHO)
-        return False

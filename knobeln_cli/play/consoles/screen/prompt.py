@@ -51,7 +51,7 @@ class Prompt:
         moving: bool,
     ) -> None:
         self._editor = editor
-        self._game = game
+        self.game = game
         self._buttons = buttons
         self._pointed = pointed
         self._moving = moving
@@ -78,7 +78,7 @@ class Prompt:
             self._button = ""
             return self._entered() if self._pointer.click(key) else None
         if key == "tab" and editor.text:
-            self._fitting = editor.complete(completions(self._game))
+            self._fitting = editor.complete(completions(self.game))
         elif key == "tab":
             self._next_button()
         elif key == "escape" and not (editor.text and more_to_come):  # else it is Alt with a key
@@ -95,8 +95,8 @@ class Prompt:
         return None
 
     def add_to(self, scene: Scene) -> None:
-        pointed = {**self._pointed, moment(self._game): self._pointer.places}
-        scene.dice, scene.buttons = dice_shown(self._game, pointed), self._buttons
+        pointed = {**self._pointed, moment(self.game): self._pointer.places}
+        scene.dice, scene.buttons = dice_shown(self.game, pointed), self._buttons
         if self._moving:
             scene.buttons = [self._main_button(), *self._buttons]
             scene.tips = self._pointer.with_tip(scene.tips)
@@ -109,13 +109,13 @@ class Prompt:
     def _entered(self, word: str = "") -> str:
         line = word or self.line
         if self._moving:
-            self._pointed[moment(self._game)] = self._pointer.places
+            self._pointed[moment(self.game)] = self._pointer.places
         self._editor.enter()
         return line
 
     def _drop(self) -> None:
-        dice = dice_shown(self._game, self._pointed)
-        self._pointer = _pointer_for(self._game, dice) if self._moving else Pointer(self._game)
+        dice = dice_shown(self.game, self._pointed)
+        self._pointer = _pointer_for(self.game, dice) if self._moving else Pointer(self.game)
         self._button = ""  # the line of the one that Tab has reached
 
     def _next_button(self) -> None:
