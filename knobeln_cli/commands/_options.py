@@ -84,6 +84,13 @@ def files_of(games: Sequence[Path]) -> list[Path]:
     return [file for game in games for file in (logs_in(game) if isdir(game) else [game])]  # noqa: PTH112
 
 
+def required_files(games: Sequence[Path]) -> list[Path]:
+    """For a command that has nothing to do without a log."""
+    if not (files := files_of(games)):
+        raise KnobelnError("There is no .jsonl file in {folder}.", folder=games[0])
+    return files
+
+
 GAME = GameType()
 RULE_SET = RulesType()
 NEW_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)

@@ -12,7 +12,7 @@ from knobeln_events.game.names import seats_called
 from knobeln_events.verify.history import History
 
 from ._one_log import named_player, print_fault, read, sound_part
-from ._options import files_of, games_argument, language_option, plain_option
+from ._options import games_argument, language_option, plain_option, required_files
 
 
 @click.command("retry")
@@ -40,8 +40,7 @@ def command(games: tuple[Path, ...], line: int | None, player: str | None, plain
 
     if STDIN in games:
         raise KnobelnError("Your moves come from standard input, so give the game as a file.")
-    if not (files := files_of(games)):
-        raise KnobelnError("There is no .jsonl file in {folder}.", folder=games[0])
+    files = required_files(games)
     if len(games) > 1 or files != list(games):
         if line is not None:
             raise KnobelnError("--line is a line of one game. Name that game alone.")

@@ -17,7 +17,7 @@ from knobeln_events.game.names import same_name
 from knobeln_events.sentence import Sentence
 
 from ._one_log import named_player, print_fault, read, sound_part
-from ._options import files_of, games_argument, json_option, language_option, player_option
+from ._options import games_argument, json_option, language_option, player_option, required_files
 
 if TYPE_CHECKING:
     from knobeln_cli.strategy.review.summary import Form
@@ -58,8 +58,7 @@ def command(games: tuple[Path, ...], player: str | None, all_moves: bool, as_jso
     from knobeln_cli.views.strategy.review_json import review_json
     from knobeln_cli.views.strategy.waiting import wait_for_solver
 
-    if not (files := files_of(games)):
-        raise KnobelnError("There is no .jsonl file in {folder}.", folder=games[0])
+    files = required_files(games)
     if len(games) > 1 or files != list(games):
         return _review_many(files, player, all_moves, as_json)
     found = read(files[0])
