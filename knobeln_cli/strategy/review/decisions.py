@@ -72,6 +72,11 @@ class GameReview(Struct, frozen=True):
         return self.steps[-1].game
 
 
+def line_hash(history: History, decision: Decision) -> str:
+    """Copies of a game share it, so it tells one decision from another."""
+    return next(line.hash for line in history.lines if line.number == decision.line)
+
+
 def is_mistake(win_loss: float, loss: float, right_risk: bool) -> bool:
     return win_loss >= SMALL_WIN_LOSS or (loss >= SMALL_LOSS and not right_risk)
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from knobeln_cli.strategy.chances.forecast import RankedMove
 from knobeln_events.verify.history import History
 
-from .decisions import SMALL_LOSS, Decision, is_mistake
+from .decisions import SMALL_LOSS, Decision, is_mistake, line_hash
 from .kinds import Kind
 
 _OF_ONE_GAME = 5
@@ -52,10 +52,9 @@ def worst_kinds_first(mistakes: Iterable[Question]) -> list[Question]:
     worst: dict[Kind, list[Question]] = defaultdict(list)
     seen = set()
     for each in mistakes:
-        # Copies of a game share the hash of the line.
-        line_hash = next(line.hash for line in each.history.lines if line.number == each.decision.line)
-        if each.decision.loss >= SMALL_LOSS and line_hash not in seen:
-            seen.add(line_hash)
+        line = line_hash(each.history, each.decision)
+        if each.decision.loss >= SMALL_LOSS and line not in seen:
+            seen.add(line)
             kind = each.decision.kind
             lost[kind] += each.decision.loss
             worst[kind] = sorted([*worst[kind], each], key=lambda kept: -kept.decision.loss)[:_OF_MANY]

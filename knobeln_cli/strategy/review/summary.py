@@ -14,7 +14,7 @@ from knobeln_events import Move
 from knobeln_events.game.rules import Rules
 from knobeln_events.verify.history import History
 
-from .decisions import Review
+from .decisions import Review, line_hash
 from .habits import CLEAR_LOSS, Habit, Slips, habit_of, slips, stands_out
 from .kinds import KINDS, Kind
 
@@ -80,7 +80,7 @@ def form_of(player: Review, history: History, file: Path) -> Form | None:
         for each in player.decisions
         if each.loss >= CLEAR_LOSS and not each.right_risk
     ]  # fmt: skip
-    ends_with = history.until(player.decisions[-1].line).lines[-1].hash
+    ends_with = line_hash(history, player.decisions[-1])
     return Form(
         player.name, game.start.started_at, setting, ends_with,
         player.lost_by_kind, player.risked, mistakes, slips(choices),
