@@ -1,6 +1,7 @@
 """Choose the games that count for the records, each once, and keep what the records need of them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from knobeln_cli.strategy.review.final_dice import only_final_dice
 from knobeln_cli.strategy.review.kinds import Kind
 from knobeln_events import Card, Game, GameStarted, Reopened
 from knobeln_events.game.names import folded
+from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import Rules
 from knobeln_events.sentence import Sentence
 from knobeln_events.verify.history import History
@@ -22,13 +24,13 @@ Mistakes = Callable[[Game], Sequence[Mapping[Kind, float] | None]]  # for each s
 
 
 class Selection(Struct, frozen=True):
-    since: str = ""  # in UTC, written as a log writes it
+    since: date = date.min
     jokers: int | None = None
     rules: Rules | None = None
 
     def takes(self, start: GameStarted) -> bool:
         kind = self.jokers in (None, start.jokers) and self.rules in (None, start.rule_set)
-        return kind and start.started_at >= self.since
+        return kind and day_of(start) >= self.since
 
 
 class Roster(Struct, frozen=True):

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from knobeln_cli.strategy.review.kinds import Kind
 from knobeln_events import Box, Card
 from knobeln_events.game.names import folded
+from knobeln_events.game.new_game import made_at
 from knobeln_events.game.rules import FACES, RULES
 
 from .fairness import chi_square, chi_square_tail
@@ -121,9 +122,8 @@ def stats(season: Season) -> Stats:
     for names in season.disputed:
         for name in names:
             known(name).disputed += 1
-    # By their starting times, so that the files' names make no difference.
     finished = [result for result in season.results if result.finished]
-    finished.sort(key=lambda result: (result.start.started_at, result.receipt))
+    finished.sort(key=_order_of_play)
     ratings = Ratings()
     for result in finished:
         rated = ratings.rate([seat.name for seat in result.seats], [seat.rank for seat in result.seats])
@@ -131,6 +131,13 @@ def stats(season: Season) -> Stats:
             seat.rating = known(seat.name).rating = rating
     ordered = sorted(players.values(), key=lambda player: (-player.wins, player.name))
     return Stats(season, finished, [p for p in ordered if p.games], [p for p in ordered if not p.games])
+
+
+def _order_of_play(result: GameResult) -> tuple[object, ...]:
+    """Sheets of one day go as they were entered. Before release 1.3, only their files' numbers show that."""
+    start = result.start
+    name = result.file.stem if start.copied and not made_at(start) else ""
+    return start.started_at, made_at(start), len(name), name, result.receipt
 
 
 def _add(result: GameResult, seated: list[PlayerStats]) -> None:

@@ -1,5 +1,5 @@
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -71,7 +71,7 @@ def command(
     as_csv = as_csv or semicolons
     if as_json and as_csv:
         raise KnobelnError("Choose one of --json and --csv.")
-    selection = Selection("" if since is None else _local_midnight(since), jokers, rules)
+    selection = Selection(date.min if since is None else _day(since), jokers, rules)
     merged = _merged(same)
     files, members = _files(games, card)
     with terminal.progress(_("Reading games")) as report:
@@ -142,12 +142,10 @@ def _merged(pairs: Sequence[str]) -> dict[str, str]:
     return merged
 
 
-def _local_midnight(day: str) -> str:
-    """When that day began on this machine's clock, written as a log writes its starting time."""
+def _day(day: str) -> date:
     try:
-        midnight = datetime.strptime(day.strip(), "%Y-%m-%d").astimezone(UTC)
-    except (ValueError, OverflowError, OSError):
+        return datetime.strptime(day.strip(), "%Y-%m-%d").date()
+    except ValueError:
         raise KnobelnError(
             'Cannot read the date "{text}". Write year, month and day, as in 2026-12-24.', text=day[:40]
         ) from None
-    return midnight.replace(tzinfo=None).isoformat() + "Z"

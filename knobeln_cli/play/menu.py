@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from knobeln_cli.views.base import terminal
-from knobeln_cli.views.base.language import _, local_time, say
+from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.game.rules import summary
 from knobeln_cli.views.game.scores import score_line
 from knobeln_events import Game, KnobelnError
 from knobeln_events.game.events import DiceSource
 from knobeln_events.game.names import validate_name
+from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import FEWEST_PLAYERS, RULES, Rules
 
 from .consoles.console import Console
@@ -29,7 +30,7 @@ def ask_kind(console: Console, unfinished: tuple[Path, Game] | None) -> DiceSour
         path, game = unfinished
         kinds[path] = _(
             "Go on with the game of {date}, in round {round}: {score}",
-            date=local_time(game.start.started_at, "%Y-%m-%d"),
+            date=day_of(game.start),
             round=min(game.round, game.rules.rounds),
             score=score_line(game.names, game.totals),
         )

@@ -1,7 +1,9 @@
 """A new game's first event, made from what people type."""
 
 import os
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import cast
 
@@ -13,6 +15,9 @@ from .events import DiceSource, GameStarted, OtherRules, Player
 from .names import validate_name, validate_seed
 from .rules import FEWEST_PLAYERS, JOKERS, KNOBELN, RULES
 from .sources import SOURCES
+
+_CLOCK_DIGITS = 20
+_last_made = 0
 
 
 def new_game(
@@ -60,12 +65,32 @@ def new_game(
         seed = os.urandom(16).hex() if seed is None else validate_seed(seed)
     elif seed is not None:
         raise KnobelnError("Real dice take no seed. Leave out one of the two.")
-    pad_id = os.urandom(32).hex() if source.pad else None
+    pad_id = new_id() if source.pad else None
     other_rules = None if RULES[rules] is KNOBELN else cast(OtherRules, rules)
     return GameStarted(
         3 if other_rules or date else source.format, _started_at(date), tuple(seated), jokers, dice_source,
         seed, pad_id, other_rules, copied=True if date else None,
     )  # fmt: skip
+
+
+def new_id() -> str:
+    """Nanoseconds since 1970, then random digits. So sheets of one day sort as they were entered."""
+    global _last_made
+    _last_made = max(time.time_ns(), _last_made + 1)  # some systems' clocks tick slowly
+    return f"{_last_made:0{_CLOCK_DIGITS}x}{os.urandom(32 - _CLOCK_DIGITS // 2).hex()}"
+
+
+def made_at(start: GameStarted) -> int:
+    """The clock in a game's id, or 0 if it has none. The ids of releases before 1.3 are all random."""
+    return int(start.id[:_CLOCK_DIGITS], 16) if start.id and start.id.startswith("0000") else 0
+
+
+def day_of(start: GameStarted) -> date:
+    """The day of a game by this machine's clock. A copied sheet's day is the same everywhere."""
+    started = datetime.fromisoformat(start.started_at)
+    with suppress(OverflowError, OSError, ValueError):  # at the ends of the calendar
+        started = started if start.copied else started.astimezone()
+    return started.date()
 
 
 def now() -> datetime:
@@ -81,4 +106,4 @@ def _started_at(day: date | None) -> str:
         return now().replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
     if day.toordinal() > now().toordinal() + 1:  # east of UTC it may be tomorrow
         raise KnobelnError("{date} is still to come. Give the day on which the game was played.", date=day)
-    return f"{day.isoformat()[:10]}T12:00:00Z"  # noon is that day nearly everywhere
+    return f"{day.isoformat()[:10]}T12:00:00Z"

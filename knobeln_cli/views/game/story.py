@@ -30,6 +30,7 @@ from knobeln_events import (
     Written,
 )
 from knobeln_events.game.dice import spaced
+from knobeln_events.game.new_game import day_of
 from knobeln_events.game.sources import SOURCES
 from knobeln_events.sentence import N_
 from knobeln_events.verify.timeline import Entry, Turn
@@ -179,7 +180,7 @@ def heading(start: GameStarted) -> Text:
 
 def started(start: GameStarted) -> str:
     """A pad that was copied from paper has a day, and no time."""
-    return local_time(start.started_at, "%Y-%m-%d") if start.copied else local_time(start.started_at)
+    return str(day_of(start)) if start.copied else local_time(start.started_at)
 
 
 def dice_source(start: GameStarted) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from knobeln_cli.analysis.verdicts import Verdict
-from knobeln_cli.views.base.language import _, local_time
+from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_cli.views.game.scores import score_line
+from knobeln_events.game.new_game import day_of
 from knobeln_events.sentence import N_
 
 from .verdict import verdict_json
@@ -37,7 +38,7 @@ def _row(verdict: Verdict) -> list[Text]:
         state = Text(_("round {round} of {rounds}", round=summary.round, rounds=summary.rules.rounds), "mark")
     return [
         name,
-        Text(local_time(summary.start.started_at, "%Y-%m-%d")),
+        Text(day_of(summary.start)),
         state,
         Text(score_line(summary.names, summary.totals, summary.resigned))
         + Text(f" · {_(summary.rules.title)}" if summary.start.rules else "", "dim"),

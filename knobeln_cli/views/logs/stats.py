@@ -6,8 +6,9 @@ from knobeln_cli.analysis.fairness import ODD_BELOW
 from knobeln_cli.analysis.ratings import FIRST_RATING
 from knobeln_cli.analysis.stats import PlayerStats, Stats
 from knobeln_cli.strategy.review.kinds import Kind
-from knobeln_cli.views.base.language import _, decimal, local_time, percent
+from knobeln_cli.views.base.language import _, decimal, percent
 from knobeln_cli.views.base.text import Text, grid
+from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import FACES, RULES
 from knobeln_events.game.sources import SOURCES
 
@@ -136,7 +137,7 @@ def _points_notes(stats: Stats, skill: bool) -> list[str]:
 
 
 def _best_games(stats: Stats) -> list[Text]:
-    rows = [(str(b.total), b.name, local_time(b.game.start.started_at, "%Y-%m-%d")) for b in stats.best_games]
+    rows = [(str(b.total), b.name, str(day_of(b.game.start))) for b in stats.best_games]
     return grid(rows, "><<")
 
 

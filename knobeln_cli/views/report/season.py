@@ -12,9 +12,9 @@ from knobeln_cli.analysis.season import GameResult, SeatResult
 from knobeln_cli.analysis.stats import PlayerStats, Stats
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.names import short_names
-from knobeln_cli.views.game.story import started
 from knobeln_cli.views.logs.stats import dice_finding, points_rows, table_notes
 from knobeln_events import Box
+from knobeln_events.game.new_game import day_of
 
 from .chart import rating_chart
 from .render import render
@@ -144,7 +144,7 @@ def _by_rank(game: GameResult) -> list[SeatResult]:
 
 def _listed(game: GameResult) -> ListedGame:
     day, rules = (
-        started(game.start).partition(" ")[0],
+        str(day_of(game.start)),
         _(game.start.rule_set.title) if game.start.rules else "",
     )
     return ListedGame(day, rules, _by_rank(game), game.receipt, game.reopened)

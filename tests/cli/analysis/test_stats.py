@@ -1,6 +1,9 @@
 import csv
 import json
+import re
 import shutil
+import time
+from datetime import date
 from itertools import combinations, product
 from pathlib import Path
 
@@ -13,16 +16,19 @@ from knobeln_events import Box, Correct, End, EnterPoints, Player, Rename, Reope
 from knobeln_events.game.rules import ranks
 from tests.helpers import (
     AMERICAN_GAME,
+    COPIED_PAD,
     DATA,
     FORGED,
     FOUR,
     LIVE,
     REAL,
     TWO,
+    fields_of,
     key_of,
     lines_of,
     live_players,
     process,
+    rechained,
     written,
 )
 
@@ -173,6 +179,45 @@ def test_the_rating_follows_the_starting_times_and_not_the_files(monkeypatch, pl
     assert players(files[0])["Anna"]["rating"] == pytest.approx(1016, abs=0.5)
 
 
+def sheets(files):
+    """One day's sheets. Anna wins the first half and Bo the second, so Bo leads only in this order."""
+    for number, file in enumerate(files):
+        chances = (20, 9) if number < len(files) / 2 else (9, 20)
+        logged(file, ["Anna", "Bo"], [*pad_moves(*chances), End()], pad=True, date=date(2026, 11, 3))
+    ratings = Ratings()
+    for number in range(len(files)):
+        last = ratings.rate(["Anna", "Bo"], [1, 2] if number < len(files) / 2 else [2, 1])
+    return round(last[1], 1)
+
+
+def test_sheets_of_one_day_are_rated_as_they_were_entered_whatever_their_files(players, monkeypatch):
+    monkeypatch.setattr(time, "time_ns", lambda: 1798135200 * 10**9)  # a clock that ticks slowly
+    rating = sheets([f"{name}.jsonl" for name in "qwertyuiopas"])
+    assert players(".")["Bo"]["rating"] == rating
+
+
+def test_older_sheets_of_one_day_are_rated_by_the_numbers_of_their_files(players):
+    files = [Path("anna-bo.jsonl"), *(Path(f"anna-bo-{number}.jsonl") for number in range(2, 13))]
+    rating = sheets(files)
+    for file in files:
+        start, *rest = fields_of(file)
+        written(file, rechained([start | {"id": "f" + start["id"][:0:-1]}, *rest]))
+    assert players(".")["Bo"]["rating"] == rating
+
+
+@pytest.mark.parametrize("zone", ["NZDT-13", "LINT-14", "AOE13"])
+def test_a_copied_sheets_day_is_the_same_in_every_time_zone(knobeln, monkeypatch, home, zone):
+    monkeypatch.setenv("TZ", zone)
+    time.tzset()
+    (home / "games").mkdir(parents=True)
+    shutil.copy(COPIED_PAD, home / "games")
+    told = [knobeln(*command).out for command in (["list"], ["replay"], ["stats", "--out", "season.html"])]
+    for text in *told, Path("season.html").read_text("utf-8"):
+        assert set(re.findall(r"2026-11-\d\d", text)) == {"2026-11-03"}
+    since = [knobeln("stats", "--since", f"2026-11-0{day}", "--json").json["games"] for day in (3, 4)]
+    assert since == [1, 0]
+
+
 def test_the_rating_tells_the_places_of_a_larger_game_apart(players):
     whole_pad("pad", A=9, B=30, C=20, D=20, E=25)
     rating = {name: player["rating"] for name, player in players("pad").items()}
@@ -185,7 +230,7 @@ def test_since_goes_by_the_local_day(monkeypatch, zone, games):
     assert json.loads(process("stats", TWO, "--since", "2026-12-25", "--json").stdout)["games"] == games
 
 
-@pytest.mark.parametrize("day", ["24/12/2026", "2026-02-30", "", "0001-01-01"])
+@pytest.mark.parametrize("day", ["24/12/2026", "2026-02-30", ""])
 def test_a_date_that_cannot_be_read_is_wrong_usage(knobeln, day):
     ran = knobeln("stats", "--since", day)
     assert (ran.code, "2026-12-24" in ran.err) == (2, True)
