@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from datetime import date
 from os.path import isdir
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -78,6 +79,19 @@ class RulesType(_Completed):
         return RULES | {alias.lower(): RULES[name] for name, alias in KNOWN_AS.items()}
 
 
+class DateType(click.ParamType):  # type: ignore[type-arg]
+    name = "date"
+    _spellings = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])  # not 11/03/2026, which has two readings
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> date:
+        try:
+            return self._spellings.convert(str(value).strip(), param, ctx).date()
+        except click.BadParameter:
+            raise KnobelnError(
+                'Cannot read the date "{text}". Write it like 2026-11-03.', text=str(value)[:40]
+            ) from None
+
+
 def files_of(games: Sequence[Path]) -> list[Path]:
     """A folder stands for its logs."""
     # Not `Path.is_dir`, which raises where reading the file would name the cause.
@@ -91,6 +105,7 @@ def required_files(games: Sequence[Path]) -> list[Path]:
     return files
 
 
+DATE = DateType()
 GAME = GameType()
 RULE_SET = RulesType()
 NEW_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)

@@ -1,5 +1,4 @@
-from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 
 import click
@@ -20,6 +19,7 @@ from knobeln_events.verify.history import first_line
 
 from . import resume
 from ._options import (
+    DATE,
     bot_option,
     coach_option,
     jokers_option,
@@ -28,15 +28,6 @@ from ._options import (
     plain_option,
     rules_option,
 )
-
-
-def _date(ctx: click.Context, param: click.Parameter, text: str | None) -> date | None:
-    if text is None:
-        return None
-    for form in "%Y-%m-%d", "%d.%m.%Y":
-        with suppress(ValueError):
-            return datetime.strptime(text, form).date()
-    raise KnobelnError('Cannot read the date "{text}". Write it like 2026-11-03.', text=text[:40])
 
 
 @click.command("play")
@@ -48,9 +39,7 @@ def _date(ctx: click.Context, param: click.Parameter, text: str | None) -> date 
 @click.option(
     "--pad", is_flag=True, help="Keep score for real dice, one short line a turn. Takes more players."
 )
-@click.option(
-    "--date", "day", metavar="DATE", callback=_date, help="Copy a paper sheet of this day onto a pad."
-)
+@click.option("--date", "day", type=DATE, help="Copy a paper sheet of this day onto a pad.")
 @click.option("--real-dice", is_flag=True, help="Record every throw of real dice.")
 @coach_option
 @log_option
