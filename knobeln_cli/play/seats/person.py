@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from knobeln_cli.play.consoles.console import Console
 from knobeln_cli.play.exits import EndOfInput
+from knobeln_cli.play.typed.pad_parser import column_owner
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.game.story import happened
 from knobeln_cli.views.play.refusal import refusal_text
@@ -35,6 +36,7 @@ class Person:
         self._send = send
         self._computers = computers
         self._coached = coached
+        self._box_by_box: list[Game] = []  # these look as if a column had been typed
         self._why_not_resign = why_not_resign
 
     def act(self) -> None:
@@ -79,6 +81,10 @@ class Person:
         if self._console.interactive and self._computers_move_stands(game):
             self._console.refuse(_("The computer's moves stand. Yours can be undone until it throws."))
             return
+        if (owner := column_owner(game)) and not any(game is each for each in self._box_by_box):
+            if self._play([Undo()] * game.rules.rounds) and self._console.interactive:
+                self._console.tell(_("Taken back: {player}'s column.", player=owner))
+            return
         moves = [Undo()]
         while game.source.typed and earlier.before and self._by_computer(earlier):
             earlier = earlier.before
@@ -114,6 +120,12 @@ class Person:
             self._send(*moves)
         else:
             self._recorder.record(tried)
+        if (
+            len(moves) < tried.game.rules.rounds
+            and not isinstance(moves[0], Undo)
+            and column_owner(tried.game)
+        ):
+            self._box_by_box.append(self._recorder.game)
         return True
 
     def _confirmed(self, move: Move, tried: Attempt) -> bool:

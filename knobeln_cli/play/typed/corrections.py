@@ -8,7 +8,7 @@ from knobeln_cli.views.game.boxes import ALL_NAMES, bare
 from knobeln_events import Box, Clear, Correct, CorrectExtra, Game, KnobelnError, Move, Rename, Swap
 from knobeln_events.game.names import find_seat, folded, same_name, validate_name
 
-from .words import PAD_WORDS, NotUnderstood, PadWord, box_meant, points_in, split_points
+from .words import PAD_WORDS, NotUnderstood, PadWord, box_and_points, box_meant, points_in, split_points
 
 Change = Literal[PadWord.CORRECT, PadWord.CLEAR, PadWord.EXTRA, PadWord.RENAME, PadWord.SWAP]
 
@@ -67,7 +67,8 @@ def _player(typed: str, game: Game) -> str:
 
 
 def _correct(player: str, text: str, game: Game) -> Move:
-    names, points = split_points(re.sub("-?>", " ", text, count=1))
+    text = re.sub("-?>", " ", text, count=1)
+    names, points = box_and_points(text, game) if len(text.split()) == 2 else split_points(text)
     if PAD_WORDS.get(bare(names)) is PadWord.EXTRA and points is not None:
         return CorrectExtra(player, points)
     box, to_player, to = _from_and_to(names, game) if names else (None, None, None)

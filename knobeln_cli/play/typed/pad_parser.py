@@ -3,11 +3,24 @@
 import re
 from typing import NamedTuple
 
-from knobeln_cli.views.game.boxes import ALL_NAMES, CARD_NAMES, bare
-from knobeln_events import Box, Card, End, EnterDice, EnterPoints, Game, Move, NoteJoker, Score, Write
+from knobeln_cli.views.game.boxes import ALL_NAMES, CARD_NAMES, SHORT_NAMES, bare
+from knobeln_events import (
+    Box,
+    Card,
+    End,
+    EnterDice,
+    EnterPoints,
+    Game,
+    Move,
+    NoteJoker,
+    Score,
+    Scored,
+    Write,
+    Written,
+)
 from knobeln_events.game.names import folded, same_name, seats_called
 from knobeln_events.game.refusals import OtherPoints, PointsNeeded
-from knobeln_events.game.rules import DICE, UPPER_BOXES, Dice
+from knobeln_events.game.rules import DICE, MOST_ON_A_PAD, Dice
 from knobeln_events.game.turn import refuse_box, refuse_dice
 
 from .corrections import correction, extra_points, split_player
@@ -17,19 +30,20 @@ from .words import (
     NotUnderstood,
     PadWord,
     Word,
+    box_and_points,
     box_meant,
     counted_face,
     faces,
     is_slip,
     is_yes,
     points_in,
-    split_points,
     word_among,
 )
 
 _FIVE_FACES = r"(?<![^\s])(?:[0-9][\s,]*){4}[0-9](?![^\s])"
 # A line that starts so means the same whatever the players are called. They can add a colon to their name.
 _NO_NAME = (*Word, *PadWord, "write", "move", "j", "x", "streg", "streichen")
+_BETWEEN_CELLS = ' \t,;"'
 _SUMS = ("bonus", "total", "sum", "ialt", "summe", "gesamt")
 
 
@@ -42,6 +56,7 @@ def parse_on_pad(line: str, game: Game) -> list[Move] | None:
         raise NotUnderstood("The pad stays open. Correct a box, type y to close it, or quit to leave.")
     if not line:
         raise NotUnderstood("Write the box and its points, as in: ch 22.")
+    line = _spaced(line)
     first, rest, *_ = *line.split(maxsplit=1), "", ""
     if not _starts_with_name(line, game):
         if (word := PAD_WORDS.get(bare(first))) and word is not PadWord.CLOSE:
@@ -55,7 +70,41 @@ def parse_on_pad(line: str, game: Game) -> list[Move] | None:
     if ":" in line or _starts_with_name(line, game):
         player, rest = split_player(line, game)
         return _column(rest, player, game) or _entry(rest, player, game)
+    _refuse_row(line, game)
     return _column(line, game.player, game) or _entry(line, None, game)
+
+
+def _refuse_row(line: str, game: Game) -> None:
+    """A box with everyone's points, as in "Ones 3 2 4 1 3", must not pass for dice."""
+    words, row = re.split(f"[{_BETWEEN_CELLS}]+", line.strip(_BETWEEN_CELLS)), list[int]()
+    while words and len(words[-1]) <= 2 and (points := points_in(words[-1])) is not None:
+        row.insert(0, points)
+        words.pop()
+    if len(row) < 2 or not words:
+        return
+    try:
+        box = box_meant(" ".join(words), game)
+    except NotUnderstood:
+        return
+    slips = sum(box not in game.rules.boxes or each not in game.rules.possible_points(box) for each in row)
+    if slips > (len(row) == len(game.names)):  # a number for each player is a row even with one slip
+        return
+    entry = f"{game.names[0]} {SHORT_NAMES[box]} {row[0]}"
+    if len(dice := faces(str(row))) == DICE and not refuse_dice(dice):
+        raise NotUnderstood(
+            "Dice, or a row of a sheet? Type {dice}, or a box a line: {entry}",
+            dice=f"{''.join(map(str, dice))} {SHORT_NAMES[box]}", entry=entry,
+        )  # fmt: skip
+    raise NotUnderstood("Write a row of a sheet a box a line, as in: {entry}", entry=entry)
+
+
+def _spaced(line: str) -> str:
+    """A column that comes from a spreadsheet, with spaces for its commas, semicolons and quotes."""
+    parts, cells = re.split(f"([{_BETWEEN_CELLS}]+)", line.strip(_BETWEEN_CELLS)), []
+    while parts and points_in(parts[-1]) is not None:
+        cells.append(parts[-1])
+        del parts[-2:]
+    return " ".join(["".join(parts), *reversed(cells)]).strip() if len(cells) > MOST_ON_A_PAD else line
 
 
 def _starts_with_name(line: str, game: Game) -> bool:
@@ -78,8 +127,8 @@ def _starts_with_name(line: str, game: Game) -> bool:
 
 def _column(text: str, player: str, game: Game) -> list[Move] | None:
     """The points of a whole card, from top to bottom."""
-    column, boxes = list(map(points_in, text.replace(",", " ").split())), game.rules.boxes
-    if len(column) <= DICE + 1 or None in column:
+    column, boxes = list(map(points_in, text.split())), game.rules.boxes
+    if len(column) <= MOST_ON_A_PAD or None in column:
         return None
     if len(column) != len(boxes):
         raise NotUnderstood(
@@ -87,6 +136,17 @@ def _column(text: str, player: str, game: Game) -> list[Move] | None:
             boxes=len(boxes), count=len(column),
         )  # fmt: skip
     return [Write(player, box, points or 0) for box, points in zip(boxes, column, strict=True)]
+
+
+def column_owner(game: Game) -> str | None:
+    """The player whose whole card the latest events wrote, from top to bottom."""
+    players = set()
+    for box in reversed(game.rules.boxes):
+        if game.before is None or not isinstance(game.last, Scored | Written) or game.last.box != box:
+            return None
+        players.add(game.last.player)
+        game = game.before
+    return players.pop() if len(players) == 1 else None
 
 
 class _Entry(NamedTuple):
@@ -101,7 +161,7 @@ class _Entry(NamedTuple):
 
 def _entry(text: str, player: str | None, game: Game) -> list[Move] | None:
     """With no player, the entry is for the next one."""
-    entry, owner = _read_entry(text), player or game.player
+    entry, owner = _read_entry(text, game), player or game.player
     if entry.extra and not entry.box:
         return [extra_points(owner, entry.points, game)]
     if not player and entry == (entry.box, None, (), False, False):
@@ -126,8 +186,8 @@ def _entry(text: str, player: str | None, game: Game) -> list[Move] | None:
     return [*moves, extra_points(owner, None, game)] if (earned or entry.extra) and not logged else moves
 
 
-def _read_entry(text: str) -> _Entry:
-    """The parts may come in any order. Here "three fours" is 12 in Fours."""
+def _read_entry(text: str, game: Game) -> _Entry:
+    """The parts may come in any order."""
     found = re.search(_FIVE_FACES, text)
     words = re.sub(_FIVE_FACES, " ", text, count=1).replace("=", " ").split()
     if found and words and WORDS.get(bare(words[0])) in (Word.DICE, Word.SCORE):
@@ -136,12 +196,9 @@ def _read_entry(text: str) -> _Entry:
         raise NotUnderstood("A pad only counts jokers. Type joker alone, or j after the box.")
     joker = [word for word in words if _is_joker(word)]
     extra = [word for word in words if PAD_WORDS.get(bare(word)) is PadWord.EXTRA]
-    box, points = split_points(" ".join(word for word in words if word not in (*joker, *extra)))
+    box, points = box_and_points(" ".join(word for word in words if word not in (*joker, *extra)), game)
     if bare(box) in _SUMS:
         raise NotUnderstood("The bonus and the sums are worked out for you. Write only the boxes.")
-    count, face = counted_face(box) or (0, 0)
-    if count:
-        box, points = UPPER_BOXES[face - 1], count * face if points is None else points
     return _Entry(box, points, faces(found[0] if found else ""), bool(joker), bool(extra))
 
 

@@ -133,6 +133,24 @@ def counted_face(text: str) -> tuple[int, int] | None:
     return (count, FACES[UPPER_BOXES.index(box)]) if box and box in UPPER_BOXES else None
 
 
+def box_and_points(text: str, game: Game) -> tuple[str, int | None]:
+    """Like `split_points`, but "three fours" and "3 fours" are 12 in Fours. "3 threes" is refused."""
+    name, points = split_points(text)
+    count, face = counted_face(name) or (0, 0)
+    if count:
+        box, readings = UPPER_BOXES[face - 1], {count * face, count * face if points is None else points}
+    elif name and points and points in _COUNTS.values() and text.split()[0] == str(points):
+        if (box := box_meant(name, game)) not in UPPER_BOXES:
+            return name, points
+        face = UPPER_BOXES.index(box) + 1
+        readings = {points, points * face} & set(game.rules.possible_points(box))
+    else:
+        return name, points
+    if len(readings) > 1:
+        raise ambiguous(text, [f"{SHORT_NAMES[box]} {each}" for each in sorted(readings)])
+    return box, readings.pop()
+
+
 def box_meant(text: str, game: Game) -> Box:
     if re.fullmatch(DIGITS, text):
         raise NotUnderstood("Digits never mean a box. The sixes, for one, are 6s.")

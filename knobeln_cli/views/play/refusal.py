@@ -1,24 +1,32 @@
 """A refusal at the prompt: the rulebook's reason, and what would work."""
 
+from msgspec.structs import replace
+
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.game.boxes import SHORT_NAMES
-from knobeln_events import Box, Correct, EnterDice, Game, Move, Refusal, UseJoker, Write, legal_moves
+from knobeln_events import Box, Card, Correct, EnterDice, Game, Move, Refusal, UseJoker, Write, legal_moves
 from knobeln_events.game import refusals
+from knobeln_events.game.decide import allowed
 from knobeln_events.game.rules import RULES, Rules
 
 from .tips import example_entry
 
 
 def refusal_text(refusal: Refusal, game: Game, move: Move | None = None) -> str:
-    parts = say(refusal.sentence), _cure(refusal, game, move), _other_rules(refusal, game, move)
-    return " ".join(filter(None, parts))
+    """On a pad this is one line, so that it covers no totals."""
+    if fitting := " / ".join(rules.name for rules in _fitting_rules(refusal, game, move)):
+        reason = say(refusal.sentence)
+        if isinstance(refusal, refusals.ImpossiblePoints):
+            reason = _("No dice score {points} in {box}.", points=refusal.points, box=refusal.box)
+        return reason + " " + _("That fits --rules {names}.", names=fitting)
+    if _is_further_yatzy(refusal, game, move) and not game.source.has_throws:
+        if game.rules.extra:
+            return _("For a further Yatzy, write its dice with another box, as in: 44444 4s.")
+        return _("A further Yatzy goes in another box, and earns no extra points in this game.")
+    return f"{say(refusal.sentence)} {_cure(refusal, game, move)}".strip()
 
 
 def _cure(refusal: Refusal, game: Game, move: Move | None) -> str:
-    if game.rules.extra and _is_further_yatzy(refusal, game, move):
-        if game.source.has_throws:
-            return _("A further Yatzy goes in another box: {boxes}.", boxes=_open_boxes(game))
-        return _("For a further Yatzy, write its dice with another box, as in: 44444 4s.")
     match refusal:
         case refusals.HeldDiceLost() | refusals.HoldFirst() | refusals.NoThrowLeft() if isinstance(
             move, EnterDice
@@ -46,6 +54,8 @@ def _cure(refusal: Refusal, game: Game, move: Move | None) -> str:
             return _("Write the box and its points, as in: ch 22.")
         case refusals.PointsNeeded(box=box):
             return _("Add them, as in: {example}.", example=example_entry(game, box))
+        case refusals.NoExtraPoints():
+            return _("See --rules {names}.", names=" / ".join(name for name in RULES if RULES[name].extra))
         case refusals.OtherPoints():
             return _("If the dice are wrong, type them again or undo.")
         case refusals.GameOver() if game.source.correctable:
@@ -54,38 +64,19 @@ def _cure(refusal: Refusal, game: Game, move: Move | None) -> str:
             return ""
 
 
-def _other_rules(refusal: Refusal, game: Game, move: Move | None) -> str:
-    """A family that writes what its own rules allow has not added up wrongly."""
-    fitting = [
-        rules for rules in RULES.values() if rules is not game.rules and _fits(rules, refusal, game, move)
-    ]
-    if not fitting:
-        return ""
-    kind = "host NAME" if game.source.live else "play" if game.source.has_throws else "play --pad"
-    return _(
-        "That fits other rules: {rules}. To start such a game: {command}",
-        rules=", ".join(say(rules.sentence) for rules in fitting),
-        command=f"knobeln {kind} " + " / ".join(f"--rules {rules.name}" for rules in fitting),
-    )
+def _fitting_rules(refusal: Refusal, game: Game, move: Move | None) -> list[Rules]:
+    """The other rule sets that would allow the very same move on these cards."""
+    if move is None or not isinstance(refusal, refusals.WrongPoints | refusals.NoSuchBox):
+        return []
+    return [rules for rules in RULES.values() if allowed(_under(rules, game), move)]
 
 
-def _fits(rules: Rules, refusal: Refusal, game: Game, move: Move | None) -> bool:
-    if _is_further_yatzy(refusal, game, move) or isinstance(refusal, refusals.NoExtraPoints):
-        return bool(rules.extra and not game.rules.extra)
-    match refusal:
-        case refusals.NoSuchBox(box=box):
-            return box in rules.boxes
-        case refusals.ImpossiblePoints(box=box, points=points) if box in rules.boxes:
-            return points in rules.possible_points(box)
-        case refusals.OtherPoints(box=box, points=points, dice=dice) if box in rules.boxes:
-            further = game.card[Box.YATZY] is not None and len(set(dice)) == 1 and not game.rules.wild_boxes
-            if further and box in rules.wild_boxes:
-                return points == rules.fixed_points(box)
-            return points == rules.points(box, dice) != game.rules.points(box, dice)
-        case refusals.ImpossibleExtra(extra=extra, each=each):
-            return bool(rules.extra and extra % each and not extra % rules.extra)
-        case _:
-            return False
+def _under(rules: Rules, game: Game) -> Game:
+    def converted(card: Card) -> Card:
+        filled = dict(zip(card.rules.boxes, card.boxes, strict=True))
+        return replace(card, rules=rules, boxes=tuple(map(filled.get, rules.boxes)))
+
+    return replace(game, rules=rules, cards=tuple(map(converted, game.cards)))
 
 
 def _is_further_yatzy(refusal: Refusal, game: Game, move: Move | None) -> bool:

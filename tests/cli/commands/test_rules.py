@@ -43,12 +43,13 @@ def test_unknown_rules_are_answered_with_the_known(knobeln):
         ("knobeln", "hus 19", "--rules scandinavian"),
         ("knobeln", "Bo ss 15", "--rules scandinavian"),
         ("knobeln", "22256 3k 6", "--rules scandinavian"),
-        ("knobeln", "ya\nya\nKniffel", "--rules american / --rules german"),
-        ("knobeln", "ya 100", "--rules american / --rules german"),
-        ("knobeln", "ya\nya\n44444 fh 25", "--rules american / --rules german"),
-        ("knobeln", "ya\nAnna 4s 20 extra", "--rules american / --rules german"),
+        ("knobeln", "ya\nya\n4s 8\n4s 8\n44444 fh 25", "--rules american / german"),
         ("american", "ya\nAnna 4s 20\nextra Anna 50", "--rules german"),
-        ("scandinavian", "ls 40", "--rules knobeln / --rules american / --rules german"),
+        ("scandinavian", "ls 40", "--rules knobeln / american / german"),
+        ("scandinavian", "ya 100", None),
+        ("knobeln", "ya\nya\nKniffel", None),
+        ("knobeln", "ya\nya\n44444 fh 25", None),
+        ("knobeln", "et par 13", None),
         ("knobeln", "6s 20", None),
         ("knobeln", "ya 0\nya\nya", None),
         ("knobeln", "ya\nya\nx ya", None),
@@ -56,9 +57,9 @@ def test_unknown_rules_are_answered_with_the_known(knobeln):
         ("american", "ya\nya\nya", None),
     ],
 )
-def test_an_entry_that_fits_other_rules_says_how_to_start_that_game(knobeln, rules, moves, fitting):
+def test_an_entry_that_fits_other_rules_names_them(knobeln, rules, moves, fitting):
     ran = knobeln("play", "Anna", "Bo", "--pad", "--rules", rules, moves=moves)
-    command = ran.err.splitlines()[0].partition("To start such a game: knobeln play --pad ")[2]
+    command = ran.err.splitlines()[0].partition("That fits ")[2].rstrip(".")
     assert (ran.code, command or None) == (1, fitting), ran.err
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from knobeln_events import Box, audit
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import TWO, fields_of, lines_of, random_pad, saved, written
 from tests.terminal import Terminal
 
@@ -188,6 +189,32 @@ def test_a_paper_sheet_is_copied_column_by_column(knobeln):
     game = audit(LOG).history.game
     assert (ran.err, game.totals, game.finished, game.order_known) == ("", (236, 76), True, False)
     assert game.start.started_at.startswith("2026-11-03")
+
+
+COLUMN = "3 6 9 12 15 18 22 - 25 30 40 x 21"
+BOX_BY_BOX = "".join(
+    f"Bo {box} {points}\n" for box, points in zip(KNOBELN.boxes, COLUMN.split(), strict=True)
+)
+
+
+@pytest.mark.parametrize(
+    ("moves", "totals"),
+    [
+        (f"Bo {COLUMN}\nundo", (0, 0)),
+        (f"Anna {COLUMN}\nBo {COLUMN}\nundo", (236, 0)),
+        (f"Anna {COLUMN}\nBo {COLUMN}\nundo\nundo", (0, 0)),
+        (f"Bo {COLUMN}\nch 9\nundo\nundo", (0, 0)),
+        (f"{BOX_BY_BOX}undo", (0, 215)),
+        (f"{BOX_BY_BOX}ch 9\nundo\nundo", (0, 215)),
+    ],
+)
+def test_undo_takes_back_a_column_as_it_was_written(knobeln, moves, totals):
+    assert (knobeln(*PAD, moves=moves).err, audit(LOG).history.game.totals) == ("", totals)
+
+
+def test_a_column_is_taken_back_whole_after_a_break(knobeln):
+    knobeln(*PAD, moves=f"Bo {COLUMN}")
+    assert (knobeln("resume", LOG, moves="undo").err, audit(LOG).history.game.totals) == ("", (0, 0))
 
 
 def test_a_column_with_one_impossible_number_is_not_written(knobeln):

@@ -314,6 +314,61 @@ def test_what_a_pad_does_not_understand(line):
         parse(line, PAD)
 
 
+@pytest.mark.parametrize(
+    ("lines", "readings"),
+    [
+        (
+            ["3 threes", "3 treere", "3 Dreier", "3 3s", "Bo 3 3er", "3 Dreien j", "correct Anna 3 threes"],
+            "3s 3, 3s 9",
+        ),
+        (["2 twos", "2 toere", "2 Zweier"], "2s 2, 2s 4"),
+        (["4 twos"], "2s 4, 2s 8"),
+        (["5 fiv"], "5s 5, 5s 25"),
+        (["three fours 8", "3 fours 8"], "4s 8, 4s 12"),
+        (
+            ["Ones 3 2 4 1 3", "Einser 3,2,4,1,3", "1ere\t3\t2\t4\t1\t3"],
+            "32413 1s, or a box a line: Anna 1s 3",
+        ),
+        (["Sixes 12 12 6"], "12126 6s, or a box a line: Anna 6s 12"),
+        (["Chance 22 16 4"], "22164 ch, or a box a line: Anna ch 22"),
+        (["Ones 3 2 4 1 3 1", "Ones;3;-;4"], "a box a line, as in: Anna 1s 3"),
+    ],
+)
+def test_a_line_with_two_readings_gets_both(lines, readings):
+    for line in lines:
+        with pytest.raises(NotUnderstood, match=readings):
+            parse(line, PAD)
+
+
+@pytest.mark.parametrize(
+    ("line", "moves"),
+    [
+        ("3 fours", [EnterPoints(Box.FOURS, 12)]),
+        ("3 ones", [EnterPoints(Box.ONES, 3)]),
+        ("9 threes", [EnterPoints(Box.THREES, 9)]),
+        ("threes 3", [EnterPoints(Box.THREES, 3)]),
+        ("5 ch", [EnterPoints(Box.CHANCE, 5)]),
+        ("correct Anna three fours", [Correct("Anna", Box.FOURS, 12)]),
+        ("3k 2 2 2 5 6", [DICE, Score(KIND)]),
+        ("Bo Ones 3 2 4 1 3", [Write("Bo", Box.ONES, 1)]),
+    ],
+)
+def test_a_line_with_one_possible_reading_is_written(line, moves):
+    assert parse(line, PAD) == moves
+
+
+@pytest.mark.parametrize("form", ["{},{}", "{};{};;", "{}\t{}", '"{}","{}"', "{}, {}", "{}: {}"])
+def test_a_column_may_come_from_a_spreadsheet(form):
+    between = form.split("{}")[1].replace(":", "")
+    line = form.format(
+        "Anna Li", between.join(["3", "6", "9", "12", "15", "18", "22", "-", "25", "30", "40", "x", "21"])
+    )
+    points = 3, 6, 9, 12, 15, 18, 22, 0, 25, 30, 40, 0, 21
+    assert parse(line, PAD) == [
+        Write("Anna Li", *entry) for entry in zip(PAD.rules.boxes, points, strict=True)
+    ]
+
+
 def test_a_name_does_not_take_over_a_box_or_a_word():
     game = given(names=["Tove", "Johanna", "Yasmin", "Sara", "Luk"], pad=True, rules="scandinavian")
     assert parse("to par 22", game) == [EnterPoints(Box.TWO_PAIRS, 22)]
