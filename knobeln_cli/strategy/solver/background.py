@@ -2,12 +2,14 @@
 
 import atexit
 import os
+import pickle
 import signal
 import sys
 from contextlib import suppress
 from functools import cache
+from threading import Thread
 
-from knobeln_events.game.rules import RULES, Rules
+from knobeln_events.game.rules import Rules
 
 from .files import TABLES, paths
 
@@ -20,27 +22,34 @@ def start_solving(rules: Rules, jokers: int) -> None:
 
 @cache
 def _start_builder(rules: Rules, jokers: int) -> None:
-    from subprocess import DEVNULL, Popen, TimeoutExpired
+    from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
 
-    try:
+    with suppress(OSError):  # then whoever needs the solver first will build it
         # -P keeps the working folder out of the imports. A session of its own keeps Ctrl-C and Ctrl-Z away.
         builder = Popen(
-            [sys.executable, "-P", "-m", __name__, rules.name, str(jokers)],
-            stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True,
+            [sys.executable, "-P", "-m", __name__],
+            bufsize=0, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True,
         )  # fmt: skip
-    except OSError:
-        return  # whoever needs the solver first will build it
+        assert builder.stdin
+        builder.stdin.write(pickle.dumps((rules, jokers)))
 
-    @atexit.register
-    def stop() -> None:
-        builder.terminate()
-        with suppress(TimeoutExpired):
-            builder.wait(0.5)
+        @atexit.register
+        def stop() -> None:
+            with suppress(TimeoutExpired):
+                builder.communicate(timeout=0.5)
+
+
+def _end_with_the_game() -> None:
+    """The builder's input ends when the game does, however that ends."""
+    os.read(0, 1)
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
 if __name__ == "__main__":
+    wanted = pickle.load(sys.stdin.buffer)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a half-written file is removed
+    Thread(target=_end_with_the_game, daemon=True).start()
     from .cache import bonus_chances, risk
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a half-written file is removed
-    for table in risk, bonus_chances:
-        table(RULES[sys.argv[1]], int(sys.argv[2]))
+    risk(*wanted)
+    bonus_chances(*wanted)

@@ -3,6 +3,7 @@
 import fcntl
 import functools
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -132,14 +133,27 @@ def popen(monkeypatch):
     return popen
 
 
-def test_the_background_builder_starts_once_and_ends_with_the_game(popen, monkeypatch):
-    at_exit = []
-    monkeypatch.setattr(background, "atexit", SimpleNamespace(register=at_exit.append))
+def test_the_background_builder_starts_once(popen):
     background.start_solving(KNOBELN, 3)
     background.start_solving(KNOBELN, 3)
-    (stop,) = at_exit
-    stop()
-    assert (popen.call_count, popen.return_value.terminate.call_count) == (1, 1)
+    assert popen.call_count == 1
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_the_background_builder_ends_with_its_game(folder, ending):
+    """The builder gets the game's standard error, which ends only when both have."""
+    script = f"import subprocess; subprocess.DEVNULL = 2{IN_BACKGROUND}"
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-P", "-c", script], **pipes) as game:
+        assert game.stdout.readline() == b"started\n"
+        game.send_signal(ending)
+        game.communicate(timeout=60)
+    assert not list(folder.glob("*bonus*"))
+
+
+def test_a_tilde_in_the_folder_is_the_home_folder(monkeypatch):
+    monkeypatch.setenv("KNOBELN_CACHE", "~/kc")
+    assert files.paths("points", KNOBELN, 0)[0].parent == Path.home() / "kc"
 
 
 def test_no_builder_starts_if_the_tables_are_there(popen, folder):
