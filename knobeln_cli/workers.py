@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 
 _AHEAD = 4  # batches queued for each worker, which bounds the results that wait in memory
 _MOST_SHARING = 8  # each adds to the memory in use
+_MOST_ON_WINDOWS = 61  # `ProcessPoolExecutor` refuses more
 
 # These two belong to a worker. It holds the lock except while it works.
 _work: Callable[[Any], Any]
@@ -26,7 +27,8 @@ _talking = threading.Lock()
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
 
 
 def in_workers(

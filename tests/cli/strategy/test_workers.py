@@ -146,3 +146,10 @@ def test_shared_work_is_all_done_in_spite_of(trouble, monkeypatch):
         do(range(4))
         do(range(4, 9))
     assert list(done[:]) == [1] * 9
+
+
+def test_windows_gets_no_more_workers_than_its_pool_takes(monkeypatch):
+    monkeypatch.setattr(workers, "os", Mock(sched_getaffinity=lambda process: range(128)))
+    assert workers.cores() == 128
+    monkeypatch.setattr(workers, "sys", Mock(platform="win32"))
+    assert workers.cores() == 61
