@@ -64,7 +64,7 @@ def calibration(seats, settings, numbers):
         new_game(computer_players(["champion"] * seats), seed=f"{name} {n}", **settings) for n in numbers
     ]
     found, bot = [], Forecasting()
-    for game in play_games([bot] * seats, starts):
+    for game, _ in play_games([bot] * seats, starts):
         win, won = map(np.ravel, judged(game, bot.known))
         found.append(
             [np.bincount(np.minimum(win * 10, 9).astype(int), each, 10) for each in (None, win, won)]
@@ -79,7 +79,7 @@ def shares(settings, numbers):
         players, champion = computer_players(["champion", "expert"][::step]), Forecasting()
         starts = [new_game(players, seed=f"champion {n}", **settings) for n in numbers]
         games = play_games([champion, PointsBot(LEVELS["expert"])][::step], starts)
-        found += [judged(game, champion.known)[1][0, seat] / 2 for game in games]
+        found += [judged(game, champion.known)[1][0, seat] / 2 for game, _ in games]
     return found
 
 

@@ -7,7 +7,7 @@ from typing import Protocol
 from knobeln_cli.strategy.view import View
 from knobeln_events import Game, KnobelnError, Move, Player, Roll
 
-from .levels import LEVELS
+from .levels import LEVELS, computer_players
 from .own_bots import is_bot_file, is_file_label, label_of
 
 
@@ -40,15 +40,17 @@ def seated_bots(players: Sequence[Player], given: Sequence[str] = ()) -> list[Bo
             raise KnobelnError(
                 "No seat in this game is played by {file}. A bot file must keep its name.", file=file
             )
+    by_name = dict(zip(computer_players(files), files, strict=True))
     bots: list[Bot | None] = []
     for seat, label in enumerate(labels):
         if not is_file_label(label):
             bots.append(_LevelBot(label) if label in LEVELS else None)
         elif named := [file for file in files if label_of(file) == label]:
-            # Files of one name go to their seats in order. The last one serves any seats that are left.
+            # Files of one name go by their folders, or else in order. The last serves any further seats.
             from .file_bot import FileBot
 
-            bots.append(bot := FileBot(named[min(labels[:seat].count(label), len(named) - 1)]))
+            in_order = named[min(labels[:seat].count(label), len(named) - 1)]
+            bots.append(bot := FileBot(by_name.get(players[seat], in_order)))
             bot.load()  # so that a broken file is named before the game starts
         else:
             raise KnobelnError(

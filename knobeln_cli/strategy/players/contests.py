@@ -1,6 +1,6 @@
 """Many seeded games between computer players, each through `attempt`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, lru_cache, partial
 from hashlib import sha256
@@ -13,11 +13,10 @@ from msgspec.structs import replace
 from knobeln_cli.strategy.solver.files import Report
 from knobeln_cli.strategy.view import View
 from knobeln_cli.workers import cores, in_workers
-from knobeln_events import Game, GameStarted, KnobelnError
+from knobeln_events import Game, GameStarted, KnobelnError, Resign, Roll
 from knobeln_events.game.decide import attempt
 from knobeln_events.game.rules import Rules
 from knobeln_events.game.state import begin
-from knobeln_events.sentence import Sentence
 from knobeln_events.storage.log import save_copy
 from knobeln_events.verify.history import History, first_line
 
@@ -25,10 +24,10 @@ from .bot import Bot, bot_move, load_bot
 from .results import Finish, Tally, count_seed
 
 Seating = tuple[int, ...]  # the players of one game, by their places in `Contest.bots`
-Failed = Callable[[int, Game, KnobelnError], None]  # given the game's place in the list
 
 _BATCH = 50  # seeds played side by side, so that one numpy call serves the same turn of them all
-_MOST_LOADED = 8  # bots in one worker, since each file has a process
+_MOST_LOADED = 16  # bots in one worker, since each file has a process
+_STAYING = _MOST_LOADED - 2  # in a round robin, these stay loaded while the others come and go
 
 
 class Contest(Struct, frozen=True, dict=True):
@@ -44,12 +43,13 @@ class Contest(Struct, frozen=True, dict=True):
     def seatings(self) -> list[Seating]:
         players = tuple(range(len(self.bots)))
         if self.round_robin:
-            return [seating for pair in combinations(players, 2) for seating in (pair, pair[::-1])]
+            pairs = sorted(combinations(players, 2), key=lambda pair: (pair[0] // _STAYING, pair[1]))
+            return [seating for pair in pairs for seating in (pair, pair[::-1])]
         return [players[first:] + players[:first] for first in (players if self.duplicate else [0])]
 
     @property
     def rules(self) -> Rules:
-        return begin(self.start).rules
+        return self.start.rule_set
 
     @property
     def games(self) -> int:
@@ -78,22 +78,14 @@ def play_contest(contest: Contest, report: Report, workers: int | None = None) -
     return tallies
 
 
-def play_games(
-    bots: Sequence[Bot], starts: Sequence[GameStarted], failed: Failed | None = None
-) -> list[Game]:
-    """Play games with these bots in seat order. A game stops where a bot fails, and `failed` is told."""
-    games, playing = list(map(begin, starts)), list(range(len(starts)))
-    for bot in [*bots] * games[0].rules.rounds:
-        if playing:
-            bot.prepare([View.of(games[at]) for at in playing])
-        for at in playing.copy():
-            games[at], error = _play_turn(games[at], bot)
-            if error:
-                if failed is None:
-                    raise error
-                failed(at, games[at], error)
-                playing.remove(at)
-    return games
+def play_games(bots: Sequence[Bot], starts: Sequence[GameStarted]) -> list[tuple[Game, KnobelnError | None]]:
+    """Play games with these bots in seat order. A game stops where a bot fails, and comes with the error."""
+    played: list[tuple[Game, KnobelnError | None]] = [(begin(start), None) for start in starts]
+    for bot in [*bots] * starts[0].rule_set.rounds:
+        if views := [View.of(game) for game, error in played if not error]:
+            bot.prepare(views)
+        played = [(game, error) if error else _play_turn(game, bot) for game, error in played]
+    return played
 
 
 def _play_turn(game: Game, bot: Bot) -> tuple[Game, KnobelnError | None]:
@@ -114,22 +106,31 @@ def _play_batch(contest: Contest, size: int, first: int) -> list[list[Finish]]:
     return [list(chain(*games)) for games in zip(*played, strict=True)]
 
 
-def _play_seating(contest: Contest, numbers: range, seating: Seating) -> list[list[Finish]]:
-    forfeits: dict[int, Sentence] = {}
-
-    def failed(at: int, game: Game, error: KnobelnError) -> None:
-        path = contest.log_path(numbers[at], seating)
-        told = _with_game(error, game, path)
-        if not contest.round_robin:
-            _keep(game, path)
-            raise told
-        forfeits[at] = told.sentence
-
+def _play_seating(contest: Contest, numbers: range, seating: Seating) -> Iterator[list[Finish]]:
     bots = [_loaded(player, contest.bots[player], contest.move_seconds) for player in seating]
-    games = play_games(bots, [contest.start_of(number, seating) for number in numbers], failed)
-    for number, game in zip(numbers, games, strict=True):
-        _keep(game, contest.log_path(number, seating))
-    return [list(_finishes(game, seating, forfeits.get(at))) for at, game in enumerate(games)]
+    played = play_games(bots, [contest.start_of(number, seating) for number in numbers])
+    for number, (game, error) in zip(numbers, played, strict=True):
+        path, failures = contest.log_path(number, seating), {game.seat: error} if error else {}
+        if error and contest.round_robin:
+            game, failures = _forfeit(game, error, bots)
+        _keep(game, path)
+        failures = {seat: _with_game(each, game, path) for seat, each in failures.items()}
+        if error and not contest.round_robin:
+            raise failures[game.seat]
+        yield list(_finishes(game, seating, failures))
+
+
+def _forfeit(game: Game, error: KnobelnError, bots: Sequence[Bot]) -> tuple[Game, dict[int, KnobelnError]]:
+    """The game once the failed bot has resigned, and each seat's failure.
+
+    A rival that has not moved yet must show that it can. If it fails too, nobody has won.
+    """
+    if (game.round, game.seat) == (1, 0):
+        try:
+            bots[1].choose(replace(View.of(attempt(begin(game.start), Roll()).game), seat=1))
+        except KnobelnError as second:
+            return game, {0: error, 1: second}
+    return attempt(game, Resign()).game, {game.seat: error}
 
 
 @lru_cache(_MOST_LOADED)
@@ -138,14 +139,13 @@ def _loaded(player: int, bot: str, move_seconds: float | None) -> Bot:
     return load_bot(bot, move_seconds)
 
 
-def _finishes(game: Game, seating: Seating, forfeit: Sentence | None) -> Iterator[Finish]:
-    ranks = game.ranks
+def _finishes(game: Game, seating: Seating, failures: dict[int, KnobelnError]) -> Iterator[Finish]:
+    winners = game.winners
     for seat, player in enumerate(seating):
-        rival = seating[(seat + 1) % len(seating)]
-        if forfeit:
-            yield Finish(player, rival, seat != game.seat, None, forfeit if seat == game.seat else None)
-        else:
-            yield Finish(player, rival, (ranks[seat] == 1) / ranks.count(1), game.cards[seat].total)
+        rival, error = seating[(seat + 1) % len(seating)], failures.get(seat)
+        share = 1 / len(winners) if game.names[seat] in winners else 0
+        total = game.totals[seat] if game.cards[seat].full or error else None
+        yield Finish(player, rival, share, total, error.sentence if error else None)
 
 
 def _with_game(error: KnobelnError, game: Game, path: Path | None) -> KnobelnError:

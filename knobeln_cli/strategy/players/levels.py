@@ -46,10 +46,18 @@ def computer_players(bots: Sequence[str], taken: Sequence[str] = ()) -> list[Pla
     """A player for each level or bot file, named after it: Expert, Expert 2."""
     players: list[Player] = []
     for bot in bots:
-        label, stem = (label_of(bot), Path(bot).stem) if is_bot_file(bot) else (bot, bot)
-        words = "".join(letter if letter.isalnum() else " " for letter in stem).split()
+        label, called = (label_of(bot), _told_apart(bot, bots)) if is_bot_file(bot) else (bot, bot)
+        words = "".join(letter if letter.isalnum() else " " for letter in called).split()
         title = " ".join(words).title()[: LONGEST_NAME - 2].strip() or "Bot"
-        names = (title + (f" {number}" if number > 1 else "") for number in count(1))
+        names = (f"{title[: LONGEST_NAME - 1 - len(str(n))]} {n}" if n > 1 else title for n in count(1))
         seated = [*taken, *(player.name for player in players)]
         players.append(Player(next(name for name in names if not same_name(name, seated)), bot=label))
     return players
+
+
+def _told_apart(file: str, bots: Sequence[str]) -> str:
+    """The file's name, after those of its folders that some namesake lacks: "anna bot" for anna/bot.py."""
+    path = Path(file)
+    others = [Path(bot).parent.resolve().parts for bot in bots if Path(bot).name.lower() == path.name.lower()]
+    own = [folder for folder in path.parent.resolve().parts if not all(folder in each for each in others)]
+    return " ".join([*own, path.stem])

@@ -14,7 +14,7 @@ class Finish(NamedTuple):
     player: int  # in the order of --bot
     rival: int  # in the next seat
     share: float  # of first place: 1/k for each of k winners
-    total: int | None  # None if anyone forfeited
+    total: int | None  # a forfeited card counts as it stands; None if the rival's forfeit cut it short
     forfeit: Sentence | None = None  # why this player did
 
 
@@ -52,6 +52,10 @@ class Tally:
         self.wins = 0  # a shared win counts for each winner
         self.forfeits = 0
         self.first_forfeit: Sentence | None = None
+
+    @property
+    def filled_a_card(self) -> bool:
+        return self.totals.total() > self.forfeits
 
 
 def count_seed(tallies: Sequence[Tally], finishes: Sequence[Finish]) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from knobeln_cli.strategy.players.contests import Contest
+from knobeln_cli.strategy.players.own_bots import is_bot_file
 from knobeln_cli.strategy.players.results import Sample, Tally
 from knobeln_cli.views.base.language import _, decimal, percent, say
 from knobeln_cli.views.base.text import Text, grid
@@ -52,10 +53,12 @@ def contest_json(contest: Contest, tallies: Sequence[Tally]) -> dict[str, object
         totals = tally.totals
         found: dict[str, object] = {
             "name": tally.name,
-            "mean": round(totals.mean, 3) if totals else None,
-            "stdev": round(totals.stdev, 3) if totals else None,
+            "mean": round(totals.mean, 3) if tally.filled_a_card else None,
+            "stdev": round(totals.stdev, 3) if tally.filled_a_card else None,
             "wins": tally.wins,
         }
+        if is_bot_file(contest.bots[player]):
+            found["file"] = contest.bots[player]
         if contest.duplicate or contest.round_robin:
             found |= {"share": round(tally.shares.mean, 6), "share_error": round(tally.shares.error, 6)}
         if contest.round_robin:
@@ -75,7 +78,7 @@ def _round_robin(contest: Contest, tallies: Sequence[Tally], width: int) -> Iter
         [Text(word, "dim") for word in ("", "", _("share"), _("mean"), _("forfeits"))]
     ]
     for place, tally in enumerate((tallies[player] for player in ranked), 1):
-        mean = decimal(tally.totals.mean) if tally.totals else "-"
+        mean = decimal(tally.totals.mean) if tally.filled_a_card else "-"
         rows.append([str(place), tally.name, _share(tally.shares), mean, str(tally.forfeits)])
     yield from grid(rows, "><>>>")
     yield Text()
@@ -100,7 +103,7 @@ def _round_robin(contest: Contest, tallies: Sequence[Tally], width: int) -> Iter
     note = _(
         "Games: {games}. Each pair played each seed from both seats. Share splits ties, and ± is its "
         "standard error. A row's shares are against the bots with those numbers; ? is too close to call. "
-        "Means leave out forfeited games.",
+        "A forfeit is a loss, and that card counts as it stood.",
         games=contest.games,
     )
     yield from Text(note, "dim").wrap(width)

@@ -198,10 +198,17 @@ def test_a_log_never_runs_a_file():
     assert not Path("ran").exists()
 
 
-def test_files_of_one_name_take_their_seats_in_order():
+def test_files_of_one_name_are_told_apart_by_their_folders():
+    files = [f"teams/{team}/src/bot.py" for team in ("anna", "bo", "cleo", "bo")]
+    names = [player.name for player in computer_players([*files, "other/mine.py"])]
+    assert names == ["Anna Bot", "Bo Bot", "Cleo Bot", "Bo Bot 2", "Mine"]
+
+
+def test_files_of_one_name_find_their_seats_by_their_folders_or_else_in_order():
     files = [answering("'roll'", "old/expert.py"), answering("'hold 3'", "new/expert.py")]
-    seated = seated_bots(computer_players(files), files)
-    assert [str(bot_move(bot, THROWN)) for bot in seated] == ["roll", "hold 3"]
+    numbered = [Player(name, bot="py-expert") for name in ("Expert", "Expert 2")]
+    for players, options in (computer_players(files), files[::-1]), (numbered, files):
+        assert [str(bot_move(bot, THROWN)) for bot in seated_bots(players, options)] == ["roll", "hold 3"]
 
 
 @pytest.mark.parametrize("file", ["Søren's bot: v=2.py", "x" * 40 + ".py", "__.py", "李明.PY"])

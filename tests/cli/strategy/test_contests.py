@@ -1,11 +1,14 @@
 """Computer players, and simulate."""
 
 import statistics
+from functools import lru_cache
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
 import pytest
 
+from knobeln_cli.strategy.players import contests
 from knobeln_cli.strategy.players.contests import Contest, play_contest
 from knobeln_cli.strategy.players.levels import computer_players
 from knobeln_cli.strategy.players.results import Sample
@@ -128,6 +131,43 @@ def test_a_bot_that_crashes_once_loses_only_that_game(knobeln):
     once = answering("view.moves[0] if os.path.exists('crashed') else (open('crashed', 'w'), os._exit(1))")
     result = round_robin(knobeln, 1, [once, answering("view.moves[0]", "other.py")], "--json").json
     assert [player["forfeits"] for player in result["players"]] == [1, 0]
+
+
+GREEDY = "Score(max(view.card.open_boxes, key=lambda box: view.card.points_for(box, view.dice)))"
+BEHIND = "len(view.card.open_boxes) == 1 and view.card.total < max(card.total for card in view.cards)"
+
+
+def test_a_forfeit_is_a_loss_everywhere_and_improves_no_figure(knobeln):
+    rival, quitter = (
+        answering(GREEDY, "rival.py"),
+        answering(f"1 / 0 if {BEHIND} else {GREEDY}", "quitter.py"),
+    )
+    honest = round_robin(knobeln, 6, [answering(GREEDY), rival], "--json").json["players"][0]
+    own, other = round_robin(knobeln, 6, [quitter, rival], "--out", "g", "--json").json["players"]
+    assert own["forfeits"] > 0 and own["mean"] <= honest["mean"] and own["share"] <= honest["share"]
+    assert knobeln("verify", "g").code == 0
+    records = {each["name"]: each for each in knobeln("stats", "g", "--json").json["players"]}
+    for player in own, other:
+        assert (records[player["name"]]["games"], records[player["name"]]["wins"]) == (12, player["wins"])
+
+
+def test_a_bot_that_cannot_move_beats_nobody(knobeln):
+    broken = [answering("(", "a.py"), answering("(", "b.py"), answering("1 / 0", "c.py")]
+    players = round_robin(knobeln, 1, broken, "--out", "g", "--json").json["players"]
+    assert [(each["file"], each["share"], each["forfeits"]) for each in players] == [
+        (b, 0, 4) for b in broken
+    ]
+    assert not any(audit(log).history.game.winners for log in Path("g").iterdir())
+
+
+@pytest.mark.parametrize(("files", "most_loads"), [(14, 14), (40, 80)])
+def test_a_round_robin_seldom_loads_a_bot_again(files, most_loads):
+    bots = tuple(f"{number}.py" for number in range(files))
+    start = new_game(["Anna", "Bo"])
+    load = lru_cache(contests._MOST_LOADED)(lambda player: None)
+    seatings = Contest(start, bots, 1, round_robin=True).seatings
+    list(map(load, chain(*seatings)))
+    assert len(set(seatings)) == files * (files - 1) and load.cache_info().misses <= most_loads
 
 
 def test_a_round_robin_in_words(knobeln, solution, snapshot):
