@@ -10,7 +10,7 @@ from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
 from knobeln_events.format.signing import Key
 from knobeln_events.game.events import Hex
-from knobeln_events.storage.journal import Journal, make_folder, sync_folder, writing
+from knobeln_events.storage.journal import make_folder, write_whole
 
 from .folders import data_folder
 
@@ -27,7 +27,9 @@ def key_path() -> Path:
 def own_key() -> Key:
     """The key is made on first use."""
     if not os.path.lexists(key_path()):
-        _create(key_path())
+        make_folder(data_folder())
+        key = msgspec.json.encode(_KeyFile(1, os.urandom(32).hex())) + b"\n"
+        write_whole(key_path(), key, private=True, replace=False)  # of two first uses at once, one wins
     return _read(key_path())
 
 
@@ -51,20 +53,3 @@ def _read(path: Path) -> Key:
             "Your key {file} is damaged. Restore it from a backup, or move it away to get a new one.",
             file=path,
         ) from None
-
-
-def _create(path: Path) -> None:
-    """The key appears whole or not at all, and of two first uses at once only one makes it."""
-    make_folder(path.parent)
-    draft = path.with_name(f".key-{os.urandom(8).hex()}")
-    Journal.create(
-        draft, msgspec.json.encode(_KeyFile(1, os.urandom(32).hex())) + b"\n", private=True
-    ).close()
-    with writing(path):
-        try:
-            os.link(draft, path)
-        except OSError:
-            if not path.exists():  # a file system without links
-                draft.rename(path)
-        draft.unlink(missing_ok=True)
-    sync_folder(path.parent)

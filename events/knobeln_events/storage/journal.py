@@ -3,8 +3,9 @@
 import errno
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -56,6 +57,13 @@ class Journal:
         return journal
 
     @classmethod
+    def create_free(cls, path: Path, data: bytes) -> Self:
+        """Make a new file under the next free name."""
+        while True:
+            with suppress(LogExists):  # another process was quicker
+                return cls.create(free_name(path), data)
+
+    @classmethod
     def open(cls, path: Path) -> Self:
         with writing(path):
             try:
@@ -105,6 +113,34 @@ class Journal:
             if os.path.samestat(found, self._opened) and found.st_size == self._size:
                 return
         raise LogVanished("{file} was removed or changed by another program.", file=self.path)
+
+
+def free_name(path: Path, taken: Callable[[Path], bool] = os.path.lexists) -> Path:
+    """The path if it is free, or else game-2.jsonl, game-3.jsonl and so on. After x-1 comes x-2."""
+    stem, suffix = (path.name[:-2], "") if path.name.endswith("-1") else (path.stem, path.suffix)
+    names = (path.with_name(f"{stem}-{number}{suffix}") if number > 1 else path for number in count(1))
+    return next(name for name in names if not taken(name))
+
+
+def write_whole(path: Path, data: bytes, *, private: bool = False, replace: bool = True) -> None:
+    """The file appears whole or not at all. Without `replace`, one that is there already stays."""
+    file = Path(os.path.realpath(path))
+    draft = file.with_name(f".draft-{os.urandom(8).hex()}")
+    with writing(path), ExitStack() as cleanup:
+        descriptor = os.open(draft, _FLAGS | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
+        cleanup.callback(draft.unlink, missing_ok=True)
+        with os.fdopen(descriptor, "wb") as opened:
+            with suppress(OSError):
+                draft.chmod(0o600 if private else file.stat().st_mode)
+            opened.write(data)
+            opened.flush()
+            _sync(descriptor)
+        if not replace:
+            with suppress(OSError):  # the file exists, or the file system has no links
+                os.link(draft, file)
+        if replace or not file.exists():
+            draft.replace(file)
+    sync_folder(file.parent)
 
 
 @contextmanager

@@ -2,15 +2,13 @@
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
-from contextlib import suppress
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
 from msgspec.structs import replace
 
-from knobeln_events.errors import FaultyLog, KnobelnError, LogExists, PackagedLog
+from knobeln_events.errors import FaultyLog, KnobelnError, PackagedLog
 from knobeln_events.format.line import Line, Unreadable, read_line
 from knobeln_events.format.text import decode_as
 from knobeln_events.game.decide import due
@@ -143,9 +141,6 @@ def save_copy(path: Path, lines: Iterable[Line]) -> None:
 
 
 def save_beside(path: Path, label: str, data: bytes) -> Path:
-    for number in count(1):
-        with suppress(LogExists):
-            aside = path.with_name(f"{path.name}.{label}-{number}")
-            Journal.create(aside, data).close()
-            break
-    return aside
+    aside = Journal.create_free(path.with_name(f"{path.name}.{label}-1"), data)
+    aside.close()
+    return aside.path

@@ -7,7 +7,7 @@ import pytest
 
 from knobeln_events import KnobelnError, Log, Roll, audit, new_game
 from knobeln_events.storage import journal
-from knobeln_events.storage.journal import Journal, make_folder
+from knobeln_events.storage.journal import Journal, make_folder, write_whole
 from knobeln_events.storage.log import save_beside, save_copy
 from tests.helpers import LIVE, TWO, lines_of, written
 
@@ -53,6 +53,14 @@ def test_nothing_that_was_set_aside_is_overwritten(tmp_path):
         "log.theirs-1": b"first",
         "log.theirs-2": b"second",
     }
+
+
+@pytest.mark.parametrize(("replace", "data"), [(True, b"new"), (False, b"old")])
+def test_a_whole_write_follows_a_link_keeps_the_mode_and_leaves_no_draft(tmp_path, replace, data):
+    written(tmp_path / "file", [b"old"]).chmod(0o640)
+    (tmp_path / "link").symlink_to("file")
+    write_whole(tmp_path / "link", b"new", replace=replace)
+    assert {(path.read_bytes(), mode(path)) for path in tmp_path.iterdir()} == {(data, 0o640)}
 
 
 def test_a_copy_has_the_logs_bytes(tmp_path):
