@@ -7,13 +7,13 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
-from knobeln_events import Game, GameStarted, KnobelnError, Log, audit
-from knobeln_events.errors import LogExists, cause
+from knobeln_events import Audit, Game, GameStarted, KnobelnError, Log, audit
+from knobeln_events.errors import cause
 from knobeln_events.format.line import Line
-from knobeln_events.storage.journal import make_folder
+from knobeln_events.storage.journal import Journal, make_folder
+from knobeln_events.storage.log import encode
 from knobeln_events.verify.history import History
 
 from .folders import games_folder
@@ -31,12 +31,8 @@ def new_log(lines: Sequence[Line], path: Path | None = None) -> Log:
     start = lines[0].event
     assert isinstance(start, GameStarted)
     make_folder(games_folder())
-    stem = _stem(start.names)
-    for number in count(1):
-        with suppress(LogExists):
-            log = Log.from_lines(games_folder() / f"{stem}{f'-{number}' if number > 1 else ''}.jsonl", lines)
-            break
-    return log
+    data = encode(lines)
+    return Log(Journal.create_free(games_folder() / f"{_stem(start.names)}.jsonl", data), data)
 
 
 def find_game(game: str) -> Path:
@@ -77,33 +73,51 @@ def saved_games() -> Iterator[Path]:
 
 
 def last_played() -> Path:
+    """The best copy of the game that was played last."""
     if path := next(saved_games(), None):
-        return path
+        return _best_copy(path)[0]
     raise KnobelnError("No game is saved yet. Name a log's file, or start a game with: knobeln play")
 
 
 def latest_unfinished(has_seat: Callable[[History], bool]) -> tuple[Path, Game] | None:
     """The game played last that can go on here. `has_seat` is asked about live games."""
-    newer: list[Path] = []
-    for path in saved_games():
-        if not _ends_finished(path) and (game := _playable(path, newer, has_seat)):
-            return path, game
-        newer.append(path)
+    for saved in saved_games():
+        if not _ends_finished(saved):
+            path, history = _best_copy(saved)
+            if history and not history.game.finished and (not history.game.source.live or has_seat(history)):
+                return path, history.game
     return None
 
 
-def _playable(path: Path, newer: Sequence[Path], has_seat: Callable[[History], bool]) -> Game | None:
+def saved_copies(line_hash: str) -> Iterator[tuple[Path, Audit]]:
+    """The saved games whose first line has this hash, the latest first."""
+    for path in saved_games():
+        if line_hash.encode() in _part(path, 0):
+            with suppress(KnobelnError):
+                yield path, audit(path)
+
+
+def _best_copy(path: Path) -> tuple[Path, History | None]:
+    """A sync tool or a backup can leave a stale copy with a newer date than the real one."""
     try:
-        found = audit(path)
+        best = audit(path)
     except KnobelnError:
-        return None
-    history = found.history
-    if history is None or history.game.finished or (history.game.source.live and not has_seat(history)):
-        return None
-    # Such a file is never added to. If it was resumed, that was in a newer one with the same first line.
-    read_only = found.fault or found.undone
-    resumed = read_only and any(history.lines[0].hash.encode() in _part(other, 0) for other in newer)
-    return None if resumed else history.game
+        return path, None
+    for other, found in saved_copies(best.history.lines[0].hash) if best.history else ():
+        if _supersedes(found, best):
+            path, best = other, found
+    return path, best.history
+
+
+def _supersedes(theirs: Audit, ours: Audit) -> bool:
+    if not (theirs.history and ours.history):
+        return False
+    cleaner = bool(ours.fault or ours.undone) and not (theirs.fault or theirs.undone)
+    if theirs.history.line_with(ours.history.receipt):
+        return cleaner or theirs.history.receipt != ours.history.receipt
+    if ours.history.line_with(theirs.history.receipt):
+        return False
+    return theirs.history.game.finished > ours.history.game.finished or cleaner
 
 
 def _ends_finished(path: Path) -> bool:

@@ -8,7 +8,7 @@ import pytest
 
 from knobeln_cli.userdata import saved_games
 from knobeln_cli.userdata.folders import data_folder
-from tests.helpers import FORGED, LIVE, TWO, lines_of, written
+from tests.helpers import FORGED, FOUR, LIVE, TWO, lines_of, written
 from tests.terminal import Terminal
 
 
@@ -79,10 +79,10 @@ def test_a_terminal_lists_the_latest_games_and_a_pipe_all(knobeln, home):
 
 
 def test_a_bare_resume_checks_no_finished_game(knobeln, home, monkeypatch):
-    save(home, new=lines_of(TWO), old=lines_of(TWO)[:9])
+    save(home, new=lines_of(FOUR), old=lines_of(TWO)[:9])
     read, audit = [], saved_games.audit
     monkeypatch.setattr(saved_games, "audit", lambda path: read.append(path.stem) or audit(path))
-    assert ("knobeln resume old" in knobeln("resume").out, read) == (True, ["old"])
+    assert ("knobeln resume old" in knobeln("resume").out, set(read)) == (True, {"old"})
 
 
 @pytest.mark.parametrize(
@@ -95,5 +95,24 @@ def test_a_bare_resume_checks_no_finished_game(knobeln, home, monkeypatch):
     ids=["no seat", "finished and saved anew", "went on in another file"],
 )
 def test_what_a_bare_resume_passes_over(knobeln, home, others):
-    save(home, **others, mine=lines_of(TWO)[:9])
+    save(home, **others, mine=lines_of(FOUR)[:9])
     assert "knobeln resume mine" in knobeln("resume").out
+
+
+@pytest.mark.parametrize("stale", [lines_of(TWO)[:9], lines_of(FORGED / "forged-points.jsonl")])
+def test_a_bare_resume_leaves_the_stale_copy_of_a_finished_game_alone(knobeln, home, stale):
+    save(home, conflict=stale, real=lines_of(TWO))
+    assert "No saved game is unfinished" in knobeln("resume", moves="roll\n").err
+    assert saved_games.last_played().stem == "real"
+
+
+def test_a_bare_resume_takes_the_fullest_copy(knobeln, home):
+    save(home, conflict=lines_of(TWO)[:2], real=lines_of(TWO)[:9], backup=lines_of(TWO)[:4])
+    assert "knobeln resume real" in knobeln("resume").out
+
+
+def test_a_copy_that_went_another_way_yields_to_the_finished_game(knobeln, home):
+    save(home, conflict=lines_of(TWO)[:2])
+    knobeln("resume", moves="yatzy\n")
+    os.utime(written(home / "games" / "real.jsonl", lines_of(TWO)), (1, 1))
+    assert "No saved game is unfinished" in knobeln("resume").err
