@@ -2,17 +2,17 @@
 
 import re
 import shutil
-from contextlib import suppress
-from itertools import count
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from knobeln_cli.userdata.saved_games import saved_copies
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_events import KnobelnError
-from knobeln_events.format.containers import is_page
-from knobeln_events.storage.journal import writing
-from knobeln_events.verify.audit import audit_bytes, read_limited
+from knobeln_events.format.containers import is_page, unpack
+from knobeln_events.sentence import N_
+from knobeln_events.storage.journal import free_name, write_whole, writing
+from knobeln_events.verify.audit import audit_bytes, audit_copies, read_limited
 
 # Every release begins a report or a season page like this. A page that only quotes one is someone's own.
 _OWN_PAGE = re.compile(
@@ -22,34 +22,49 @@ _OWN_PAGE = re.compile(
 
 
 def save_page(out: Path, html: str) -> None:
-    """Knobeln's own page is replaced, and someone else's is kept beside the new one."""
-    with writing(out):
-        if not out.is_file():
-            out.write_bytes(html.encode())
+    """An old page that holds anything of its own is kept beside the new one."""
+    page = html.encode()
+    with writing(out), ExitStack() as on_failure:
+        if out.exists() and not out.is_file():  # such as /dev/stdout
+            out.write_bytes(page)
             return
-        keep, file = _must_keep(out), out.resolve()
-        # Written aside first, since the old report may hold the only copy of its log.
-        with TemporaryDirectory(dir=file.parent, prefix=".") as folder:
-            new = Path(folder, file.name)
-            new.write_bytes(html.encode())
-            shutil.copymode(file, new)
-            kept = _copy_beside(out) if keep else None
-            new.replace(file)
-    if kept:
-        terminal.complain(
-            _("Knobeln did not write {file}, so that page is kept as {kept}", file=out, kept=kept)
-        )
+        if why := out.exists() and _why_keep(out, page):
+            kept = free_name(out.with_stem(f"{out.stem}.old"))
+            on_failure.callback(kept.unlink, missing_ok=True)
+            write_whole(kept, out.read_bytes(), private=True)
+            shutil.copystat(out, kept)
+        write_whole(out, page)
+        on_failure.pop_all()
+    if why:
+        terminal.complain(_(why, file=out, kept=kept))
 
 
-def _must_keep(out: Path) -> bool:
-    """True for someone else's page. What is no page is refused: a log or a key must keep its name."""
+def _why_keep(out: Path, page: bytes) -> str | None:
+    """What is no page is refused: a log or a key must keep its name."""
     with out.open("rb") as file:
-        data = read_limited(file)
-    if not data or _OWN_PAGE.match(data):
-        return False
-    if _holds_log(data) or not (is_page(data) or out.suffix.lower() in (".html", ".htm")):
+        old = read_limited(file)
+    if _OWN_PAGE.match(old):
+        with suppress(KnobelnError):
+            if not (lost := _carried(old) - _carried(page)) or lost <= _saved_lines(old):
+                return None
+        return N_("{file} may hold the last copy of a log, so that page is kept as {kept}")
+    if old and (_holds_log(old) or not (is_page(old) or out.suffix.lower() in (".html", ".htm"))):
         raise KnobelnError("{file} exists already. Choose another file name.", file=out)
-    return True
+    return N_("Knobeln did not write {file}, so that page is kept as {kept}") if old else None
+
+
+def _carried(page: bytes) -> set[bytes]:
+    """The lines of the logs in a page's links, and any that someone pasted into it."""
+    lines = ((line, part) for part in unpack(page) for line in part.data.splitlines())
+    return {line for line, part in lines if (part.undone and line) or b'"hash":' in line}
+
+
+def _saved_lines(page: bytes) -> set[bytes]:
+    """The lines that the saved games hold of a page's game."""
+    starts = {copy.history.lines[0].hash for copy in audit_copies(page) if copy.history}
+    return {
+        line for start in starts for _path, copy in saved_copies(start) for line in copy.data.splitlines()
+    }
 
 
 def _holds_log(data: bytes) -> bool:
@@ -57,13 +72,3 @@ def _holds_log(data: bytes) -> bool:
         audit_bytes(data)
         return True
     return b'"game_started"' in data  # one that this version cannot read
-
-
-def _copy_beside(out: Path) -> Path:
-    for number in count(1):
-        copy = out.with_name(f"{out.stem}.old{number if number > 1 else ''}{out.suffix}")
-        with suppress(FileExistsError):
-            copy.touch(exist_ok=False)
-            break
-    shutil.copy2(out, copy)
-    return copy

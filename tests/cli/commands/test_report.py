@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import DATA, FORGED, ROOT, TWO, lines_of, process, written
+from tests.helpers import DATA, FORGED, PAD, ROOT, TWO, lines_of, process, written
 
 pytestmark = pytest.mark.usefixtures("solution")
 
@@ -101,9 +101,9 @@ def test_someones_own_page_is_kept_beside_the_report(knobeln, log, own):
     ran = knobeln("report", log, "--out", "index.html")
     assert (ran.code, ran.err) == (
         0,
-        "Knobeln did not write index.html, so that page is kept as index.old2.html\n",
+        "Knobeln did not write index.html, so that page is kept as index.old-2.html\n",
     )
-    assert (files()["index.old.html"], files()["index.old2.html"]) == (b"older", own)
+    assert (files()["index.old.html"], files()["index.old-2.html"]) == (b"older", own)
     assert b"Anna" in files()["index.html"]
 
 
@@ -132,6 +132,29 @@ def test_a_failed_write_leaves_the_old_report_whole(knobeln, log):
     ran = process("report", "page.html", "--out", "page.html", "--claim", "Bo=1", preexec_fn=full)
     assert (ran.returncode, "Cannot write page.html" in ran.stderr, files()) == (2, True, before)
     assert list(Path().glob(".*")) == []
+
+
+def test_a_failed_write_leaves_no_half_page(log):
+    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (1000, 1000))
+    assert process("report", log, "--out", "page.html", preexec_fn=full).returncode == 2
+    assert files().keys() == {"log.jsonl"}
+
+
+@pytest.mark.parametrize("command", [["report", PAD], ["report", "log.jsonl"], ["stats", "page.html"]])
+@pytest.mark.parametrize("harm", [b"base64,", b"base64,*"], ids=["whole", "damaged"])
+def test_a_page_that_holds_the_last_copy_of_a_line_is_kept(knobeln, log, command, harm):
+    knobeln("report", TWO, "--out", "page.html")
+    old = written(Path("page.html"), [files()["page.html"].replace(b"jsonl;base64,", b"jsonl;" + harm)])
+    before = old.read_bytes()
+    assert "kept as page.old.html" in knobeln(*command, "--out", "page.html").err
+    assert files()["page.old.html"] == before != files()["page.html"]
+
+
+def test_the_page_of_a_saved_game_is_replaced(knobeln, log):
+    knobeln("play", "Cleo", "Dan", "--seed", "1", moves="roll\n")
+    for game in "cleo-dan", log:
+        knobeln("report", game, "--out", "page.html")
+    assert files().keys() == {"log.jsonl", "page.html"}
 
 
 def test_a_missing_folder_is_named(knobeln, log):
