@@ -66,7 +66,7 @@ def ask_names(console: Console, seats: int, *, pad: bool) -> tuple[str, ...]:
             elif len(names) >= (FEWEST_PLAYERS if pad else 1):
                 break
         except KnobelnError as error:
-            terminal.complain(say(error.sentence))
+            console.refuse(say(error.sentence))
     return tuple(names)
 
 

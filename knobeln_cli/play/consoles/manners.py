@@ -5,10 +5,14 @@ import time
 from knobeln_cli.play.exits import Leave
 from knobeln_cli.play.typed.parser import Request, parse
 from knobeln_cli.play.typed.words import NotUnderstood, is_quit
+from knobeln_cli.views.base.language import _
 from knobeln_events import Game, Undo
 
 LOOK_EVERY = 0.05  # seconds, while waiting for something other than a key
 _LONG_WAIT = 2  # seconds
+
+# What the numeric keypad sends in application mode, in which another program may have left the terminal.
+KEYPAD = {f"\x1bO{code}": key for code, key in zip("MXjklmnopqrstuvwxy", "\n=*+,-./0123456789", strict=True)}
 
 
 class Bell:
@@ -32,6 +36,11 @@ def is_for_later(line: str, game: Game) -> bool:
     except NotUnderstood:
         return False
     return not isinstance(moves, Request) and moves != [Undo()]
+
+
+def stopped_at(line: str) -> str:
+    """Lines after one that was not played would land on the wrong turns, so they are dropped."""
+    return _('Stopped at "{line}". What came after it was not played.', line=line.strip()[:40])
 
 
 def option_meant(answer: str, count: int) -> int | None:

@@ -1,5 +1,6 @@
 """The console for screen readers and dumb terminals: sentences, and lines that the terminal itself edits."""
 
+import re
 import sys
 import time
 from collections import deque
@@ -13,7 +14,7 @@ from knobeln_cli.views.base.letters import harmless
 from knobeln_events.verify.history import History
 
 from .console import Changed
-from .manners import LOOK_EVERY, Bell, is_for_later, option_meant
+from .manners import KEYPAD, LOOK_EVERY, Bell, is_for_later, option_meant, stopped_at
 from .transcript import Transcript
 
 _TIME_TO_UNDO = 5  # seconds; longer than on the screen, since a half-typed word cannot be seen here
@@ -28,6 +29,7 @@ class Plain(Transcript):
         self._tips: list[str] = []
         self._heard: set[str] = set()
         self._typed_ahead: deque[str] = deque()
+        self._latest = ""  # the line that was read last
 
     def show(self, history: History, tips: Sequence[str] = (), offers: Sequence[str] = ()) -> None:
         super().show(history)
@@ -39,7 +41,8 @@ class Plain(Transcript):
         self._describe()
         if self._game and self._game.round == 1:  # by the second, tips are only more to listen to
             self._give_tips()
-        return self._typed_ahead.popleft() if self._typed_ahead else self._ask(prompt)
+        self._latest = self._typed_ahead.popleft() if self._typed_ahead else self._ask(prompt)
+        return self._latest
 
     def wait(self, changed: Changed, leave_after: float | None) -> str | None:
         self._bell.waiting()
@@ -58,16 +61,31 @@ class Plain(Transcript):
 
     def refuse(self, reason: str) -> None:
         self.tell(reason)
+        self._drop_the_rest(self._latest)
 
     def confirm(self, question: str) -> bool:
         self.tell(question)
-        return is_yes(self._ask(_("[y/N]") + " "))
+        line = self._latest
+        if not (yes := is_yes(self._ask(_("[y/N]") + " "))):
+            self._drop_the_rest(line)
+        return yes
 
     def choose(self, question: str, options: Sequence[str]) -> int:
         self.tell(question, *(f"{number}. {option}" for number, option in enumerate(options, 1)))
         while (chosen := option_meant(self._ask(_("Number, or Enter for 1:") + " "), len(options))) is None:
             self.tell(_("Type one of the numbers above."))
         return chosen
+
+    def _drop_the_rest(self, line: str) -> None:
+        while _has_input() and (more := sys.stdin.readline()):
+            self._typed_ahead.append(more)
+        if sys.platform != "win32":
+            import termios
+
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)  # a last line without its Enter
+        if any(map(str.strip, self._typed_ahead)):
+            self.tell(stopped_at(line))
+        self._typed_ahead.clear()
 
     def _give_tips(self) -> None:
         """Only those that differ from the last ones."""
@@ -86,7 +104,8 @@ class Plain(Transcript):
                 return None
         if not (line := sys.stdin.readline()):
             raise Leave
-        return line.strip()
+        self._latest = re.sub("|".join(KEYPAD), lambda key: KEYPAD[key[0]], line).strip()
+        return self._latest
 
 
 def _has_input() -> bool:

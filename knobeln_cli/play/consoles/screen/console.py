@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from knobeln_cli.play.consoles.console import Changed
-from knobeln_cli.play.consoles.manners import Bell, is_for_later
+from knobeln_cli.play.consoles.manners import Bell, is_for_later, stopped_at
 from knobeln_cli.play.typed.parser import requested
 from knobeln_cli.play.typed.words import Word, is_yes
 from knobeln_cli.views.base import terminal
@@ -44,6 +44,7 @@ class Screen:
         self._refusal: list[Notice] = []
         self._pointed: dict[object, Sequence[int]] = {}
         self._typed_ahead: deque[str] = deque()  # in a computer's turn
+        self._latest = ""  # the line that was read last
         self._hurried = False  # through this computer's turn
         self._own_turn: tuple[int, int] | None = None  # the round and seat of the latest line read
         self._copying = False  # the notice has something to copy, so the mouse is free
@@ -79,7 +80,8 @@ class Screen:
             return self._ask(prompt) or ""
         self._own_turn = game.round, game.seat
         if self._typed_ahead:
-            return self._typed_ahead.popleft()
+            self._latest = self._typed_ahead.popleft()
+            return self._latest
         return self._line(prompt, self._prompt(buttons_for(self._offers), moving=True)) or ""
 
     def wait(self, changed: Changed, leave_after: float | None) -> str | None:
@@ -122,11 +124,20 @@ class Screen:
 
     def refuse(self, reason: str) -> None:
         self._refusal = [Text(reason, "bad")]
+        self._drop_the_rest(self._latest)
 
     def page(self, view: View) -> None:
         dialogs.page(self._display, self._editor, view)
+        if self._editor.text:
+            self._drop_the_rest(self._editor.text)
 
     def confirm(self, question: str) -> bool:
+        line = self._latest
+        if not (yes := self._says_yes(question)):
+            self._drop_the_rest(line)
+        return yes
+
+    def _says_yes(self, question: str) -> bool:
         asked, prompt = Text(question, "mark"), _("[y/N]") + " "
         if not self._shown:
             # On the prompt's row if it fits, so that the longest card stays in view above it.
@@ -145,6 +156,11 @@ class Screen:
     def _shown(self) -> Game | None:
         return self._game if self._display.full else None
 
+    def _drop_the_rest(self, line: str) -> None:
+        if self._display.drop_keys() or self._typed_ahead:
+            self._typed_ahead.clear()
+            self._refusal.append(Text(stopped_at(line), "bad"))
+
     def _ask(self, prompt: str, until: Callable[[], bool] | None = None) -> str | None:
         """Without a game on the screen."""
         lines = [*(line for notice in self._notices for line in notice), *self._refusal]
@@ -152,7 +168,9 @@ class Screen:
         self._refusal = []
         if lines:
             terminal.show(wrapped(lines, terminal.width()))
-        return dialogs.ask(self._display, self._editor, prompt, until)
+        line = dialogs.ask(self._display, self._editor, prompt, until)
+        self._latest = line or ""
+        return line
 
     def _prompt(self, buttons: Sequence[Button], *, moving: bool = False) -> Prompt:
         assert self._game
@@ -172,6 +190,7 @@ class Screen:
                 self._notices.clear()  # on a small screen they may hide a box
             if (line := prompt.take(key, more_to_come=self._display.typed_ahead)) is not None:
                 self._notices.clear()
+                self._latest = line
                 self._copying = key == "enter" and requested(line, prompt.game) in (Word.SAVE, Word.WHO)
                 return line
         return None

@@ -10,9 +10,11 @@ from select import select
 from typing import Any, NamedTuple
 
 from prompt_toolkit.input import create_input
+from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
+from knobeln_cli.play.consoles.manners import KEYPAD, LOOK_EVERY
 from knobeln_cli.play.exits import Leave
 
 # Rows never wrap, and a paste is marked as one.
@@ -22,8 +24,10 @@ _SCREEN = "\x1b[?1049h\x1b[H\x1b[J", "\x1b[H\x1b[J\x1b[?1049l"
 MOUSE = "\x1b[?1000h\x1b[?1006h", "\x1b[?1006l\x1b[?1000l"
 
 _ESCAPE_ALONE = 0.05  # seconds, after which Esc is not the start of another key
-_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab"}
+_NAMES = {"c-m": "enter", "c-j": "enter", "\n": "enter", "c-i": "tab"}
 _WHEEL = {64: "wheel-up", 65: "wheel-down"}
+
+ANSI_SEQUENCES.update(KEYPAD)  # type: ignore[arg-type]  # it takes characters as keys too
 
 
 class Click(NamedTuple):
@@ -73,6 +77,13 @@ class Device:
             self.keys += _meanings(press)
         if self._input.closed and not self.keys:
             raise Leave
+
+    def drop_keys(self) -> bool:
+        """Forget the keys that are waiting, and those still coming. True if any was more than an Enter."""
+        while self._readable(LOOK_EVERY) and not self._input.closed:
+            self.listen(0)
+        dropped, self.keys = self.keys, deque()
+        return any(key not in ("enter", " ") for key in dropped)
 
     def _readable(self, seconds: float | None) -> bool:
         if sys.platform == "win32":

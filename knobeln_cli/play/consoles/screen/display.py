@@ -97,6 +97,9 @@ class Display:
         bar = Text(f"{title} {100 * done // max(total, 1)}%", "mark").cut(terminal.width())
         self._paint(Frame([*self._frame().rows[:-1], bar]))
 
+    def drop_keys(self) -> bool:
+        return self._device.drop_keys()
+
     def ring(self) -> None:
         self._device.write("\a")
 
