@@ -189,6 +189,7 @@ def fetch(folder: Path, card: Path | None) -> None:
     with terminal.progress(_("Reading games")) as report:
         found = fetch_games(required(card), folder, report)
     terminal.show(view.fetched(found.games, sorted(set(found.written))))
+    terminal.complain(*(view.damaged(file) for file in found.changed if file not in found.files))
     terminal.complain(*(view.disputed(game, folder) for game in found.games if game.versions > 1))
 
 

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from knobeln_events import KnobelnError
 
-if not (find_spec("nats") and find_spec("cryptography")):
+if not all(map(find_spec, ["nats", "cryptography", "filelock"])):
     raise KnobelnError(
         "Clubs need Knobeln's club extra. In the folder that you installed from, run: pip install '.[club]'"
     )

@@ -188,6 +188,10 @@ def fetched(games: Sequence[ClubGame], written: Sequence[Path]) -> list[str]:
     return [*map(str, written), summary]
 
 
+def damaged(file: Path) -> str:
+    return _("{file} has changed since it was fetched. It stays, and the game is now beside it.", file=file)
+
+
 def disputed(game: ClubGame, folder: Path) -> str:
     return _(
         "The game {id} has {count} signed versions. Compare them with: {command}",

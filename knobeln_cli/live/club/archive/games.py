@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing, suppress
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
@@ -30,7 +31,7 @@ MOST_HELD = 32 * 2**20  # bytes of them, before they are checked and the index i
 class _Entry(Struct):
     game: ClubGame
     seqs: list[int]  # of the messages that added a line, so that junk is read only once
-    sizes: dict[str, int] = {}  # of the files that were written
+    files: dict[str, str] = {}  # the checksum of each log that was written, by its name
 
 
 class _Index(Struct, forbid_unknown_fields=True):
@@ -45,11 +46,13 @@ class Catalogue:
 
     def __init__(self, folder: Path, *, out: bool) -> None:
         self.written: list[Path] = []  # the logs that are new or longer
+        self.changed: list[Path] = []  # those that were changed since they were written
         self._folder, self._out, self._file = folder, out, folder / ".club-index.json"
-        try:
-            self._index = msgspec.json.decode(self._file.read_bytes(), type=_Index)
-        except (OSError, ValueError, RecursionError):
-            self._index = _Index()
+        self._index = _Index()
+        with suppress(OSError, ValueError):
+            checksum, _, index = self._file.read_bytes().partition(b"\n")
+            if checksum.decode() == _checksum(index):
+                self._index = msgspec.json.decode(index, type=_Index)
 
     @property
     def games(self) -> list[ClubGame]:
@@ -59,13 +62,13 @@ class Catalogue:
 
     @property
     def files(self) -> list[Path]:
-        return [self._folder / name for entry in self._index.entries.values() for name in entry.sizes]
+        return [self._folder / name for entry in self._index.entries.values() for name in entry.files]
 
     async def update(self, archive: Archive, progress: Progress) -> None:
         times = [found.time for found in await archive.get([self._index.seq or 1])]
         if (times, self._index.format) != ([self._index.time], FORMAT):
             self._index = _Index()
-        lost = [id for id, entry in self._index.entries.items() if self._out and not self._on_disk(entry)]
+        lost = [id for id, entry in self._index.entries.items() if self._out and not self._intact(entry)]
         news, held = defaultdict[str, list[Stored]](list, {id: [] for id in lost}), 0
         seqs = range(self._index.seq + 1, await archive.last_seq() + 1)
         for at in range(0, len(seqs), _PAGE):
@@ -92,18 +95,22 @@ class Catalogue:
                 entries[id] = _Entry(game, seqs)
                 for history in histories if self._out else ():
                     path = _write(self._folder, id, encode(history.lines), self.written)
-                    entries[id].sizes[path.name] = path.stat().st_size
+                    entries[id].files[path.name] = _checksum(path.read_bytes())
         news.clear()
         with suppress(OSError):  # without it, the next run only takes longer
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._file.write_bytes(msgspec.json.encode(self._index))
+            index = msgspec.json.encode(self._index)
+            self._file.write_bytes(f"{_checksum(index)}\n".encode() + index)
 
-    def _on_disk(self, entry: _Entry) -> bool:
-        try:
-            sizes = {name: (self._folder / name).stat().st_size for name in entry.sizes}
-        except OSError:
-            return False
-        return bool(sizes) and sizes == entry.sizes
+    def _intact(self, entry: _Entry) -> bool:
+        intact = 0
+        for name, checksum in entry.files.items():
+            with suppress(OSError):
+                if _checksum((self._folder / name).read_bytes()) == checksum:
+                    intact += 1
+                else:
+                    self.changed.append(self._folder / name)
+        return 0 < intact == len(entry.files)
 
 
 def list_games(card_file: Path, progress: Progress) -> tuple[list[ClubGame], Owners | None]:
@@ -137,6 +144,10 @@ async def _updated(broker: Broker, progress: Progress, out: Path | None = None) 
     catalogue = Catalogue(out or _cache(broker), out=out is not None)
     await catalogue.update(Archive(broker), progress)
     return catalogue
+
+
+def _checksum(data: bytes) -> str:
+    return sha256(data).hexdigest()
 
 
 def _cache(broker: Broker) -> Path:

@@ -3,7 +3,8 @@
 import ipaddress
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +14,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import NameOID
+from filelock import FileLock
 from msgspec.structs import replace
 
 from knobeln_cli.live.club.broker import SERVER_NAME
@@ -26,6 +28,7 @@ from knobeln_events.storage.journal import Journal, make_folder, writing
 from .settings import Settings, configuration, new_login, server_addresses
 
 _LIFETIME = timedelta(days=30 * 365)  # of a certificate, since a new one means new cards for everyone
+_LOCK = ".lock"
 _Value = TypeVar("_Value")
 
 
@@ -36,50 +39,47 @@ class ClubFolder:
         self._keys_file = path / "keys.json"
 
     def create(self, members: Sequence[str], listen: str, addresses: tuple[str, ...], port: int) -> Settings:
-        if self._settings_file.exists():
-            raise KnobelnError(
-                "{folder} holds a club already. Change it with knobeln club add, remove or move.",
-                folder=self.path,
-            )
-        if self.path.is_dir() and any(self.path.iterdir()):
-            raise KnobelnError("{folder} is not empty. Give the club a folder of its own.", folder=self.path)
+        self._check_unused()
         servers = server_addresses(_listen_address(listen), addresses, port)
         settings = _with_members(Settings(1, listen, servers, new_login("admin"), {}), members)
         make_folder(self.path, private=True)
-        self._write_certificate("certificate.pem", "key.pem", [SERVER_NAME])
-        return self._save(settings, moved=True)
+        with self.locked():
+            self._check_unused()  # another init may have come first
+            self._write_certificate("certificate.pem", "key.pem", [SERVER_NAME])
+            return self._save(settings, moved=True)
 
     def add(self, members: Sequence[str]) -> list[Path]:
         """Returns the new cards."""
-        before = self.settings()
-        after = self._save(_with_members(before, members))
+        with self._changing() as before:
+            after = self._save(_with_members(before, members))
         return [self.card_file(name) for name in after.members if name not in before.members]
 
     def remove(self, members: Sequence[str]) -> None:
-        settings, leaving = self.settings(), []
-        for text in members:
-            if (name := same_name(text, list(settings.members))) is None:
-                raise KnobelnError(
-                    "The club has no member called {name}. Its members are: {members}",
-                    name=text,
-                    members=", ".join(settings.members) or "-",
-                )
-            leaving.append(name)
-        staying = {name: login for name, login in settings.members.items() if name not in leaving}
-        self._save(replace(settings, members=staying))
-        for name in leaving:
-            self.card_file(name).unlink(missing_ok=True)
+        with self._changing() as settings:
+            leaving = [_member_called(text, settings) for text in members]
+            staying = {name: login for name, login in settings.members.items() if name not in leaving}
+            self._save(replace(settings, members=staying))
+            for name in leaving:
+                self.card_file(name).unlink(missing_ok=True)
 
     def move(self, listen: str | None, addresses: tuple[str, ...], port: int | None) -> Settings:
         """What is not given stays, except that an address which followed `listen` follows it again."""
-        old = self.settings()
-        listen = _listen_address(listen or old.listen)
-        if not addresses and [server.host for server in old.servers] != [old.listen]:
-            addresses = tuple(str(server) if port is None else server.host for server in old.servers)
-        servers = server_addresses(listen, addresses, old.servers[0].port if port is None else port)
-        if len(servers) != len(old.servers):
-            raise KnobelnError("A club keeps its number of servers. Make a new one with: knobeln club init")
-        return self._save(replace(old, listen=listen, servers=servers), moved=True)
+        with self._changing() as old:
+            listen = _listen_address(listen or old.listen)
+            if not addresses and [server.host for server in old.servers] != [old.listen]:
+                addresses = tuple(str(server) if port is None else server.host for server in old.servers)
+            servers = server_addresses(listen, addresses, old.servers[0].port if port is None else port)
+            if len(servers) != len(old.servers):
+                raise KnobelnError(
+                    "A club keeps its number of servers. Make a new one with: knobeln club init"
+                )
+            return self._save(replace(old, listen=listen, servers=servers), moved=True)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Held from reading a file to replacing it, so that no other process's change is lost."""
+        with writing(self.path), FileLock(self.path / _LOCK, mode=0o600):
+            yield
 
     def settings(self) -> Settings:
         return _read(self._settings_file, Settings)
@@ -88,8 +88,11 @@ class ClubFolder:
         """The member that each signing key is linked to."""
         return _read(self._keys_file, dict[Hex, str]) if self._keys_file.exists() else {}
 
-    def save_keys(self, owners: dict[str, str]) -> None:
-        _replace(self._keys_file, _readable(owners))
+    def link(self, owners: dict[str, str]) -> dict[str, str]:
+        """Add links for the keys that have none. Returns all links."""
+        with self.locked():
+            _replace(self._keys_file, _readable(owners := owners | self.keys()))
+        return owners
 
     def card(self, member: str, login: Login, servers: tuple[Address, ...]) -> MemberCard:
         return MemberCard(
@@ -103,6 +106,21 @@ class ClubFolder:
         path = self.path / f"server{settings.label(server)}.conf"
         _replace(path, configuration(settings, server, syncs=syncs).encode())
         return path
+
+    @contextmanager
+    def _changing(self) -> Iterator[Settings]:
+        self.settings()  # a folder without a club gets no lock file
+        with self.locked():
+            yield self.settings()
+
+    def _check_unused(self) -> None:
+        if self._settings_file.exists():
+            raise KnobelnError(
+                "{folder} holds a club already. Change it with knobeln club add, remove or move.",
+                folder=self.path,
+            )
+        if self.path.is_dir() and any(file.name != _LOCK for file in self.path.iterdir()):
+            raise KnobelnError("{folder} is not empty. Give the club a folder of its own.", folder=self.path)
 
     def _save(self, settings: Settings, *, moved: bool = False) -> Settings:
         for name, login in settings.members.items():
@@ -133,6 +151,16 @@ def _with_members(settings: Settings, names: Sequence[str]) -> Settings:
             )
         members[name] = new_login()
     return replace(settings, members=members)
+
+
+def _member_called(text: str, settings: Settings) -> str:
+    if name := same_name(text, list(settings.members)):
+        return name
+    raise KnobelnError(
+        "The club has no member called {name}. Its members are: {members}",
+        name=text,
+        members=", ".join(settings.members) or "-",
+    )
 
 
 def _listen_address(text: str) -> str:

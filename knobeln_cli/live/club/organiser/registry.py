@@ -38,7 +38,7 @@ async def keep_registry(folder: ClubFolder, broker: Broker, ready: Callable[[], 
             asked.clear()
 
     with suppress(NoMemberList):  # in a cluster, the others may have linked keys while this one was down
-        folder.save_keys((await ask_members(broker)).owners | folder.keys())
+        folder.link((await ask_members(broker)).owners)
     async with broker.listening("members.*", answer):
         await broker.flush()
         ready()
@@ -52,5 +52,5 @@ def _linked(folder: ClubFolder, broker: Broker, user: str, request: Request) -> 
     if key and request.proof and user in names and key not in owners:
         held = sum(bool(same_name(owner, [names[user]])) for owner in owners.values())
         if held < MOST_KEYS and signed(link_text(broker.card.club, user), request.proof, key):
-            folder.save_keys(owners := owners | {key: names[user]})
+            owners = folder.link({key: names[user]})
     return Members(names, owners)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import math
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
@@ -70,6 +71,28 @@ def test_fetch_writes_only_what_is_new_and_skips_junk(club, knobeln, monkeypatch
     file.write_text("my notes")
     knobeln("club", "fetch", "--out", "out")
     assert (file.read_text(), Path("out", f"{ID}-2.jsonl").read_bytes()) == ("my notes", encode(LINES))
+
+
+def test_damage_that_keeps_a_files_size_is_noticed(club, knobeln, monkeypatch):
+    def spoil(file, old, new):
+        assert old in file.read_bytes()
+        file.write_bytes(file.read_bytes().replace(old, new, 1))
+
+    monkeypatch.setenv("KNOBELN_CLUB", str(club.card("Bo")))
+    store(club, LINES)
+    knobeln("club", "fetch", "--out", "out")
+    spoil(Path("out", f"{ID}.jsonl"), b'"rolled"', b'"rollex"')
+    assert f"{ID}.jsonl has changed" in knobeln("club", "fetch", "--out", "out").err
+    assert Path("out", f"{ID}-2.jsonl").read_bytes() == encode(LINES)
+
+    def cached():
+        return games.club_logs(club.card("Bo"), lambda done, total: None)[0][0]
+
+    spoil(cached(), b'"rolled"', b'"rollex"')
+    assert cached().read_bytes() == encode(LINES)
+    listed = knobeln("club", "games", "--json").json
+    spoil(cached().with_name(".club-index.json"), b'"versions":1', b'"versions":7')
+    assert knobeln("club", "games", "--json").json == listed
 
 
 def test_a_losers_uploads_erase_no_game(club, knobeln, monkeypatch):
@@ -146,8 +169,9 @@ def test_an_archive_that_replaced_another_is_read_from_its_start(club, knobeln):
 def test_what_an_older_version_could_not_read_is_read_again(club, knobeln):
     store(club, LINES[:9])
     knobeln("club", "fetch", "--out", "out", "--club", club.card("Bo"))
-    index = Path("out/.club-index.json")
-    index.write_text(json.dumps(json.loads(index.read_text()) | {"entries": {}, "format": 2}))
+    file = Path("out/.club-index.json")
+    index = json.dumps(json.loads(file.read_text().split("\n")[1]) | {"entries": {}, "format": 2})
+    file.write_text(f"{sha256(index.encode()).hexdigest()}\n{index}")
     assert "archive: 1." in knobeln("club", "fetch", "--out", "out", "--club", club.card("Bo")).out
 
 

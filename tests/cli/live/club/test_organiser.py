@@ -6,12 +6,15 @@ import json
 import socket
 import stat
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from knobeln_cli.live.club.card import read_card
 from knobeln_cli.live.club.organiser import server
+from knobeln_cli.live.club.organiser.folder import ClubFolder
+from knobeln_events import KnobelnError
 from knobeln_events.storage.log import encode
 
 from .club import Club, Table, eventually
@@ -73,6 +76,30 @@ def test_moving_changes_the_address_on_the_cards_and_nothing_else(knobeln):
             before.login,
             before.certificate,
         )
+
+
+def at_once(*changes):
+    """Each change has its own handle on the folder, as a process would. Returns their errors."""
+    with ThreadPoolExecutor(len(changes)) as threads:
+        running = [threads.submit(change, ClubFolder(Path("club"))) for change in changes]
+    return [each.exception() for each in running if each.exception()]
+
+
+def test_changes_that_are_made_at_once_all_hold():
+    errors = at_once(*[lambda club: club.create(["Anna", "Bo"], "127.0.0.1", (), 1)] * 4)
+    assert [type(error) for error in errors] == [KnobelnError] * 3
+    new = ["Cleo", "Dan", "Eva", "Finn"]
+    assert not at_once(
+        *(lambda club, name=name: club.add([name]) for name in new),
+        *(lambda club, digit=digit: club.link({digit * 64: "Anna"}) for digit in "1234"),
+        lambda club: club.remove(["Bo"]),
+        lambda club: club.move(None, (), 2),
+    )
+    club = ClubFolder(Path("club"))
+    members, cards = club.settings().members, list(map(read_card, club.path.glob("*.card")))
+    assert (sorted(members), len(club.keys())) == (["Anna", *new], 4)
+    assert {card.member: card.login for card in cards} == members
+    assert {card.servers[0].port for card in cards} == {2}
 
 
 def test_members_come_and_go_while_the_server_runs(club, knobeln):
