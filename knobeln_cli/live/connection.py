@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from knobeln_events import KnobelnError
-from knobeln_events.sentence import N_, Sentence
+from knobeln_events.sentence import N_
 
 from .protocol.guest import Guest
 from .protocol.host import Host
@@ -20,7 +20,6 @@ from .protocol.messages import (
     FromHost,
     Hello,
     Junk,
-    OtherProtocol,
     Reason,
     Refused,
     Welcome,
@@ -35,12 +34,7 @@ MOST_MESSAGES = 1000
 MOST_BYTES = 4 * LONGEST_MESSAGE
 
 WRONG_CODE = N_("The invite's code is wrong. Ask the host for the whole invite.")
-_TOO_OLD = N_(
-    "{player} gets no seat, because their Knobeln cannot read this game's rules or moves. "
-    "Ask them to upgrade."
-)
 _REFUSALS: dict[Reason, str] = {
-    "protocol": N_("The host runs another version of Knobeln. Upgrade it on both machines."),
     "proof": N_("The host did not accept your key's signature. Upgrade Knobeln on both machines."),
     "full": N_("The table is full. Ask the host for a game with more --seats."),
     "name": N_("Someone at this table has your name. Join under another one."),
@@ -92,16 +86,10 @@ class Acceptor:
         with suppress(ConnectionError, TimeoutError, Junk):
             challenge = Challenge(PROTOCOL, _nonce())
             connection.send(challenge.encode())
-            try:
-                hello = await _expect(connection, Hello)
-            except OtherProtocol:
-                connection.send(Refused("protocol").encode())
-                return
+            hello = await _expect(connection, Hello)
             answer = self._host.answer(challenge.nonce, hello)
             # No waiting from the answer to the seating, or two guests could get the last seat.
             connection.send(answer.encode())
-            if answer == Refused("protocol"):
-                self._runner.notify(Sentence(_TOO_OLD, player=hello.player.name))
             if isinstance(answer, Welcome) and connection in self._unseated:
                 self._unseated.remove(connection)
                 if earlier := self._seated.get(hello.player.key):
@@ -113,18 +101,16 @@ class Acceptor:
 async def take_seat(connection: Connection, runner: Runner[Guest]) -> None:
     """Ask the host for a seat, and play there until the connection ends, which raises."""
     guest = runner.peer
-    try:
-        hello = guest.hello(await _expect(connection, Challenge), _nonce())
-    except OtherProtocol:
-        raise KnobelnError(_REFUSALS["protocol"]) from None
+    challenge = await _expect(connection, Challenge)
+    if challenge.protocol != PROTOCOL:
+        raise KnobelnError("The host runs another version of Knobeln. Upgrade it on both machines.")
+    hello = guest.hello(challenge, _nonce())
     connection.send(hello.encode())
     answer = await _expect(connection, Welcome | Refused)
     if isinstance(answer, Refused):
         raise NoSeat(_REFUSALS[answer.reason])
     if not guest.trusts(hello.nonce, answer):
         raise KnobelnError("Whoever answers this invite is not the game's host. Ask for the right invite.")
-    if guest.is_too_new_for(answer):
-        raise KnobelnError(_REFUSALS["protocol"])
     await _exchange(connection, runner, answer)
 
 

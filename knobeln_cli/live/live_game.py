@@ -73,7 +73,7 @@ class _Evening:
             runner = Runner(Host(key, seat.saved), seat, log_file=log_file)
             start = partial(new_game, rules=offer.rules, jokers=offer.jokers)
             try:
-                runner.peer.open_lobby(offer.seats, start, format=start(["any", "two"]).format)
+                runner.peer.open_lobby(offer.seats, start)
                 terminal.show(transport.invitation[: 1 if self._finished else None])
                 return self._play(transport.run(runner), runner)
             finally:

@@ -69,7 +69,7 @@ class _Session:
         console.tell(fingerprints(log.game.start.players))
         if not resumed and abs(datetime.fromisoformat(log.game.start.started_at) - now()) > timedelta(days=1):
             console.tell(Text(wrong_date(log.game.start), "bad"))
-        person = Person(log, console, self._network.play, why_not_resign=lambda: self._peer.why_not_resign)
+        person = Person(log, console, self._network.play)
         same_players = [game for game in earlier if set(game.names) == set(log.game.names)]
         code = play_game(log, console, lambda: self._act(log, person), self._leave, same_players)
         if log.game.finished:
@@ -82,8 +82,7 @@ class _Session:
             self._wait_for_move(before, log, person)
         elif self._resigning:
             self._resigning = False
-            if person.may_resign():
-                self._network.play(Resign())
+            self._network.play(Resign())
         else:
             person.act()
 

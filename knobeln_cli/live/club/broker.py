@@ -81,16 +81,6 @@ class Broker:
             await self._client.flush(_TIMEOUT)
             await self._client.flush(_TIMEOUT)
 
-    async def may_send(self, subject: str) -> bool:
-        """Try it with an empty message, since the server's only answer to a forbidden one is an error."""
-        before = self._client.last_error
-        with suppress(errors.Error, OSError):
-            await self._client.publish(subject, b"")
-        await self.flush()
-        return self._client.last_error is before or "permissions violation" not in str(
-            self._client.last_error
-        )
-
     @asynccontextmanager
     async def listening(self, subject: str, take: Callable[[Delivery], None]) -> AsyncIterator[None]:
         async def deliver(message: Msg) -> None:

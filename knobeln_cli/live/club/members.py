@@ -38,11 +38,6 @@ def link_text(club: str, user: str) -> str:
 
 async def ask_members(broker: Broker, key: Key | None = None) -> Members:
     subject = f"members.{broker.user}"  # the server lets nobody else send there
-    if not await broker.may_send(subject):
-        raise NoMemberList(
-            "The club's server does not know its members' keys or open tables. "
-            "Ask the organiser to upgrade Knobeln and restart it."
-        )
     request = Request(key.public, key.sign(link_text(broker.card.club, broker.user))) if key else Request()
     try:
         return msgspec.json.decode(await broker.ask(subject, msgspec.json.encode(request)), type=Members)

@@ -5,12 +5,10 @@ from typing import assert_never
 from knobeln_events import GameStarted, Player
 from knobeln_events.format.line import Unreadable, read_line
 from knobeln_events.format.signing import Key, signed
-from knobeln_events.game.events import FORMAT
 from knobeln_events.verify.history import History
 
-from .effects import Effect, Notify, Save
+from .effects import Effect, Save
 from .messages import (
-    PROTOCOL,
     Bye,
     Challenge,
     Done,
@@ -55,7 +53,7 @@ class Guest(Peer):
 
     def hello(self, challenge: Challenge, nonce: str) -> Hello:
         proof = self.key.sign(proof_text("guest", challenge.nonce, self.me))
-        return Hello(PROTOCOL, self.me, proof, nonce, FORMAT)
+        return Hello(self.me, proof, nonce)
 
     def trusts(self, nonce: str, welcome: Welcome) -> bool:
         """True if the welcome proves the host's key. Otherwise a stranger could get the host blamed."""
@@ -63,13 +61,8 @@ class Guest(Peer):
         proven = host.key is not None and signed(proof_text("host", nonce, host), welcome.proof, host.key)
         return proven and self.host in (None, host)
 
-    def is_too_new_for(self, welcome: Welcome) -> bool:
-        """True if this guest's log has a line that the host cannot read."""
-        return welcome.format < self._format_needed
-
     def arrived(self, welcome: Welcome) -> list[Effect]:
         self.host, self._connected, self._quit = welcome.player, True, set()
-        self._formats = self._formats | {welcome.player.name: welcome.format}
         return self._run(lambda: self._send_log(welcome.player.name))
 
     def left(self, name: str) -> list[Effect]:
@@ -88,15 +81,13 @@ class Guest(Peer):
                 if self.history and self.history.game.finished:
                     self._send(Done())
             case Seating():
-                self._absent, self._quit, self._formats = message.absent, set(message.quit), message.formats
+                self._absent, self._quit = message.absent, set(message.quit)
                 if self.history is None:
                     self.players, self.seats = message.players, message.seats
             case Propose():
                 self._sign_start(sender, bytes(message.line))
             case Bye():
                 self._quit.add(sender)
-            case Stop() if self._has_resigned(sender):
-                self._effects.append(Notify(message.sentence(sender, self.players)))
             case Stop():
                 self._take_stop(sender, message)
             case _:

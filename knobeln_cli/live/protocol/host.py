@@ -1,6 +1,5 @@
 """The host: it seats the guests, passes lines on, and puts together those that need everyone."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import assert_never
 
@@ -10,7 +9,6 @@ from msgspec.structs import replace
 from knobeln_events import GameStarted, KnobelnError, Player, Refusal, Resigned, Roll, decide
 from knobeln_events.format.line import Line
 from knobeln_events.format.signing import Key, line_text, signed
-from knobeln_events.game.events import FORMAT
 from knobeln_events.game.names import same_name, validate_name
 from knobeln_events.game.refusals import WrongShare
 from knobeln_events.verify.history import History, first_line
@@ -46,11 +44,8 @@ class Host(Peer):
         self._proposal: Line | None = None
         self._new_game: Callable[[Sequence[Player]], GameStarted] | None = None
 
-    def open_lobby(
-        self, seats: int, new_game: Callable[[Sequence[Player]], GameStarted], format: int = 1
-    ) -> None:
-        """`format` is what a guest must be able to read of the first line."""
-        self.players, self.seats, self._new_game, self._start_format = (self.me,), seats, new_game, format
+    def open_lobby(self, seats: int, new_game: Callable[[Sequence[Player]], GameStarted]) -> None:
+        self.players, self.seats, self._new_game = (self.me,), seats, new_game
 
     @property
     def absent(self) -> tuple[str, ...]:
@@ -70,15 +65,13 @@ class Host(Peer):
         complete = player.key and player.anchor and not player.bot
         if not complete or not signed(proof_text("guest", nonce, player), hello.proof, str(player.key)):
             return Refused("proof")
-        if hello.format < self._format_needed:
-            return Refused("protocol")
         if reason := self._why_no_seat(player):
             return Refused(reason)
-        return Welcome(self.me, self.key.sign(proof_text("host", hello.nonce, self.me)), FORMAT)
+        return Welcome(self.me, self.key.sign(proof_text("host", hello.nonce, self.me)))
 
     def arrived(self, hello: Hello) -> list[Effect]:
         """A guest was welcomed, for the first time or again."""
-        return self._run(lambda: self._seat(hello.player, min(hello.format, FORMAT)))
+        return self._run(lambda: self._seat(hello.player))
 
     def left(self, name: str) -> list[Effect]:
         return self._run(lambda: self._unseat(name))
@@ -103,12 +96,12 @@ class Host(Peer):
         elif len(self.players) == self.seats:
             return "full"
         taken = [other.name for other in self.players if other != earlier]
-        return "name" if not _is_typed_name(player.name) or same_name(player.name, taken) else None
+        return "name" if not _is_valid_name(player.name) or same_name(player.name, taken) else None
 
     def _with_key(self, player: Player) -> Player | None:
         return next((other for other in self.players if other.key == player.key), None)
 
-    def _seat(self, player: Player, format: int) -> None:
+    def _seat(self, player: Player) -> None:
         earlier = self._with_key(player)
         if earlier is None:
             self.players += (player,)
@@ -120,11 +113,6 @@ class Host(Peer):
         self._quit.discard(player.name)
         # After a crash the guest no longer knows that it asked for a throw, and may resign instead.
         self._parts.pop(player.name, None)
-        formats = self._formats | {player.name: format, self.me.name: FORMAT}
-        formats = {other.name: formats.get(other.name, 1) for other in self.players}
-        if formats != self._formats:
-            self._formats = formats
-            self._effects.append(Save({"formats": formats}))
         self._send_seating()
         if self.history:
             self._send_log(player.name)
@@ -132,8 +120,7 @@ class Host(Peer):
         elif self._proposal:
             self._effects.append(Send(player.name, Propose(Raw(self._proposal.encode()))))
         elif len(self.players) == self.seats and self._new_game:
-            # `new_game` folds the spaces in names, but a guest signs only the spelling that it sent.
-            self._proposal = first_line(replace(self._new_game(self.players), players=self.players))
+            self._proposal = first_line(self._new_game(self.players))
             self._start = self._proposal.hash
             self._effects.append(Save({"start": self._start}))
             self._send(Propose(Raw(self._proposal.encode())))
@@ -147,7 +134,7 @@ class Host(Peer):
         self._send_seating()
 
     def _send_seating(self) -> None:
-        self._send(Seating(self.players, self.seats, self.absent, self.quit, self._formats))
+        self._send(Seating(self.players, self.seats, self.absent, self.quit))
 
     def _handle(self, sender: str, message: FromGuest) -> None:
         match message:
@@ -162,7 +149,7 @@ class Host(Peer):
             case Bye():
                 self._quit.add(sender)
             case Stop():
-                self._take_stop(sender, replace(message, by=sender))
+                self._take_stop(sender, message)
             case _:
                 assert_never(message)
 
@@ -174,16 +161,11 @@ class Host(Peer):
 
     def _add(self, line: Line, source: str | None = None) -> None:
         self._parts, self._proposal = {}, None
-        if not isinstance(line.event, Resigned):
+        if isinstance(line.event, Resigned):
+            super()._add(line)  # back to its source too, who then knows that it is stored
+            self._send_seating()
+        else:
             super()._add(line, source)
-            return
-        # A guest may have come back with an older version since the line was signed.
-        for name in sorted(self._present):
-            if self._formats[name] < line.event.format:
-                self._effects.append(Send(name, Refused("protocol")))
-                self._present.remove(name)
-        super()._add(line)  # back to its source too, who then knows that it is stored
-        self._send_seating()
 
     def _take_share(self, sender: str, share: Share) -> None:
         if self.history is None or not any(line.hash == share.after for line in reversed(self._lines)):
@@ -218,10 +200,8 @@ class Host(Peer):
         return {name: self._parts[name] for name in self._playing}
 
 
-def _is_typed_name(name: str) -> bool:
-    """True if some release could have made this name from what a person typed."""
+def _is_valid_name(name: str) -> bool:
     try:
-        validate_name(name)
+        return validate_name(name) == name
     except KnobelnError:
         return False
-    return name == unicodedata.normalize("NFC", name.strip())

@@ -45,12 +45,11 @@ class Offence(Exception):
             self.sentence = Sentence("{offence} At {fault}", offence=self.sentence, fault=detail)
 
 
-PROTOCOL = 1
+PROTOCOL = 2  # raised with every change to the messages or to a live log
 LONGEST_MESSAGE = 256 * 2**10  # twice the log of the longest game
 
-Reason = Literal["protocol", "proof", "full", "name", "key"]
+Reason = Literal["proof", "full", "name", "key"]
 Seats = Annotated[int, Meta(ge=FEWEST_PLAYERS, le=MOST_PLAYERS)]
-Format = Annotated[int, Meta(ge=1)]  # the newest log format that a player can read
 
 
 class Offer(Struct, frozen=True):
@@ -62,8 +61,6 @@ class Offer(Struct, frozen=True):
 
 
 class Message(Struct, frozen=True, tag=str.lower, omit_defaults=True):
-    """Unknown fields are ignored, and an older version never sends those that have a default."""
-
     def encode(self) -> str:
         return msgspec.json.encode(self).decode()
 
@@ -74,17 +71,14 @@ class Challenge(Message, frozen=True):
 
 
 class Hello(Message, frozen=True):
-    protocol: int
     player: Player
     proof: Signature
     nonce: Hex
-    format: Format = 1
 
 
 class Welcome(Message, frozen=True):
     player: Player
     proof: Signature
-    format: Format = 1
 
 
 class Refused(Message, frozen=True):
@@ -95,8 +89,7 @@ class Seating(Message, frozen=True):
     players: Annotated[tuple[Player, ...], Meta(max_length=MOST_PLAYERS)]
     seats: Seats
     absent: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)]
-    quit: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)] = ()
-    formats: Annotated[dict[Name, Format], Meta(max_length=MOST_PLAYERS)] = {}
+    quit: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)]
 
 
 class Propose(Message, frozen=True):
@@ -127,30 +120,26 @@ class Done(Message, frozen=True):
 
 
 class Bye(Message, frozen=True):
-    """The sender leaves on purpose. An older version takes it for junk and hangs up, which does no harm."""
+    """The sender leaves on purpose."""
 
 
 class Stop(Message, frozen=True):
     by: Name
     culprit: Name
     offence: OffenceKind
-    proof: Signature | None = None  # of `text`, so that a host cannot make up a guest's complaint
+    proof: Signature  # of `text`, so that a host cannot make up a guest's complaint
 
     def text(self, anchor: str | None) -> str:
         """With the complainer's anchor, it fits no other game."""
         return f"knobeln-stop {anchor} {self.offence} {self.culprit}"
 
-    def sentence(self, sender: str, players: Sequence[Player]) -> Sentence:
-        """It is `by`'s word only if they sent it or signed it."""
-        said = Offence(self.offence, self.culprit).sentence
+    def sentence(self, players: Sequence[Player]) -> Sentence | None:
+        """The complaint in words, or None if `by` has not signed it."""
         by = next((player for player in players if player.name == self.by), None)
-        if self.by == sender or (
-            by and by.key and self.proof and signed(self.text(by.anchor), self.proof, by.key)
-        ):
-            return Sentence("{player} says: {offence}", player=self.by, offence=said)
-        return Sentence(
-            "{player} passes on a complaint that nobody has signed: {offence}", player=sender, offence=said
-        )
+        if not (by and by.key and signed(self.text(by.anchor), self.proof, by.key)):
+            return None
+        said = Offence(self.offence, self.culprit).sentence
+        return Sentence("{player} says: {offence}", player=self.by, offence=said)
 
 
 FromGuest = Lines | Share | Vouch | Done | Bye | Stop
@@ -161,19 +150,8 @@ class Junk(Exception):
     """Not a valid message at this point. The connection is dropped, and the game goes on."""
 
 
-class OtherProtocol(Exception):
-    """The other side's greeting names another version."""
-
-
-class _Greeting(Struct):
-    protocol: int = PROTOCOL
-
-
 def read_message(data: str | bytes, expected: Any) -> Any:
     try:
-        # Only a greeting's version field is promised to look the same in every version.
-        if expected in (Challenge, Hello) and msgspec.json.decode(data, type=_Greeting).protocol != PROTOCOL:
-            raise OtherProtocol
         return msgspec.json.decode(data, type=expected)
     except (ValueError, RecursionError):
         raise Junk from None

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from knobeln_events import Fault, GameEnded, Held, Move, Player, Refusal, Resign, Roll, decide, due
+from knobeln_events import Fault, GameEnded, Held, Move, Player, Refusal, Roll, decide, due
 from knobeln_events.format.line import Line
 from knobeln_events.format.signing import Key, line_text
 from knobeln_events.game.shares import chain_from
@@ -18,8 +18,6 @@ from knobeln_events.verify.history import History, examine
 from .effects import Append, BreakOff, Effect, Notify, Save, Send
 from .messages import Bye, Lines, Message, Offence, Share, Stop, Vouch
 
-_RESIGNING_FORMAT = 2
-
 
 class SeatState(Struct):
     """What a player must not forget in a crash."""
@@ -29,7 +27,6 @@ class SeatState(Struct):
     reserve: str | None = None  # the end of as many more links, whose anchor is `secret`
     start: str | None = None  # the hash of the first line, once it is signed
     line: str | None = None  # the hash of the last line signed or revealed for
-    formats: dict[str, int] = {}  # kept by the host: the newest log format that each guest can read
     end: Literal["settled", "broken_off"] | None = None
 
     @property
@@ -45,9 +42,7 @@ class Peer(ABC):
         self.key = key
         self._chain = state.chain
         self._start = state.start
-        self._start_format = 1
         self._saved_line = state.line
-        self._formats = state.formats
         self._quit: set[str] = set()  # who said goodbye, and has not come back
         self._rolling = False  # the mover has asked for the turn's first throw
         self._effects: list[Effect] = []
@@ -74,20 +69,6 @@ class Peer(ABC):
     @property
     def resigned(self) -> bool:
         return self._has_resigned(self.me.name)
-
-    @property
-    def why_not_resign(self) -> Sentence | None:
-        """Why nobody may resign at this table: someone would take the line for cheating."""
-        others = [player.name for player in self.players if player != self.me]
-        older = [name for name in others if self._formats.get(name, 1) < _RESIGNING_FORMAT]
-        if not older:
-            return None
-        return Sentence(
-            "You cannot resign at this table. Knobeln 1.0 cannot read a resignation, "
-            "and may be in use by {players}. Ask them to upgrade and resume, or leave with quit.",
-            # Such a host does not say what its guests can read.
-            players=older[0] if older[0] == self.players[0].name else ", ".join(older),
-        )
 
     @property
     def may_move(self) -> bool:
@@ -121,12 +102,6 @@ class Peer(ABC):
         return self.history.lines if self.history else []
 
     @property
-    def _format_needed(self) -> int:
-        if self.history is None:
-            return self._start_format
-        return max(self.history.game.start.format, _RESIGNING_FORMAT if self.history.game.resigned else 1)
-
-    @property
     def _share_due(self) -> bool:
         """A throw is due, and it does not wait for this player to ask for it."""
         assert self.history
@@ -148,7 +123,7 @@ class Peer(ABC):
             if self._has_resigned(offence.culprit):
                 self._effects.append(Notify(offence.sentence))
                 return self._run(self._contribute)  # for the sound lines that came before the offence
-            stop = Stop(self.me.name, offence.culprit, offence.kind)
+            stop = Stop(self.me.name, offence.culprit, offence.kind, proof="")
             stop = replace(stop, proof=self.key.sign(stop.text(self.me.anchor)))
             self._break_off(BreakOff(offence.sentence, offence.evidence), stop)
         effects, self._effects = self._effects, []
@@ -156,8 +131,6 @@ class Peer(ABC):
 
     def _play(self, move: Move) -> None:
         assert self.history
-        if isinstance(move, Resign) and self.why_not_resign:
-            return
         if self.history.game.throw_due and isinstance(move, Roll):
             self._rolling = True
         elif not isinstance(event := decide(self.history.game, move), Refusal):
@@ -265,7 +238,12 @@ class Peer(ABC):
             self._effects.append(Notify(notice))
 
     def _take_stop(self, sender: str, stop: Stop) -> None:
-        self._break_off(BreakOff(stop.sentence(sender, self.players)), stop, source=sender)
+        if (complaint := stop.sentence(self.players)) is None:
+            return
+        if self._has_resigned(sender) or self._has_resigned(stop.by):
+            self._effects.append(Notify(complaint))
+        else:
+            self._break_off(BreakOff(complaint), stop, source=sender)
 
     def _break_off(self, effect: BreakOff, stop: Stop, source: str | None = None) -> None:
         if not (self.history and self.history.game.finished):  # or everyone has signed the result

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from knobeln_cli.play.consoles.console import Console
 from knobeln_cli.play.exits import EndOfInput
 from knobeln_cli.play.typed.pad_parser import column_owner
-from knobeln_cli.views.base.language import _, say
+from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.story import happened
 from knobeln_cli.views.play.refusal import refusal_text
 from knobeln_cli.views.play.tips import tips
@@ -13,7 +13,6 @@ from knobeln_events import End, EnterDice, Game, Move, Resign, Rolled, TakenBack
 from knobeln_events.game.decide import Attempt, allowed, attempt
 from knobeln_events.game.moves import Choice
 from knobeln_events.game.refusals import SharesNeeded
-from knobeln_events.sentence import Sentence
 from knobeln_events.storage.recorder import Recorder
 
 from .requests import parse_or_answer
@@ -28,7 +27,6 @@ class Person:
         *,
         computers: Collection[int] = (),
         coached: bool = False,
-        why_not_resign: Callable[[], Sentence | None] = lambda: None,
     ) -> None:
         """In a live game, `send` hands a move to the network. `computers` are the seats that bots play."""
         self._recorder = recorder
@@ -37,7 +35,6 @@ class Person:
         self._computers = computers
         self._coached = coached
         self._box_by_box: list[Game] = []  # these look as if a column had been typed
-        self._why_not_resign = why_not_resign
 
     def act(self) -> None:
         game, console = self._recorder.game, self._console
@@ -92,15 +89,9 @@ class Person:
         if self._play(moves) and self._console.interactive:
             self._console.tell(happened(TakenBack(game.player), earlier, self._recorder.game))
 
-    def may_resign(self) -> bool:
-        """If not, the person is told why."""
-        if reason := self._why_not_resign():
-            self._console.refuse(say(reason))
-        return reason is None
-
     def wants_to_resign(self, player: str) -> bool:
         question = _("{player} would take no more turns, and rank below all who stay. Resign?", player=player)
-        return self.may_resign() and self._console.confirm(question)
+        return self._console.confirm(question)
 
     def _by_computer(self, game: Game) -> bool:
         """True if the latest event was a computer player's choice."""

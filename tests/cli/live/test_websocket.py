@@ -165,20 +165,6 @@ def test_what_a_chat_program_adds_to_an_invite_is_dropped_at_both_ends(host):
         assert json.loads(first_release_guest.recv())["type"] == "challenge"
 
 
-def test_another_version_of_the_protocol(host, start):
-    with connect(host()[1], proxy=None) as newer_guest:
-        newer_guest.recv()
-        newer_guest.send('{"protocol":2}')
-        assert json.loads(newer_guest.recv()) == {"type": "refused", "reason": "protocol"}
-
-    async def newer_host():
-        async with serve(lambda guest: guest.send('{"protocol":2}'), "127.0.0.1", 0) as server:
-            invite = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}/x"
-            return await asyncio.to_thread(ended, start("Bo", "join", invite, "Bo"))
-
-    assert "another version" in asyncio.run(newer_host()).err
-
-
 def test_an_untrusted_certificate_names_the_cure_and_the_cure_works(start, monkeypatch):
     for file, text in zip(("certificate.pem", "key.pem"), new_certificate(["127.0.0.1"]), strict=True):
         Path(file).write_text(text)
@@ -186,7 +172,9 @@ def test_an_untrusted_certificate_names_the_cure_and_the_cure_works(start, monke
     context.load_cert_chain("certificate.pem", "key.pem")
 
     async def join_over_tls():
-        async with serve(lambda guest: guest.send('{"protocol":2}'), "127.0.0.1", 0, ssl=context) as server:
+        async with serve(
+            lambda guest: guest.send(Challenge(3, NONCE).encode()), "127.0.0.1", 0, ssl=context
+        ) as server:
             invite = f"wss://127.0.0.1:{server.sockets[0].getsockname()[1]}/x"
             return await asyncio.to_thread(ended, start("Bo", "join", invite, "Bo"))
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing, suppress
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -17,7 +16,7 @@ from knobeln_cli.live.club.members import NoMemberList, ask_members
 from knobeln_cli.userdata.folders import cache_folder
 from knobeln_cli.views.play.club import ClubGame, Owners
 from knobeln_events.game.events import FORMAT
-from knobeln_events.storage.journal import Journal, make_folder
+from knobeln_events.storage.journal import Journal, free_name, make_folder
 from knobeln_events.storage.log import encode
 
 from .stream import Archive, Stored
@@ -157,16 +156,13 @@ def _cache(broker: Broker) -> Path:
 def _write(folder: Path, id: str, log: bytes, written: list[Path]) -> Path:
     """A file is only ever added to. One that holds something else stays, and the log goes beside it."""
     make_folder(folder)
-    for number in count(1):
-        path = folder / (f"{id}.jsonl" if number == 1 else f"{id}-{number}.jsonl")
-        if not path.exists():
-            Journal.create(path, log).close()
-            written.append(path)
-        elif not (there := path.read_bytes()).startswith(log):
-            if not log.startswith(there):
-                continue
-            with closing(Journal.open(path)) as journal:
-                journal.append(log[len(journal.read()) :])
-            written.append(path)
-        break
+
+    def holds_other(path: Path) -> bool:
+        return path.exists() and not log.startswith(path.read_bytes()[: len(log)])
+
+    path = free_name(folder / f"{id}.jsonl", holds_other)
+    if not path.exists() or path.stat().st_size < len(log):
+        with closing(Journal.open(path) if path.exists() else Journal.create(path, b"")) as journal:
+            journal.append(log[len(journal.read()) :])
+        written.append(path)
     return path

@@ -1,11 +1,11 @@
 """The organiser's folder: the settings, the certificate, the server's configuration, cards and keys."""
 
 import ipaddress
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -23,7 +23,7 @@ from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
 from knobeln_events.game.events import Hex
 from knobeln_events.game.names import same_name, validate_name
-from knobeln_events.storage.journal import Journal, make_folder, writing
+from knobeln_events.storage.journal import make_folder, write_whole, writing
 
 from .settings import Settings, configuration, new_login, server_addresses
 
@@ -91,7 +91,7 @@ class ClubFolder:
     def link(self, owners: dict[str, str]) -> dict[str, str]:
         """Add links for the keys that have none. Returns all links."""
         with self.locked():
-            _replace(self._keys_file, _readable(owners := owners | self.keys()))
+            _write(self._keys_file, _readable(owners := owners | self.keys()))
         return owners
 
     def card(self, member: str, login: Login, servers: tuple[Address, ...]) -> MemberCard:
@@ -104,7 +104,7 @@ class ClubFolder:
 
     def write_configuration(self, settings: Settings, server: int, *, syncs: bool = False) -> Path:
         path = self.path / f"server{settings.label(server)}.conf"
-        _replace(path, configuration(settings, server, syncs=syncs).encode())
+        _write(path, configuration(settings, server, syncs=syncs).encode())
         return path
 
     @contextmanager
@@ -124,7 +124,7 @@ class ClubFolder:
 
     def _save(self, settings: Settings, *, moved: bool = False) -> Settings:
         for name, login in settings.members.items():
-            _replace(self.card_file(name), _readable(self.card(name, login, settings.servers)))
+            _write(self.card_file(name), _readable(self.card(name, login, settings.servers)))
         if moved:
             for server in range(len(settings.servers)):
                 self.write_configuration(settings, server)
@@ -132,12 +132,12 @@ class ClubFolder:
                 self._write_certificate(
                     "cluster.pem", "cluster-key.pem", [each.host for each in settings.servers]
                 )
-        _replace(self._settings_file, _readable(settings))  # last, since a running server acts on it
+        _write(self._settings_file, _readable(settings))  # last, since a running server acts on it
         return settings
 
     def _write_certificate(self, name: str, key_name: str, hosts: Sequence[str]) -> None:
         for file, text in zip((name, key_name), new_certificate(hosts), strict=True):
-            _replace(self.path / file, text.encode())
+            _write(self.path / file, text.encode())
 
 
 def _with_members(settings: Settings, names: Sequence[str]) -> Settings:
@@ -191,12 +191,7 @@ def _readable(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
 
 
-def _replace(path: Path, data: bytes) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
-    draft = path.with_name(f".draft-{os.urandom(8).hex()}")
-    Journal.create(draft, data, private=True).close()
-    with writing(path):
-        draft.replace(path)
+_write = partial(write_whole, private=True)
 
 
 def new_certificate(hosts: Iterable[str]) -> tuple[str, str]:

@@ -62,7 +62,6 @@ async def _listen(broker: Broker) -> list[OpenTable]:
                 tables[waiting.table] = waiting
 
     async with broker.listening("lobby.*", take):
-        await ask_members(broker)  # raises at once if the server has no lobby
         await asyncio.sleep(_LISTEN)
     return _tables(heard, await ask_members(broker))
 

@@ -1,7 +1,6 @@
 """A club that the second release made: its folder, cards, archive, fetched logs and two players' seats."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ from knobeln_events import Box
 from tests.cli.live.players import assert_same_finished_game, ended
 from tests.helpers import DATA
 
-from .club import Club, eventually, free_port
+from .club import Club, free_port
 
 OTHER_BOXES = [move for box in Box if box != Box.CHANCE for move in ("roll", f"score {box}")]
 CARD = "--club", "club/Bo.card"
@@ -42,18 +41,3 @@ def test_its_games_open_go_on_and_count_once_their_keys_are_linked(knobeln, star
         resume_both(start)
         players = knobeln("stats", "--json", *CARD).json["players"]
         assert {player["name"]: player["games"] for player in players} == {"Anna": 2, "Bo": 2}
-
-
-def test_members_who_upgrade_before_the_organiser_can_play_and_are_told_what_is_missing(knobeln, start):
-    with subprocess.Popen(
-        ["nats-server", "--config", "server.conf"], cwd="club", stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            eventually(lambda: "finished" in knobeln("club", "games", *CARD).out)
-            assert "?" not in knobeln("club", "games", *CARD).out
-            for command in ("club", "tables"), ("host", "--open"), ("join",), ("stats",):
-                result = knobeln(*command, *CARD)
-                assert (result.code, "Ask the organiser to upgrade" in result.err) == (2, True), result
-            resume_both(start)
-        finally:
-            server.kill()

@@ -70,7 +70,9 @@ def test_nobody_can_claim_anothers_key(club, knobeln):
                     f"members.{bo.user}", msgspec.json.encode(Request(key.public, signer.sign(text)))
                 )
             await bo.ask(f"members.{bo.user}", msgspec.json.encode(Request(key.public)))
-            assert not await bo.may_send(f"members.{anna.user}")
+            proof = key_of("Bo").sign(link_text(anna.card.club, anna.user))
+            as_anna = msgspec.json.encode(Request(key_of("Bo").public, proof))
+            await bo._client.publish(f"members.{anna.user}", as_anna, reply=f"inbox.{anna.user}.x")
             assert (await ask_members(bo)).owners == {}
             await ask_members(anna, key)
             assert (await ask_members(bo, key)).owners == {key.public: "Anna"}  # even if he gets hold of it

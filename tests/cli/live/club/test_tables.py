@@ -64,7 +64,7 @@ def test_a_members_junk_and_replayed_frames_change_no_game(club):
             await dan._client.subscribe("table.>", cb=note)
             await table.reach(5)
             frames, senders = list(seen), [dict(seat.senders) for seat in table.seats]
-            forged = [Stop("Bo", "Anna", "points"), Share(table.lines[-1].hash, "6" * 64)]
+            forged = [Stop("Bo", "Anna", "points", "6" * 128), Share(table.lines[-1].hash, "6" * 64)]
             for subject in {subject for subject, _ in frames}:
                 await dan._client._send_command(f"PUB {subject} ".encode() + b"\xff 0\r\n\r\n")
                 for junk in (

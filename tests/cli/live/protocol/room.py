@@ -7,7 +7,7 @@ from functools import partial
 from hashlib import sha256
 
 from msgspec import Raw
-from msgspec.structs import fields, replace
+from msgspec.structs import replace
 
 from knobeln_cli.live.protocol.effects import Append, BreakOff, Notify, Save, Send
 from knobeln_cli.live.protocol.guest import Guest
@@ -20,6 +20,7 @@ from knobeln_cli.live.protocol.messages import (
     Junk,
     Lines,
     Share,
+    Stop,
     read_message,
 )
 from knobeln_cli.live.protocol.peer import SeatState
@@ -44,7 +45,6 @@ class Chair:
         self.key, self.state = Key(secret(key_of or name)), SeatState(name, chain_from(reserve)[0], reserve)
         self.lines, self.sent, self.told, self.broke_off = [], [], [], None
         self.effects_left = None  # before a crash
-        self.first_release = False
         self.throws = 2  # in each turn
         self.resigns_at = None  # a round, and how many throws into it
         self.restart()
@@ -64,14 +64,12 @@ class Chair:
             return Resign()
         return Score(self.game.card.open_boxes[0]) if self.game.throws == self.throws else Roll()
 
-    def as_sent(self, message):
-        """The first release's messages are today's without the fields that have a default."""
-        if not self.first_release:
-            return message
-        return type(message)(*(getattr(message, field.name) for field in fields(message) if field.required))
-
     def hello(self):
-        return self.as_sent(self.peer.hello(Challenge(PROTOCOL, NONCE), NONCE))
+        return self.peer.hello(Challenge(PROTOCOL, NONCE), NONCE)
+
+    def complain(self, culprit, offence):
+        stop = Stop(self.state.name, culprit, offence, proof="")
+        return replace(stop, proof=self.key.sign(stop.text(self.peer.me.anchor)))
 
     def forge(self, event, *, signed_as=None, after=None):
         """The line that this player would sign, honestly or not."""
@@ -89,7 +87,7 @@ class Room:
     def __init__(self, names=("Anna", "Bo", "Cleo"), game="first", *, seated=True, rules="knobeln"):
         self.chairs = {name: Chair(name, game) for name in names}
         self.mail = deque()
-        self[HOST].peer.open_lobby(len(names), partial(new_game, rules=rules), 1 if rules == "knobeln" else 3)
+        self[HOST].peer.open_lobby(len(names), partial(new_game, rules=rules))
         for name in names[1:] if seated else ():
             self.connect(name)
             self.deliver()
@@ -100,7 +98,7 @@ class Room:
     def connect(self, name):
         host, guest = self[HOST].peer, self[name].peer
         hello = self[name].hello()
-        welcome = self[HOST].as_sent(host.answer(NONCE, hello))
+        welcome = host.answer(NONCE, hello)
         assert guest.trusts(NONCE, welcome)
         self.carry_out(name, guest.arrived(welcome))
         self.carry_out(HOST, host.arrived(hello))
@@ -149,7 +147,7 @@ class Room:
                     chair.state = replace(chair.state, **effect.fields)
                 case Send():
                     chair.sent.append((effect.message, len(chair.lines), copy(chair.state)))
-                    self.mail.append((name, effect.to, chair.as_sent(effect.message)))
+                    self.mail.append((name, effect.to, effect.message))
                 case Notify():
                     chair.told.append(str(effect.sentence))
                 case BreakOff():

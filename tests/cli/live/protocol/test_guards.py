@@ -6,22 +6,16 @@ from msgspec.structs import replace
 
 from knobeln_cli.live.protocol.effects import Save
 from knobeln_cli.live.protocol.messages import (
-    Challenge,
-    FromHost,
-    Hello,
-    Junk,
     Lines,
-    OtherProtocol,
     Propose,
     Refused,
     Share,
     Stop,
     proof_text,
-    read_message,
 )
 from knobeln_events import Box, Resign, Resigned, Roll, Scored
 
-from .room import HOST, NONCE, Chair, Room, carrying, secret, shares_from, stopped
+from .room import HOST, NONCE, Chair, Room, carrying, shares_from, stopped
 
 OTHER_HISTORY = "Bo sent something from a different history of this game."
 
@@ -87,7 +81,7 @@ def test_after_a_break_off_the_mover_makes_no_move_and_takes_no_line():
     room = Room()
     room.play(1)
     score = room[HOST].forge(Scored(HOST, Box.CHANCE, sum(room[HOST].game.dice)))
-    room.send("Bo", HOST, Stop("Bo", "Cleo", "rule"))
+    room.send("Bo", HOST, room["Bo"].complain("Cleo", "rule"))
     assert room[HOST].peer.play(Roll()) == room["Cleo"].peer.receive(HOST, score) == []
 
 
@@ -95,9 +89,9 @@ def test_nothing_is_sent_back_to_where_it_came_from():
     room = Room(("Anna", "Bo"))
     room.play(6)
     assert not any(b'"signatures":{"Bo"' in message.encode().encode() for message in sent(room[HOST], Lines))
-    room.send("Bo", HOST, Stop("Bo", HOST, "rule"))
+    room.send("Bo", HOST, room["Bo"].complain(HOST, "rule"))
     other = Room(("Anna", "Bo"))
-    other.send(HOST, "Bo", Stop(HOST, "Bo", "rule"))
+    other.send(HOST, "Bo", other[HOST].complain("Bo", "rule"))
     assert sent(room[HOST], Stop) == sent(other["Bo"], Stop) == []
 
 
@@ -182,14 +176,6 @@ def test_the_host_stays_until_each_guest_has_said_that_it_has_the_last_line():
     assert not room[HOST].peer.settled
 
 
-def test_every_guest_on_the_first_release_is_named():
-    room = Room(seated=False)
-    for name in "Bo", "Cleo":
-        room[name].first_release = True
-        room.connect(name)
-    assert "in use by Bo, Cleo." in str(room[HOST].peer.why_not_resign)
-
-
 @pytest.mark.parametrize(
     ("change", "reason"),
     [({"anchor": None}, "proof"), ({"bot": "expert"}, "proof"), ({"name": "\u2800"}, "name")],
@@ -199,13 +185,3 @@ def test_a_signed_hello_still_needs_an_anchor_a_person_and_a_visible_name(change
     player = replace(bo.peer.me, **change)
     hello = replace(bo.hello(), player=player, proof=bo.key.sign(proof_text("guest", NONCE, player)))
     assert Room(seated=False)[HOST].peer.answer(NONCE, hello) == Refused(reason)
-
-
-def test_a_greeting_of_another_version_is_told_apart_from_junk():
-    hello = Chair("Bo", secret()).hello()
-    assert read_message(hello.encode(), Hello) == hello
-    for expected in Challenge, Hello:
-        with pytest.raises(OtherProtocol):
-            read_message('{"protocol":2}', expected)
-    with pytest.raises(Junk):
-        read_message('{"protocol":2}', FromHost)

@@ -23,8 +23,6 @@ from tests.helpers import written
 
 from .room import HOST, NONCE, Chair, Room, assert_same_sound_game, carrying, shares_from, stopped
 
-UNSIGNED = "Anna passes on a complaint that nobody has signed:"
-
 
 def test_honest_players_note_a_line_before_they_send_or_reveal_for_it():
     room = Room()
@@ -235,9 +233,8 @@ def test_an_anchor_is_signed_into_one_start_even_across_a_crash():
 
 def test_a_guest_cannot_send_a_stop_in_anothers_name():
     room = Room()
-    room.send("Bo", HOST, Stop("Cleo", HOST, "points"))
-    assert stopped(room[HOST]) == "Bo says: Anna sent a wrong score."
-    assert stopped(room["Cleo"]) == f"{UNSIGNED} Anna sent a wrong score."
+    room.send("Bo", HOST, replace(room["Bo"].complain(HOST, "points"), by="Cleo"))
+    assert not any(chair.broke_off for chair in room.chairs.values())
 
 
 def test_a_guests_own_complaint_reaches_the_others_as_their_word():
@@ -246,14 +243,11 @@ def test_a_guests_own_complaint_reaches_the_others_as_their_word():
     assert stopped(room["Bo"]).startswith("Cleo says: Anna sent something from a different history")
 
 
-@pytest.mark.parametrize(
-    "forgery", ["unsigned", "own key", "other game", "other culprit", "other offence", "nobody"]
-)
+@pytest.mark.parametrize("forgery", ["own key", "other game", "other culprit", "other offence", "nobody"])
 def test_a_host_cannot_put_words_in_a_guests_mouth(forgery):
-    room, stop = Room(), Stop("Cleo", "Bo", "wrong_share")
+    room, stop = Room(), Stop("Cleo", "Bo", "wrong_share", proof="")
     cleo, anchor = room["Cleo"].key, room["Cleo"].peer.me.anchor
     forged = {
-        "unsigned": stop,
         "own key": replace(stop, proof=room[HOST].key.sign(stop.text(anchor))),
         "other game": replace(stop, proof=cleo.sign(stop.text(Chair("Cleo", "old").peer.me.anchor))),
         "other culprit": replace(stop, proof=cleo.sign(replace(stop, culprit=HOST).text(anchor))),
@@ -261,15 +255,7 @@ def test_a_host_cannot_put_words_in_a_guests_mouth(forgery):
         "nobody": replace(stop, by="Dan", proof=cleo.sign(stop.text(anchor))),
     }
     room.send(HOST, "Bo", forged[forgery])
-    assert stopped(room["Bo"]).startswith(f"{UNSIGNED} Bo sent a wrong share")
-
-
-def test_a_guest_who_cannot_read_the_rules_gets_no_seat_before_or_after_the_start():
-    for seated in False, True:
-        room = Room(("Anna", "Bo"), seated=seated, rules="american")
-        if seated:
-            room[HOST].restart()
-        assert room[HOST].peer.answer(NONCE, replace(room["Bo"].hello(), format=2)) == Refused("protocol")
+    assert (room["Bo"].broke_off, room["Bo"].told) == (None, [])
 
 
 def test_who_gets_no_seat():
@@ -313,15 +299,6 @@ def test_in_the_lobby_a_key_gets_its_seat_back_and_keeps_it(name):
     room.deliver()
     assert room["Dan"].game.start.players[1] == room[name].peer.me
     assert room[HOST].peer.answer(NONCE, Chair(name, "third try", key_of="Bo").hello()) == Refused("key")
-
-
-def test_a_name_whose_spaces_the_first_release_did_not_fold_gets_a_seat_as_it_is():
-    room = Room(("Anna", "Jo  Ann", "Cleo"), seated=False)
-    room.connect("Jo  Ann")
-    assert room[HOST].peer.answer(NONCE, Chair("Jo Ann", "first").hello()) == Refused("name")
-    room.connect("Cleo")
-    room.deliver()
-    assert room["Jo  Ann"].game.names == ("Anna", "Jo  Ann", "Cleo")
 
 
 def test_a_player_who_quit_is_told_apart_from_one_who_was_cut_off():

@@ -1,15 +1,15 @@
-"""Resignations among honest players who crash, against cheats, and beside the first release."""
+"""Resignations among honest players who crash, and against cheats."""
 
 import pytest
 from msgspec import Raw
 from msgspec.structs import replace
 
-from knobeln_cli.live.protocol.messages import Lines, Refused, Share, Stop, Vouch, Welcome
+from knobeln_cli.live.protocol.messages import Lines, Share, Vouch
 from knobeln_events import Held, Resign, Resigned, Roll, Rolled, decide
 from knobeln_events.game.dice import throw
 from knobeln_events.game.refusals import WrongShare
 
-from .room import HOST, NONCE, Room, assert_same_sound_game, carrying, shares_from, stopped
+from .room import HOST, Room, assert_same_sound_game, carrying, shares_from, stopped
 
 FOUR = ("Anna", "Bo", "Cleo", "Dan")
 
@@ -155,7 +155,7 @@ def test_a_resigned_seat_cannot_break_the_game_off(leaver, to):
     room.play(1)
     last = room[to].lines[-1].hash
     messages = [
-        Stop("Cleo", "Cleo", "points"),
+        chair.complain("Cleo", "points"),
         Lines(at + 1, [Raw(b"{}")]),
         Lines(999, []),
         chair.forge(Resigned(2, leaver)),
@@ -233,60 +233,3 @@ class TestAgainstACheat:
         resign(room, "Bo")
         room.send("Cleo", HOST, Share(room[HOST].lines[-1].hash, "6" * 64))
         assert stopped(room[HOST]).startswith("Cleo sent a wrong share")
-
-
-class TestBesideTheFirstRelease:
-    def table(self, old):
-        room = Room(seated=False)
-        room[old].first_release = True
-        for guest in "Bo", "Cleo":
-            room.connect(guest)
-        room.deliver()
-        return room
-
-    @pytest.mark.parametrize(("old", "new"), [("Cleo", HOST), ("Cleo", "Bo"), (HOST, "Bo")])
-    def test_resigning_is_refused_with_the_reason_across_crashes(self, old, new):
-        room = self.table(old)
-        until_turn_of(room, new)
-        for victim in None, HOST, "Bo", "Cleo":
-            if victim:
-                room.crash(victim)
-                room.deliver()
-            assert f"may be in use by {old}." in str(room[new].peer.why_not_resign)
-            assert room[new].peer.play(Resign()) == []
-        room.play()
-        assert_same_sound_game(room)
-
-    def test_a_resumed_host_knows_before_its_guests_are_back(self):
-        mixed, new = self.table("Cleo"), Room()
-        for room in mixed, new:
-            room[HOST].restart()
-        assert "in use by Cleo." in str(mixed[HOST].peer.why_not_resign)
-        assert new[HOST].peer.why_not_resign is None
-
-    def test_after_an_upgrade_anyone_may_resign(self):
-        room = self.table("Cleo")
-        room["Cleo"].first_release = False
-        room.crash("Cleo")
-        room.deliver()
-        resign(room, "Bo")
-        assert room["Cleo"].game.playing == ("Anna", "Cleo")
-
-    def test_a_guest_who_goes_back_to_it_is_never_sent_the_line(self):
-        room = Room()
-        until_turn_of(room, "Bo")
-        resignation = room["Bo"].peer.play(Resign())
-        room["Cleo"].first_release = True
-        room.crash("Cleo")
-        room.carry_out("Bo", resignation)
-        room.deliver()
-        assert (room["Cleo"].game.resigned, room["Bo"].peer.absent) == ((), ("Cleo",))
-        assert room[HOST].peer.answer(NONCE, room["Cleo"].hello()) == Refused("protocol")
-
-    def test_a_host_who_goes_back_to_it_is_never_sent_the_line(self):
-        room = Room()
-        until_turn_of(room, "Bo")
-        old = Welcome(room[HOST].peer.me, "0" * 128)
-        assert not room["Bo"].peer.is_too_new_for(old)
-        room["Bo"].peer.play(Resign())
-        assert room["Bo"].peer.is_too_new_for(old)

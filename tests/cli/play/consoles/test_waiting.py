@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 import time
 from contextlib import ExitStack
 
@@ -12,35 +11,28 @@ from knobeln_events import audit
 from tests.helpers import COMMAND, process
 from tests.terminal import RIGHT, Terminal
 
-# A guest that says it reads format 1 only.
-OLDER = [
-    sys.executable,
-    "-c",
-    "import knobeln_cli.live.protocol.guest as g, knobeln_cli.__main__ as m; g.FORMAT = 1; m.main()",
-]
-
 
 @pytest.fixture
 def seated():
     """Seats the host Anna and any further guests as scripts, and Bo at a terminal."""
     with ExitStack() as stack:
 
-        def script(name, *arguments, command=COMMAND):
+        def script(name, *arguments):
             environment = os.environ | {"KNOBELN_HOME": name}
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-            player = subprocess.Popen([*command, *arguments], env=environment, text=True, **pipes)
+            player = subprocess.Popen([*COMMAND, *arguments], env=environment, text=True, **pipes)
             stack.enter_context(player)
             stack.callback(player.kill)
             return player
 
-        def seat(*guests, command=COMMAND):
+        def seat(*guests):
             anna = script("Anna", "host", "Anna", "--port", "0", "--seats", str(2 + len(guests)))
             invite = anna.stdout.readline().split()[-1]
             bo = stack.enter_context(Terminal("Bo", "join", invite, "Bo", "--log", "Bo.jsonl"))
             others = []
             for seated, name in enumerate(guests, 2):
                 bo.wait_for(f"Seated, {seated} of")  # so that they sit in this order
-                others.append(script(name, "join", invite, name, command=command))
+                others.append(script(name, "join", invite, name))
             bo.wait_for("Waiting for Anna.")
             return anna, bo, *others
 
@@ -126,28 +118,3 @@ def test_a_host_who_resigns_goes_on_relaying_and_a_guests_script_leaves(seated):
     bo.wait_for("Another game")
     bo.press("\r")
     assert (anna.wait(60), "Bo wins" in anna.stdout.read(), bo.exit_code()) == (0, True, 0)
-
-
-def test_resigning_is_refused_with_the_reason_beside_an_older_version(seated):
-    anna, bo, _cleo = seated("Cleo", command=OLDER)
-    say(bo, "resign", "You cannot resign")
-    assert "Resign?" not in bo.text
-    move(anna, "resign")
-    assert (anna.wait(60), audit("Bo.jsonl").history.game.resigned) == (1, ())
-
-
-def test_a_queued_resignation_is_refused_if_an_older_version_has_come_since(seated):
-    anna, bo, cleo = seated("Cleo")
-    say(bo, "resign", "[y/N]")
-    say(bo, "y", "You resign at your next")
-    move(cleo, "quit")
-    bo.wait_for("Cleo has quit")
-    cleo.wait(60)
-    environment = os.environ | {"KNOBELN_HOME": "Cleo"}
-    with subprocess.Popen([*OLDER, "resume"], env=environment, stdin=subprocess.PIPE) as older:
-        try:
-            bo.wait_for("Waiting for Anna.")
-            move(anna, "roll", "ch")
-            bo.wait_for("You cannot resign")
-        finally:
-            older.kill()
