@@ -43,9 +43,9 @@ def named_player(name: str | None, game: Game) -> str | None:
 
 def show_game(found: Audit, game: Game, parts: Sequence[Sequence[Text | str]]) -> int:
     """The parts lead up to a conclusion. A pager opens at the top, so there they come the other way round."""
-    lines = [heading(game.start), *chain(*parts)]
+    lines = [heading(game), *chain(*parts)]
     if terminal.needs_pager(lines):
-        lines = [heading(game.start), *_fault_lines(found), *chain(*reversed(parts))]
+        lines = [heading(game), *_fault_lines(found), *chain(*reversed(parts))]
     terminal.page(lines)
     return print_fault(found)
 

@@ -7,7 +7,7 @@ from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.card import card
-from knobeln_cli.views.game.story import story
+from knobeln_cli.views.game.story import shown_seed, story
 from knobeln_cli.views.logs.evidence import conclusion, game_json
 from knobeln_events.game.rules import RULES
 from knobeln_events.verify.changes import changes
@@ -41,6 +41,7 @@ def command(
     """
     found = read(game)
     history = sound_part(found, as_json)
+    seed = shown_seed(history.game)
     if until:
         history = history.until(until)
     player = named_player(player, history.game)
@@ -48,6 +49,7 @@ def command(
     if as_json:
         terminal.show_json(
             game_json(game, history.game, history.game.names, told, found.fault, changes(history))
+            | {"seed": seed}
         )
     elif step and told and terminal.is_screen(sys.stdin) and terminal.is_screen(sys.stdout):
         from knobeln_cli.play.consoles.stepper import step_through
@@ -58,6 +60,8 @@ def command(
         moment = [_("The card at line {line}:", line=history.lines[-1].number)] if until else []
         final: list[Text | str] = ["", *moment, *card(history.game, width)]
         return show_game(
-            found, history.game, [story(told, width), final, conclusion(history.game, changes(history))]
+            found,
+            history.game,
+            [story(told, history.game.names, width), final, conclusion(history.game, changes(history))],
         )
     return print_fault(found)

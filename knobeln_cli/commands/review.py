@@ -72,7 +72,7 @@ def command(games: tuple[Path, ...], player: str | None, all_moves: bool, as_jso
         terminal.show_json(review_json(review, player, found.fault))
     else:
         lines = review_lines(review, player, terminal.width(), all_moves=all_moves)
-        terminal.page([heading(history.game.start), *lines])
+        terminal.page([heading(history.game), *lines])
     return print_fault(found)
 
 
@@ -132,6 +132,4 @@ def _file_review(name: str | None, all_moves: bool, as_json: bool, tongue: str, 
     form = (
         None if player is None else form_of(review.players[history.game.names.index(player)], history, file)
     )
-    return FileReview(
-        code, complaints, {}, [Text(), Text(file, "mark"), heading(history.game.start), *lines], form
-    )
+    return FileReview(code, complaints, {}, [Text(), Text(file, "mark"), heading(history.game), *lines], form)

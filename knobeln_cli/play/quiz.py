@@ -72,7 +72,7 @@ def _ask_all(questions: Sequence[Question], console: Console) -> None:
             console.tell(Text(title, "mark"), *([] if card_in_view else position_lines(history)))
             for_points = min(moves, key=lambda move: move.loss)
             answers.append(Answer(_choice(history, moves, console), played, for_points))
-            console.page(answer_view(history, question.file, answers[-1]))
+            console.page(answer_view(question, answers[-1]))
     terminal.show(score_lines(answers) if answers else [])
 
 

@@ -9,6 +9,7 @@ from knobeln_cli.strategy.players.levels import LEVELS
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
+from knobeln_cli.views.game.story import shown_seed
 from knobeln_cli.views.play.retry import comparison, dice_note
 from knobeln_events import Game
 from knobeln_events.game.sources import SOURCES
@@ -23,19 +24,19 @@ from .seats.local import local_seats
 def retry(real: History, earlier: History, seat: int, console: Console) -> None:
     """A computer player keeps its level, and the champion stands in for everyone else."""
     practice, since = Recorder(earlier.copy()), earlier.game
-    if fresh_dice := not since.source.seeded:
+    if not shown_seed(real.game):
         practice.history.game = _with_new_seed(since)
     practice.play()  # a hold may be waiting for its throw
     levels = [player.bot if player.bot in LEVELS else "champion" for player in since.start.players]
     bots = [None if each == seat else load_bot(str(level)) for each, level in enumerate(levels)]
     act = local_seats(practice, console, bots, levels)
     where = _("You are {player}, after line {line}.", player=since.names[seat], line=earlier.lines[-1].number)
-    console.tell(f"{where} {dice_note(fresh_dice)}")
+    console.tell(f"{where} {dice_note(real.game)}")
 
     def compared(width: int) -> list[Text]:
         return [
             *comparison(practice.history, real, since, seat),
-            Text(dice_note(fresh_dice), "dim"),
+            Text(dice_note(real.game), "dim"),
         ]
 
     try:

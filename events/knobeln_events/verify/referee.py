@@ -165,6 +165,12 @@ def _difference(game: Game, event: Event, expected: Event | Refusal | None) -> O
     if isinstance(expected, Refusal):
         return _fault_kind(expected), expected.sentence
     match event, expected:
+        case Rolled(), Rolled() if game.source.seeded:
+            # The real game may not have come to this throw yet, so the seed's dice stay unsaid.
+            return "dice", Sentence(
+                "{player}'s throw is recorded as {recorded}, but the seed gives other dice.",
+                player=game.player, recorded=event.dice,
+            )  # fmt: skip
         case Rolled(), Rolled() as due:
             return "dice", Sentence(
                 "{player}'s throw is recorded as {recorded}, but the game's dice give {due}.",

@@ -39,7 +39,7 @@ def _printed(updates: Iterator[Audit]) -> Audit:
         warned.update(warnings)
         terminal.complain(*warnings)
         if history := found.history:
-            terminal.show([] if told else [heading(history.game.start)])
+            terminal.show([] if told else [heading(history.game)])
             new = (step for step in history.walk() if step[0].hash not in told)
             terminal.show(happened(line.event, before, after) for line, before, after in new)
             told.update(line.hash for line in history.lines)

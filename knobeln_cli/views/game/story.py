@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import assert_never
 
+from msgspec.structs import replace
+
 from knobeln_cli.views.base.language import _, local_time, title
 from knobeln_cli.views.base.text import Style, Text
 from knobeln_events import (
@@ -31,7 +33,6 @@ from knobeln_events import (
 )
 from knobeln_events.game.dice import spaced
 from knobeln_events.game.new_game import day_of
-from knobeln_events.game.sources import SOURCES
 from knobeln_events.sentence import N_
 from knobeln_events.verify.timeline import Entry, Turn
 
@@ -39,7 +40,14 @@ from .dice import with_held
 from .scores import outcome
 
 
-def happened(event: Event, before: Game, after: Game) -> str:
+def happened(event: Event, before: Game, after: Game, names: tuple[str, ...] = ()) -> str:
+    """With `names`, each seat goes by those, as it does on a card whose names were corrected later."""
+    if names and names != before.names and not isinstance(event, Renamed | Swapped | TakenBack):
+        if isinstance(event, GameEnded):
+            return _("The pad is closed.")  # the winner that it named is called something else now
+        now = dict(zip(before.names, names, strict=True))
+        fields = {key: now[name] for key in ("player", "to_player") if (name := getattr(event, key, None))}
+        return happened(replace(event, **fields), replace(before, names=names), replace(after, names=names))
     match event:
         case GameStarted():
             return _("The game begins.")
@@ -76,23 +84,22 @@ def happened(event: Event, before: Game, after: Game) -> str:
         case Resigned():
             return _("{player} resigns.", player=event.player)
         case TakenBack():
-            return _("Taken back: {event}", event=happened(before.last, after, before))
+            return _("Taken back: {event}", event=happened(before.last, after, before, names))
         case GameEnded():
             return outcome(after)
         case _:
             assert_never(event)
 
 
-def line_told(entry: Entry) -> str:
-    return _(
-        "line {line}: {reason}", line=entry.line, reason=happened(entry.event, entry.before, entry.after)
-    )
+def line_told(entry: Entry, names: tuple[str, ...] = ()) -> str:
+    told = happened(entry.event, entry.before, entry.after, names)
+    return _("line {line}: {reason}", line=entry.line, reason=told)
 
 
 def _box_filled(event: Scored | Written, before: Game, after: Game) -> str:
     template = (
         N_("{player} scores {points} in {box}.")
-        if isinstance(event, Scored)
+        if isinstance(event, Scored) or before.start.copied
         else N_("{player} gets {points} in {box}, written out of turn.")
     )
     extra, bonus = _gains(event.player, before, after)
@@ -173,8 +180,9 @@ def box_told(box: Box, points: int, extra: int, bonus: bool) -> str:
     return " + ".join([f"{title(box)} {points}", *gains])
 
 
-def heading(start: GameStarted) -> Text:
-    parts = [started(start), dice_source(start), *([_(start.rule_set.title)] if start.rules else [])]
+def heading(game: Game) -> Text:
+    start = game.start
+    parts = [started(start), dice_source(game), *([_(start.rule_set.title)] if start.rules else [])]
     return Text(", ".join(start.names), "bold") + "".join(f" · {part}" for part in parts)
 
 
@@ -183,11 +191,17 @@ def started(start: GameStarted) -> str:
     return str(day_of(start)) if start.copied else local_time(start.started_at)
 
 
-def dice_source(start: GameStarted) -> str:
-    return _(SOURCES[start.dice_source].title, seed=start.seed)
+def dice_source(game: Game) -> str:
+    seed = shown_seed(game)
+    return _("dice from a seed") if game.start.seed and not seed else _(game.source.title, seed=seed)
 
 
-def story(turns: Sequence[Turn], width: int) -> list[Text]:
+def shown_seed(game: Game) -> str | None:
+    """None until the game is over, since the seed gives every throw to come."""
+    return game.start.seed if game.over else None
+
+
+def story(turns: Sequence[Turn], names: tuple[str, ...], width: int) -> list[Text]:
     thrown = all(turn.entries[0].after.source.has_throws for turn in turns)
     lines, round = [Text(_("Held dice are in [brackets]."), "dim")] if thrown else [], 0
     column = min(max((Text(turn.player).width for turn in turns), default=0), width // 4)
@@ -204,7 +218,7 @@ def story(turns: Sequence[Turn], width: int) -> list[Text]:
             )
         lines += turn_told(lead, games, width, column + 4)
         for entry in turn.corrections:
-            lines += (" " * (column + 4) + Text(line_told(entry), "mark")).wrap(width, column + 4)
+            lines += (" " * (column + 4) + Text(line_told(entry, names), "mark")).wrap(width, column + 4)
         if turn.take_backs:
             lines.append(" " * (column + 4) + Text(_("(take-backs: {count})", count=turn.take_backs), "dim"))
     return lines

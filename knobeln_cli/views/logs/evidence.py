@@ -8,7 +8,7 @@ import msgspec
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.scores import outcome, total_text
-from knobeln_cli.views.game.story import box_told, happened
+from knobeln_cli.views.game.story import box_told, happened, shown_seed
 from knobeln_events import Fault, Game, TakenBack
 from knobeln_events.game.rules import Dice, Rules
 from knobeln_events.verify.changes import Changes
@@ -97,7 +97,7 @@ def game_json(
         "file": str(file),
         "started_at": game.start.started_at,
         "dice_source": game.start.dice_source,
-        "seed": game.start.seed,
+        "seed": shown_seed(game),
         "finished": game.finished,
         "totals": dict(zip(game.names, game.totals, strict=True)),
         "winners": game.winners,

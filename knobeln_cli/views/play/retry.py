@@ -1,15 +1,14 @@
 """A retry beside what really happened."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from knobeln_cli.strategy.chances.forecast import ranked_moves
-from knobeln_cli.strategy.review.drill import Answer
+from knobeln_cli.strategy.review.drill import Answer, Question
 from knobeln_cli.views.base.language import _, decimal
 from knobeln_cli.views.base.terminal import View
 from knobeln_cli.views.base.text import Text, grid
 from knobeln_cli.views.game.scores import outcome, total_text
-from knobeln_cli.views.game.story import heading, turn_parts
+from knobeln_cli.views.game.story import heading, shown_seed, turn_parts
 from knobeln_cli.views.strategy.advice import hint_view
 from knobeln_cli.views.strategy.words import move_text
 from knobeln_events import Game, Rolled
@@ -20,10 +19,12 @@ from knobeln_events.verify.timeline import Timeline
 from .ending import quoted_name
 
 
-def dice_note(fresh: bool) -> str:
-    if fresh:
-        return _("This log has no seed, so the dice are fresh ones, not those that would have come.")
-    return _("The dice are those that would really have come.")
+def dice_note(real: Game) -> str:
+    if shown_seed(real):
+        return _("The dice are those that would really have come.")
+    if real.source.seeded:
+        return _("The game is not over, so the dice are fresh ones, not those that are still to come.")
+    return _("This log has no seed, so the dice are fresh ones, not those that would have come.")
 
 
 def comparison(retry: History, history: History, since: Game, seat: int) -> list[Text]:
@@ -49,9 +50,9 @@ def comparison(retry: History, history: History, since: Game, seat: int) -> list
     ]
 
 
-def answer_view(history: History, file: Path, answer: Answer) -> View:
-    """A hint's ranking, with the new choice and the old. A seed also tells what each would have thrown."""
-    game, line = history.game, history.lines[-1].number
+def answer_view(question: Question, answer: Answer) -> View:
+    """A hint's ranking with the new choice and the old, and what a finished game's seed would throw."""
+    real, game, line = question.history.game, question.decision.game, question.before.lines[-1].number
     position = _(
         "After line {line}: {player} has {dice} in round {round}, on throw {throw}.",
         line=line, player=game.player, dice=game.dice, round=game.round, throw=game.throws,
@@ -60,16 +61,18 @@ def answer_view(history: History, file: Path, answer: Answer) -> View:
     ranking, best = hint_view(game, own, played), ranked_moves(game)[0].move
     notes = [_("The move in the game was: {move}.", move=move_text(played))]
     for move in dict.fromkeys([best, own, played]):
-        if isinstance(last := attempt(game, move).game.last, Rolled):
+        if shown_seed(real) and isinstance(last := attempt(game, move).game.last, Rolled):
             notes.append(
                 _("After {move}, the dice would have been {dice}.", move=move_text(move), dice=last.dice)
             )
-    command = _("To play on from here: {command}", command=f"knobeln retry {quoted_name(file)} --line {line}")
+    command = _(
+        "To play on from here: {command}", command=f"knobeln retry {quoted_name(question.file)} --line {line}"
+    )
     verdict = (
         Text(_("Right."), "good") if answer.right else Text(_("Better: {move}.", move=move_text(best)), "bad")
     )
     return lambda width: [
-        heading(game.start), Text(position), Text(), verdict, *ranking(width), Text(),
+        heading(real), Text(position), Text(), verdict, *ranking(width), Text(),
         *map(Text, notes), Text(command, "dim"),
     ]  # fmt: skip
 

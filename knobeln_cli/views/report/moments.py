@@ -83,7 +83,7 @@ def _mark(review: GameReview, step: int, seat: int, *, decisive: bool = False) -
     changed = decision is None or decision.win_loss >= SMALL_WIN_LOSS
     sentences = [_chance_change(review, step, seat, win, exact)] if changed else []
     sentences += _advice(decision) if decision else []
-    event = happened(after.game.last, before.game, after.game)
+    event = happened(after.game.last, before.game, after.game, review.game.names)
     return Mark(step, after.line, unbroken(event), unbroken(" ".join(sentences)), decisive)
 
 
@@ -113,7 +113,7 @@ def _chance_change(review: GameReview, step: int, seat: int, new: float, exact: 
     digits = int(abs(new - old) < _TENTHS_BELOW)
     return _(
         "{player}'s chance to win went from {old} to {new}.",
-        player=review.steps[step].game.names[seat],
+        player=review.game.names[seat],
         old=chance_text(old, old_exact, digits),
         new=chance_text(new, exact, digits),
     )

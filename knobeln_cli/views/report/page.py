@@ -91,14 +91,15 @@ def _game(history: History, verdict: Verdict) -> dict[str, object]:
     game, timeline, review = history.game, Timeline(history), review_log(history)
     undecided = verdict.support == "undecided"
     fault = fault_mark(verdict.fault, game, timeline) if verdict.fault and not undecided else None
-    turns = listed_turns(timeline, fault)
+    turns = listed_turns(timeline, game, fault)
     links = line_links(timeline, turns, game)
     # A game that is cut short is not told as a story: nobody knows how it went on.
     cut_at = history.lines[-1].number if fault or undecided else None
-    marks = chart_marks(review) if game.order_known and not cut_at else []
+    with_chances = game.order_known and not cut_at
+    marks = chart_marks(review) if with_chances else []
     judged = luck(review) if turns and not cut_at else None
     mistakes = [mark for player in (judged.players if judged else ()) for mark in player.mistakes]
-    steps = frames(review, links, [*mistakes, *marks])
+    steps = frames(review, links, [*mistakes, *marks], cut=bool(cut_at))
     if fault:
         steps.append(fault_frame(steps[-1], game, turns.get(fault.turn or (0, 0)), fault))
     headline, caveat = _result(game, cut_at)
@@ -110,7 +111,7 @@ def _game(history: History, verdict: Verdict) -> dict[str, object]:
         "names": game.names,
         "short_names": short_names(game.names, _SHORT_NAME),
         "names_width": max(map(columns, game.names)) * len(game.names),
-        "source": dice_source(game.start),
+        "source": dice_source(game),
         "headline": headline,
         "caveat": caveat,
         "margin": "" if caveat else _margin(game),
@@ -121,7 +122,7 @@ def _game(history: History, verdict: Verdict) -> dict[str, object]:
         "changes": lesser_changes(verdict, links),
         "marks": marks,
         "chart": chart(review.steps, [mark.step for mark in marks])
-        if game.order_known and timeline.standing
+        if with_chances and timeline.standing
         else None,
         "estimate_note": estimate_note(),
         "frames": steps,

@@ -35,13 +35,11 @@ class Frame(Struct, frozen=True):
     chances: list[str]
 
 
-def frames(review: GameReview, links: Mapping[int, Link], marks: Sequence[Mark]) -> list[Frame]:
-    notes, order_known = (
-        move_notes(review) | {mark.step: mark.note for mark in marks},
-        review.game.order_known,
-    )
+def frames(review: GameReview, links: Mapping[int, Link], marks: Sequence[Mark], *, cut: bool) -> list[Frame]:
+    """A game that is `cut` short by a fault or a dispute has no win chances, and no winner."""
+    notes = move_notes(review) | {mark.step: mark.note for mark in marks}
     found = [
-        _frame(step, links.get(step.line), notes.get(at, ""), order_known)
+        _frame(step, review.game, links.get(step.line), notes.get(at, ""), cut)
         for at, step in enumerate(review.steps)
     ]
     if review.game.finished:
@@ -70,12 +68,13 @@ def packed(frames: Sequence[Frame]) -> list[list[object]]:
     return [list(rows[0]), *([None if old == new else new for old, new in pairs] for pairs in changes)]
 
 
-def _frame(step: Step, link: Link | None, note: str, with_chances: bool) -> Frame:
-    before, after = step.game.before or step.game, step.game
+def _frame(step: Step, game: Game, link: Link | None, note: str, cut: bool) -> Frame:
+    before, after, with_chances = step.game.before or step.game, step.game, game.order_known and not cut
+    told = happened(after.last, before, after, game.names)
     return Frame(
         link.turn.id if link else "",
         link.when if link else "",
-        unbroken(happened(after.last, before, after)),
+        _("The log records the end here.") if cut and after.finished else unbroken(told),
         note,
         _dice(before, after),
         [bonus_so_far(card) for card in after.cards],
@@ -99,7 +98,7 @@ def _dice(before: Game, after: Game) -> list[str] | str:
     if after.finished:
         return _("The end")
     if not (words or game.source.has_throws):
-        return dice_source(game.start) if after.before is None else _("correction")
+        return dice_source(game) if after.before is None else _("correction")
     # Dice that are noted on a pad are those of the player who is next, whoever else gets an entry.
     return words[0] if words and (isinstance(after.last, Written) or not game.dice) else _faces(game)
 

@@ -65,8 +65,8 @@ class FaultMark(Struct, frozen=True):
     box: tuple[int, Box] | None  # the seat and box that the faulty line names
 
 
-def listed_turns(timeline: Timeline, fault: FaultMark | None) -> dict[Place, ListedTurn]:
-    listed = {(turn.round, turn.seat): _listed(turn, len(timeline.standing)) for turn in timeline.turns}
+def listed_turns(timeline: Timeline, game: Game, fault: FaultMark | None) -> dict[Place, ListedTurn]:
+    listed = {(turn.round, turn.seat): _listed(turn, game, len(timeline.standing)) for turn in timeline.turns}
     if fault and fault.turn:
         turn = listed.setdefault(fault.turn, ListedTurn(*fault.turn, fault.step))
         turn.step, turn.faulty = fault.step, True
@@ -121,17 +121,18 @@ def _line_text(entry: Entry) -> str:
     return _("correction") if entry.corrects else _("line {line}", line=entry.line)
 
 
-def _listed(turn: Turn, last_step: int) -> ListedTurn:
+def _listed(turn: Turn, game: Game, last_step: int) -> ListedTurn:
     # A box that was moved here from another card is all that its turn has.
     step = max((entry.step or 0 for entry in turn.played or turn.corrections), default=last_step)
     filled = turn.filled
     result = box_told(filled.box, filled.points, filled.extra, filled.earns_bonus) if filled else ""
-    return ListedTurn(turn.round, turn.seat, step, list(_parts(turn)), result, _remarks(turn))
+    return ListedTurn(turn.round, turn.seat, step, list(_parts(turn)), result, _remarks(turn, game))
 
 
 def _parts(turn: Turn) -> Iterator[TurnPart]:
-    for at, entry in enumerate(turn.played):
-        games = turn.games[at : at + 2]
+    played = turn.played
+    for at, entry in enumerate(played):
+        games = [each.after for each in played[at : at + 2]]
         held = games[-1].held if isinstance(games[-1].last, Held) else ()
         dice = entry.event.dice if isinstance(entry.event, Rolled | DiceNoted) else ()
         # A hold shows in its throw, and the box beside the player's name.
@@ -139,8 +140,9 @@ def _parts(turn: Turn) -> Iterator[TurnPart]:
             yield TurnPart(entry.step, turn_parts(games)[0][0], held_marks(dice, held))
 
 
-def _remarks(turn: Turn) -> list[str]:
+def _remarks(turn: Turn, game: Game) -> list[str]:
     """Take-backs that change no card are only counted."""
     told = list(filter(is_change, turn.entries))
     untold = turn.take_backs > sum(entry.takes_back is not None for entry in told)
-    return [*map(line_told, told), *([_("(take-backs: {count})", count=turn.take_backs)] if untold else [])]
+    remarks = [line_told(entry, game.names) for entry in told]
+    return [*remarks, *([_("(take-backs: {count})", count=turn.take_backs)] if untold else [])]

@@ -165,7 +165,7 @@ def test_a_forged_line(settings, moves, forgery, kind, words):
             SEEDED,
             [],
             line("rolled", dice=FIVE),
-            "line 2, round 1: Anna's throw is recorded as 1 2 3 4 6, but the game's dice give 1 2 3 5 6.",
+            "line 2, round 1: Anna's throw is recorded as 1 2 3 4 6, but the seed gives other dice.",
         ),
         (
             PAD,

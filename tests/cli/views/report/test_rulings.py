@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_events import Box, Correct, End, Rename
+from knobeln_events import Box, Correct, End, Rename, Reopen, Swap
 from tests.helpers import DATA, FOUR, PAD, TWO, fields_of, lines_of, receipt_at, rechained, written
 
 from .pages import (
@@ -201,3 +201,34 @@ def test_a_claim_links_to_the_turns_that_decide_it(report):
     assert links(report(TWO, "--claim", "Anna:full_house=25"), "ruling") == ["round-4-seat-1"]
     assert links(report(TWO, "--claim", "Bo=1"), "ruling") == [f"round-{n}-seat-2" for n in range(1, 14)]
     assert links(report(TWO, "--claim", "Bo:rank=1"), "ruling") == ["round-13-seat-1", "round-13-seat-2"]
+
+
+def test_after_a_swap_the_sentences_use_the_names_on_the_board(report):
+    page = report(pad({"Bo": 20, "Cleo": 9}, [Correct("Bo", Box.CHANCE, 21), Swap("Bo", "Cleo"), End()]))
+    told = [step["text"] for step in frames(page) if step["totals"][0]]
+    assert told[:3] == [
+        "Cleo scores 20 in Chance.",
+        "Bo scores 9 in Chance.",
+        "Cleo's Chance is corrected from 20 to 21.",
+    ]
+    assert "Cleo Chance 21 line 28: Cleo's Chance is corrected" in words(page, "turns")
+    assert not re.search("Bo scores 20|Bo's chance to win went from [^ ]* to 100%", words(page, "body"))
+
+
+def test_a_closing_before_a_swap_does_not_name_the_wrong_card(report):
+    page = report(pad({"Bo": 20, "Cleo": 9}, [End(), Reopen(), Swap("Bo", "Cleo"), End()]))
+    assert [step["text"] for step in frames(page) if "wins" in step["text"]] == ["Cleo wins with 20."]
+
+
+def test_the_replay_of_an_undecided_game_has_no_chances_and_no_winner(report):
+    closed = pad({"Anna": 20, "Bo": 9}, [End()])
+    start = fields_of(closed)
+    reopened = [{"type": "reopened", "format": 3}, {"type": "corrected", "player": "Bo", "box": "chance"}]
+    copies = [
+        written(Path(f"{points}.jsonl"), rechained([*start, reopened[0], reopened[1] | {"points": points}]))
+        for points in (10, 30)
+    ]
+    for page in report(*copies), report(CORRECTED_LATE, AS_PLAYED):
+        assert words(page, "ruling").startswith("UNDECIDED")
+        assert not re.search("%|wins", json.dumps(frames(page)))
+        assert section(page, "chances") == ""
