@@ -24,6 +24,7 @@ _DEEPEST, _MOST_PARTS, _MOST_LINES = 5, 1000, 500_000
 _LONG_HEADER = re.compile(rb"(?im)^content-[\w-]+:(?:.|\n[ \t]){2000}")
 # Without a MIME header, a mail is plain text with some lines above the log.
 _MAIL = re.compile(rb"(?i)(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-(?:type|transfer-encoding):")
+_CUT_LETTER = re.compile(rb"([\xc2-\xf4][\x80-\xbf]{0,2})(\r?\n[> ]*)([\x80-\xbf]{1,3})")
 _PAGE = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|!--)")
 # A name or a seed on the page cannot pass for the link, since its quotes are escaped there.
 _LINK = re.compile(rb'href="data:application/(?:jsonl|gzip);base64,([^"]*)"(?:\s+download="([^"]*)")?')
@@ -35,6 +36,12 @@ class Part(Struct, frozen=True):
     lines_above: int = 0  # in the mail whose lines it shares
     name: str = ""  # of a copy in a report that carries several
     aside: bool = False  # people see it, but it is never taken for the log
+    sound: int = 0  # how many of its first bytes are sound lines, and so UTF-8
+
+    def text(self) -> str:
+        """A line break inside a letter, as `fold` leaves it, is moved to the letter's end first."""
+        rest = _CUT_LETTER.sub(rb"\1\3\2", self.data[self.sound :])
+        return self.data[: self.sound].decode() + decode(rest)
 
     def holding(self, data: bytes, how: Sentence, lines_above: int = 0, name: str = "") -> "Part":
         return Part(data, (*self.undone, how), lines_above, name or self.name)
@@ -143,9 +150,6 @@ def _body(piece: Message, mail: Part) -> Part:
             b"\n".join(quopri.decodestring(line) + b"\n" * line.count(b"\n") for line in lines),
             True,
         )
-    with suppress(LookupError, TypeError, ValueError):  # then the encoding is guessed, as for any file
-        if not piece.get_filename():  # mail programs label an attached file without looking at it
-            data = data.decode(piece.get_content_charset("utf-8")).encode()
     if piece.get_content_type() == "text/html":
         text = re.sub(r"<[^<>]*>", "", re.sub(r"(?i)<(?:br|/?div|/?p)\b[^<>]*>", "\n", decode(data)))
         data, visible = html.unescape(text).replace("\xa0", " ").encode(), False

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import accumulate, combinations, islice, product
 from typing import Any
 
@@ -22,17 +23,21 @@ Span = tuple[int, int]  # in the joined text
 
 _MOST_LINES, _HASH = 500_000, 64
 _BREAK = re.compile(r"(?<![^\S\n])([^\S\n]*\n[\s>\ufeff]*)")  # with its spaces and quote marks
-_HEX = re.compile("[0-9a-f]{64,4096}")
+_HEX = re.compile(r'([0-9a-f]{64,4096})|(?:://|www\.|mailto:)[^\s"“”<>{}]*')  # a link's token is no hash
 _TRACE = re.compile(r'\{(?:\s*["“”„]|[^{}]*$)|"(?:type|hash|player)"\s*:|\0')  # of a damaged event
 # Group 1 is a name or a seed: the only places where a space or a > at a line break can matter.
 _STRING = re.compile(
     r'"(?:type|box|dice_source|started_at)": *"[^"]*"|"[0-9a-f]{64,}"|"\w+":(?! *"[0-9a-f]{128})'
     r'|"((?:[^"\\]|\\.)*)"?'
 )
+# An event in any quotes, with no room for a sentence in it.
+_TOKEN = r'["“”„](?:[0-9a-f]{32,128}|(?:\\u....|\\.|[^"“”„\\]){0,24})["“”]|[\s0-9:,.\[\]-]'
+_EVENT = re.compile(rf"\{{(?:{_TOKEN}|\{{(?:{_TOKEN})*+\}})++\}}")
+_LEFT_OUT = b'{"type": text that is no event was left out here}'
 _raw_decode = json.JSONDecoder().raw_decode
 
 
-class Layout:
+class Joined:
     """A text with its lines joined, and where the log lies in it. Nothing is judged here."""
 
     def __init__(self, text: str, lines_above: int = 0) -> None:
@@ -45,7 +50,7 @@ class Layout:
         self._numbers = list(accumulate((each.count("\n") for each in self._breaks), initial=lines_above))[1:]
         self.spans: list[Span] = []  # each event; the last may be a damaged one
         self.hashes: set[str] = set()  # all that belong to the log
-        self.rest = ""  # the lines below a damaged event
+        self.damage: int | None = None  # where the events can no longer be followed
         self.torn = False
         self.undone: list[Sentence] = []
         for brace in islice(re.finditer(r'\{\s*"', self.text), 1000):
@@ -59,7 +64,7 @@ class Layout:
 
     def has_stray_hash(self, known: set[str], start: int = 0) -> bool:
         for found in _HEX.finditer(self.text, start):
-            run = found[0]
+            run = found[1] or ""
             # Joining lines can make a column of numbers look like a hash, and can lengthen a known one.
             if sum(map(run.count, "abcdef")) >= 5 or self.text[found.start() - 1] == '"':
                 hashes = sum(run[at : at + _HASH] in known for at in range(len(run) - _HASH + 1))
@@ -71,7 +76,7 @@ class Layout:
         """The lines that may have been wrapped into a span, the likeliest first. There can be very many."""
         start, end = span
         if not self._is_wrapped(span):
-            yield self.text[start:end].encode(errors="surrogateescape")
+            yield self.text[start:end].encode()
             return
         quotes = self._quote_marks(start)
         marks = re.compile(rf"\n(?:[^\S\n]*>){{0,{quotes}}}" + " ?" * bool(quotes))
@@ -92,7 +97,18 @@ class Layout:
                 for reading in product(
                     *(each[others] if at in places else each[:1] for at, each in enumerate(options))
                 ):
-                    yield "".join(reading).encode(errors="surrogateescape")
+                    yield "".join(reading).encode()
+
+    def only_event(self, span: Span, reading: bytes) -> bytes:
+        """What may be passed on of an unreadable span. Other words than an event's may be private."""
+        is_event = "type" in self._object(span[0])[0] and span[0] != self.damage
+        return reading if is_event or span in self.events_below[:1] else _LEFT_OUT
+
+    @cached_property
+    def events_below(self) -> list[Span]:
+        """All that has the shape of an event, from the damage on."""
+        found = () if self.damage is None else _EVENT.finditer(self.text, self.damage)
+        return [event.span() for event in found if "hash" in event[0]]
 
     def _find_events(self, first: int, end: int, lines: list[str]) -> None:
         above, at = self.text[:first].strip(), first
@@ -116,7 +132,7 @@ class Layout:
             if not self.torn:
                 start = at if starts_line or in_array else self.spans.pop()[0]
                 self.spans.append((start, min(self._starts[line + 1], start + LONGEST_LINE)))
-                self.rest = "\n".join(lines[line + 1 :])
+                self.damage = start
             below = ""
         done = (
             (self._quote_marks(first), Sentence("The quote marks of a mail (>) were removed.")),
@@ -156,7 +172,7 @@ def _hashes(text: str) -> set[str]:
 def _is_cut_short(line: str) -> bool:
     """True for what a crash can leave: the start of an event, zeros, or both."""
     try:
-        msgspec.json.decode(line.rstrip("\0").encode(errors="replace"), type=msgspec.Raw)
+        msgspec.json.decode(line.rstrip("\0"), type=msgspec.Raw)
     except (ValueError, RecursionError) as error:
         return line.startswith(("{", "\0")) and "truncated" in str(error)
     return False

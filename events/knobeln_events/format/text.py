@@ -1,28 +1,15 @@
-"""Bytes as text, whichever encoding an editor or a shell saved them in, and the limits on a log's size."""
-
-from codecs import getincrementaldecoder
-from contextlib import suppress
+"""Bytes as text, and the limits on a log's size."""
 
 LARGEST_FILE = 16 * 2**20
 LONGEST_LINE = 64 * 2**10
 
 
-def encoding_of(data: bytes) -> str:
-    """UTF-8, UTF-16 with a byte order mark, or Windows-1252. Anything else counts as damaged UTF-8."""
-    with suppress(UnicodeDecodeError):
-        data.decode()
-        return "utf_8"
-    from charset_normalizer import from_bytes  # slow to import
-
-    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    return found.encoding if found else "utf_8"
-
-
 def decode(data: bytes) -> str:
-    return data.decode(encoding_of(data), "replace").removeprefix("\ufeff")
+    """Read UTF-8, UTF-16 with a byte order mark, or Windows-1252. Latin-1 takes any other bytes."""
+    from charset_normalizer import from_bytes  # slow to import, and a clean log needs none of it
 
-
-def decode_as(encoding: str, data: bytes) -> str:
-    """Leaves out half a letter at the end. UTF-8 keeps its bad bytes, as a wrap can cut a letter in two."""
-    errors = "surrogateescape" if encoding == "utf_8" else "replace"
-    return getincrementaldecoder(encoding)(errors).decode(data)
+    # Names can look like anything, so the options ask only which encoding fits, not how odd the text is.
+    return str(from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252", "latin_1"],
+        steps=1, chunk_size=1, threshold=float("inf"), preemptive_behaviour=False,
+    ).best())  # fmt: skip

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from knobeln_events.errors import FaultyLog, KnobelnError, PackagedLog
 from knobeln_events.format.line import Line, Unreadable, read_line
-from knobeln_events.format.text import decode_as
 from knobeln_events.game.decide import due
 from knobeln_events.game.events import Event, GameStarted
 from knobeln_events.game.moves import Move
@@ -47,13 +46,15 @@ class Log(Recorder):
         self.path = journal.path
         self.set_aside: Path | None = None  # where half a line from a crash was put
         self._journal = journal
-        self._encoding = _BYTE_ORDERS.get(data[:2], found.encoding)
-        text = decode_as(self._encoding, data)
-        if found.torn:
-            text = text[: max(text.rfind("\n"), text.rfind("\r")) + 1]
-        self._fragment = data[len(text.encode(self._encoding)) :]
-        self._lacks_line_end = not text.endswith(("\n", "\r"))
-        self._line_count = len(text.encode().splitlines())
+        self._encoding = _BYTE_ORDERS.get(data[:2], "utf_8")
+        lf, cr = "\n".encode(self._encoding), "\r".encode(self._encoding)
+        whole = data[: max(data.rfind(lf), data.rfind(cr)) + len(lf)] if found.torn else data
+        self._fragment = data[len(whole) :]
+        self._lacks_line_end = not whole.endswith((lf, cr))
+        self._line_count = data.count(lf) + data.count(cr) - data.count(cr + lf) + self._lacks_line_end
+        self._escapes = not found.data.startswith(
+            whole.rstrip()
+        )  # the file was saved anew, in whatever encoding
 
     @classmethod
     def create(cls, path: str | PathLike[str], start: GameStarted) -> Self:
@@ -114,13 +115,11 @@ class Log(Recorder):
             self._write("\n")
 
     def _write(self, text: str) -> None:
-        """Write in the file's own encoding, since its old lines are never rewritten."""
-        if self._encoding == "cp1252":
+        """Old lines are never rewritten. An escape is right in every encoding that extends ASCII."""
+        if self._escapes:
             import json  # late, since start-up is most of a short command
 
-            text = "".join(
-                letter if letter.encode("cp1252", "ignore") else json.dumps(letter)[1:-1] for letter in text
-            )
+            text = "".join(letter if letter.isascii() else json.dumps(letter)[1:-1] for letter in text)
         self._journal.append(text.encode(self._encoding))
 
 

@@ -11,7 +11,7 @@ from knobeln_events.format.text import LARGEST_FILE, LONGEST_LINE
 from .fault import Fault
 from .findings import Audit as Audit
 from .findings import NoVerdict as NoVerdict
-from .history import History, examine
+from .history import follow
 
 
 def audit(path: str | PathLike[str]) -> Audit:
@@ -33,11 +33,16 @@ def audit_copies(data: bytes) -> list[Audit]:
             "The file is over {limit} MiB, the limit for a log. Check that it is the right file.",
             limit=LARGEST_FILE >> 20,
         )
-    if history := _sound_as_it_is(data):
+    history, sound = None, 0
+    for number, text in enumerate(BytesIO(data), 1):
+        if len(text) > LONGEST_LINE or isinstance(longer := follow(history, number, text.strip()), Fault):
+            break
+        history, sound = longer, sound + len(text)
+    if history and sound == len(data):
         return [Audit(history, None, False, data=data)]
     from .recover import recover  # late, since mail and archives are slow to import
 
-    return recover(data)
+    return recover(data, sound)
 
 
 def read_file(path: str | PathLike[str]) -> bytes:
@@ -61,15 +66,3 @@ def read_limited(file: BinaryIO) -> bytes:
     # Most logs are small, and a buffer as large as the limit takes time to make.
     data = file.read(2**17)
     return data + file.read(LARGEST_FILE) if len(data) == 2**17 else data
-
-
-def _sound_as_it_is(data: bytes) -> History | None:
-    history = None
-    for number, text in enumerate(BytesIO(data), 1):
-        if len(text) > LONGEST_LINE or isinstance(line := examine(history, number, text.strip()), Fault):
-            return None
-        if history is None:
-            history = History(line)
-        else:
-            history.add(line)
-    return history

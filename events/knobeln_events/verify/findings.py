@@ -16,8 +16,7 @@ class Audit(Struct, frozen=True):
     fault: Fault | None
     torn: bool  # the file ends in half a line, as a crash leaves it; this is no fault
     undone: tuple[Sentence, ...] = ()  # the packaging that was removed to reach the log
-    data: bytes = b""  # the whole log without that packaging, faulty lines too
-    encoding: str = "utf_8"  # that the log was saved in
+    data: bytes = b""  # the log's lines in UTF-8, faulty ones too, and no other text
     name: str = ""  # of this copy, in a report that carries several
 
     @property

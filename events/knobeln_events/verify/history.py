@@ -19,6 +19,15 @@ class History:
         self.lines = [first]
         self.game = begin(first.event)
 
+    @classmethod
+    def of(cls, lines: Iterable[Line]) -> "History":
+        """Fold lines that are known to be sound."""
+        first, *later = lines
+        history = cls(first)
+        for line in later:
+            history.add(line)
+        return history
+
     @property
     def receipt(self) -> str:
         return receipt(self.lines[-1].hash)
@@ -48,14 +57,12 @@ class History:
 
     def until(self, number: int) -> "History":
         """The history up to and including the line with this number."""
-        earlier = History(self.lines[0])
-        for line in self.lines[1:]:
-            if line.number <= number:
-                earlier.add(line)
-        return earlier
+        return History.of([self.lines[0], *(line for line in self.lines[1:] if line.number <= number)])
 
     def copy(self) -> "History":
-        return self.until(self.lines[-1].number)
+        copy = History(self.lines[0])
+        copy.lines, copy.game = self.lines[:], self.game
+        return copy
 
     def line_with(self, code: str) -> Line | None:
         """The line that has this receipt."""
@@ -79,3 +86,13 @@ def examine(history: History | None, number: int, text: bytes) -> Line | Fault:
     except Unreadable as error:
         return Fault(number, "unreadable", error.sentence)
     return Fault(number, *found, game.round if game and not game.over else None) if found else line
+
+
+def follow(history: History | None, number: int, text: bytes) -> History | Fault:
+    """Check a line and, if it is sound, add it to the history or begin one with it."""
+    if isinstance(line := examine(history, number, text), Fault):
+        return line
+    if history is None:
+        return History(line)
+    history.add(line)
+    return history

@@ -13,15 +13,15 @@ from msgspec.structs import replace
 
 from knobeln_events.errors import KnobelnError
 from knobeln_events.format.containers import Part, is_page, unpack
-from knobeln_events.format.layout import Layout, Span
-from knobeln_events.format.line import Line, read_line
-from knobeln_events.format.text import decode, decode_as, encoding_of
+from knobeln_events.format.layout import Joined, Span
+from knobeln_events.format.line import read_line
+from knobeln_events.format.text import decode
 from knobeln_events.game.events import FORMAT
 from knobeln_events.sentence import N_, Sentence
 
 from .fault import Fault, FaultKind
 from .findings import Audit, NoVerdict
-from .history import History, examine
+from .history import History, follow
 
 # For a whole log, so that none can keep a referee waiting. A long guess counts as several.
 _MOST_GUESSES, _BYTES_A_GUESS = 30_000, 512
@@ -34,9 +34,9 @@ _LOST_LETTERS = N_(
 )
 
 
-def recover(data: bytes) -> list[Audit]:
+def recover(data: bytes, sound: int) -> list[Audit]:
     try:
-        parts = unpack(data)
+        parts = [Part(data, sound=sound)] if sound else unpack(data)
         read = [_audit_part(part) for part in parts]
     except KnobelnError as error:
         raise error if isinstance(error, NoVerdict) else _no_verdict(error.sentence) from None
@@ -57,27 +57,11 @@ def recover(data: bytes) -> list[Audit]:
     return audits
 
 
-def _audit_part(part: Part) -> tuple[Audit | None, Layout]:
-    """The hashes decide between encodings. The first two bytes are asked too, as a crash can cut UTF-16."""
-    guess = encoding_of(part.data)
-    marked = encoding_of(part.data[:2]) if b"\0" in part.data else guess
-    read = []
-    for encoding in dict.fromkeys(["utf_8", guess, marked]):
-        layout = Layout(decode_as(encoding, part.data), part.lines_above)
-        read.append(
-            (_audit_layout(layout, part, encoding) if layout.spans and not part.aside else None, layout)
-        )
-    return max(read, key=lambda each: (_progress(each[0]), -each[1].text.count("\0")))
-
-
-def _progress(found: Audit | None) -> tuple[int, bool]:
-    """The number of sound lines, and whether the next is beyond what a wrong encoding could explain."""
-    if found is None:
-        return -1, False
-    return len(found.history.lines if found.history else ()), not found.fault or _passes(found.fault) > 1
-
-
-def _audit_layout(layout: Layout, part: Part, encoding: str) -> Audit:
+def _audit_part(part: Part) -> tuple[Audit | None, Joined]:
+    text = part.text()
+    layout = Joined(text, part.lines_above)
+    if part.aside or not layout.spans:
+        return None, layout
     undone, numbers = layout.undone, [layout.number(start) for start, _end in layout.spans]
     if len(set(numbers)) < len(numbers):
         # Receipts, claims and signatures are compared by line number, so no two events may share one.
@@ -88,53 +72,65 @@ def _audit_layout(layout: Layout, part: Part, encoding: str) -> Audit:
     copy = bytearray()
     for span, number, previous in zip(layout.spans, numbers, [1, *numbers], strict=False):
         if fault:
-            text = next(layout.readings(span))
+            line = next(layout.readings(span))
         else:
-            text, line = _best_reading(layout, span, number, history, guesses)
-            if isinstance(line, Fault):
-                event = None if line.damaged else read_line(number, text, "")[0].event
-                fault, fault_end = replace(line, event=event), span[1]
-            elif history is None:
-                history = History(line)
+            line, longer = _best_reading(layout, span, number, history, guesses)
+            if isinstance(longer, History):
+                history = longer
+            elif _passes(longer) <= 1 and _has_lost_letters(line.decode(), history, part, text):
+                fault, fault_end = Fault(number, "unreadable", Sentence(_LOST_LETTERS)), span[1]
+                line = re.sub(rb"[\x80-\xff]+", "\ufffd".encode(), line)  # so that the copy is damaged too
             else:
-                history.add(line)
-        copy += b"\n" * (number - previous) + text
-    copy += f"\n{layout.rest}".encode(errors="surrogateescape")
-    data = bytes(copy) if undone or part.lines_above else part.data
-    found = Audit(history, fault, layout.torn, (*part.undone, *undone), data, encoding, part.name)
+                event = None if longer.damaged else read_line(number, line, "")[0].event
+                fault, fault_end = replace(longer, event=event), span[1]
+        copy += b"\n" * (number - previous) + (layout.only_event(span, line) if fault else line)
+    for span in layout.events_below:
+        if span != layout.spans[-1]:
+            copy += b"\n" + next(layout.readings(span))
+    copy += b"\n{" if layout.torn else b"\n"
+    found = Audit(history, fault, layout.torn, (*part.undone, *undone), bytes(copy), part.name)
     if fault:
         _refuse_other_logs(layout, found, fault, fault_end)
-    return found
+    return found, layout
+
+
+def _progress(found: Audit) -> tuple[int, bool]:
+    """The number of sound lines, and whether the next is beyond what a wrong encoding could explain."""
+    return len(found.history.lines if found.history else ()), not found.fault or _passes(found.fault) > 1
 
 
 def _best_reading(
-    layout: Layout, span: Span, number: int, history: History | None, guesses: Iterator[int]
-) -> tuple[bytes, Line | Fault]:
+    layout: Joined, span: Span, number: int, history: History | None, guesses: Iterator[int]
+) -> tuple[bytes, History | Fault]:
     """The way to join a wrapped event that passes the most checks, so that a fault has its real cause."""
-    best: tuple[bytes, Fault] | None = None
+    tried: list[tuple[bytes, Fault]] = []
     for text in layout.readings(span):
-        line = examine(history, number, text)
-        if isinstance(line, Line) or _passes(line) > _CHECKS.index("signature"):
-            return text, line
-        if best is None or _passes(line) > _passes(best[1]):
-            best = text, line
+        found = follow(history, number, text)
+        if isinstance(found, History) or _passes(found) > _CHECKS.index("signature"):
+            return text, found
+        tried.append((text, found))
         if next(islice(guesses, len(text) // _BYTES_A_GUESS, None), None) is None:
             raise NoVerdict(
                 "Line {line} is wrapped in so many places that its spaces cannot be restored. "
                 "Ask for the file as an attachment.",
                 line=number,
             )
-    assert best, "there is always one reading"
-    if "\ufffd" in best[0].decode(errors="replace") and _passes(best[1]) <= 1:
-        return best[0], Fault(number, "unreadable", Sentence(_LOST_LETTERS))
-    return best
+    return max(tried, key=lambda each: _passes(each[1]))
+
+
+def _has_lost_letters(line: str, history: History | None, part: Part, text: str) -> bool:
+    """Whether a line may fail only because its letters were read in another encoding than their own."""
+    strange = {letter for letter in line if not letter.isascii()}
+    strange -= set("".join(history.game.names) if history else "")
+    unmarked = b"\0" not in part.data and text.encode().strip(b"\n") not in part.data
+    return "\ufffd" in strange or bool(strange and unmarked)
 
 
 def _passes(fault: Fault) -> int:
     return _CHECKS.index(fault.kind)
 
 
-def _refuse_other_logs(layout: Layout, found: Audit, fault: Fault, fault_end: int) -> None:
+def _refuse_other_logs(layout: Joined, found: Audit, fault: Fault, fault_end: int) -> None:
     """Raise if the fault may be where a newer format or a second game begins, or if one of them follows."""
     for field in _FORMAT.finditer(layout.text, layout.spans[0][0]):
         if int(field[1]) > FORMAT:
@@ -173,13 +169,14 @@ def _why_no_log(parts: list[Part]) -> Sentence:
             "The first line, game_started, is damaged or out of place. Ask for the file as an attachment."
         )
     if "game_started" in text.replace("\0", ""):
-        return Sentence("The file is UTF-32, or UTF-16 without a byte order mark. Save it as UTF-8.")
+        return Sentence(
+            "The file is UTF-32, or UTF-16 that is cut or has no byte order mark. Save it as UTF-8."
+        )
     if '"hash"' in text and '"type"' in text:
         return Sentence("The first line, game_started, is missing. Ask for a whole copy of the log.")
-    if any(is_page(part.data) and b'<section id="verdict"' in part.data for part in parts):
+    if any(is_page(part.data) for part in parts):
         return Sentence(
-            "This is a Knobeln report that carries no log, as version 1.0 wrote them. "
-            "Its text proves nothing. Ask for the game's .jsonl file."
+            "This page carries no log, and its text proves nothing. Ask for the game's .jsonl file."
         )
     if part.undone:
         return Sentence("Nothing in this archive or mail is a Knobeln log. Check that it is the right one.")

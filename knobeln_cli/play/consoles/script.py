@@ -1,22 +1,22 @@
 """The console for piped moves: nothing pauses or asks, and each event is one line of output."""
 
-import io
 import os
 import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from itertools import count
 from threading import Thread
 
 from knobeln_cli.play.exits import EndOfInput, Leave, Stopped
 from knobeln_cli.play.typed.words import is_quit
 from knobeln_events import KnobelnError
-from knobeln_events.format.text import LONGEST_LINE, decode, encoding_of
+from knobeln_events.format.text import LONGEST_LINE, decode
 
 from .console import Changed
 from .manners import LOOK_EVERY
 from .transcript import Transcript
+
+_LONGEST_SCRIPT = 4 * 2**20
 
 
 class Script(Transcript):
@@ -88,14 +88,20 @@ def _moves() -> Iterator[tuple[int, str]]:
         return
     # Not `sys.stdin` itself: Python aborts at exit if a thread is still reading from that.
     source = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
-    # Each line is answered as it comes, so it is decoded by itself. Latin-1 only carries its bytes.
-    wide = encoding_of(source.peek(2)[:2]) == "utf_16"
-    with io.TextIOWrapper(source, "utf-16" if wide else "latin-1", "replace") as text:
-        for number in count(1):
-            if not (line := text.readline(LONGEST_LINE + 2)):
-                return
-            if len(line.rstrip("\n")) > LONGEST_LINE:
-                raise KnobelnError("Input line {number} is over 64 KiB. Send one move a line.", number=number)
-            line = line if wide else decode(line.encode("latin-1"))
-            if move := re.split(r"(?:^|\s)#", line.lstrip("\ufeff"), maxsplit=1)[0].strip():
+    data, done, more = b"", 0, True
+    while more:
+        # Each line is answered as it comes, but only the start of the input tells its encoding.
+        data += (piece := source.read1(LONGEST_LINE))
+        if (more := bool(piece)) and not piece.endswith((b"\n", b"\r", b"\0")):
+            data += source.readline(LONGEST_LINE)
+        lines = re.split("\r\n?|\n", decode(data))
+        for number, line in enumerate(lines[done:], done + 1):
+            if len(line) > LONGEST_LINE or len(data) > _LONGEST_SCRIPT:
+                raise KnobelnError(
+                    "Input line {number} is over 64 KiB, or the input is over 4 MiB. Send one move a line.",
+                    number=number,
+                )
+            move = re.split(r"(?:^|\s)#", line.lstrip("\ufeff"), maxsplit=1)[0].strip()
+            if move and (number < len(lines) or not more):
                 yield number, move
+        done = len(lines) - 1

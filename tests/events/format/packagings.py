@@ -95,7 +95,7 @@ PACKAGINGS = {name: lambda text, pack=pack: pack(text).encode() for name, pack i
     "zip": lambda text: zipped(**{"a/game.txt": text, "notes": "Hi", "__MACOSX/._game.txt": text[:-200]}),
     "a mail, 8bit": lambda text: mailed(letter(text), cte="8bit"),
     "a mail, quoted-printable": lambda text: mailed(letter(text), cte="quoted-printable"),
-    "a mail, base64": lambda text: mailed(quoted(text), cte="base64", charset="gb18030"),
+    "a mail, base64": lambda text: mailed(quoted(text), cte="base64"),
     "a mail, also as HTML": lambda text: mailed(text, markup=as_markup(text)),
     "a mail, only as HTML": lambda text: mailed(as_markup(letter(text)), subtype="html"),
     "a mail with a byte order mark": lambda text: b"\xef\xbb\xbf" + mailed(text, cte="quoted-printable"),

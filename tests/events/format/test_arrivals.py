@@ -33,6 +33,7 @@ def outcome(data):
     [
         "last-line-edited.txt",
         "marked.eml",
+        "mislabelled.eml",
         "no-break-spaces.txt",
         "odd-filename.eml",
         "phone-number-below.txt",
@@ -52,6 +53,38 @@ def test_an_honest_arrival_gives_the_clean_result(name):
 def test_an_arrival_that_cannot_be_made_out_is_damaged(name, line, cause):
     fault = audit(ARRIVALS / name).fault
     assert (fault.line, fault.damaged, cause in str(fault)) == (line, True, True)
+
+
+def test_a_damaged_mail_passes_on_every_event_and_nothing_else():
+    mail = (ARRIVALS / "private.eml").read_bytes()
+    assert audit_bytes(mail).data.split() == [line for line in mail.splitlines() if b'"hash"' in line]
+
+
+@pytest.mark.parametrize("form", [str.encode, *map(PACKAGINGS.get, CONTAINERS)])
+@pytest.mark.parametrize("at", [3, 8])
+@pytest.mark.parametrize(
+    "words",
+    [
+        'The secret is {"type"',
+        '{"secret": "1234"}',
+        '{"type":"scored" a secret} \n> and the secret before it',
+        '{"type": oops}\n{"hash": "the secret is that the spare key is under the mat"}',
+    ],
+)
+def test_private_words_among_the_events_are_left_out_and_the_verdict_stays(form, at, words):
+    lines = LOGS[2].splitlines()
+    found = audit_bytes(form("\n".join([*lines[:at], words, *lines[at:], "PS: a secret", ""])))
+    again = audit_bytes(found.data)
+    assert (b"secret" in found.data, found.data.count(b'"hash"')) == (False, 8)
+    assert (again.fault.line, again.fault.damaged) == (found.fault.line, True)
+
+
+@pytest.mark.parametrize("link", ["https://example.org/leave?token={}&x=1", "<www.example.org/u/{}>"])
+def test_a_token_in_a_link_is_no_stray_hash(link):
+    footer = f"To unsubscribe: {link.format(HASH)}\n"
+    for data in mailed(footer, LOGS[0].encode()), (LOGS[0] + footer).encode(), (footer + LOGS[0]).encode():
+        assert outcome(data) == "sound"
+    assert outcome(f"{LOGS[0]}{footer}{{”hash”:”{HASH}”}}".encode()) == "damaged"
 
 
 def test_a_mail_whose_two_bodies_differ_gets_no_verdict():

@@ -51,8 +51,9 @@ def test_a_resaved_log_is_played_on_in_its_own_encoding(tmp_path, form):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_any_text_is_decoded_without_its_byte_order_mark(encoding):
-    assert decode("rename Bo Søren".encode(encoding)) == "rename Bo Søren"
+@pytest.mark.parametrize("text", ["rename Bo Søren", "1½", "3 €Ø ß÷§ 6", "charset=latin-1 ø"])
+def test_any_text_is_decoded_however_odd_it_looks(encoding, text):
+    assert decode(text.encode(encoding)) == text
 
 
 TEXT = TWO.read_text("utf-8")
@@ -94,13 +95,20 @@ def test_a_file_may_be_exactly_as_large_as_the_limit():
         audit_bytes(bytes(LARGEST_FILE + 1))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_a_damaged_letter_is_found_at_its_own_line(encoding):
+@pytest.mark.parametrize("byte", ["\udcc3", "\udc81", "\ufffd"])
+def test_a_damaged_letter_is_found_at_its_own_line(byte):
     lines = FOUR.read_text("utf-8").splitlines(keepends=True)
-    lines[4] = lines[4].replace("ø", "\udcf8")
-    errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
-    fault = audit_bytes("".join(lines).encode(encoding, errors)).fault
-    assert (fault.line, fault.damaged) == (5, True)
+    lines[4] = lines[4].replace("ø", byte)
+    found = audit_bytes("".join(lines).encode(errors="surrogateescape"))
+    for fault in found.fault, audit_bytes(found.data).fault:
+        assert (fault.line, fault.damaged) == (5, True)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_an_edited_line_is_a_fault_in_any_encoding(form):
+    lines = FOUR.read_text("utf-8").splitlines(keepends=True)
+    lines[4] = lines[4].replace("Søren", "Jürgen")
+    assert audit_bytes(FORMS[form]("".join(lines))).fault.kind == "hash"
 
 
 def test_clean_utf_8_does_not_pay_for_other_encodings_or_for_mail():
@@ -136,7 +144,3 @@ def test_hostile_json_is_an_unreadable_line(tmp_path, junk):
     fault = audit(written(tmp_path / "log", [*lines_of(FOUR)[:3], junk, b"\n", lines_of(FOUR)[3]])).fault
     assert (fault.line, fault.kind) == (4, "unreadable")
     assert len(str(fault)) < 300
-
-
-def test_windows_1252_is_taken_however_odd_the_text_looks():
-    assert decode("3 €Ø ß÷§ 6\n".encode("cp1252")) == "3 €Ø ß÷§ 6\n"

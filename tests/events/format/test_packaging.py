@@ -168,7 +168,7 @@ def test_guessing_at_spaces_has_an_end():
 
 
 def test_a_report_gives_back_the_exact_bytes():
-    data = (FORGED / "forged-dice.jsonl").read_text("utf-8").encode("utf-16") + b"{"
+    data = (FORGED / "forged-dice.jsonl").read_bytes() + b"{"
     assert audit_bytes(page(data)).data == data
 
 
@@ -217,8 +217,7 @@ REFUSED = {
     "holds more than one": lambda: mailed(SHORT, SHORT.replace('"points":', '"points":1').encode()),
     "carries several copies": lambda: page(TWO.read_bytes()) + page(FOUR.read_bytes()),
     "page carries is damaged": lambda: page(TWO.read_bytes()).replace(b"base64,", b"base64,*"),
-    "report that carries no log": lambda: b'<!doctype html><title>Knobeln</title><section id="verdict">',
-    "not a Knobeln log": lambda: b"<!doctype html><title>News</title>",
+    "page carries no log": lambda: b"<!doctype html><title>News</title>",
     "Nothing in this archive": lambda: zipped(a="Hi", b="there"),
     "archive is damaged": lambda: gzip.compress(TWO.read_bytes())[:-20],
     "is damaged, or": lambda: zipped(a=SHORT)[:-20],

@@ -111,13 +111,13 @@ def test_a_live_log_keeps_its_signatures_and_gets_no_unsigned_line(tmp_path):
     assert lines_of(log.path) == lines_of(LIVE)[:-1]
 
 
-def test_a_letter_that_windows_1252_lacks_is_written_as_an_escape(tmp_path):
+def test_a_file_in_another_encoding_gets_its_letters_as_escapes(tmp_path):
     path = tmp_path / "log"
     Log.create(path, new_game(["ø李", "Bo"])).close()
     path.write_bytes(path.read_text("utf-8").replace("李", r"\u674e").encode("cp1252"))
     with Log.open(path) as log:
         log.play(Roll())
-    assert b'"player":"\xf8\\u674e"' in path.read_bytes()
+    assert b'"player":"\\u00f8\\u674e"' in path.read_bytes()
     assert audit(path).fault is None
 
 

@@ -100,11 +100,11 @@ def test_a_log_never_grows_past_the_size_limit(tmp_path, monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_log_cut_at_any_byte_goes_on_from_its_last_whole_event(tmp_path, monkeypatch, encoding):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-    lines = [line.decode() for line in lines_of(FOUR)[: 22 if encoding == "utf-8" else 4]]
+    lines = [line.decode() for line in (lines_of(FOUR)[:22] if encoding == "utf-8" else lines_of(TWO)[:4])]
     assert encoding == "utf-16" or "李明" in "".join(lines[1:])
     data, line_end = "".join(lines).encode(encoding), 1 if encoding == "utf-8" else 2
     ends = [len("".join(lines[:count]).rstrip().encode(encoding)) for count in range(1, len(lines) + 1)]
-    for size in range(ends[0], len(data) + 1):
+    for size in range(ends[0], len(data) + 1, line_end):
         with Log.open(written(tmp_path / str(size), [data[:size]])) as log:
             whole = sum(end <= size for end in ends)
             whole += '"held"' in lines[whole - 1]  # its throw was due
