@@ -2,6 +2,8 @@
 
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from knobeln_cli.strategy.review.decisions import Decision, GameReview, Review
 from knobeln_cli.strategy.review.luck import Moment
 from knobeln_cli.views.logs.verdict import fault_json
@@ -35,7 +37,8 @@ def review_json(review: GameReview, player: str | None, fault: Fault | None) -> 
 
 
 def _player(review: Review) -> dict[str, object]:
-    # Programs rely on numbers here in any game with throws. `unjudged` says when to ignore them.
+    if review.unjudged:
+        review = replace(review, throws=[], moves=[])
     par, luck, mistakes = review.figures(3)
     judged = {"luck": luck, "mistakes": mistakes, "expected": round(review.expected, 3)}
     slips = sorted((each for each in review.moves if each.loss), key=lambda each: -each.loss)
@@ -43,7 +46,7 @@ def _player(review: Review) -> dict[str, object]:
         "name": review.name,
         "total": review.total,
         "par": par,
-        **(dict.fromkeys(judged) if review.unjudged == "pad" else judged),
+        **(dict.fromkeys(judged) if review.unjudged else judged),
         "costliest": [
             _where(slip)
             | {"move": str(slip.move), "best": str(slip.best_for_points), "loss": round(slip.loss, 3)}

@@ -129,10 +129,8 @@ def test_a_card_without_throws_gets_chances_and_no_blame(knobeln, solution, log,
     review = knobeln("review", log, "--json").json
     assert {(player["unjudged"], len(player["moves"])) for player in review["players"]} == {(reason, 0)}
     for player in review["players"]:
-        if reason == "pad":
-            assert (player["luck"], player["mistakes"]) == (None, None)
-        else:  # programs rely on numbers here
-            assert player["par"] + player["luck"] - player["mistakes"] == pytest.approx(player["total"])
+        assert [player[key] for key in ("luck", "mistakes", "expected")] == [None] * 3
+        assert [player[key] for key in ("costliest", "luckiest", "unluckiest", "jokers")] == [[]] * 4
     assert "mistakes, in" not in knobeln("review", log).out and "Luckiest" not in knobeln("review", log).out
     assert review["turning_points"] and not {point["by"] for point in review["turning_points"]} & {
         "throw",
