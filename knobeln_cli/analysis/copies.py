@@ -24,24 +24,24 @@ _BATCH = 50  # files that a worker takes at a time
 
 
 def verify_files(
-    files: Sequence[Path], claims: Sequence[Claim], receipt: str | None, report: Report
+    files: Sequence[Path], claims: Sequence[Claim], receipts: Sequence[str], report: Report
 ) -> list[Verdict]:
-    found = map_files(partial(_verdicts_on, claims, receipt), files, report)
+    found = map_files(partial(_verdicts_on, claims, receipts), files, report)
     _refuse_unknown_boxes(claims, found)
-    compare_copies(found, receipt)
+    compare_copies(found)
     return found
 
 
 def copies_in(
-    files: Sequence[Path], claims: Sequence[Claim], receipt: str | None
+    files: Sequence[Path], claims: Sequence[Claim], receipts: Sequence[str]
 ) -> list[tuple[Verdict, Audit]]:
     """The verdicts on a few files, each with its log. Raises for a file that gets none."""
-    found = [each for file in files for each in judged(file, claims, receipt)]
+    found = [each for file in files for each in judged(file, claims, receipts)]
     for verdict, _log in found:
         if verdict.error:
             raise KnobelnError("{file}: {reason}", file=verdict.file, reason=verdict.problem)
     _refuse_unknown_boxes(claims, [verdict for verdict, _log in found])
-    compare_copies([verdict for verdict, _log in found], receipt)
+    compare_copies([verdict for verdict, _log in found])
     return found
 
 
@@ -64,7 +64,7 @@ def map_files(
     return found
 
 
-def compare_copies(found: Sequence[Verdict], receipt: str | None = None) -> None:
+def compare_copies(found: Sequence[Verdict]) -> None:
     """Give the copies of each game their comparison. A faulty copy takes part with its sound part."""
     openings = [(verdict, verdict.summary.opening) for verdict in found if verdict.summary]
     # A copy that ends within its opening belongs to a game that went on from there.
@@ -77,13 +77,13 @@ def compare_copies(found: Sequence[Verdict], receipt: str | None = None) -> None
         if len(copies) > 1:
             from .comparison import compare
 
-            comparison = compare(copies, receipt)
+            comparison = compare(copies)
             for index, copy in enumerate(comparison.copies):
                 copy.comparison, copy.diverges = comparison, comparison.weighing.divergences.get(index)
 
 
-def _verdicts_on(claims: Sequence[Claim], receipt: str | None, file: Path) -> list[Verdict]:
-    return [verdict for verdict, _log in judged(file, claims, receipt)]
+def _verdicts_on(claims: Sequence[Claim], receipts: Sequence[str], file: Path) -> list[Verdict]:
+    return [verdict for verdict, _log in judged(file, claims, receipts)]
 
 
 def _refuse_unknown_boxes(claims: Sequence[Claim], found: Sequence[Verdict]) -> None:

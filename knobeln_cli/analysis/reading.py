@@ -11,24 +11,24 @@ STDIN = Path("-")
 
 
 def read_log(file: Path) -> Audit:
-    if (report := _report_of(file)) and (copy := dict(read_logs(report)).get(file)):
+    if (report := report_of(file)) and (copy := dict(read_logs(report)).get(file)):
         return copy
     return audit_bytes(_contents(file))
 
 
 def read_logs(file: Path) -> list[tuple[Path, Audit]]:
     """A file's one log, or each copy in a report, under a name such as `ruling.html#mine.jsonl`."""
-    if _report_of(file):
+    if report_of(file):
         return [(file, read_log(file))]
     copies = audit_copies(_contents(file))
     return [(Path(f"{file}#{copy.name}") if copy.name else file, copy) for copy in copies]
 
 
 def can_read_again(file: Path) -> bool:
-    return file != STDIN and (file.is_file() or _report_of(file) is not None)
+    return file != STDIN and (file.is_file() or report_of(file) is not None)
 
 
-def _report_of(file: Path) -> Path | None:
+def report_of(file: Path) -> Path | None:
     report, mark, _copy = str(file).rpartition("#")
     return Path(report) if mark and not os.path.lexists(file) and os.path.isfile(report) else None  # noqa: PTH113
 

@@ -28,16 +28,22 @@ class ReceiptCheck(Struct, frozen=True):
 
 
 def answers(
-    history: History | None, claims: Sequence[Claim], code: str | None
-) -> tuple[ReceiptCheck | None, list[Ruling]]:
-    check = _check_receipt(code, history) if code else None
+    history: History | None, claims: Sequence[Claim], codes: Sequence[str]
+) -> tuple[list[ReceiptCheck], list[Ruling]]:
+    """Claims are judged at the latest line that a receipt matches, which comes last among the checks."""
+    checks = sorted((_check_receipt(code, history) for code in codes), key=lambda c: (c.line or 0, c.code))
     if history is None:
         reason = Sentence("the log has no sound line")
-    elif check and check.line is None:
-        reason = Sentence("the receipt matches no sound line")
+    elif checks and checks[0].line is None:
+        several = len(set(codes)) > 1
+        reason = (
+            Sentence("a receipt matches no sound line")
+            if several
+            else Sentence("the receipt matches no sound line")
+        )
     else:
-        return check, [judge(claim, history, check.line if check else None) for claim in claims]
-    return check, [Ruling(claim, "undecided", reason) for claim in claims]
+        return checks, [judge(claim, history, checks[-1].line if checks else None) for claim in claims]
+    return checks, [Ruling(claim, "undecided", reason) for claim in claims]
 
 
 def _check_receipt(code: str, history: History | None) -> ReceiptCheck:

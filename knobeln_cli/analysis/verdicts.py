@@ -64,7 +64,7 @@ class Verdict(Struct, eq=False):
     summary: Summary | None = None
     changes: Changes = Changes()
     rulings: Sequence[Ruling] = ()  # by this copy alone
-    receipt: ReceiptCheck | None = None  # if one was asked about
+    receipts: Sequence[ReceiptCheck] = ()  # that were asked about, by their lines; those without one first
     comparison: Comparison | None = None  # if there are other copies of its game
     diverges: Divergence | None = None
     kept: History | None = None  # of a pipe, which cannot be read again to compare copies
@@ -87,14 +87,22 @@ class Verdict(Struct, eq=False):
         return self.fault.complaint if self.fault else self.error
 
     @property
+    def receipt(self) -> ReceiptCheck | None:
+        """The one that matches the latest line."""
+        return self.receipts[-1] if self.receipts else None
+
+    @property
+    def fails_a_receipt(self) -> bool:
+        return any(check.line is None for check in self.receipts)
+
+    @property
     def support(self) -> Support | None:
         return self.diverges.support if self.diverges else None
 
     @property
     def exit_code(self) -> int:
-        unmatched = self.receipt is not None and self.receipt.line is None
-        failed = self.fault or self.diverges or unmatched or not all(ruling.holds for ruling in self.rulings)
-        return 2 if self.error else 1 if failed else 0
+        failed = self.fault or self.diverges or self.fails_a_receipt
+        return 2 if self.error else 1 if failed or not all(ruling.holds for ruling in self.rulings) else 0
 
 
 class Version(Struct, frozen=True):
@@ -114,49 +122,42 @@ class Comparison(Struct, frozen=True, eq=False):
     agreed_line: int  # the last that all versions share
     agreed_names: tuple[str, ...]
     rulings: list[Ruling]  # each claim once
+    main: Verdict  # the copy to count and to show
+    stray_receipts: list[ReceiptCheck]  # that match no copy
 
     @property
     def played(self) -> Verdict | None:
         return None if self.weighing.played is None else self.versions[0].verdict
 
-    @property
-    def main(self) -> Verdict:
-        """The copy to count and to show. A finished one comes first, so that a reopening erases no result."""
-
-        def worth(copy: Verdict) -> tuple[bool, bool, int]:
-            assert copy.summary
-            return copy.sound, copy.summary.finished, copy.summary.events
-
-        standing = (copy for copy in self.copies if copy.support != "ruled_out")
-        return max(standing, key=worth) if self.played else self.versions[0].verdict
-
 
 def judged(
-    file: Path, claims: Sequence[Claim] = (), receipt: str | None = None
+    file: Path, claims: Sequence[Claim] = (), receipts: Sequence[str] = ()
 ) -> list[tuple[Verdict, Audit]]:
     """Each log in a file with its verdict. Only a report can hold several."""
     try:
-        return [(verdict_on(name, log, claims, receipt), log) for name, log in read_logs(file)]
+        return [(verdict_on(name, log, claims, receipts), log) for name, log in read_logs(file)]
     except KnobelnError as error:
-        return [(no_verdict(file, error, claims, receipt), _before(error) or Audit(None, None, False))]
+        return [(no_verdict(file, error, claims, receipts), _before(error) or Audit(None, None, False))]
 
 
 def no_verdict(
-    file: Path, error: KnobelnError, claims: Sequence[Claim] = (), receipt: str | None = None
+    file: Path, error: KnobelnError, claims: Sequence[Claim] = (), receipts: Sequence[str] = ()
 ) -> Verdict:
     """A fault that was proven before the cause of the error is still named."""
     if before := _before(error):
-        return replace(verdict_on(file, before, claims, receipt), error=error.sentence)
+        return replace(verdict_on(file, before, claims, receipts), error=error.sentence)
     verdict = Verdict(file, error.sentence, unreadable=isinstance(error, NoVerdict))
-    return _answered(verdict, None, claims, None)
+    return _answered(verdict, None, claims, ())
 
 
-def verdict_on(file: Path, found: Audit, claims: Sequence[Claim] = (), receipt: str | None = None) -> Verdict:
+def verdict_on(
+    file: Path, found: Audit, claims: Sequence[Claim] = (), receipts: Sequence[str] = ()
+) -> Verdict:
     verdict = Verdict(file, fault=found.fault, warnings=found.warnings)
     if history := found.history:
         verdict.summary, verdict.changes = _summary(history), changes(history)
         verdict.kept = None if can_read_again(file) else history
-    return _answered(verdict, history, claims, receipt)
+    return _answered(verdict, history, claims, receipts)
 
 
 def _before(error: KnobelnError) -> Audit | None:
@@ -164,12 +165,12 @@ def _before(error: KnobelnError) -> Audit | None:
 
 
 def _answered(
-    verdict: Verdict, history: History | None, claims: Sequence[Claim], code: str | None
+    verdict: Verdict, history: History | None, claims: Sequence[Claim], codes: Sequence[str]
 ) -> Verdict:
-    if claims or code:
+    if claims or codes:
         from .receipts import answers
 
-        verdict.receipt, verdict.rulings = answers(history, claims, code)
+        verdict.receipts, verdict.rulings = answers(history, claims, codes)
     return verdict
 
 

@@ -39,14 +39,16 @@ def _claims(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) 
     return [] if ctx.resilient_parsing else [_claim(text) for text in texts]
 
 
-def _receipt(ctx: click.Context, param: click.Parameter, text: str | None) -> str | None:
-    if text is None or ctx.resilient_parsing:
-        return None
+def _receipt(text: str) -> str:
     if code := parse_receipt(text):
         return code
     raise KnobelnError(
         'Cannot read the receipt "{text}". A receipt has 32 of the digits 0-9 and a-f.', text=text[:60]
     )
+
+
+def _receipts(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list[str]:
+    return [] if ctx.resilient_parsing else [_receipt(text) for text in texts]
 
 
 claim_option = click.option(
@@ -59,7 +61,9 @@ claim_option = click.option(
 )
 receipt_option = click.option(
     "--receipt",
+    "receipts",
+    multiple=True,
     metavar="CODE",
-    callback=_receipt,
+    callback=_receipts,
     help="A receipt noted earlier. Claims are judged at its line.",
 )

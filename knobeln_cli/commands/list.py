@@ -30,9 +30,9 @@ def command(everything: bool, as_json: bool) -> None:
     games = saved_games()
     if everything or as_json or not terminal.is_screen(sys.stdout):
         with terminal.progress(_("Reading games")) as report:
-            found = verify_files(list(games), (), None, report)
+            found = verify_files(list(games), (), (), report)
     else:
-        found = verify_files(list(islice(games, _LATEST)), (), None, lambda done, total: None)
+        found = verify_files(list(islice(games, _LATEST)), (), (), lambda done, total: None)
     if as_json:
         terminal.show_json([listing_json(verdict) for verdict in found])
     else:

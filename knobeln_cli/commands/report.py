@@ -7,8 +7,8 @@ from knobeln_cli.analysis.verdicts import Verdict
 from knobeln_cli.views.base import terminal
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.base.text import Text
-from knobeln_cli.views.logs.comparison import ruling_findings
-from knobeln_cli.views.logs.rulings import receipt_text, ruling_text
+from knobeln_cli.views.logs.comparison import doubtful_receipts, ruling_findings
+from knobeln_cli.views.logs.rulings import receipt_finding, ruling_text
 from knobeln_events import KnobelnError
 from knobeln_events.verify.claims import Claim
 
@@ -23,7 +23,7 @@ from ._page_file import save_page
 @claim_option
 @receipt_option
 @language_option
-def command(games: tuple[Path, ...], out: Path, claims: list[Claim], receipt: str | None) -> int:
+def command(games: tuple[Path, ...], out: Path, claims: list[Claim], receipts: list[str]) -> int:
     """Write a game as one HTML page, to send to anyone.
 
     By default it is the game played last. The page carries the log. With several copies of it, a claim or a
@@ -37,7 +37,7 @@ def command(games: tuple[Path, ...], out: Path, claims: list[Claim], receipt: st
     from knobeln_cli.views.report.page import page
     from knobeln_cli.views.strategy.waiting import wait_for_solver
 
-    copies = copies_in(files_of(games), claims, receipt)
+    copies = copies_in(files_of(games), claims, receipts)
     verdicts = [verdict for verdict, _log in copies]
     verdict = _main_copy(verdicts)
     if summary := verdict.summary:
@@ -70,5 +70,11 @@ def _main_copy(verdicts: list[Verdict]) -> Verdict:
 
 def _conclusions(verdict: Verdict) -> list[str]:
     if comparison := verdict.comparison:
-        return [ruling_findings(comparison)[0].text, *map(ruling_text, comparison.rulings)]
-    return [*([receipt_text(verdict.receipt)] if verdict.receipt else []), *map(ruling_text, verdict.rulings)]
+        return [
+            *(each.text for each in [ruling_findings(comparison)[0], *doubtful_receipts(comparison)]),
+            *map(ruling_text, comparison.rulings),
+        ]
+    return [
+        *(receipt_finding(check, verdict).text for check in verdict.receipts),
+        *map(ruling_text, verdict.rulings),
+    ]

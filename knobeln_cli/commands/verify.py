@@ -25,7 +25,7 @@ _MOST_IN_FULL = 4  # a copy from each player
 @receipt_option
 @json_option
 @language_option
-def command(games: tuple[Path, ...], claims: list["Claim"], receipt: str | None, as_json: bool) -> int:
+def command(games: tuple[Path, ...], claims: list["Claim"], receipts: list[str], as_json: bool) -> int:
     """Check logs, and settle claims about them.
 
     A folder stands for its .jsonl files. Copies of one game get one ruling.
@@ -36,7 +36,7 @@ def command(games: tuple[Path, ...], claims: list["Claim"], receipt: str | None,
       knobeln verify mine.jsonl theirs.jsonl
     """
     with terminal.progress(_("Verifying")) as report:
-        found = verify_files(files_of(games), claims, receipt, report)
+        found = verify_files(files_of(games), claims, receipts, report)
     if as_json:
         terminal.show_json([verdict_json(verdict) for verdict in found])
     if not found:

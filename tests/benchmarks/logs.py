@@ -7,8 +7,10 @@ import msgspec
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
-from knobeln_events import EnterDice, Undo, new_game
+from knobeln_events import EnterDice, Resign, Rolled, Scored, Undo, audit, new_game
+from knobeln_events.format.containers import log_link
 from knobeln_events.storage.log import encode
+from tests.helpers import play as add_move
 from tests.helpers import played
 
 from .measure import REPLAYS, Row, importing, knobeln, medians, megabytes, ratio
@@ -47,6 +49,8 @@ def rows(folder):
 
     short, long = medians(5, *(knobeln("verify", taking_back(folder, count)) for count in (5_000, 50_000)))
     yield ratio("`verify` of 50,000 take-backs, to 5,000", long, short, 10)
+    short, long = medians(5, *(knobeln("verify", carrying(folder, count), check=False) for count in (8, 80)))
+    yield ratio("`verify` of a report with 80 differing copies, to 8", long, short, 10)
 
 
 def on_cores(count, *arguments):
@@ -94,6 +98,19 @@ def peer_replay(folder, games):
         application.save(table)
         ids.append(table.id)
     return lambda: [application.repository.get(each) for each in ids]
+
+
+def carrying(folder, count):
+    """A report's links to copies of one game, which each go another way from some line on."""
+    game, links = audit(REPLAYS / "four-players.jsonl").history, []
+    turns = [line.number for line, _before, after in game.walk() if isinstance(after.last, Scored | Rolled)]
+    for line in turns[-count - 1 : -1]:
+        fork = game.until(line)
+        add_move(fork, Resign())
+        links.append(f'<a href="{log_link(encode(fork.lines))}" download="{line}.jsonl">')
+    path = folder / f"copies-{count}.html"
+    path.write_text("<!doctype html>" + "".join(links), encoding="utf-8")
+    return path
 
 
 def taking_back(folder, count):

@@ -45,9 +45,9 @@ def medians(repeats, *sides):
     return [statistics.median(taken) for taken in times]
 
 
-def knobeln(*arguments, moves=""):
+def knobeln(*arguments, moves="", check=True):
     return lambda: subprocess.run(
-        [KNOBELN, *arguments], input=moves.encode(), stdout=subprocess.DEVNULL, check=True
+        [KNOBELN, *arguments], input=moves.encode(), stdout=subprocess.DEVNULL, check=check
     )
 
 

@@ -1,32 +1,42 @@
-"""What was changed after it had been written, and whether that changed who won."""
+"""What was changed after it had been written, and whether that changed who won.
 
-from __future__ import annotations
+Changes are judged by their net effect: each box as it was first written is compared with the box as it
+stands. So it makes no difference whether someone typed a correction, cleared the box, or took it back.
+"""
 
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import get_args
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from knobeln_events.game.events import Cleared, Corrected, Moved, Resigned, Scored, TakenBack, Written
+from knobeln_events.game.card import Card
+from knobeln_events.game.events import Cleared, Corrected, Correction, Moved, Resigned, Scored, TakenBack
 from knobeln_events.game.names import folded
-from knobeln_events.game.rules import Box, Dice
+from knobeln_events.game.rules import Box, Dice, ranks
 from knobeln_events.game.state import Game
 
 from .history import History
+from .timeline import Entry, Timeline
 
-if TYPE_CHECKING:
-    from .timeline import Entry
+People = tuple[int, ...]  # whose card each seat holds; a person is known by the seat that they started in
+Cell = tuple[int, str]  # a person, and one of their boxes, "extra" or "resigned"
+Sheet = dict[Cell, int]  # the cells that hold something
+
+_CHANGING = frozenset([TakenBack, *get_args(Correction)])
 
 
 class Change(Struct, frozen=True):
     entry: Entry
-    decisive: bool = False  # it changed who won
+    decisive: bool = False  # alone or with others, it changed who won
+    rewritten: Entry | None = None  # what next filled the box that it emptied on a pad
     contradicts: tuple[Dice, Box, int] | None = None  # the turn's noted dice, and what they score in its box
 
 
 class Changes(Struct, frozen=True):
     made: tuple[Change, ...] = ()  # corrections, renames, reopenings, and boxes or resignations taken back
     overturned: Entry | None = None  # the line at which play first ended, if others have won since
+    otherwise: tuple[str, ...] = ()  # who would have won without the decisive changes before that line
 
     @property
     def lines(self) -> list[int]:
@@ -44,68 +54,144 @@ class Changes(Struct, frozen=True):
 
 
 def changes(history: History) -> Changes:
-    game = history.game
-    ended = sum(type(line.event) in (Scored, Resigned) for line in history.lines)
-    standing = sum(len(card.boxes) - card.boxes.count(None) for card in game.cards) + len(game.resigned)
-    if not game.source.correctable and ended == standing:
+    if _CHANGING.isdisjoint(type(line.event) for line in history.lines):
         return Changes()
-    from .timeline import Timeline  # most logs change nothing, and need not load it
-
-    timeline = Timeline(history)
-    end = next((entry for entry in timeline.entries if entry.after.over), None)
-    overturned = end if end and not same_winners(end.after, game) else None
+    game, entries = history.game, Timeline(history).entries
+    people = list(_people(history))
+    won = [_winners(entry.after, who) for entry, who in zip(entries, people, strict=True)]
+    ends = (at for at, e in enumerate(entries) if (e.after.finished if e.draft else e.after.over))
+    first = next(ends, -1)
+    end = entries[first] if won[first] != won[-1] else None
+    # With throws, nobody can say how the game would have gone on without a take-back.
+    pad = _Pad(entries if game.source.correctable else entries[:1], people)
+    deciding, otherwise = pad.deciding(game, people[-1], end)
     made = []
     origins: dict[Entry | None, Entry] = {}
-    for entry in filter(is_change, timeline.entries):
-        if end and entry.line > end.line:
-            flips = same_winners(end.after, entry.before) != same_winners(end.after, entry.after)
-            decisive = flips and overturned is not None
-        else:
-            decisive = _tips_the_result(entry, game)
-        origin = origins[entry] = origins.get(entry.replaces) or entry.replaces or entry
-        made.append(Change(detached(entry), decisive, _contradiction(entry, origin, game)))
-    return Changes(tuple(made), overturned and detached(overturned))
+    for at, entry in enumerate(entries):
+        if entry.is_change:
+            flips = bool(end) and at > first and (won[at - 1] == won[first]) != (won[at] == won[first])
+            origin = origins[entry] = origins.get(entry.replaces) or entry.replaces or entry
+            again, dice = pad.rewritten.get(entry), _contradiction(entry, origin, game)
+            made.append(
+                Change(entry.detached(), flips or entry in deciding, again and again.detached(), dice)
+            )
+    return Changes(tuple(made), end and end.detached(), otherwise)
 
 
-def same_winners(earlier: Game, later: Game) -> bool:
-    """Whether the same people won. A name that passed to another seat takes its person along."""
+def overturns(history: History, closing: int) -> bool:
+    """Whether a reopened pad has other winners than it had after its first `closing` lines.
 
-    def carried_over(source: Game, target: Game) -> bool:
-        seats = set()
-        for winner in source.winners:
-            called = {seat for seat, name in enumerate(target.names) if folded(name) == folded(winner)}
-            seats |= called or {source.names.index(winner)}
-        return seats == set(map(target.names.index, target.winners))
-
-    if earlier.names == later.names:
-        return earlier.winners == later.winners
-    return carried_over(earlier, later) and carried_over(later, earlier)
-
-
-def detached(entry: Entry) -> Entry:
-    """The entry without the games and entries before it, so that it is small enough to keep or pickle."""
-    before, after = replace(entry.before, before=None), replace(entry.after, before=None)
-    return replace(entry, before=before, after=after, takes_back=None, replaces=None)
+    While a box is open again it has no winners of its own, so those of its latest closing count.
+    """
+    steps = list(zip(history.walk(), _people(history), strict=True))
+    results = [
+        _winners(after, people)
+        for (line, _before, after), people in steps[closing - 2 :]
+        if after.finished or (after.over and line is history.lines[-1])
+    ]
+    return results[0] != results[-1]
 
 
-def is_change(entry: Entry) -> bool:
-    return entry.corrects or bool(
-        entry.takes_back and isinstance(entry.takes_back.event, Scored | Written | Resigned)
-    )
+def _people(history: History) -> Iterator[People]:
+    """After each line but the first. A name that passes to another card takes its person along."""
+    people = list(range(len(history.game.names)))
+    known = dict(zip(map(folded, history.game.start.names), people, strict=True))
+    for _line, before, after in history.walk():
+        if after.names != before.names:
+            for seat, (old, new) in enumerate(zip(before.names, after.names, strict=True)):
+                if old != new:
+                    other = people.index(known.get(folded(new), people[seat]))
+                    people[seat], people[other] = people[other], people[seat]
+            known.update(zip(map(folded, after.names), people, strict=True))
+        yield tuple(people)
 
 
-def _tips_the_result(entry: Entry, game: Game) -> bool:
-    """Whether others would have won without this correction of points or names, made during play."""
-    if not (game.over and entry.stands):
-        return False
-    cards = []
-    for before, after, card in zip(entry.before.cards, entry.after.cards, game.cards, strict=True):
-        boxes = zip(before.boxes, after.boxes, card.boxes, strict=True)
-        undone = tuple(old if new == last and old is not None else last for old, new, last in boxes)
-        extra = before.extra if after.extra == card.extra else card.extra
-        cards.append(replace(card, boxes=undone, extra=extra))
-    names = entry.before.names if entry.after.names == game.names else game.names
-    return not same_winners(replace(game, cards=tuple(cards), names=names), game)
+def _winners(game: Game, people: People) -> set[int]:
+    return {people[game.names.index(name)] for name in game.winners}
+
+
+def _sheet(game: Game, people: People) -> Sheet:
+    sheet: Sheet = {(people[seat], "resigned"): nth for nth, seat in enumerate(game.resigned, 1)}
+    for person, card in zip(people, game.cards, strict=True):
+        sheet[person, "extra"] = card.extra
+        boxes = zip(game.rules.boxes, card.boxes, strict=True)
+        sheet.update(((person, box), points) for box, points in boxes if points is not None)
+    return sheet
+
+
+class _Pad:
+    """Follows each cell of a pad from what was first written there to what it holds now."""
+
+    def __init__(self, entries: Sequence[Entry], people: Sequence[People]) -> None:
+        self.now = _sheet(entries[0].before, tuple(sorted(people[0])))
+        self.first = dict(self.now)
+        self.changed_by = defaultdict[Cell, list[Entry]](list)
+        self.rewritten: dict[Entry, Entry] = {}  # from what emptied a box to what filled it again
+        self._came_from: dict[Cell, Cell] = {}  # for a box that was first filled from another card
+        self._emptied: Sheet = {}  # by the latest line that changed the sheet, with what they held
+        for entry, who in zip(entries, people, strict=False):
+            before, self.now = self.now, _sheet(entry.after, who)
+            if entry.draft:
+                self.first = dict(self.now)
+            elif before != self.now:
+                self._follow(entry, before)
+
+    def _follow(self, entry: Entry, before: Sheet) -> None:
+        emptied = {cell: points for cell, points in before.items() if cell not in self.now}
+        for cell in sorted({cell for cell, _points in before.items() ^ self.now.items()}):
+            points = self.now.get(cell, 0)
+            if cell[1] in ("extra", "resigned") and not entry.corrects:
+                # These follow from play, and only a correction changes them.
+                self.first[cell] = self.first.get(cell, 0) + points - before.get(cell, 0)
+            elif cell in self.first or cell[1] == "resigned":
+                self.first.setdefault(cell, 0)
+                if entry.is_change:
+                    self.changed_by[cell].append(entry)
+                elif self.changed_by[cell] and (last := self.changed_by[cell][-1]).before.names == last.after.names:
+                    self.rewritten[last] = entry
+            else:
+                self.first[cell] = points
+                self._note_move(entry, cell, emptied)
+        self._emptied = emptied
+
+    def _note_move(self, entry: Entry, cell: Cell, emptied: Sheet) -> None:
+        """Emptying a box and at once writing its points on another card is a move too."""
+        gone = emptied or [old for old, points in self._emptied.items() if points == self.now[cell]]
+        sources = [old for old in gone if old[0] != cell[0] and (old[1] == cell[1] or len(gone) == 1)]
+        if sources and sources[0][1] != "resigned":
+            self._came_from[cell] = sources[0]
+            self.changed_by[cell].append(entry if emptied else self.changed_by[sources[0]][-1])
+
+    def deciding(self, game: Game, people: People, end: Entry | None) -> tuple[set[Entry], tuple[str, ...]]:
+        """The changes before `end` without which others would have won, and who those are."""
+        # Had an entry stayed on its card, what later took its place would have gone to the other card.
+        first = self.first | {cell: self.now.get(source, 0) for cell, source in self._came_from.items()}
+        net = {
+            cell: first[cell]
+            for cell, entries in self.changed_by.items()
+            if entries and first[cell] != self.now.get(cell, 0) and not (end and entries[-1].line > end.line)
+        }
+        if not (net and game.over):
+            return set(), ()
+        actual, otherwise = _winners(game, people), _winners_on(self.now | net, game)
+        if otherwise == actual:
+            return set(), ()
+        alone = [cell for cell in net if _winners_on(self.now | {cell: net[cell]}, game) == otherwise]
+        together = [
+            cell for cell in net if cell[0] in (actual if net[cell] < self.now.get(cell, 0) else otherwise)
+        ]
+        names = tuple(name for name, person in zip(game.names, people, strict=True) if person in otherwise)
+        return {entry for cell in alone or together or net for entry in self.changed_by[cell]}, names
+
+
+def _winners_on(sheet: Sheet, game: Game) -> set[int]:
+    everyone, rules = range(len(game.cards)), game.rules
+    cards = [
+        Card(0, tuple(sheet.get((person, box)) for box in rules.boxes), rules, sheet[person, "extra"])
+        for person in everyone
+    ]
+    resigned = [person for person in everyone if sheet.get((person, "resigned"))]
+    return {person for person, rank in enumerate(ranks([c.total for c in cards], resigned)) if rank == 1}
 
 
 def _contradiction(entry: Entry, origin: Entry, game: Game) -> tuple[Dice, Box, int] | None:

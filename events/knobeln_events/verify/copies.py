@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from msgspec import Struct
 from knobeln_events.format.hashes import receipt
 from knobeln_events.format.line import Line
 
-from .changes import same_winners
+from .changes import overturns
 from .history import History
 
 Support = Literal["played", "ruled_out", "undecided"]
@@ -33,18 +33,19 @@ class Weighing(Struct, frozen=True):
     agreed: int = 0  # how many lines all versions share
     divergences: dict[int, Divergence] = {}
     grounds: frozenset[Ground] = frozenset()  # that speak for the played version
-    conflict: bool = False  # the receipt and the signatures point to different versions
+    conflict: bool = False  # the grounds point to different versions
     blamed: list[str] = []
+    receipts_clash: bool = False  # they point to different versions, so they have no say
 
 
-def weigh(copies: Sequence[History], code: str | None = None) -> Weighing:
-    """A version was played if it beats every other where those two part. `code` is a receipt.
+def weigh(copies: Sequence[History], receipts: Collection[str] = ()) -> Weighing:
+    """A version was played if it beats every other where those two part.
 
-    Judging each pair at its own parting keeps a loser's second fork from shielding the first.
+    Each pair is compared at its own first differing line, so that a second fork cannot protect the first.
     """
 
     def grounds(ours: int, theirs: int) -> set[Ground]:
-        return _grounds(copies[ours], copies[theirs], code)
+        return _grounds(copies[ours], copies[theirs], () if clash else receipts)
 
     def beats(ours: int, theirs: int) -> bool:
         return bool(grounds(ours, theirs)) and not grounds(theirs, ours)
@@ -52,6 +53,10 @@ def weigh(copies: Sequence[History], code: str | None = None) -> Weighing:
     best, *others = versions = _versions(copies)
     if not others:
         return Weighing(versions, best, len(copies[best].lines))
+    matched = [
+        {receipt(line.hash) for line in copies[each].lines}.intersection(receipts) for each in versions
+    ]
+    clash = set().union(*matched) not in matched
     for version in others:
         best = version if beats(version, best) else best
     others = sorted((each for each in versions if each != best), key=lambda each: beats(best, each))
@@ -76,6 +81,7 @@ def weigh(copies: Sequence[History], code: str | None = None) -> Weighing:
         frozenset(ground for each in others if decided for ground in grounds(best, each)),
         any(grounds(best, each) and grounds(each, best) for each in others),
         _blamed([copies[each] for each in versions]),
+        clash,
     )
 
 
@@ -85,7 +91,7 @@ def parting(ours: History, theirs: History) -> int | None:
     # A hash covers all lines before it, so the copies agree up to one place and never after it.
     at = bisect_left(range(len(short.lines)), True, key=lambda i: short.lines[i].hash != long.lines[i].hash)
     # Only a reopening can follow the end.
-    overturned = short.game.finished and at < len(long.lines) and not same_winners(short.game, long.game)
+    overturned = short.game.finished and at == len(short.lines) < len(long.lines) and overturns(long, at)
     return at if at < len(short.lines) or overturned else None
 
 
@@ -106,10 +112,10 @@ def _versions(copies: Sequence[History]) -> list[int]:
     return versions
 
 
-def _grounds(ours: History, theirs: History, code: str | None) -> set[Ground]:
+def _grounds(ours: History, theirs: History, receipts: Collection[str]) -> set[Ground]:
     """What speaks for our version, and not for theirs."""
     at, found = parting(ours, theirs) or 0, set[Ground]()
-    if code and any(receipt(line.hash) == code for line in ours.lines[at:]):
+    if receipts and any(receipt(line.hash) in receipts for line in ours.lines[at:]):
         found.add("receipt")
     if not unsigned_by(ours, at) and unsigned_by(theirs, at):
         found.add("signatures")

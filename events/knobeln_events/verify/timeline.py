@@ -43,6 +43,7 @@ class Entry(Struct, eq=False):
     takes_back: "Entry | None" = None
     replaces: "Entry | None" = None  # of a correction: what had given the box its points
     step: int | None = None  # its place among the entries that stand, from 1
+    draft: bool = False  # on a pad that is copied from paper, up to its first closing
 
     @property
     def stands(self) -> bool:
@@ -55,9 +56,20 @@ class Entry(Struct, eq=False):
         return isinstance((self.takes_back or self).event, Correction)
 
     @property
+    def is_change(self) -> bool:
+        """True if it corrects a pad that is no draft, or takes back a box or a resignation."""
+        undone = self.takes_back and self.takes_back.event
+        return not self.draft and (self.corrects or isinstance(undone, Scored | Written | Resigned))
+
+    @property
     def cancels(self) -> "Entry | None":
         """The entry that no longer counts because of this one."""
         return self.replaces if self.stands else self.takes_back
+
+    def detached(self) -> "Entry":
+        """Without the games and entries before it, so that it is small enough to keep or pickle."""
+        before, after = replace(self.before, before=None), replace(self.after, before=None)
+        return replace(self, before=before, after=after, takes_back=None, replaces=None)
 
 
 class Filled(Struct, frozen=True):
@@ -113,8 +125,10 @@ class Timeline:
         self._names = history.game.names
         self._turns: dict[Place, Turn] = {}
         self._earlier_boxes: list[Boxes] = []  # as they were before each entry that stands
+        draft = bool(history.game.start.copied)
         for line, before, after in history.walk():
-            self._add(Entry(line.number, line.event, before, after))
+            self._add(Entry(line.number, line.event, before, after, draft=draft))
+            draft = draft and not after.finished
         self.turns = [turn for _place, turn in sorted(self._turns.items())]  # by round, then by seat
         self._add_up(history.game)
 

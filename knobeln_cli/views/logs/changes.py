@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from knobeln_cli.analysis.verdicts import Verdict
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.game.scores import score_line
-from knobeln_cli.views.game.story import line_told
+from knobeln_cli.views.game.story import happened, line_told
 from knobeln_events.verify.changes import Change, Changes
 from knobeln_events.verify.claims import Outcome
 
@@ -30,7 +30,11 @@ def findings_on(changes: Changes, order_known: bool = True) -> list[Finding]:
         findings.append(_finding(text, "undecided", [each for each in rest if each.entry.line > end.line]))
         rest = tuple(each for each in rest if each.entry.line < end.line)
     if decisive := [change for change in rest if change.decisive]:
-        findings.append(_finding(_("A change during play DECIDES who wins:"), "undecided", decisive))
+        text = _(
+            "What was changed during play DECIDES who wins. As first written, it is won by {winners}.",
+            winners=", ".join(changes.otherwise),
+        )
+        findings.append(_finding(text, "undecided", decisive))
     if others := [change for change in rest if not change.decisive]:
         findings.append(_finding(_("Changed after it was written:"), None, others))
     if not order_known:
@@ -50,10 +54,18 @@ def _finding(text: str, outcome: Outcome | None, changes: Sequence[Change]) -> F
 
 
 def _told(change: Change) -> str:
-    if not change.contradicts:
-        return line_told(change.entry)
-    dice, box, points = change.contradicts
-    remark = _(
-        "That CONTRADICTS the noted dice: {dice} scores {points} in {box}.", dice=dice, points=points, box=box
-    )
-    return f"{line_told(change.entry)} {remark}"
+    told = [line_told(change.entry)]
+    if again := change.rewritten:
+        event = happened(again.event, again.before, again.after)
+        told.append(_("Then, at line {line}: {event}", line=again.line, event=event))
+    if change.contradicts:
+        dice, box, points = change.contradicts
+        told.append(
+            _(
+                "That CONTRADICTS the noted dice: {dice} scores {points} in {box}.",
+                dice=dice,
+                points=points,
+                box=box,
+            )
+        )
+    return " ".join(told)

@@ -8,12 +8,13 @@ from knobeln_cli.analysis.verdicts import Comparison, Summary, Verdict, Version
 from knobeln_cli.views.base.language import _
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.story import line_told
+from knobeln_events.verify.changes import Change, Changes
 from knobeln_events.verify.claims import Outcome
 from knobeln_events.verify.copies import Support
 
 from .changes import change_findings, findings_on
-from .findings import Finding, finding_lines
-from .rulings import claim_finding
+from .findings import Finding, finding_lines, spans
+from .rulings import claim_finding, why_unmatched
 from .verdict import score
 
 _MOST_TOLD = 4  # versions; a player can make any number of them
@@ -32,20 +33,41 @@ def ruling_lines(comparison: Comparison) -> list[Text]:
 def ruling_findings(comparison: Comparison) -> list[Finding]:
     """The conclusion comes first, then any change that decides who wins. The claims come last."""
     best = comparison.versions[0].verdict
-    told = _dispute(comparison) if best.diverges else [_agreement(comparison), *change_findings(best)]
-    return [*told, *(claim_finding(ruling, best) for ruling in comparison.rulings)]
+    first, *rest = _dispute(comparison) if best.diverges else [_agreement(comparison), *change_findings(best)]
+    return [
+        first,
+        *doubtful_receipts(comparison),
+        *rest,
+        *(claim_finding(ruling, best) for ruling in comparison.rulings),
+    ]
 
 
 def _agreement(comparison: Comparison) -> Finding:
-    best = comparison.versions[0].verdict
-    summary, notes = _summary(best), []
-    if any(_summary(copy).events < summary.events for copy in comparison.copies):
+    best, notes = comparison.versions[0].verdict, []
+    summary = _summary(best)
+    if _summary(comparison.main).finished and not summary.winners:
+        notes.append(
+            _("{file} was reopened and left open, so the closed pad counts in its place.", file=best.file)
+        )
+        best, summary = comparison.main, _summary(comparison.main)
+    elif any(_summary(copy).events < summary.events for copy in comparison.copies):
         notes.append(_("{file} goes furthest. A shorter piece of it has no say.", file=best.file))
     if all(copy.sound for copy in comparison.copies):
         text = _("The copies agree. {result}", result=score(summary, best.sound))
     else:
         text = _("The copies agree as far as each is sound. {result}", result=score(summary, best.sound))
     return Finding(text, "holds", notes)
+
+
+def doubtful_receipts(comparison: Comparison) -> Iterator[Finding]:
+    if comparison.weighing.receipts_clash:
+        text = _(
+            "The receipts point to different versions, so one of them is false. Together they have no say."
+        )
+        yield Finding(text, "undecided")
+    for check in comparison.stray_receipts:
+        text = _("Receipt {receipt} matches NO sound line of any copy.", receipt=check.code)
+        yield Finding(text, "refuted", [why_unmatched(check)])
 
 
 def _dispute(comparison: Comparison) -> Iterator[Finding]:
@@ -101,7 +123,9 @@ def _wanted(comparison: Comparison) -> list[str]:
         ]
     line = rival.verdict.diverges.line if rival.verdict.diverges else 0
     wanted = [_("A receipt noted at the table, at line {line} or later, would settle it.", line=line)]
-    if best.receipt and any(copy.receipt and copy.receipt.line for copy in comparison.copies):
+    if comparison.weighing.receipts_clash:
+        wanted = [_("Find out which receipt was really noted at the table, and give that one alone.")]
+    elif any(check.line for copy in comparison.copies for check in copy.receipts):
         wanted.insert(0, _("The receipt does not single out one version."))
     if _summary(best).source.live and rival.unsigned_by:
         wanted.append(_("So would a longer copy that all its remaining players signed from there on."))
@@ -131,14 +155,24 @@ def _version(version: Version) -> Finding:
 
 
 def _changes(comparison: Comparison) -> Iterator[Finding]:
-    """All of the first version's changes, and those of each other version that it does not share."""
-    for at, version in enumerate(comparison.versions[:_MOST_TOLD]):
-        verdict = version.verdict
-        start = verdict.diverges.line if at and verdict.diverges else 0
-        own = tuple(change for change in verdict.changes.made if change.entry.line >= start)
+    """The changes before the parting are told once, and the others under each version's name."""
+    agreed, versions = comparison.agreed_line, [each.verdict for each in comparison.versions[:_MOST_TOLD]]
+    weighty = [[each for each in findings_on(verdict.changes) if each.outcome] for verdict in versions]
+    common = [finding for finding in weighty[0] if all(finding in others for others in weighty)]
+    told = {line for finding in common for line in finding.lines}
+    made = versions[0].changes.made
+    shared = tuple(Change(c.entry, contradicts=c.contradicts) for c in made if c.entry.line <= agreed)
+    for finding in common + findings_on(Changes(tuple(c for c in shared if c.entry.line not in told))):
+        yield replace(finding, text=_("In every copy: {finding}", finding=finding.text))
+    for verdict in versions:
+        own = tuple(c for c in verdict.changes.made if c.entry.line > agreed or c.decisive)
         for finding in findings_on(replace(verdict.changes, made=own)):
-            text = _("{file}: {reason}", file=verdict.file, reason=finding.text)
-            yield replace(finding, text=text, lines=[] if at else finding.lines)
+            if not any(finding.text == each.text and {*finding.lines} <= told for each in common):
+                early = spans([line for line in finding.lines if line <= agreed])
+                notes = [_("Every copy has these lines: {lines}.", lines=early)] if early else []
+                text = _("{file}: {reason}", file=verdict.file, reason=finding.text)
+                lines = finding.lines if verdict is versions[0] else []
+                yield Finding(text, finding.outcome, finding.notes + notes, lines)
 
 
 def _summary(copy: Verdict) -> Summary:

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from knobeln_cli.analysis.receipts import ReceiptCheck
-from knobeln_cli.analysis.verdicts import Comparison, Verdict
+from knobeln_cli.analysis.verdicts import Verdict
 from knobeln_cli.views.base.language import _, say
 from knobeln_cli.views.base.text import Text
 from knobeln_cli.views.game.scores import score_line
@@ -14,12 +14,9 @@ from .findings import Finding, finding_lines, spans
 
 
 def answer_lines(verdict: Verdict, *, claims: bool) -> list[Text]:
-    """The receipt comes first, since claims are judged at its line."""
-    check = verdict.receipt
-    receipt = [Finding(receipt_text(check), check.outcome, receipt_notes(verdict))] if check else []
-    return finding_lines(
-        [*receipt, *(claim_finding(ruling, verdict) for ruling in verdict.rulings if claims)]
-    )
+    """The receipts come first, since claims are judged at their line."""
+    receipts = [receipt_finding(check, verdict) for check in dict.fromkeys(verdict.receipts)]
+    return finding_lines([*receipts, *(claim_finding(each, verdict) for each in verdict.rulings if claims)])
 
 
 def claim_finding(ruling: Ruling, verdict: Verdict) -> Finding:
@@ -58,45 +55,37 @@ def ruling_notes(ruling: Ruling, verdict: Verdict) -> list[str]:
     return notes
 
 
-def receipt_text(check: ReceiptCheck) -> str:
+def receipt_finding(check: ReceiptCheck, verdict: Verdict) -> Finding:
     if check.line is None:
-        return _("Receipt {receipt} matches NO sound line of this log.", receipt=check.code)
+        text = _("Receipt {receipt} matches NO sound line of this log.", receipt=check.code)
+        # A ruling on several copies says itself whether the receipt fits another version, or none.
+        return Finding(text, "refuted", [] if verdict.diverges else [why_unmatched(check)])
     if check.cancelled:
-        return _("The receipt matches line {line}, but the game was CHANGED afterwards.", line=check.line)
-    return _(
-        "The receipt matches line {line}. Up to there, this is the log that it was noted from.",
-        line=check.line,
-    )
-
-
-def receipt_notes(verdict: Verdict) -> list[str]:
-    """Why a receipt may not match, or how the game stood at its line and what has changed since."""
-    summary, check = verdict.summary, verdict.receipt
-    if check is None or summary is None or check.line == summary.last_line:
-        return []
-    if check.nearly:
-        return [_("It is nearly the receipt of line {line}. Check it for a typo.", line=check.nearly)]
-    if check.line is None and verdict.diverges and verdict.comparison and _matches_any(verdict.comparison):
-        return []
-    if check.line is None:
-        return [
-            _(
-                "It may be mistyped, from another game, or from a line that this copy lacks, or the log may "
-                "have been rewritten. The log cannot tell which."
-            )
-        ]
-    notes = [_("The totals at that line: {totals}.", totals=score_line(check.names, check.totals))]
-    if check.cancelled:
-        lines = spans(check.cancelled)
-        notes.append(
-            _("Lines that stood then, and were taken back or corrected later: {lines}.", lines=lines)
+        text = _("The receipt matches line {line}, but the game was CHANGED afterwards.", line=check.line)
+    else:
+        text = _(
+            "The receipt matches line {line}. Up to there, this is the log that it was noted from.",
+            line=check.line,
         )
-    return notes + [
-        _("The name {old} was later corrected to {new}.", old=old, new=new)
-        for old, new in zip(check.names, summary.names, strict=True)
-        if old != new
-    ]
+    notes = [_("The receipt: {receipt}", receipt=check.code)] if len(verdict.receipts) > 1 else []
+    if (summary := verdict.summary) and check.line != summary.last_line:
+        notes.append(_("The totals at that line: {totals}.", totals=score_line(check.names, check.totals)))
+        if lines := spans(check.cancelled):
+            notes.append(
+                _("Lines that stood then, and were taken back or corrected later: {lines}.", lines=lines)
+            )
+        notes += (
+            _("The name {old} was later corrected to {new}.", old=old, new=new)
+            for old, new in zip(check.names, summary.names, strict=True)
+            if old != new
+        )
+    return Finding(text, check.outcome, notes, list(check.cancelled or [check.line]))
 
 
-def _matches_any(comparison: Comparison) -> bool:
-    return any(copy.receipt and copy.receipt.line for copy in comparison.copies)
+def why_unmatched(check: ReceiptCheck) -> str:
+    if check.nearly:
+        return _("It is nearly the receipt of line {line}. Check it for a typo.", line=check.nearly)
+    return _(
+        "It may be mistyped, from another game, or from a line that this copy lacks, or the log may "
+        "have been rewritten. The log cannot tell which."
+    )

@@ -157,6 +157,7 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
     if verdict.warnings:
         fields["warning"] = " ".join(map(str, verdict.warnings))
     if check := verdict.receipt:
+        fields["receipts"] = [{"receipt": each.code, "line": each.line} for each in verdict.receipts]
         fields["receipt_line"] = check.line
         fields["receipt_totals"] = dict(zip(check.names, check.totals, strict=True))
         fields["cancelled"] = check.cancelled

@@ -13,7 +13,7 @@ from knobeln_cli.views.logs import verdict as wording
 from knobeln_cli.views.logs.changes import change_findings
 from knobeln_cli.views.logs.comparison import ruling_findings
 from knobeln_cli.views.logs.findings import Finding
-from knobeln_cli.views.logs.rulings import claim_finding, receipt_notes, receipt_text
+from knobeln_cli.views.logs.rulings import claim_finding, receipt_finding
 from knobeln_events import Box
 from knobeln_events.verify.claims import Claim, Ruling
 from knobeln_events.verify.history import History
@@ -37,8 +37,9 @@ def answers(verdict: Verdict, history: History | None, links: Mapping[int, Link]
     else:
         findings, rulings = [each for each in change_findings(verdict) if each.outcome], list(verdict.rulings)
     found = [Answer(finding, _turns(finding.lines, links)) for finding in findings]
-    if check and verdict.support != "undecided":
-        found.append(_receipt(verdict, check, links))
+    if verdict.support != "undecided":
+        stray = {each.code for each in comparison.stray_receipts} if comparison else ()
+        found += [_receipt(verdict, c, links) for c in dict.fromkeys(verdict.receipts) if c.code not in stray]
     if history and check and check.line:
         history = history.until(check.line)
     return found + [_claim(verdict, ruling, history, links) for ruling in rulings]
@@ -60,16 +61,18 @@ def evidence(verdict: Verdict) -> list[str]:
         lines += [*wording.signature_lines(summary, None), wording.receipt_line(summary)]
     if verdict.support == "ruled_out":
         lines.append(_("The other evidence RULES OUT this copy."))
-    if verdict.receipt and verdict.comparison:
-        lines += [receipt_text(verdict.receipt), *receipt_notes(verdict)]
+    for check in dict.fromkeys(verdict.receipts) if verdict.comparison else ():
+        finding = receipt_finding(check, verdict)
+        lines += [finding.text, *finding.notes]
     return lines
 
 
 def _receipt(verdict: Verdict, check: ReceiptCheck, links: Mapping[int, Link]) -> Answer:
+    finding = receipt_finding(check, verdict)
     code = [_("The receipt: {receipt}", receipt=check.code)] if check.line else []
     return Answer(
-        Finding(receipt_text(check), check.outcome, [*code, *receipt_notes(verdict)]),
-        _turns(check.cancelled or [check.line or 0], links),
+        replace(finding, notes=list(dict.fromkeys(code + finding.notes))),
+        _turns(finding.lines, links),
         _("Does the log match the receipt?"),
         _("The turns that were changed:") if check.cancelled else _("The receipt's turn:"),
     )

@@ -1,5 +1,6 @@
 """What was changed is always told, and no change of names wins a claim."""
 
+import re
 import shutil
 
 import pytest
@@ -83,6 +84,76 @@ def test_a_taken_back_box_is_told_in_a_game_with_throws(knobeln):
 def test_a_change_just_before_the_last_box_hides_nothing(knobeln, change, decides):
     said = knobeln("verify", pad(*FULL[:-1], change, FULL[-1])).out
     assert ("DECIDES who wins" in said, "line 27: " in said) == (decides, True)
+
+
+LS, YA = Box.LARGE_STRAIGHT, Box.YATZY
+
+
+def with_changes(*changes, straights=(0, 0), chances=(30, 9)):
+    """Both Large straights, the changes, and the other boxes. Without a change, Anna wins."""
+    rest = [move for move in pad_moves(*chances) if move.box is not LS]
+    return pad(*(EnterPoints(LS, points) for points in straights), *changes, *rest, End())
+
+
+@pytest.mark.parametrize(
+    ("straights", "changes", "lines"),
+    [
+        ((0, 0), [Correct("Bo", LS, 40)], [4]),
+        ((0, 0), [Clear("Bo", LS), Write("Bo", LS, 40)], [4]),
+        ((0, 0), [Undo(), EnterPoints(LS, 40)], [4]),
+        ((40, 0), [Correct("Anna", LS, 0), Correct("Bo", LS, 40)], [4, 5]),
+        ((40, 0), [Swap("Anna", "Bo"), Swap("Anna", "Bo")], []),
+        ((40,), [Correct("Anna", LS, 40, to_player="Bo"), Write("Anna", LS, 0)], [3]),
+        ((40,), [Clear("Anna", LS), Write("Bo", LS, 40), Write("Anna", LS, 0)], [3]),
+        ((40,), [Correct("Anna", LS, 40, to_player="Bo"), Write("Anna", LS, 40)], []),
+        ((40, 40), [Correct("Anna", LS, 0), Correct("Anna", LS, 40)], []),
+        ((40, 40), [Clear("Anna", LS), Write("Anna", LS, 40)], []),
+        ((0, 0), [Correct("Bo", LS, 40), Undo()], []),
+        ((0, 0), [Correct("Anna", LS, 40)], []),
+        ((), [Swap("Anna", "Bo"), EnterPoints(LS, 0), EnterPoints(LS, 0)], []),
+    ],
+)
+def test_the_net_effect_decides_however_it_was_typed(knobeln, straights, changes, lines):
+    said = knobeln("verify", with_changes(*changes, straights=straights)).out
+    deciding = said.partition("DECIDES who wins. As first written, it is won by Anna.")[2]
+    told = re.findall(r"^    line (\d+):", deciding.partition("Changed after")[0], re.M)
+    assert (list(map(int, told)), "DECIDES" in said) == (lines, bool(lines))
+
+
+@pytest.mark.parametrize(
+    ("changes", "lines"),
+    [
+        (
+            [Correct("Bo", Box.ONES, 5), Correct("Bo", Box.TWOS, 10), Correct("Anna", Box.ONES, 1)],
+            ["27", "28"],
+        ),
+        ([Correct("Bo", Box.ONES, 1), Correct("Bo", YA, 50)], ["28"]),
+    ],
+)
+def test_corrections_that_decide_together_are_told_together(knobeln, changes, lines):
+    said = knobeln("verify", pad(*FULL[:-1], *changes, FULL[-1])).out
+    assert re.findall(r"line (\d+):", said.partition("DECIDES")[2].partition("Changed after")[0]) == lines
+
+
+def test_two_corrections_cannot_hide_each_other(knobeln):
+    changes = [Correct("Bo", LS, 40), Correct("Bo", YA, 50)]
+    said = knobeln("verify", pad(*FULL[:-1], *changes, FULL[-1])).out
+    assert re.search("DECIDES.*\n.*line 27: .*\n.*line 28: ", said)
+
+
+def test_an_early_resignation_that_is_taken_back_hides_no_correction(knobeln):
+    log = pad(Resign(), Undo(), *FULL[:-1], Correct("Bo", YA, 50), FULL[-1])
+    assert "DECIDES who wins" in knobeln("verify", log).out
+
+
+def test_copying_a_sheet_changes_nothing_until_it_is_closed(knobeln):
+    (verdict,) = knobeln("verify", COPIED_PAD, "--json").json
+    assert (verdict["changes"], verdict["earlier_winners"]) == ([], None)
+    assert "out of turn" not in knobeln("audit", COPIED_PAD).out
+    shutil.copy(COPIED_PAD, "sheet")
+    knobeln("resume", "sheet", "--reopen", moves="correct Mama:extra=0\n")
+    (verdict,) = knobeln("verify", "sheet", "--json").json
+    assert (verdict["changes"], verdict["earlier_winners"]) == ([30, 31], ["Mama"])
 
 
 def test_a_flood_of_corrections_does_not_bury_the_one_that_matters(knobeln):

@@ -23,7 +23,9 @@ from knobeln_events import (
     Swap,
     new_game,
 )
+from knobeln_events.format.containers import log_link
 from knobeln_events.game.rules import KNOBELN
+from knobeln_events.storage.log import encode
 from knobeln_events.verify.copies import weigh
 from tests.helpers import DATA, lines_of, live_players, play, played, receipt_at, saved, written
 
@@ -140,7 +142,7 @@ def test_versions_that_everyone_signed_are_undecided():
     both = [played(start, [Roll(), Score(box)] * 2) for box in (Box.ONES, Box.TWOS)]
     found = weigh(both)
     assert (found.played, found.blamed, found.agreed) == (None, ["Anna", "Bo"], 2)
-    assert weigh(both, both[1].receipt).played == 1
+    assert weigh(both, [both[1].receipt]).played == 1
     assert weigh([*both, forked(both[0], 2, Resign())]).played is None  # each beats only the fork
 
 
@@ -210,7 +212,10 @@ def test_spoiling_a_copy_neither_hides_it_nor_displaces_a_sound_one(knobeln, sup
     [
         ([Correct("Bo", Box.CHANCE, 30), End()], True),
         ([Swap("Anna", "Bo"), End()], True),
-        ([Clear("Anna", Box.CHANCE)], True),
+        ([Correct("Bo", Box.CHANCE, 30)], True),
+        ([Swap("Anna", "Bo"), Rename("Anna", "Anne"), Rename("Bo", "Bob"), End()], True),
+        ([Correct("Bo", Box.CHANCE, 30), End(), Reopen(), Clear("Anna", Box.CHANCE)], True),
+        ([Clear("Anna", Box.CHANCE)], False),
         ([Correct("Bo", Box.CHANCE, 19), End()], False),
         ([Rename("Anna", "Anne"), End()], False),
     ],
@@ -226,10 +231,84 @@ def test_a_reopened_copy_with_other_winners_diverges_at_the_reopening(knobeln, l
     assert ("Only the players can say" in knobeln("verify", *files).out) == diverges
 
 
+def test_a_closed_pad_counts_beside_a_copy_that_was_reopened_and_left_open(knobeln, records, rulings):
+    moves = [*pad_moves(20, 9), End(), Reopen(), Clear("Anna", Box.CHANCE)]
+    history = logged("reopened", ["Anna", "Bo"], moves, pad=True)
+    files = "reopened", saved(Path("closed"), history.until(28))
+    assert records(*files) == {"Anna": (1, 1, 0), "Bo": (0, 1, 0)}
+    assert rulings(*files, "--claim=Anna:rank=1") == ["holds", "holds"]
+    assert rulings(*files, "--claim=Anna:rank=1", "--receipt", history.receipt) == ["undecided"] * 2
+    assert "The copies agree. Anna 20, Bo 9. Won by Anna." in knobeln("verify", *files).out
+
+
+def with_receipts(*codes):
+    return [f"--receipt={code}" for code in codes]
+
+
+def test_several_receipts_on_one_log(knobeln):
+    early, late, wrong = receipt_at(PADS[0], 3), receipt_at(PADS[0], 27), receipt_at(PADS[1], 29)
+    for codes in permutations([early, late]):
+        ran = knobeln("verify", PADS[0], *with_receipts(*codes), "--claim=Anna=67", "--json")
+        (found,) = ran.json
+        assert found["receipts"] == [{"receipt": early, "line": 3}, {"receipt": late, "line": 27}]
+        assert (ran.code, found["receipt_line"], found["receipt_totals"]["Anna"]) == (0, 27, 67)
+    for codes in permutations([late, wrong]):
+        ran = knobeln("verify", PADS[0], *with_receipts(*codes), "--claim=Anna=67", "--json")
+        (found,) = ran.json
+        assert (ran.code, found["receipt_line"], found["claims"][0]["outcome"]) == (1, 27, "undecided")
+        assert found["receipts"][0] == {"receipt": wrong, "line": None}
+
+
+@pytest.mark.parametrize(
+    ("files", "lines", "expected"),
+    [(PADS, (28, 28), ["undecided"] * 2), (LIVES, (31, 31), ["played", "ruled_out"])],
+)
+def test_receipts_for_different_versions_have_no_say(knobeln, support, files, lines, expected):
+    both = with_receipts(*map(receipt_at, files, lines))
+    assert support(*files, *both) == expected
+    said = knobeln("verify", *files, *both).out
+    assert said == knobeln("verify", *files, *both[::-1]).out
+    assert "one of them is false" in said
+
+
+def test_receipts_that_agree_decide_together(support):
+    assert support(*PADS, *with_receipts(receipt_at(PADS[0], 3)), RECEIPT) == ["played", "ruled_out"]
+
+
+@pytest.mark.parametrize("files", [PADS, LIVES, PADS[:1] * 2])
+def test_a_receipt_that_matches_no_copy_is_in_the_ruling(knobeln, files):
+    said = knobeln("verify", *files, "--receipt", "0" * 32).out.partition("Ruling on")[2]
+    assert "matches NO sound line of any copy" in said
+
+
+def test_a_change_that_both_copies_share_is_pinned_on_neither(knobeln):
+    moves = pad_moves(20, 9)
+    moves[4:4] = [Correct("Bo", Box.ONES, 2)]
+    history = logged("mine", ["Anna", "Bo"], [*moves, End()], pad=True)
+    fork = history.until(28)
+    play(fork, Correct("Anna", Box.ONES, 3))
+    said = knobeln("verify", "mine", saved(Path("theirs"), fork)).out
+    assert "In every copy: Changed after it was written:\n    line 6: Bo's Ones" in said
+    assert "theirs: Changed after it was written:\n    line 29: Anna's Ones" in said
+    assert (said.count("line 6:"), "mine: Changed" in said) == (1, False)
+
+
+def test_a_report_is_read_once_more_however_many_copies_it_carries(knobeln, monkeypatch):
+    forks = [forked(GAMES[2], 4 * n + 3, Resign()) for n in range(6)]
+    links = "".join(f'<a href="{log_link(encode(fork.lines))}">' for fork in forks)
+    Path("page.html").write_text(f"<!doctype html>{links}")
+    read, read_bytes = [], Path.open
+    monkeypatch.setattr(
+        Path, "open", lambda path, *a, **k: read.append(path.name) or read_bytes(path, *a, **k)
+    )
+    assert len(knobeln("verify", "page.html", "--json").json) == 6
+    assert read.count("page.html") == 2
+
+
 def test_a_copy_that_changes_while_it_is_read_gets_no_ruling():
     def rewrite(done, total):
         if done == total:
             shutil.copy(*PADS)
 
     with pytest.raises(KnobelnError, match="changed while"):
-        verify_files(list(map(Path, PADS)), [], None, rewrite)
+        verify_files(list(map(Path, PADS)), [], [], rewrite)
