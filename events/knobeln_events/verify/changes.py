@@ -147,7 +147,10 @@ class _Pad:
                 self.first.setdefault(cell, 0)
                 if entry.is_change:
                     self.changed_by[cell].append(entry)
-                elif self.changed_by[cell] and (last := self.changed_by[cell][-1]).before.names == last.after.names:
+                elif (
+                    self.changed_by[cell]
+                    and (last := self.changed_by[cell][-1]).before.names == last.after.names
+                ):
                     self.rewritten[last] = entry
             else:
                 self.first[cell] = points

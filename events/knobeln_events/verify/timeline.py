@@ -80,7 +80,7 @@ class Filled(Struct, frozen=True):
     total: int
     earns_bonus: bool
     line: int  # that gave the box these points
-    extra: int
+    extra: int  # that its dice earned, and never what was set by hand
 
 
 class Turn(Struct, eq=False):
@@ -188,7 +188,7 @@ class Timeline:
 
     def _add_up(self, game: Game) -> None:
         cards = [Card.blank(game.rules, 0)] * len(game.cards)
-        boxes = {entry.place: (box, entry.line) for (_seat, box), entry in self.boxes.items()}
+        boxes = {entry.place: (box, entry) for (_seat, box), entry in self.boxes.items()}
         for turn in self.turns:
             seat, earlier = turn.seat, cards[turn.seat]
             extra = sum(
@@ -196,10 +196,11 @@ class Timeline:
             )
             cards[seat] = card = replace(earlier, extra=earlier.extra + extra)
             if (turn.round, seat) in boxes:
-                box, line = boxes[turn.round, seat]
+                box, entry = boxes[turn.round, seat]
                 points = game.cards[seat][box] or 0
                 cards[seat] = card = card.filled(box, points)
-                turn.filled = Filled(box, points, card.total, card.bonus > earlier.bonus, line, extra)
+                earned = entry.event.extra or 0 if isinstance(entry.event, Scored) else 0
+                turn.filled = Filled(box, points, card.total, card.bonus > earlier.bonus, entry.line, earned)
 
 
 def cancellations_after(history: History, number: int) -> list[Entry]:

@@ -157,17 +157,19 @@ def _version(version: Version) -> Finding:
 def _changes(comparison: Comparison) -> Iterator[Finding]:
     """The changes before the parting are told once, and the others under each version's name."""
     agreed, versions = comparison.agreed_line, [each.verdict for each in comparison.versions[:_MOST_TOLD]]
-    weighty = [[each for each in findings_on(verdict.changes) if each.outcome] for verdict in versions]
+    names = _summary(comparison.main).names if comparison.played else comparison.agreed_names
+    weighty = [[each for each in findings_on(verdict.changes, names) if each.outcome] for verdict in versions]
     common = [finding for finding in weighty[0] if all(finding in others for others in weighty)]
     told = {line for finding in common for line in finding.lines}
     made = versions[0].changes.made
     shared = tuple(Change(c.entry, contradicts=c.contradicts) for c in made if c.entry.line <= agreed)
-    for finding in common + findings_on(Changes(tuple(c for c in shared if c.entry.line not in told))):
+    lesser = Changes(tuple(c for c in shared if c.entry.line not in told))
+    for finding in common + findings_on(lesser, names):
         yield replace(finding, text=_("In every copy: {finding}", finding=finding.text))
     for verdict in versions:
         own = tuple(c for c in verdict.changes.made if c.entry.line > agreed or c.decisive)
-        for finding in findings_on(replace(verdict.changes, made=own)):
-            if not any(finding.text == each.text and {*finding.lines} <= told for each in common):
+        for finding in findings_on(replace(verdict.changes, made=own), _summary(verdict).names):
+            if not (common and finding.outcome and {*finding.lines} <= told):
                 early = spans([line for line in finding.lines if line <= agreed])
                 notes = [_("Every copy has these lines: {lines}.", lines=early)] if early else []
                 text = _("{file}: {reason}", file=verdict.file, reason=finding.text)

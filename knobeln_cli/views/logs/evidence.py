@@ -22,7 +22,7 @@ from .verdict import fault_json
 def evidence(game: Game, player: str, turns: Sequence[Turn]) -> list[Text]:
     lines = [Text(), Text(player, "mark")]
     for turn in turns:
-        lines += _turn(turn, game.rules)
+        lines += _turn(turn, game)
     seat = game.names.index(player)
     card = game.cards[seat]
     final = card.full or seat in game.resigned
@@ -42,13 +42,16 @@ def evidence(game: Game, player: str, turns: Sequence[Turn]) -> list[Text]:
 
 
 def conclusion(game: Game, changed: Changes) -> list[Text]:
-    return [Text(), Text(outcome(game)), *finding_lines(findings_on(changed, game.order_known))]
+    return [Text(), Text(outcome(game)), *finding_lines(findings_on(changed, game.names, game.order_known))]
 
 
-def _turn(turn: Turn, rules: Rules) -> list[Text]:
+def _turn(turn: Turn, game: Game) -> list[Text]:
+    rules = game.rules
     lines = [Text(), Text(_("Round {round}", round=turn.round), "bold")]
     for told in turn.entries:
-        lines.append("  " + Text(_("line {line}", line=told.line), "dim").left(10) + " " + _told(told))
+        lines.append(
+            "  " + Text(_("line {line}", line=told.line), "dim").left(10) + " " + _told(told, game.names)
+        )
     if filled := turn.filled:
         lines[1] += Text(f" · {box_told(filled.box, filled.points, filled.extra, False)}", "bold")
         if dice := _dice(turn):
@@ -76,12 +79,11 @@ def _dice(turn: Turn) -> Dice:
     return game.dice if game.card.points_for(turn.filled.box, game.dice) == turn.filled.points else ()
 
 
-def _told(entry: Entry) -> Text:
+def _told(entry: Entry, names: tuple[str, ...]) -> Text:
     if isinstance(entry.event, TakenBack) and entry.takes_back:
-        return Text(
-            _("{player} takes back line {line}.", player=entry.event.player, line=entry.takes_back.line)
-        )
-    told = happened(entry.event, entry.before, entry.after)
+        player = names[entry.place[1]] if entry.place else entry.event.player
+        return Text(_("{player} takes back line {line}.", player=player, line=entry.takes_back.line))
+    told = happened(entry.event, entry.before, entry.after, names)
     return Text(told) if entry.stands else Text(f"{told} {_('(taken back)')}", "dim")
 
 

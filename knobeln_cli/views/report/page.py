@@ -77,8 +77,7 @@ def _carried(found: Sequence[tuple[Verdict, Audit]]) -> list[Copy]:
         files = (Path(f"{name}-{n}.jsonl" if n > 1 else f"{name}.jsonl") for n in count(1))
         file = next(file for file in files if all(file != copy.verdict.file for copy in copies))
         copies.append(Copy(replace(verdict, file=file, kept=log.history), log))
-    check = found[0][0].receipt
-    compare_copies([copy.verdict for copy in copies], check.code if check else None)
+    compare_copies([copy.verdict for copy in copies])
     return copies
 
 

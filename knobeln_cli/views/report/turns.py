@@ -22,7 +22,6 @@ from knobeln_events import (
     Written,
 )
 from knobeln_events.game.events import Correction
-from knobeln_events.verify.changes import is_change
 from knobeln_events.verify.timeline import Entry, Place, Timeline, Turn
 
 
@@ -142,7 +141,7 @@ def _parts(turn: Turn) -> Iterator[TurnPart]:
 
 def _remarks(turn: Turn, game: Game) -> list[str]:
     """Take-backs that change no card are only counted."""
-    told = list(filter(is_change, turn.entries))
+    told = [entry for entry in turn.entries if entry.is_change]
     untold = turn.take_backs > sum(entry.takes_back is not None for entry in told)
     remarks = [line_told(entry, game.names) for entry in told]
     return [*remarks, *([_("(take-backs: {count})", count=turn.take_backs)] if untold else [])]

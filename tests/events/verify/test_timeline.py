@@ -56,6 +56,13 @@ def test_a_cleared_turn_takes_the_players_next_entry():
     ]
 
 
+def test_extra_points_that_were_set_by_hand_belong_to_no_box():
+    turns = Timeline(
+        pad(*ROUND, EnterPoints(YA, 50), Write("Anna", ONES, 5), CorrectExtra("Anna", 100))
+    ).turns
+    assert [turn.filled.extra for turn in turns] == [0] * 4
+
+
 def test_an_entry_that_is_moved_to_another_card_shows_in_both_turns():
     moves = [*ROUND, Correct("Anna", CH, 50, YA, "Bo")]
     assert told(*moves) == [(1, "Anna", [2, 4], None), (1, "Bo", [3], (CH, 20)), (2, "Bo", [4], (YA, 70))]

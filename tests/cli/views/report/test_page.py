@@ -19,7 +19,6 @@ from knobeln_cli.views.report.chart import spread
 from knobeln_cli.views.report.moments import chart_marks
 from knobeln_events import (
     Cleared,
-    ExtraCorrected,
     Hold,
     Moved,
     Reopened,
@@ -176,15 +175,13 @@ def test_without_an_order_of_play_there_are_no_chances_and_no_rounds(report, log
     assert "order of play is unknown" in words(page, "changes")
 
 
-@pytest.mark.parametrize(
-    ("log", "kinds"), [(FREE_PAD, {Cleared, Moved, Swapped, Reopened}), (COPIED_PAD, {ExtraCorrected})]
-)
-def test_every_change_to_a_free_pad_is_told(report, log, kinds):
-    entries = [entry for entry in Timeline(audit(log).history).entries if entry.corrects]
-    assert {type(entry.event) for entry in entries} >= kinds
-    page = report(log)
+def test_every_change_to_a_free_pad_is_told(report):
+    history = audit(FREE_PAD).history
+    entries = [entry for entry in Timeline(history).entries if entry.corrects]
+    assert {type(entry.event) for entry in entries} >= {Cleared, Moved, Swapped, Reopened}
+    page = report(FREE_PAD)
     told = " ".join(words(page, part) for part in ("ruling", "changes", "turns"))
-    assert [entry.line for entry in entries if line_told(entry) not in told] == []
+    assert [entry.line for entry in entries if line_told(entry, history.game.names) not in told] == []
 
 
 def test_a_copied_pad_has_a_day_and_no_time(report):
