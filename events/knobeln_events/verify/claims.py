@@ -1,13 +1,17 @@
 """Judge what someone says about a player's points or rank."""
 
-from itertools import dropwhile
+from collections.abc import Iterator
+from itertools import combinations, dropwhile
 from typing import Literal, assert_never
 
 from msgspec import Struct
 
+from knobeln_events.game.card import Card
+from knobeln_events.game.decide import attempt, legal_moves
 from knobeln_events.game.events import Resigned
 from knobeln_events.game.names import find_seat, folded, seats_called
-from knobeln_events.game.rules import UPPER_BOXES, Box
+from knobeln_events.game.rules import THROWS, UPPER_BOXES, Box, ranks
+from knobeln_events.game.state import Game
 from knobeln_events.sentence import Sentence
 
 from .history import History
@@ -152,3 +156,42 @@ def _given(name: str, history: History) -> list[tuple[int, int]]:
         given += [(number, seat) for seat in sorted(has - had)]
         had = has
     return given
+
+
+def settled_ranks(game: Game) -> list[int] | None:
+    """Each seat's final rank, if no way of playing on can change it, resignations and take-backs aside.
+
+    It errs towards None, except in the last turn once its dice are final. A pad is open until it is closed.
+    """
+    if game.source.correctable:
+        return game.ranks if game.finished else None
+    if game.over:
+        return game.ranks
+    outlooks = [[card] for card in game.cards]
+    if game.throws == THROWS:
+        outlooks[game.seat] = list(_cards_after_turn(game))
+    least = [min(map(_least, cards)) for cards in outlooks]
+    most = [max(map(_most, cards)) for cards in outlooks]
+    for one, other in combinations(map(game.names.index, game.playing), 2):
+        apart = most[one] < least[other] or most[other] < least[one]
+        if not (apart or least[one] == most[one] == least[other] == most[other]):
+            return None
+    return ranks(least, game.resigned)
+
+
+def _cards_after_turn(game: Game) -> Iterator[Card]:
+    """Each card that the last throw can lead to, with or without a joker."""
+    for move in legal_moves(game):
+        after = attempt(game, move).game
+        yield from _cards_after_turn(after) if after.throws else [after.cards[game.seat]]
+
+
+def _least(card: Card) -> int:
+    return card.total + sum(card.rules.possible_points(box)[0] for box in card.open_boxes)
+
+
+def _most(card: Card) -> int:
+    for box in card.open_boxes:
+        extra = card.rules.extra if box != Box.YATZY and card[Box.YATZY] != 0 else 0
+        card = card.filled(box, card.rules.possible_points(box)[-1], extra)
+    return card.total
