@@ -9,11 +9,10 @@ from os import PathLike
 from knobeln_events import Game, KnobelnError, audit
 from knobeln_events.errors import FaultyLog
 
-from .strategy.chances import forecast
-from .strategy.chances.forecast import RankedMove
-from .strategy.chances.win import Chances, win_chances
-from .strategy.review.decisions import GameReview, review_game, review_log
-from .strategy.view import View
+from .coach.review import GameReview, review_game, review_log
+from .solver.chances import Chances, RankedMove, win_chances
+from .solver.chances import ranked_moves as _ranked_moves
+from .solver.view import View
 
 __all__ = ["Chances", "GameReview", "RankedMove", "View", "ranked_moves", "review", "win_chances"]
 
@@ -27,7 +26,7 @@ def ranked_moves(table: Game | View) -> list[RankedMove]:
         raise KnobelnError(
             "There is no move to rank. A throw is due, the game is over, or it is a score pad."
         )
-    return forecast.ranked_moves(table)
+    return _ranked_moves(table)
 
 
 def review(game: Game | str | PathLike[str]) -> GameReview:

@@ -8,14 +8,13 @@ from itertools import pairwise, takewhile
 import click
 
 from knobeln_events import KnobelnError
-from knobeln_events.errors import FaultyLog, cause
-from knobeln_events.sentence import N_
+from knobeln_events.errors import N_, FaultyLog, cause
 
-from .commands._help import Group, complaint, help_lines
-from .commands._options import language_option
+from . import language, terminal
+from .commands.help import Group, complaint, help_lines
+from .commands.options import language_option
+from .language import _
 from .play.exits import Stopped
-from .views.base import language, terminal
-from .views.base.language import _
 
 SECTIONS = (
     (N_("Play:"), ("play", "resume", "list", "rules")),
@@ -26,6 +25,15 @@ SECTIONS = (
     (N_("Set up:"), ("completion",)),
 )
 COMMANDS = tuple(name for _heading, names in SECTIONS for name in names)
+_FILES = {
+    "play": ("play", "resume", "list", "rules"),
+    "live": ("host", "join", "id"),
+    "club": ("club",),
+    "look_back": ("replay", "watch", "report", "stats"),
+    "dispute": ("verify", "audit"),
+    "coach": ("review", "retry", "advise", "simulate"),
+    "help": ("completion",),
+}
 
 
 class LazyGroup(Group):
@@ -37,8 +45,10 @@ class LazyGroup(Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in COMMANDS:
-            self.add_command(import_module(f"knobeln_cli.commands.{cmd_name}").command, cmd_name)
+        for file in (file for file, names in _FILES.items() if cmd_name in names):
+            for declared in vars(import_module(f"knobeln_cli.commands.{file}")).values():
+                if isinstance(declared, click.Command) and declared.name == cmd_name:
+                    self.add_command(declared)
         return super().get_command(ctx, cmd_name)
 
 

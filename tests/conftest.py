@@ -14,9 +14,10 @@ import pytest
 from hypothesis import settings
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
+from knobeln_cli import language
 from knobeln_cli.main import run
-from knobeln_cli.strategy.solver import cache, files
-from knobeln_cli.views.base import language
+from knobeln_cli.solver import files
+from knobeln_cli.solver import solve as cache
 from knobeln_events.game.rules import JOKERS, KNOBELN, RULES
 
 # The same examples on every run. FUZZ=100000 asks for that many fresh ones instead.
@@ -63,9 +64,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session", autouse=True)
 def solved_tables():
     """All tests, workers and runs share the solver's tables, until the code that makes them changes."""
-    sources = (
-        Path(cache.__file__).with_stem(name) for name in ("handfuls", "states", "solve", "risk", "cache")
-    )
+    sources = (Path(cache.__file__).with_stem(name) for name in ("states", "solve"))
     version = sha256(b"".join(map(Path.read_bytes, sources)) + numpy.__version__.encode()).hexdigest()[:16]
     folder = Path(tempfile.gettempdir(), f"knobeln-tables-{os.getuid()}", version)
     folder.mkdir(parents=True, exist_ok=True)

@@ -37,12 +37,11 @@ from knobeln_events import (
     legal_moves,
     new_game,
 )
-from knobeln_events.format.hashes import link, receipt
-from knobeln_events.format.signing import Key, line_text, signers
+from knobeln_events.game.dice import chain_from
 from knobeln_events.game.rules import SCANDINAVIAN
-from knobeln_events.game.shares import chain_from
 from knobeln_events.game.state import begin
-from knobeln_events.storage.log import encode
+from knobeln_events.line import Key, line_text, link, receipt, signers
+from knobeln_events.log import encode
 from knobeln_events.verify.history import History, first_line
 
 ROOT = Path(__file__).parent.parent

@@ -17,7 +17,7 @@ from knobeln_cli.main import knobeln as group
 from .helpers import ROOT
 from .refresh import picture, schema
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -57,7 +57,7 @@ def test_python_gives_what_is_shown(page, replays):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_the_readme_lists_the_page_and_its_links_lead_somewhere(page):
-    assert page.name == "README.md" or f"(docs/{page.name})" in text_of("README.md")
+    assert page.name == "README.md" or f"({page.relative_to(ROOT).as_posix()})" in text_of("README.md")
     for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text_of(page)):
         headings = re.findall(r"^#+ (.*)", text_of(page.parent / (file or page.name)), re.M)
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

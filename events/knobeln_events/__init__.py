@@ -7,7 +7,6 @@ its command imports them, and other programs should not.
 """
 
 from .errors import KnobelnError
-from .game.card import Card
 from .game.decide import decide, due, legal_moves
 from .game.events import (
     Cleared,
@@ -53,11 +52,11 @@ from .game.moves import (
 )
 from .game.new_game import new_game
 from .game.refusals import Refusal
-from .game.rules import Box, points
+from .game.rules import Box, Card, points
 from .game.state import Game, evolve, fold
-from .storage.log import Log
+from .log import Log
 from .verify.audit import Audit, audit
-from .verify.fault import Fault
+from .verify.referee import Fault
 
 __all__ = [
     "Audit",

@@ -1,3 +1,5 @@
+"""The commands that run a club."""
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -5,18 +7,25 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import asdict
 
+from knobeln_cli import terminal
+from knobeln_cli.club.text import (
+    cards_written,
+    club_game_json,
+    club_games,
+    club_tables,
+    damaged,
+    disputed,
+    fetched,
+    where_to_serve,
+)
+from knobeln_cli.language import _
 from knobeln_cli.live.addresses import is_loopback
-from knobeln_cli.views.base import terminal
-from knobeln_cli.views.base.language import _
-from knobeln_cli.views.play import club as view
 
-from ._club_card import club_option, required
-from ._help import help_lines
-from ._options import json_option, language_option
+from .help import help_lines
+from .options import club_option, json_option, language_option, required
 
 if TYPE_CHECKING:
-    from knobeln_cli.live.club.organiser.folder import ClubFolder
-    from knobeln_cli.live.club.organiser.settings import Settings
+    from knobeln_cli.club.organiser import ClubFolder, Settings
 
 _FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)
 _PORT = click.IntRange(0, 65535)
@@ -31,7 +40,7 @@ _address_option = click.option(
 @click.group("club", invoke_without_command=True)
 @language_option
 @click.pass_context
-def command(ctx: click.Context) -> None:
+def club_command(ctx: click.Context) -> None:
     """Run a club's server, or read its games.
 
     Members play from behind any router, since they all dial the server.
@@ -46,7 +55,7 @@ def command(ctx: click.Context) -> None:
         terminal.show(help_lines(ctx))
 
 
-@command.command(context_settings={"show_default": True})
+@club_command.command(context_settings={"show_default": True})
 @_folder_argument
 @_members_argument
 @click.option("--listen", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 opens it to the network.")
@@ -64,7 +73,7 @@ def init(folder: Path, members: Sequence[str], listen: str, addresses: tuple[str
     _show_set_up(club, club.create(members, listen, addresses, port))
 
 
-@command.command()
+@club_command.command()
 @_folder_argument
 @click.option(
     "--server", "number", type=click.IntRange(1), metavar="N", help="Which of a cluster's servers this is."
@@ -77,12 +86,12 @@ def serve(folder: Path, number: int | None) -> None:
     Example:
       knobeln club serve ourclub
     """
-    from knobeln_cli.live.club.organiser import server
+    from knobeln_cli.club import server
 
     server.serve(_club(folder), number)
 
 
-@command.command()
+@club_command.command()
 @_folder_argument
 @_members_argument
 @language_option
@@ -93,10 +102,10 @@ def add(folder: Path, members: Sequence[str]) -> None:
     Example:
       knobeln club add ourclub Cleo
     """
-    terminal.show(view.cards_written(_club(folder).add(members)))
+    terminal.show(cards_written(_club(folder).add(members)))
 
 
-@command.command()
+@club_command.command()
 @_folder_argument
 @_members_argument
 @language_option
@@ -111,7 +120,7 @@ def remove(folder: Path, members: Sequence[str]) -> None:
     terminal.show([_("The cards of {members} no longer work. Their games stay.", members=", ".join(members))])
 
 
-@command.command()
+@club_command.command()
 @_folder_argument
 @click.option("--listen", metavar="ADDRESS", help="0.0.0.0 opens it to the network.")
 @_address_option
@@ -130,7 +139,7 @@ def move(folder: Path, listen: str | None, addresses: tuple[str, ...], port: int
     _show_set_up(club, club.move(listen, addresses, port))
 
 
-@command.command()
+@club_command.command()
 @club_option
 @json_option
 @language_option
@@ -141,16 +150,16 @@ def tables(card: Path | None, as_json: bool) -> None:
     Example:
       knobeln club tables --club Anna.card
     """
-    from knobeln_cli.live.club.tables.lobby import open_tables
+    from knobeln_cli.club.tables import open_tables
 
     found = open_tables(required(card))
     if as_json:
         terminal.show_json([asdict(table) for table in found])
     else:
-        terminal.show(view.club_tables(found))
+        terminal.show(club_tables(found))
 
 
-@command.command()
+@club_command.command()
 @club_option
 @json_option
 @language_option
@@ -161,17 +170,17 @@ def games(card: Path | None, as_json: bool) -> None:
     Example:
       knobeln club games --club Anna.card
     """
-    from knobeln_cli.live.club.archive.games import list_games
+    from knobeln_cli.club.games import list_games
 
     with terminal.progress(_("Reading games")) as report:
         found, owners = list_games(required(card), report)
     if as_json:
-        terminal.show_json([view.club_game_json(game, owners) for game in found])
+        terminal.show_json([club_game_json(game, owners) for game in found])
     else:
-        terminal.page(view.club_games(found, owners))
+        terminal.page(club_games(found, owners))
 
 
-@command.command()
+@club_command.command()
 @click.option("--out", "folder", type=_FOLDER, required=True, metavar="DIR", help="Where the logs go.")
 @club_option
 @language_option
@@ -184,21 +193,21 @@ def fetch(folder: Path, card: Path | None) -> None:
     Example:
       knobeln club fetch --out season --club Anna.card
     """
-    from knobeln_cli.live.club.archive.games import fetch_games
+    from knobeln_cli.club.games import fetch_games
 
     with terminal.progress(_("Reading games")) as report:
         found = fetch_games(required(card), folder, report)
-    terminal.show(view.fetched(found.games, sorted(set(found.written))))
-    terminal.complain(*(view.damaged(file) for file in found.changed if file not in found.files))
-    terminal.complain(*(view.disputed(game, folder) for game in found.games if game.versions > 1))
+    terminal.show(fetched(found.games, sorted(set(found.written))))
+    terminal.complain(*(damaged(file) for file in found.changed if file not in found.files))
+    terminal.complain(*(disputed(game, folder) for game in found.games if game.versions > 1))
 
 
 def _club(folder: Path) -> "ClubFolder":
-    from knobeln_cli.live.club.organiser.folder import ClubFolder
+    from knobeln_cli.club.organiser import ClubFolder
 
     return ClubFolder(folder)
 
 
 def _show_set_up(club: "ClubFolder", settings: "Settings") -> None:
-    terminal.show(view.cards_written([club.card_file(name) for name in settings.members]))
-    terminal.show(view.where_to_serve(club.path, settings.servers, local_only=is_loopback(settings.listen)))
+    terminal.show(cards_written([club.card_file(name) for name in settings.members]))
+    terminal.show(where_to_serve(club.path, settings.servers, local_only=is_loopback(settings.listen)))

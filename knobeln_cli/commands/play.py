@@ -1,32 +1,51 @@
+"""The commands that start a game, or go on with one."""
+
+import sys
+from contextlib import suppress
 from datetime import date
+from itertools import islice
 from pathlib import Path
 
 import click
 from click.core import ParameterSource
 
+from knobeln_cli import terminal
+from knobeln_cli.disputes.copies import verify_files
+from knobeln_cli.disputes.text import listing, listing_json
+from knobeln_cli.disputes.verdicts import STDIN
+from knobeln_cli.language import _
 from knobeln_cli.play import menu
-from knobeln_cli.play.consoles import open_console
-from knobeln_cli.play.evening import play_evening
+from knobeln_cli.play.console import Console
+from knobeln_cli.play.ending import result, resume_command
 from knobeln_cli.play.exits import Leave
-from knobeln_cli.strategy.players.bot import seated_bots
-from knobeln_cli.strategy.players.levels import computer_players
-from knobeln_cli.userdata.saved_games import new_log
-from knobeln_events import KnobelnError, Player, new_game
+from knobeln_cli.play.loop import play_evening
+from knobeln_cli.players.bot import seated_bots
+from knobeln_cli.players.levels import computer_players, is_bot_file
+from knobeln_cli.userdata import last_played, latest_unfinished, new_log, saved_games
+from knobeln_cli.wording.rules import rules_text
+from knobeln_events import Audit, Game, KnobelnError, Log, Player, Reopen, new_game
+from knobeln_events.errors import N_, FaultyLog
 from knobeln_events.game.events import DiceSource
 from knobeln_events.game.rules import FEWEST_PLAYERS, Rules
-from knobeln_events.game.sources import SOURCES
-from knobeln_events.verify.history import first_line
+from knobeln_events.game.state import SOURCES
+from knobeln_events.verify.history import History, first_line
 
-from . import resume
-from ._options import (
+from .options import (
     DATE,
+    GAME,
+    NEW_FILE,
     bot_option,
     coach_option,
     jokers_option,
+    json_option,
     language_option,
     log_option,
+    open_console,
     plain_option,
+    print_fault,
+    read,
     rules_option,
+    sound_part,
 )
 
 
@@ -46,7 +65,7 @@ from ._options import (
 @plain_option
 @language_option
 @click.pass_context
-def command(
+def play_command(
     ctx: click.Context,
     names: tuple[str, ...],
     bots: tuple[str, ...],
@@ -85,9 +104,9 @@ def command(
         try:
             kind: DiceSource | Path = "pad" if pad or day else "table" if real_dice else "seed"
             if kind == "seed" and not (bots or coach or seed is not None):
-                kind = menu.ask_kind(console, None if log_file else resume.unfinished_game())
+                kind = menu.ask_kind(console, None if log_file else unfinished_game())
             if isinstance(kind, Path):
-                return int(ctx.invoke(resume.command, game=kind, plain=plain))
+                return int(ctx.invoke(resume, game=kind, plain=plain))
             if (source := SOURCES[kind]).live:
                 from knobeln_cli.live.menu import host_or_join
 
@@ -111,3 +130,145 @@ def command(
 
 def _given(ctx: click.Context, option: str) -> bool:
     return ctx.get_parameter_source(option) is not ParameterSource.DEFAULT
+
+
+@click.command("resume")
+@click.argument("game", type=GAME, required=False)
+@click.option("--invite", metavar="INVITE", help="In a live game, dial this invite instead of the old one.")
+@click.option("--log", "log_file", type=NEW_FILE, help="Go on from the log's sound part in this new file.")
+@click.option(
+    "--bot", "bots", multiple=True, metavar="FILE.py", help="The file of a bot that plays in this game."
+)
+@click.option("--reopen", is_flag=True, help="Let a closed pad take corrections, until it is closed again.")
+@coach_option
+@plain_option
+@language_option
+def resume(
+    game: Path | None,
+    invite: str | None,
+    log_file: Path | None,
+    bots: tuple[str, ...],
+    reopen: bool,
+    coach: bool,
+    plain: bool,
+) -> int:
+    """Go on with a saved game.
+
+    By default it is the unfinished one that was played last. A log that is faulty, or wrapped in a mail
+    or an archive, is never added to.
+
+    \b
+    Examples:
+      knobeln resume
+      knobeln resume anna-bo
+      knobeln resume anna-bo --reopen
+    """
+    if game is None and reopen:
+        game = last_played()
+    elif game is None:
+        if (unfinished := unfinished_game()) is None:
+            raise KnobelnError("No saved game is unfinished. Start one with: knobeln play")
+        game, _game = unfinished
+    found, console = read(game), open_console(plain)
+    history = sound_part(found)
+    if reopen and not history.game.source.correctable:
+        raise KnobelnError("Only a score pad can be reopened, and {file} is not one.", file=game)
+    finished = history.game.finished and not reopen
+    if invite and not history.game.source.live:
+        raise KnobelnError("This is not a live game. Leave out --invite.")
+    if stray := next((bot for bot in bots if not is_bot_file(bot)), None):
+        raise KnobelnError("The log knows its levels. Leave out --bot {level}.", level=stray)
+    seated = [] if finished else seated_bots(history.game.start.players, bots)
+    if found.fault or found.undone:
+        print_fault(found)
+    needs_copy = found.fault or ((found.undone or game == STDIN) and not finished)
+    if needs_copy and log_file is None:
+        _offer_new_file(game, found, console)
+    if needs_copy or log_file:
+        with new_log(history.lines, log_file) as copy:
+            game = copy.path
+    if finished:
+        terminal.show(result(history, game, terminal.width()))
+        if history.game.source.live:
+            from knobeln_cli.live.game import send_last_line
+
+            send_last_line(history)
+        return 0
+    with Log.open(game) as log:
+        if log.set_aside:
+            console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
+        if reopen and log.game.finished:
+            log.play(Reopen())
+        if not log.game.source.live:
+            for player, bot in zip(log.game.start.players, seated, strict=True):
+                if player.bot and not bot:
+                    note = N_("There is no level {level}, so you play for {player}.")
+                    console.tell(_(note, level=player.bot, player=player.name))
+            return play_evening(log, console, seated, bots, coached=coach)
+        from knobeln_cli.live.game import resume_live
+
+        return resume_live(log, console, invite)
+
+
+def unfinished_game() -> tuple[Path, Game] | None:
+    return latest_unfinished(_has_seat)
+
+
+def _has_seat(history: History) -> bool:
+    from knobeln_cli.live.runner import has_seat
+
+    return has_seat(history.game.start)
+
+
+def _offer_new_file(game: Path, found: Audit, console: Console) -> None:
+    line = sound_part(found).lines[-1].number
+    with suppress(Leave):
+        if console.interactive and console.confirm(_("Go on from line {line} in a new file?", line=line)):
+            return
+    complaint = N_("Nothing was changed. To go on from line {line} in a new file: {command}")
+    kind = FaultyLog if found.fault else KnobelnError
+    raise kind(complaint, line=line, command=f"{resume_command(game)} --log NEW.jsonl")
+
+
+_LATEST = 20
+
+
+@click.command("list")
+@click.option("--all", "everything", is_flag=True, help="At a terminal too, show every game.")
+@json_option
+@language_option
+def list_command(everything: bool, as_json: bool) -> None:
+    """List the saved games, the latest first.
+
+    Their names work wherever a GAME is asked for. A terminal shows only the latest ones.
+
+    \b
+    Example:
+      knobeln list
+    """
+    games = saved_games()
+    if everything or as_json or not terminal.is_screen(sys.stdout):
+        with terminal.progress(_("Reading games")) as report:
+            found = verify_files(list(games), (), (), report)
+    else:
+        found = verify_files(list(islice(games, _LATEST)), (), (), lambda done, total: None)
+    if as_json:
+        terminal.show_json([listing_json(verdict) for verdict in found])
+    else:
+        terminal.show(listing(found) if found else [_("No game is saved yet. Start one with: knobeln play")])
+    if older := sum(1 for _game in games):
+        terminal.show([_("Older games: {count}. To see them: knobeln list --all", count=older)])
+
+
+@click.command("rules")
+@rules_option
+@language_option
+def rules_command(rules: Rules) -> None:
+    """Show the rules.
+
+    \b
+    Examples:
+      knobeln rules --rules kniffel
+      knobeln rules --lang da
+    """
+    terminal.page(rules_text(rules, rules.jokers, terminal.width()))

@@ -5,8 +5,7 @@ import os
 import socket
 
 from knobeln_events import KnobelnError
-from knobeln_events.errors import cause
-from knobeln_events.sentence import N_
+from knobeln_events.errors import N_, cause
 
 DIRECT_PORT = 7776
 EVERY_ADDRESS = "0.0.0.0"

@@ -8,11 +8,9 @@ from functools import partial
 from typing import Any, Protocol
 
 from knobeln_events import KnobelnError
-from knobeln_events.sentence import N_
+from knobeln_events.errors import N_
 
-from .protocol.guest import Guest
-from .protocol.host import Host
-from .protocol.messages import (
+from .messages import (
     LONGEST_MESSAGE,
     PROTOCOL,
     Challenge,
@@ -25,6 +23,7 @@ from .protocol.messages import (
     Welcome,
     read_message,
 )
+from .roles import Guest, Host
 from .runner import Runner
 
 GREETING_SECONDS = 5

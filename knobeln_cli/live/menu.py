@@ -5,20 +5,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from knobeln_cli.play.consoles.console import Console
+from knobeln_cli import terminal
+from knobeln_cli.club.text import club_tables, table_line
+from knobeln_cli.language import _, say
+from knobeln_cli.play.console import Console
 from knobeln_cli.play.exits import Leave
-from knobeln_cli.play.typed.words import is_quit
-from knobeln_cli.views.base import terminal
-from knobeln_cli.views.base.language import _, say
-from knobeln_cli.views.play.club import club_tables, table_line
+from knobeln_cli.play.words import is_quit
 from knobeln_events import KnobelnError
 from knobeln_events.game.names import validate_name
 from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS, Rules
 
-from . import transports
 from .addresses import DIRECT_PORT, EVERY_ADDRESS
-from .live_game import host_game, join_game
-from .protocol.messages import Offer
+from .game import for_club_host, for_direct_host, for_guest, host_game, join_game
+from .messages import Offer
 
 _Answer = TypeVar("_Answer")
 
@@ -33,11 +32,11 @@ def host_or_join(
         return member_name(card) if card else _ask(console, _("Your name:"), validate_name)
 
     def join_by_invite() -> int:
-        transport = _ask(console, _("The host's invite:"), lambda invite: transports.for_guest(card, invite))
+        transport = _ask(console, _("The host's invite:"), lambda invite: for_guest(card, invite))
         return join_game(console, transport, name(), log_file)
 
     def join_at(club: Path) -> int:
-        return join_game(console, transports.for_guest(club, choose_table(console, club)), name(), log_file)
+        return join_game(console, for_guest(club, choose_table(console, club)), name(), log_file)
 
     def host(club: Path | None) -> int:
         counts = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
@@ -46,11 +45,7 @@ def host_or_join(
         ]
         rules, jokers = choose_rules()
         offer, player = Offer(seats, rules.name, jokers), name()
-        transport = (
-            transports.for_club_host(club, offer)
-            if club
-            else transports.for_direct_host(EVERY_ADDRESS, DIRECT_PORT)
-        )
+        transport = for_club_host(club, offer) if club else for_direct_host(EVERY_ADDRESS, DIRECT_PORT)
         return host_game(console, transport, player, offer, log_file)
 
     ways: dict[str, Callable[[], int]] = {}
@@ -66,14 +61,14 @@ def host_or_join(
 
 
 def member_name(card: Path) -> str:
-    from .club.card import read_card
+    from knobeln_cli.club.broker import read_card
 
     return read_card(card).member
 
 
 def choose_table(console: Console, card: Path) -> str:
     """The invite of the only open table, or of the one that a person picks."""
-    from .club.tables.lobby import open_tables
+    from knobeln_cli.club.tables import open_tables
 
     tables = open_tables(card)
     if not tables:

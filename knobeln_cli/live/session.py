@@ -5,24 +5,22 @@ from collections.abc import Coroutine, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from knobeln_cli.play.consoles.console import Console
+from knobeln_cli import terminal
+from knobeln_cli.language import _, say
+from knobeln_cli.play.console import Console
+from knobeln_cli.play.ending import after_resigning, farewell
 from knobeln_cli.play.exits import Leave, Stopped
 from knobeln_cli.play.loop import play_game
-from knobeln_cli.play.seats.person import Person
-from knobeln_cli.play.seats.requests import parse_or_answer
-from knobeln_cli.play.typed.words import is_quit
-from knobeln_cli.views.base import terminal
-from knobeln_cli.views.base.language import _, say
-from knobeln_cli.views.base.text import Text
-from knobeln_cli.views.play.ending import after_resigning, farewell
-from knobeln_cli.views.play.lobby import absence, fingerprints, lobby, wrong_date
+from knobeln_cli.play.seats import Person, parse_or_answer
+from knobeln_cli.play.words import is_quit
+from knobeln_cli.text import Text
+from knobeln_cli.wording.story import absence, fingerprints, lobby, wrong_date
 from knobeln_events import Game, Log, Resign
 from knobeln_events.game.new_game import now
 from knobeln_events.verify.history import History
 
-from .protocol.guest import Guest
-from .protocol.host import Host
-from .protocol.peer import Peer
+from .peer import Peer
+from .roles import Guest, Host
 from .runner import Network, Runner
 
 # All in seconds.

@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import TypeVar
 
-from knobeln_cli.views.base import terminal
-from knobeln_cli.views.base.language import _, say
-from knobeln_cli.views.game.rules import summary
-from knobeln_cli.views.game.scores import score_line
+from knobeln_cli import terminal
+from knobeln_cli.language import _, say
+from knobeln_cli.wording.rules import summary
+from knobeln_cli.wording.story import score_line
 from knobeln_events import Game, KnobelnError
 from knobeln_events.game.events import DiceSource
 from knobeln_events.game.names import validate_name
 from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import FEWEST_PLAYERS, RULES, Rules
 
-from .consoles.console import Console
+from .console import Console
 
 Answer = TypeVar("Answer")
 

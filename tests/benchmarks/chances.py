@@ -16,13 +16,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import click
 import numpy as np
 
-from knobeln_cli.strategy.chances.forecast import forecasts
-from knobeln_cli.strategy.chances.race import race_in
-from knobeln_cli.strategy.chances.win import chances_in
-from knobeln_cli.strategy.players.contests import play_games
-from knobeln_cli.strategy.players.level_bots import Champion, PointsBot
-from knobeln_cli.strategy.players.levels import LEVELS, computer_players
-from knobeln_cli.strategy.solver import cache
+from knobeln_cli.players.contests import play_games
+from knobeln_cli.players.level_bots import Champion, PointsBot
+from knobeln_cli.players.levels import LEVELS, computer_players
+from knobeln_cli.solver import solve as cache
+from knobeln_cli.solver.chances import chances_in, forecasts, race_in
 from knobeln_cli.workers import in_workers
 from knobeln_events import Held, Rolled, new_game
 from knobeln_events.game.rules import RULES

@@ -11,9 +11,8 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from unittest.mock import patch
 
-from knobeln_cli.live.club.archive.stream import GET_INFO, Archive
-from knobeln_cli.live.club.archive.versions import Versions
-from tests.cli.live.club.club import Club, Table
+from knobeln_cli.club.archive import GET_INFO, Archive, Versions
+from tests.cli.club.club import Club, Table
 
 from .live import live_game, write_script
 from .measure import Row, knobeln, medians, ratio

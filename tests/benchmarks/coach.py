@@ -7,8 +7,8 @@ import random
 import sys
 from statistics import fmean
 
-from knobeln_cli.strategy.review.summary import recurring, trend
-from tests.cli.strategy.pupils import PLANTED, WITHOUT_HABITS, forms_of, misjudges
+from knobeln_cli.coach.habits import recurring, trend
+from tests.cli.coach.pupils import PLANTED, WITHOUT_HABITS, forms_of, misjudges
 
 SEASONS = 200
 SIZES = 5, 20, 100

@@ -8,8 +8,8 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
 from knobeln_events import EnterDice, Resign, Rolled, Scored, Undo, audit, new_game
-from knobeln_events.format.containers import log_link
-from knobeln_events.storage.log import encode
+from knobeln_events.log import encode
+from knobeln_events.unwrap import log_link
 from tests.helpers import play as add_move
 from tests.helpers import played
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from yatzy_solver import Solver, Variant
 
-from knobeln_cli.userdata.folders import cache_folder
+from knobeln_cli.userdata import cache_folder
 from knobeln_events import audit
 
 from .measure import REPLAYS, Row, importing, knobeln, medians, megabytes, ratio

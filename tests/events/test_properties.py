@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from knobeln_events import Box, KnobelnError, Log, Roll, Score, fold, new_game
 from knobeln_events.game.rules import RULES
-from knobeln_events.storage.log import encode
+from knobeln_events.log import encode
 from knobeln_events.verify.audit import audit_bytes
-from tests.events.format.packagings import PACKAGINGS, cut_at, filled, quoted
+from tests.events.packagings import PACKAGINGS, cut_at, filled, quoted
 from tests.helpers import (
     AMERICAN_GAME,
     FOUR,

@@ -10,9 +10,9 @@ from babel.messages.pofile import read_po, write_po
 from jinja2 import Environment
 from jinja2.nodes import Call
 
-from knobeln_cli.commands._help import description
+from knobeln_cli.commands.help import description
+from knobeln_cli.language import CATALOGUES, LANGUAGES
 from knobeln_cli.main import knobeln
-from knobeln_cli.views.base.language import CATALOGUES, LANGUAGES
 from tests.helpers import ROOT, sources
 
 TRANSLATED = [language for language in LANGUAGES if language != "en"]

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import pyte
 
-from knobeln_cli.play.consoles.screen.animation import FRAME
+from knobeln_cli.screen.draw import FRAME
 from tests.helpers import ROOT, TWO, lines_of, written
 from tests.terminal import DOWN, LEFT, RIGHT, Screen, Terminal
 
@@ -18,7 +18,7 @@ PICTURE = ROOT / "docs" / "screen.svg"
 STEADY = """
 import types
 from knobeln_cli.__main__ import main
-from knobeln_cli.play.consoles.screen import animation, display
+from knobeln_cli.screen import device as display, draw as animation
 paints, paint = [], display.Display._paint
 animation.time = types.SimpleNamespace(monotonic=lambda: len(paints) * animation.FRAME * 1.001)
 display.Display._paint = lambda self, frame: paints.append(paint(self, frame))

@@ -5,8 +5,8 @@ import json
 import msgspec
 
 from knobeln_events import Event
-from knobeln_events.format.line import EVENT_TYPES, Seal
 from knobeln_events.game.rules import RULES
+from knobeln_events.line import EVENT_TYPES, Seal
 from tests.helpers import ROOT
 
 SCHEMA = ROOT / "events" / "schema.json"

@@ -1,11 +1,61 @@
 """The rulebook. Playing, resuming, verifying and checking a remote player all ask `decide`."""
 
+from typing import Protocol, assert_never
+
+import msgspec
 from msgspec import Struct
 
-from . import pad, refusals, throws, turn
-from .events import Event, GameEnded, GameStarted, Held, Reopened, Resigned, TakenBack
-from .moves import End, Move, Reopen, Resign, Roll, Undo
+from . import refusals
+from .dice import canonical, follows, holds, missing, throw
+from .events import (
+    LONGEST_NAME,
+    Cleared,
+    Corrected,
+    DiceNoted,
+    Event,
+    ExtraCorrected,
+    GameEnded,
+    GameStarted,
+    Held,
+    JokerNoted,
+    JokerUsed,
+    Moved,
+    Name,
+    PadEvent,
+    Renamed,
+    Reopened,
+    Resigned,
+    Rolled,
+    Scored,
+    Swapped,
+    TakenBack,
+    Written,
+)
+from .moves import (
+    CardMove,
+    Choice,
+    Clear,
+    Correct,
+    CorrectExtra,
+    End,
+    EnterDice,
+    EnterPoints,
+    Hold,
+    Move,
+    NoteJoker,
+    PadMove,
+    Rename,
+    Reopen,
+    Resign,
+    Roll,
+    Score,
+    Swap,
+    Undo,
+    UseJoker,
+    Write,
+)
 from .refusals import Refusal
+from .rules import DICE, FACES, THROWS, Box, Card, Dice
 from .state import Game, evolve
 
 
@@ -20,7 +70,7 @@ def decide(game: Game, move: Move) -> Event | Refusal:
         return _undo(game)
     if type(move) is End:
         return GameEnded(game.totals, game.winners) if game.over else refusals.GameNotOver()
-    return pad.write(game, move) if game.source.pad else throws.play(game, move)
+    return write(game, move) if game.source.pad else play(game, move)
 
 
 def due(game: Game) -> Move | None:
@@ -64,7 +114,7 @@ def allowed(game: Game, move: Move) -> bool:
 
 def legal_moves(game: Game) -> list[Move]:
     """The rolls, holds, jokers and boxes that are allowed. Typed dice, undo and the like are left out."""
-    moves = turn.candidates(game) if game.source.has_throws else pad.candidates(game)
+    moves = candidates(game) if game.source.has_throws else _pad_candidates(game)
     return [move for move in moves if allowed(game, move)]
 
 
@@ -76,3 +126,305 @@ def _undo(game: Game) -> TakenBack | Refusal:
     if not isinstance(game.last, game.source.can_take_back):
         return refusals.ThrowStands()
     return TakenBack(game.last.player)
+
+
+class TurnState(Protocol):
+    """What a choice depends on. A `Game` has it, and so has a position that is described without a log."""
+
+    @property
+    def card(self) -> Card: ...
+
+    @property
+    def dice(self) -> Dice: ...
+
+    @property
+    def throws(self) -> int: ...
+
+    @property
+    def throw_due(self) -> bool: ...
+
+    @property
+    def joker_used(self) -> bool: ...
+
+
+def choose(turn: TurnState, player: str, move: Choice) -> Held | JokerUsed | Scored | Refusal:
+    match move:
+        case Hold():
+            return _hold(turn, player, move.dice)
+        case Score():
+            return _score(turn, player, move.box)
+        case Roll():
+            return _hold(turn, player, ())
+        case UseJoker():
+            return _use_joker(turn, player, move.face, move.to)
+        case _:
+            assert_never(move)
+
+
+def choices(turn: TurnState) -> list[Choice]:
+    """The legal moves after a throw or a joker."""
+    return [move for move in candidates(turn) if not isinstance(choose(turn, "", move), Refusal)]
+
+
+def candidates(turn: TurnState) -> list[Choice]:
+    """Every choice that could be legal with the dice on the table."""
+    kept = [Hold(held) for held in holds(turn.dice) if held]
+    jokers = [UseJoker(face, to) for face in sorted(set(turn.dice)) for to in FACES]
+    return [Roll(), *kept, *jokers, *map(Score, turn.card.open_boxes)]
+
+
+def refuse_joker(turn: TurnState, player: str) -> Refusal | None:
+    if turn.joker_used:
+        return refusals.SecondJoker()
+    return None if turn.card.jokers else refusals.NoJokerLeft(player)
+
+
+def refuse_box(card: Card, box: Box) -> Refusal | None:
+    if (place := card.rules.places.get(box)) is None:
+        return refusals.NoSuchBox(box, card.rules)
+    return None if (filled := card.boxes[place]) is None else refusals.BoxFilled(box, filled)
+
+
+def refuse_dice(dice: Dice) -> Refusal | None:
+    """Refuse anything but five faces from 1 to 6."""
+    return _refuse_faces(dice) if len(dice) == DICE else refusals.NotFiveDice(len(dice))
+
+
+def scored(turn: TurnState, player: str, box: Box) -> Scored:
+    """What the dice on the table earn in an open box."""
+    card, dice = turn.card, turn.dice
+    return Scored(player, box, card.points_for(box, dice), card.extra_for(box, dice) or None)
+
+
+def _hold(turn: TurnState, player: str, dice: Dice) -> Held | Refusal:
+    if turn.throw_due:
+        return refusals.ThrowFirst()
+    if turn.throws == THROWS:
+        return refusals.NoThrowLeft()
+    if len(dice) >= DICE:
+        return refusals.NothingToThrow()
+    return _refuse_missing(dice, turn.dice) or Held(player, tuple(sorted(dice)))
+
+
+def _use_joker(turn: TurnState, player: str, face: int, to: int) -> JokerUsed | Refusal:
+    if refusal := refuse_joker(turn, player):
+        return refusal
+    if turn.throw_due:
+        return refusals.ThrowFirst()
+    if turn.throws < THROWS:
+        return refusals.JokerTooEarly(turn.throws)
+    if face == to:
+        return refusals.JokerChangesNothing()
+    return _refuse_missing((face,), turn.dice) or _refuse_faces((to,)) or JokerUsed(player, face, to)
+
+
+def _score(turn: TurnState, player: str, box: Box) -> Scored | Refusal:
+    if turn.throw_due:
+        return refusals.ThrowFirst()
+    return refuse_box(turn.card, box) or scored(turn, player, box)
+
+
+def _refuse_missing(wanted: Dice, dice: Dice) -> Refusal | None:
+    face = missing(wanted, dice)
+    if face is None:
+        return None
+    return _refuse_faces(wanted) or refusals.FaceMissing(face, dice)
+
+
+def _refuse_faces(dice: Dice) -> Refusal | None:
+    return next((refusals.NoSuchFace(face) for face in dice if face not in FACES), None)
+
+
+def play(game: Game, move: Choice | EnterDice | PadMove) -> Event | Refusal:
+    if type(move) is Roll and game.throw_due:
+        return _roll(game, move.shares)
+    if type(move) is EnterDice:
+        return _enter_dice(game, move.dice)
+    return choose(game, game.player, move) if isinstance(move, Choice) else refusals.NotAPad()
+
+
+def _roll(game: Game, shares: tuple[str, ...] | None) -> Rolled | Refusal:
+    seat, number = game.seat + 1, game.throws + 1
+    if game.source.seeded:
+        return Rolled(game.player, throw(game.held, str(game.start.seed), seat, game.round, number))
+    if game.source.typed:
+        return refusals.RealDiceNeeded()
+    if shares is None or len(shares) != len(game.shares):
+        return refusals.SharesNeeded()
+    for player, share, previous in zip(game.playing, shares, game.shares, strict=True):
+        if not follows(share, previous, game.skipped_links):
+            return refusals.WrongShare(player)
+    return Rolled(game.player, throw(game.held, shares, seat, game.round, number), shares)
+
+
+def _enter_dice(game: Game, dice: Dice) -> Rolled | Refusal:
+    if not game.source.typed:
+        return refusals.NotRealDice()
+    return refuse_dice(dice) or refuse_throw(game, dice) or Rolled(game.player, tuple(sorted(dice)))
+
+
+def refuse_throw(game: Game, dice: Dice) -> Refusal | None:
+    """Why no throw could show these dice now, whatever their source."""
+    if not game.source.has_throws:
+        return refusals.PadHasNoThrows()
+    if not game.throw_due:
+        return refusals.NoThrowLeft() if game.throws == THROWS else refusals.HoldFirst()
+    if missing(game.held, dice):
+        return refusals.HeldDiceLost(game.held, dice)
+    return None
+
+
+def write(game: Game, move: Choice | EnterDice | PadMove) -> Scored | PadEvent | Refusal:
+    match move:
+        case EnterPoints():
+            return refuse_box(game.card, move.box) or _enter_points(game, move.box, move.points)
+        case Score():
+            return refuse_box(game.card, move.box) or _work_out_points(game, move.box)
+        case EnterDice():
+            return refuse_dice(move.dice) or DiceNoted(game.player, tuple(sorted(move.dice)))
+        case NoteJoker():
+            player = game.player if move.player is None else move.player
+            return _refuse_unknown(game, player) or _note_joker(game, player)
+        case Write() | Correct() | CorrectExtra() | Clear() | Rename() | Swap():
+            return _refuse_unknown(game, move.player) or _change_card(game, game.card_of(move.player), move)
+        case Reopen():
+            return refusals.NotClosed()
+        case Roll() | Hold() | UseJoker():
+            return refusals.PadHasNoThrows()
+        case _:
+            assert_never(move)
+
+
+def _pad_candidates(game: Game) -> list[PadMove]:
+    """Every joker and score that could be legal for the next player."""
+    possible = game.rules.possible_points
+    return [NoteJoker(), *(EnterPoints(box, n) for box in game.card.open_boxes for n in possible(box))]
+
+
+def _enter_points(game: Game, box: Box, value: int) -> Scored | Refusal:
+    if not game.dice:
+        return _refuse_entry(game.card, box, value) or Scored(game.player, box, value)
+    due = scored(game, game.player, box)
+    return due if value == due.points else refusals.OtherPoints(box, value, game.dice, due.points)
+
+
+def _work_out_points(game: Game, box: Box) -> Scored | Refusal:
+    """Score the noted dice. Without any, a box with fixed points, such as Yatzy, gets those."""
+    if game.dice:
+        return scored(game, game.player, box)
+    score = game.rules.fixed_points(box)
+    return refusals.PointsNeeded(box) if score is None else Scored(game.player, box, score)
+
+
+def _note_joker(game: Game, player: str) -> JokerNoted | Refusal:
+    if player == game.player:
+        return refuse_joker(game, player) or JokerNoted(player)
+    return JokerNoted(player, 3) if game.card_of(player).jokers else refusals.NoJokerLeft(player)
+
+
+def _change_card(game: Game, card: Card, move: CardMove) -> Scored | PadEvent | Refusal:
+    player = move.player
+    match move:
+        case Write() if player == game.player and not game.over:
+            return write(game, EnterPoints(move.box, move.points))  # which older versions can read
+        case Write():
+            return _refuse_entry(card, move.box, move.points) or Written(3, player, move.box, move.points)
+        case Clear():
+            return (
+                _refuse_open(player, card, move.box)
+                or _refuse_left_over(player, card.filled(move.box, None))
+                or Cleared(3, player, move.box)
+            )
+        case Correct() if move.to_player not in (None, player):
+            return _refuse_open(player, card, move.box) or _move(game, card, move, str(move.to_player))
+        case Correct():
+            return _refuse_open(player, card, move.box) or _correct(card, move)
+        case CorrectExtra():
+            return _refuse_extra(player, card, move.extra) or ExtraCorrected(3, player, move.extra)
+        case Rename():
+            return _rename(game, move)
+        case Swap() if move.other == player:
+            return refusals.NothingToCorrect()
+        case Swap():
+            return _refuse_unknown(game, move.other) or Swapped(3, player, move.other)
+        case _:
+            assert_never(move)
+
+
+def _correct(card: Card, move: Correct) -> Corrected | Refusal:
+    if move.to is None and card[move.box] == move.points:
+        return refusals.NothingToCorrect()
+    emptied, to = card.filled(move.box, None), move.to or move.box
+    return (
+        _refuse_entry(card if move.to else emptied, to, move.points)
+        or _refuse_left_over(move.player, emptied.filled(to, move.points))
+        or Corrected(move.player, move.box, move.points, move.to)
+    )
+
+
+def _move(game: Game, card: Card, move: Correct, to_player: str) -> Moved | Refusal:
+    to = move.to or move.box
+    return (
+        _refuse_unknown(game, to_player)
+        or _refuse_entry(game.card_of(to_player), to, move.points)
+        or _refuse_left_over(move.player, card.filled(move.box, None))
+        or Moved(3, move.player, move.box, move.points, to_player, to)
+    )
+
+
+def _rename(game: Game, move: Rename) -> Renamed | Refusal:
+    if move.to == move.player:
+        return refusals.NothingToCorrect()
+    if not _is_name(move.to):
+        return refusals.NotAName(LONGEST_NAME)
+    # A name on the first line stays reserved for its seat, so that it never points to another card.
+    for names in game.start.names, game.names:
+        if move.to in names and names.index(move.to) != game.names.index(move.player):
+            return refusals.NameTaken(move.to)
+    return Renamed(move.player, move.to)
+
+
+def _is_name(text: str) -> bool:
+    """Whether a log can hold this name."""
+    try:
+        msgspec.json.decode(canonical(text), type=Name)
+    except ValueError:
+        return False
+    return True
+
+
+def _refuse_entry(card: Card, box: Box, value: int) -> Refusal | None:
+    """Refuse anything but possible points in an open box."""
+    if refusal := refuse_box(card, box):
+        return refusal
+    possible = card.rules.possible_points(box)
+    if value in possible:
+        return None
+    below, above = [each for each in possible if each < value], [each for each in possible if each > value]
+    return refusals.ImpossiblePoints(box, value, (*below[-1:], *above[:1]))
+
+
+def _refuse_open(player: str, card: Card, box: Box) -> Refusal | None:
+    refusal = refuse_box(card, box) or refusals.BoxOpen(player, box)
+    return None if isinstance(refusal, refusals.BoxFilled) else refusal
+
+
+def _refuse_extra(player: str, card: Card, extra: int) -> Refusal | None:
+    if extra == card.extra:
+        return refusals.NothingToCorrect()
+    if not card.rules.extra:
+        return refusals.NoExtraPoints(card.rules)
+    if extra not in range(0, card.most_extra + 1, card.rules.extra):
+        return refusals.ImpossibleExtra(player, extra, card.rules.extra, card.most_extra)
+    return None
+
+
+def _refuse_left_over(player: str, card: Card) -> Refusal | None:
+    """Refuse a card that keeps extra points without the boxes that earned them."""
+    return (
+        refusals.ExtraLeftOver(player, card.extra, card.most_extra) if card.extra > card.most_extra else None
+    )
+
+
+def _refuse_unknown(game: Game, player: str) -> Refusal | None:
+    return None if player in game.names else refusals.NoSuchPlayer(player)

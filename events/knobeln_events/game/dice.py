@@ -4,8 +4,13 @@ from functools import cache
 from hashlib import sha256
 from itertools import combinations
 
-from .canonical import canonical
-from .rules import DICE, FACES, Dice
+import msgspec
+
+from .rules import DICE, FACES, KNOBELN, MOST_PLAYERS, THROWS, Dice, Rules
+
+# With integers, text and ASCII keys alone, this is RFC 8785.
+canonical = msgspec.json.Encoder(order="sorted").encode
+
 
 _ROLLS = len(FACES) ** DICE
 
@@ -50,3 +55,25 @@ def holds(dice: Dice) -> list[Dice]:
 
 def spaced(dice: Dice) -> str:
     return " ".join(map(str, dice))
+
+
+def chain_from(secret: str, rules: Rules = KNOBELN) -> list[str]:
+    """The anchor, and after it a share for every throw that a game can have.
+
+    A resignation skips one link at most, in a turn that used none, so it needs no longer chain.
+    """
+    links = [secret]
+    for _ in range(MOST_PLAYERS * rules.rounds * THROWS):
+        links.append(_hashed(links[-1]))
+    return links[::-1]
+
+
+def follows(share: str, previous: str, skipped_links: int) -> bool:
+    """Whether a share is the link that comes after `previous` and the skipped ones."""
+    for _ in range(skipped_links + 1):
+        share = _hashed(share)
+    return share == previous
+
+
+def _hashed(share: str) -> str:
+    return sha256(bytes.fromhex(share)).hexdigest()

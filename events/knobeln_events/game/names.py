@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from knobeln_events.errors import KnobelnError
-from knobeln_events.sentence import Sentence
+from knobeln_events.errors import KnobelnError, Sentence
 
 from .events import LONGEST_NAME, LONGEST_SEED, UNPRINTABLE
 

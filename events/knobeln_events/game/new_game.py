@@ -14,7 +14,7 @@ from knobeln_events.errors import KnobelnError
 from .events import DiceSource, GameStarted, OtherRules, Player
 from .names import validate_name, validate_seed
 from .rules import FEWEST_PLAYERS, JOKERS, KNOBELN, RULES
-from .sources import SOURCES
+from .state import SOURCES
 
 _CLOCK_DIGITS = 20
 _last_made = 0

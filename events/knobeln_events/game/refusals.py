@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from knobeln_events.sentence import N_, Sentence
+from knobeln_events.errors import N_, Sentence
 
 from .rules import Box, Dice, Rules
 

@@ -1,6 +1,6 @@
-"""The boxes, and the rules as a value: which boxes a card has, and what five dice score in each."""
+"""The boxes, what five dice score in each, and a player's card."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from functools import cache, cached_property
 from itertools import combinations_with_replacement
@@ -8,9 +8,55 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from knobeln_events.sentence import N_, Sentence
+from knobeln_events.errors import N_, Sentence
 
-from . import scoring
+
+class Scoring(Struct, frozen=True):
+    wording: str  # may name the box's {face}, and the {most} that it can score
+    points: Callable[[Sequence[int]], int]
+
+
+def sum_of(face: int) -> Scoring:
+    return Scoring(N_("the sum of the {face}s"), lambda dice: face * dice.count(face))
+
+
+THREE_ALIKE = Scoring(
+    N_("at least three alike: the sum of all five"), lambda d: sum(d) if _alike(d, 3) else 0
+)
+FOUR_ALIKE = Scoring(N_("at least four alike: the sum of all five"), lambda d: sum(d) if _alike(d, 4) else 0)
+HOUSE = Scoring(N_("three of one face and two of another: {most}"), lambda d: 25 if _is_house(d) else 0)
+FOUR_IN_A_ROW = Scoring(N_("four in a row: {most}"), lambda d: 30 if _has_run(d, 4) else 0)
+FIVE_IN_A_ROW = Scoring(N_("five in a row: {most}"), lambda d: 40 if _has_run(d, 5) else 0)
+FIVE_ALIKE = Scoring(N_("five alike: {most}"), lambda d: 50 if _alike(d, 5) else 0)
+ANY_DICE = Scoring(N_("the sum of all five"), sum)
+
+# The Scandinavian boxes count only the dice that make the figure.
+PAIR = Scoring(N_("two alike: the highest pair's two dice"), lambda d: 2 * max(_alike(d, 2), default=0))
+TWO_PAIRS = Scoring(
+    N_("two pairs of different faces: those four dice"),
+    lambda d: 2 * sum(_alike(d, 2)) if len(_alike(d, 2)) == 2 else 0,
+)
+JUST_THREE = Scoring(N_("at least three alike: those three dice"), lambda d: 3 * sum(_alike(d, 3)))
+JUST_FOUR = Scoring(N_("at least four alike: those four dice"), lambda d: 4 * sum(_alike(d, 4)))
+ONE_TO_FIVE = Scoring(N_("1 2 3 4 5: {most}"), lambda d: 15 if set(d) == {1, 2, 3, 4, 5} else 0)
+TWO_TO_SIX = Scoring(N_("2 3 4 5 6: {most}"), lambda d: 20 if set(d) == {2, 3, 4, 5, 6} else 0)
+HOUSE_SUM = Scoring(
+    N_("three of one face and two of another: the sum of all five"), lambda d: sum(d) if _is_house(d) else 0
+)
+
+
+def _alike(dice: Sequence[int], count: int) -> set[int]:
+    """The faces that show at least so many times."""
+    return {face for face in dice if dice.count(face) >= count}
+
+
+def _is_house(dice: Sequence[int]) -> bool:
+    return set(map(dice.count, dice)) == {3, 2}
+
+
+def _has_run(dice: Sequence[int], length: int) -> bool:
+    return any(set(range(low, low + length)) <= set(dice) for low in dice)
+
 
 Dice = tuple[int, ...]
 
@@ -88,7 +134,7 @@ class Rules(Struct, frozen=True, eq=False, dict=True):
 
     name: str
     title: str
-    lower_boxes: dict[Box, scoring.Scoring]  # in the card's order
+    lower_boxes: dict[Box, Scoring]  # in the card's order
     bonus: int = 35
     bonus_at: int = 63
     jokers: int = 0  # for each player, unless the game says otherwise
@@ -102,8 +148,8 @@ class Rules(Struct, frozen=True, eq=False, dict=True):
         return Sentence(self.title)
 
     @cached_property
-    def scorings(self) -> dict[Box, scoring.Scoring]:
-        return dict(zip(UPPER_BOXES, map(scoring.sum_of, FACES), strict=True)) | self.lower_boxes
+    def scorings(self) -> dict[Box, Scoring]:
+        return dict(zip(UPPER_BOXES, map(sum_of, FACES), strict=True)) | self.lower_boxes
 
     @cached_property
     def boxes(self) -> tuple[Box, ...]:
@@ -147,13 +193,13 @@ KNOBELN = Rules(
     "knobeln",
     N_("Knobeln's rules"),
     {
-        Box.THREE_OF_A_KIND: scoring.THREE_ALIKE,
-        Box.FOUR_OF_A_KIND: scoring.FOUR_ALIKE,
-        Box.FULL_HOUSE: scoring.HOUSE,
-        Box.SMALL_STRAIGHT: scoring.FOUR_IN_A_ROW,
-        Box.LARGE_STRAIGHT: scoring.FIVE_IN_A_ROW,
-        Box.YATZY: scoring.FIVE_ALIKE,
-        Box.CHANCE: scoring.ANY_DICE,
+        Box.THREE_OF_A_KIND: THREE_ALIKE,
+        Box.FOUR_OF_A_KIND: FOUR_ALIKE,
+        Box.FULL_HOUSE: HOUSE,
+        Box.SMALL_STRAIGHT: FOUR_IN_A_ROW,
+        Box.LARGE_STRAIGHT: FIVE_IN_A_ROW,
+        Box.YATZY: FIVE_ALIKE,
+        Box.CHANCE: ANY_DICE,
     },
     jokers=JOKERS,
 )
@@ -170,15 +216,15 @@ SCANDINAVIAN = Rules(
     "scandinavian",
     N_("Scandinavian rules"),
     {
-        Box.ONE_PAIR: scoring.PAIR,
-        Box.TWO_PAIRS: scoring.TWO_PAIRS,
-        Box.THREE_OF_A_KIND: scoring.JUST_THREE,
-        Box.FOUR_OF_A_KIND: scoring.JUST_FOUR,
-        Box.SMALL_STRAIGHT: scoring.ONE_TO_FIVE,
-        Box.LARGE_STRAIGHT: scoring.TWO_TO_SIX,
-        Box.FULL_HOUSE: scoring.HOUSE_SUM,
-        Box.CHANCE: scoring.ANY_DICE,
-        Box.YATZY: scoring.FIVE_ALIKE,
+        Box.ONE_PAIR: PAIR,
+        Box.TWO_PAIRS: TWO_PAIRS,
+        Box.THREE_OF_A_KIND: JUST_THREE,
+        Box.FOUR_OF_A_KIND: JUST_FOUR,
+        Box.SMALL_STRAIGHT: ONE_TO_FIVE,
+        Box.LARGE_STRAIGHT: TWO_TO_SIX,
+        Box.FULL_HOUSE: HOUSE_SUM,
+        Box.CHANCE: ANY_DICE,
+        Box.YATZY: FIVE_ALIKE,
     },
     bonus=50,
 )
@@ -208,3 +254,72 @@ def ranks(totals: Sequence[int], resigned: Sequence[int] = ()) -> list[int]:
         len(totals) - resigned.index(seat) if seat in resigned else 1 + sum(other > total for other in stayed)
         for seat, total in enumerate(totals)
     ]
+
+
+_FIVE_ALIKE = [(face,) * DICE for face in FACES]
+
+
+class Card(Struct, frozen=True, gc=False, omit_defaults=True):
+    """`card[box]` is the points in a box, or None while it is open."""
+
+    jokers: int
+    boxes: tuple[int | None, ...] = (None,) * KNOBELN.rounds
+    rules: Rules = KNOBELN
+    extra: int = 0  # for further Yatzys; it counts in the total, and not towards the bonus
+
+    @staticmethod
+    def blank(rules: Rules, jokers: int) -> "Card":
+        return Card(jokers, (None,) * rules.rounds, rules)
+
+    def __getitem__(self, box: Box) -> int | None:
+        return self.boxes[self.rules.places[box]]
+
+    def filled(self, box: Box, points: int | None, extra: int = 0) -> "Card":
+        """The card with these points in a box, and any extra ones added. None opens the box again."""
+        boxes = list(self.boxes)
+        boxes[self.rules.places[box]] = points
+        return Card(self.jokers, tuple(boxes), self.rules, self.extra + extra)
+
+    def points_for(self, box: Box, dice: Dice) -> int:
+        """What five dice would score in a box of this card, where a further five alike may be wild."""
+        wild = box in self.rules.wild_boxes and self[Box.YATZY] is not None and len(set(dice)) == 1
+        if wild and self[UPPER_BOXES[dice[0] - 1]] is not None:
+            return self.rules.possible_points(box)[-1]
+        return self.rules.points(box, dice)
+
+    def extra_for(self, box: Box, dice: Dice) -> int:
+        """The extra points that five dice would earn in a box of this card."""
+        if not (self.rules.extra and self[Box.YATZY] and box != Box.YATZY and len(set(dice)) == 1):
+            return 0
+        return self.rules.extra if self.rules.extra_in_any_box or box == UPPER_BOXES[dice[0] - 1] else 0
+
+    @property
+    def most_extra(self) -> int:
+        """The extra points that the filled boxes could have earned, in whatever order they were filled."""
+        return sum(
+            max((self.extra_for(box, dice) for dice in _FIVE_ALIKE if self._could_be(box, dice)), default=0)
+            for box in self.rules.boxes
+        )
+
+    def _could_be(self, box: Box, dice: Dice) -> bool:
+        return self[box] in (self.rules.points(box, dice), self.points_for(box, dice))
+
+    @property
+    def open_boxes(self) -> tuple[Box, ...]:
+        return tuple(box for box, points in zip(self.rules.boxes, self.boxes, strict=True) if points is None)
+
+    @property
+    def full(self) -> bool:
+        return None not in self.boxes
+
+    @property
+    def upper(self) -> int:
+        return sum(filter(None, self.boxes[: len(UPPER_BOXES)]))
+
+    @property
+    def bonus(self) -> int:
+        return self.rules.bonus if self.upper >= self.rules.bonus_at else 0
+
+    @property
+    def total(self) -> int:
+        return sum(filter(None, self.boxes)) + self.bonus + self.extra

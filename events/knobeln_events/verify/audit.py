@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from knobeln_events.errors import KnobelnError, cause
-from knobeln_events.format.text import LARGEST_FILE, LONGEST_LINE
+from knobeln_events.text import LARGEST_FILE, LONGEST_LINE
 
-from .fault import Fault
-from .findings import Audit as Audit
-from .findings import NoVerdict as NoVerdict
+from .history import Audit as Audit
+from .history import NoVerdict as NoVerdict
 from .history import follow
+from .referee import Fault
 
 
 def audit(path: str | PathLike[str]) -> Audit:

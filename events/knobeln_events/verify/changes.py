@@ -10,10 +10,9 @@ from typing import get_args
 
 from msgspec import Struct
 
-from knobeln_events.game.card import Card
 from knobeln_events.game.events import Cleared, Corrected, Correction, Moved, Resigned, Scored, TakenBack
 from knobeln_events.game.names import folded
-from knobeln_events.game.rules import Box, Dice, ranks
+from knobeln_events.game.rules import Box, Card, Dice, ranks
 from knobeln_events.game.state import Game
 
 from .history import History

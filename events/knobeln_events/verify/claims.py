@@ -6,13 +6,12 @@ from typing import Literal, assert_never
 
 from msgspec import Struct
 
-from knobeln_events.game.card import Card
+from knobeln_events.errors import Sentence
 from knobeln_events.game.decide import attempt, legal_moves
 from knobeln_events.game.events import Resigned
 from knobeln_events.game.names import find_seat, folded, seats_called
-from knobeln_events.game.rules import THROWS, UPPER_BOXES, Box, ranks
+from knobeln_events.game.rules import THROWS, UPPER_BOXES, Box, Card, ranks
 from knobeln_events.game.state import Game
-from knobeln_events.sentence import Sentence
 
 from .history import History
 from .timeline import Timeline

@@ -7,8 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from knobeln_events.format.hashes import receipt
-from knobeln_events.format.line import Line
+from knobeln_events.line import Line, receipt
 
 from .changes import overturns
 from .history import History

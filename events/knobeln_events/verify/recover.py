@@ -11,17 +11,14 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from knobeln_events.errors import KnobelnError
-from knobeln_events.format.containers import Part, is_page, unpack
-from knobeln_events.format.layout import Joined, Span
-from knobeln_events.format.line import read_line
-from knobeln_events.format.text import decode
+from knobeln_events.errors import N_, KnobelnError, Sentence
 from knobeln_events.game.events import FORMAT
-from knobeln_events.sentence import N_, Sentence
+from knobeln_events.line import read_line
+from knobeln_events.text import decode
+from knobeln_events.unwrap import Joined, Part, Span, is_page, unpack
 
-from .fault import Fault, FaultKind
-from .findings import Audit, NoVerdict
-from .history import History, follow
+from .history import Audit, History, NoVerdict, follow
+from .referee import Fault, FaultKind
 
 # For a whole log, so that none can keep a referee waiting. A long guess counts as several.
 _MOST_GUESSES, _BYTES_A_GUESS = 30_000, 512

@@ -1,11 +1,12 @@
 """Judge a recorded line: ask `decide` what its move should have caused, and compare."""
 
-from typing import assert_never
+from typing import Literal, assert_never
 
-from knobeln_events.format.line import Line, Unreadable
-from knobeln_events.format.signing import line_text, signed, signers
+from msgspec import Struct
+
+from knobeln_events.errors import N_, Sentence
 from knobeln_events.game import refusals
-from knobeln_events.game.decide import decide
+from knobeln_events.game.decide import decide, refuse_throw
 from knobeln_events.game.events import (
     Cleared,
     Corrected,
@@ -52,10 +53,47 @@ from knobeln_events.game.moves import (
 from knobeln_events.game.refusals import Refusal
 from knobeln_events.game.rules import Box
 from knobeln_events.game.state import Game, begin
-from knobeln_events.game.throws import refuse_throw
-from knobeln_events.sentence import Sentence
+from knobeln_events.line import Line, Unreadable, line_text, signed, signers
 
-from .fault import FaultKind
+# In the order in which a line is checked.
+FaultKind = Literal["unreadable", "hash", "signature", "rule", "dice", "points"]
+NO_BLAME = N_("That shows nothing against anyone.")
+
+
+class Fault(Struct, frozen=True):
+    """The first line of a log that fails a check. `str(fault)` says it in English."""
+
+    line: int
+    kind: FaultKind
+    reason: Sentence
+    round: int | None = None
+    event: Event | None = None  # what the line records, if it can be read
+
+    @property
+    def damaged(self) -> bool:
+        """True if the line cannot be read as an event, so that it shows nothing against any player."""
+        return self.kind == "unreadable"
+
+    @property
+    def sentence(self) -> Sentence:
+        if self.round is None:
+            return Sentence("line {line}: {reason}", line=self.line, reason=self.reason)
+        return Sentence(
+            "line {line}, round {round}: {reason}", line=self.line, round=self.round, reason=self.reason
+        )
+
+    @property
+    def complaint(self) -> Sentence:
+        """What it means for the whole file."""
+        if self.damaged:
+            return Sentence(
+                "The file is DAMAGED at {fault} {note}", fault=self.sentence, note=Sentence(NO_BLAME)
+            )
+        return Sentence("The log has a fault at {fault}", fault=self.sentence)
+
+    def __str__(self) -> str:
+        return str(self.sentence)
+
 
 Objection = tuple[FaultKind, Sentence]
 

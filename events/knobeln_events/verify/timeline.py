@@ -5,7 +5,6 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
-from knobeln_events.game.card import Card
 from knobeln_events.game.events import (
     Cleared,
     Corrected,
@@ -23,7 +22,7 @@ from knobeln_events.game.events import (
     TakenBack,
     Written,
 )
-from knobeln_events.game.rules import Box
+from knobeln_events.game.rules import Box, Card
 from knobeln_events.game.state import Game
 
 from .history import History

@@ -6,7 +6,7 @@ import click
 import pytest
 
 from knobeln_cli import main
-from knobeln_cli.views.base.language import LANGUAGES
+from knobeln_cli.language import LANGUAGES
 
 WRONG = [
     "paly", "xyzzy", "play --jokres 1", "play --zzz", "replay", "report x",

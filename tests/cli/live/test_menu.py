@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from knobeln_cli.club.organiser import ClubFolder
 from knobeln_cli.live import menu
-from knobeln_cli.live.club.organiser.folder import ClubFolder
-from knobeln_cli.live.protocol.messages import Offer
+from knobeln_cli.live.messages import Offer
 from knobeln_cli.play.exits import Leave
 from knobeln_events.game.rules import RULES
 
@@ -28,7 +28,7 @@ def chosen(monkeypatch):
     for name in "host_game", "join_game":
         monkeypatch.setattr(menu, name, lambda console, *arguments: arguments[:-1])
     for name in "for_direct_host", "for_club_host":
-        monkeypatch.setattr(menu.transports, name, lambda *arguments: arguments)
+        monkeypatch.setattr(menu, name, lambda *arguments: arguments)
     return lambda *answers: menu.host_or_join(answering(*answers), lambda: (RULES["german"], 1), None)
 
 

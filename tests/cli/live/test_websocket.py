@@ -19,13 +19,13 @@ from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from knobeln_cli.live.club.organiser.folder import new_certificate
+from knobeln_cli.club.organiser import new_certificate
 from knobeln_cli.live.connection import MOST_UNSEATED
-from knobeln_cli.live.protocol.messages import LONGEST_MESSAGE, Challenge, read_message
-from knobeln_cli.live.websocket import invite_to, parse_invite
+from knobeln_cli.live.direct import invite_to, parse_invite
+from knobeln_cli.live.messages import LONGEST_MESSAGE, Challenge, read_message
 from knobeln_events import Scored, audit
 from tests.cli.live.players import MOVES, assert_same_finished_game, ended, moves_left
-from tests.cli.live.protocol.room import NONCE, Chair
+from tests.cli.live.room import NONCE, Chair
 from tests.helpers import DATA, LIVE, lines_of, written
 from tests.terminal import Terminal
 

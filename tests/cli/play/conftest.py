@@ -2,7 +2,8 @@ from collections import deque
 
 import pytest
 
-from knobeln_cli.commands import play, resume
+from knobeln_cli.commands import play
+from knobeln_cli.commands import play as resume
 from knobeln_cli.play.exits import Leave
 
 

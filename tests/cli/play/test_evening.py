@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from knobeln_cli.live import menu as live_menu
-from knobeln_cli.play.seats import local as seats
-from knobeln_cli.views.play.ending import tally
+from knobeln_cli.play import seats
+from knobeln_cli.play.ending import tally
 from knobeln_events import Resign, audit, new_game
 from knobeln_events.game.rules import RULES
 from tests.helpers import given, played

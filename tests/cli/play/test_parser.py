@@ -2,12 +2,11 @@ import pytest
 from hypothesis import given as for_any
 from hypothesis import strategies as st
 
-from knobeln_cli.play.typed.parser import Request, parse, short_form
-from knobeln_cli.play.typed.words import PAD_WORDS, WORDS, NotUnderstood, Word
-from knobeln_cli.views.base import language
-from knobeln_cli.views.game.boxes import ALL_NAMES, CARD_NAMES, SHORT_NAMES, named_box
-from knobeln_cli.views.play.help import prompt_help
-from knobeln_cli.views.play.refusal import refusal_text
+from knobeln_cli import language
+from knobeln_cli.play.parser import Request, parse, short_form
+from knobeln_cli.play.tips import prompt_help, refusal_text
+from knobeln_cli.play.words import PAD_WORDS, WORDS, NotUnderstood, Word
+from knobeln_cli.wording.card import ALL_NAMES, CARD_NAMES, SHORT_NAMES, named_box
 from knobeln_events import (
     Box,
     Clear,
@@ -32,7 +31,7 @@ from knobeln_events import (
 )
 from knobeln_events.game.decide import attempt
 from knobeln_events.game.rules import RULES
-from knobeln_events.storage.recorder import Recorder
+from knobeln_events.log import Recorder
 from tests.helpers import dice, given, held, random_game, random_pad, rolled
 
 THROWN = given(rolled("13566"))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.play.typed.parser import parse
-from knobeln_cli.views.play.tips import tips
+from knobeln_cli.play.parser import parse
+from knobeln_cli.play.tips import tips
 from knobeln_events import Box, Rolled, TakenBack, audit
 from knobeln_events.game.decide import attempt
 from knobeln_events.game.rules import RULES

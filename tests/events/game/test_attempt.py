@@ -4,7 +4,7 @@ from knobeln_events import Box, EnterPoints, Hold, Log, NoteJoker, Resign, Roll,
 from knobeln_events.game import decide as rulebook
 from knobeln_events.game import refusals as no
 from knobeln_events.game.decide import attempt
-from knobeln_events.storage.recorder import Recorder
+from knobeln_events.log import Recorder
 from tests.helpers import given, held, played, random_pad, rolled
 
 

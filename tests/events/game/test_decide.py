@@ -25,7 +25,7 @@ from knobeln_events import (
     new_game,
 )
 from knobeln_events.game import refusals as no
-from knobeln_events.game.turn import choices
+from knobeln_events.game.decide import choices
 from tests.helpers import dice, given, held, live_players, next_shares, played, random_game, rolled
 
 FIRST = [rolled("13466")]

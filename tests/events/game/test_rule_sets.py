@@ -5,8 +5,8 @@ import pytest
 
 from knobeln_events import Box, Card, EnterDice, KnobelnError, Score, Scored, decide, legal_moves, new_game
 from knobeln_events.game import refusals as no
+from knobeln_events.game.dice import chain_from
 from knobeln_events.game.rules import AMERICAN, GERMAN, KNOBELN, RULES, SCANDINAVIAN
-from knobeln_events.game.shares import chain_from
 from tests.events.verify.second_verifier import plain_score
 from tests.helpers import dice, played
 

@@ -2,9 +2,8 @@
 
 import json
 
-from knobeln_events.format.hashes import link
-from knobeln_events.format.signing import line_text
 from knobeln_events.game.rules import SCANDINAVIAN
+from knobeln_events.line import line_text, link
 from tests.helpers import key_of
 
 ODD_VALUES = [None, True, 1.0, -1, 7, 2**53, "", "a:b", "x\n", "x" * 25, "Nobody", [], {}, [0], "0" * 64]

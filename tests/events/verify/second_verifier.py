@@ -1,4 +1,4 @@
-"""A verifier that follows docs/log-format.md and docs/rules.md, and imports nothing from Knobeln.
+"""A verifier that follows docs/internals/log-format.md and docs/rules.md, and imports nothing from Knobeln.
 
 If a change to the format needs a change here that those pages do not describe, the pages are incomplete.
 """

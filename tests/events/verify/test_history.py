@@ -1,8 +1,7 @@
 import pytest
 
 from knobeln_events import Box, Roll, Score, Undo, fold, new_game
-from knobeln_events.format.hashes import receipt
-from knobeln_events.format.line import Line
+from knobeln_events.line import Line, receipt
 from tests.helpers import live_players, played
 
 

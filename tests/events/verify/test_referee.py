@@ -5,9 +5,9 @@ import json
 import pytest
 
 from knobeln_events import Box, EnterDice, EnterPoints, Resign, Roll, Score, new_game
-from knobeln_events.format.hashes import link
-from knobeln_events.verify.fault import Fault
+from knobeln_events.line import link
 from knobeln_events.verify.history import History, examine
+from knobeln_events.verify.referee import Fault
 from tests.helpers import chain_of, key_of, live_players, played
 
 from .forger import resealed

@@ -1,1 +1,0 @@
-"""How events are written as lines: encoding, hashes and signatures."""

@@ -1,1 +1,0 @@
-"""Keep a game in a file, safely across crashes."""

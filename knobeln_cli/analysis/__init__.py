@@ -1,1 +1,0 @@
-"""What logs show, as data: turns, verdicts and records."""

@@ -1,0 +1,208 @@
+"""Run nats-server for a club, and the list of members beside it."""
+
+import asyncio
+import ctypes
+import ipaddress
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import aclosing, closing, suppress
+from functools import cache
+from threading import Event
+
+import msgspec
+from msgspec.structs import replace
+
+from knobeln_cli import terminal
+from knobeln_cli.language import _
+from knobeln_cli.live.addresses import is_loopback, open_port
+from knobeln_events import KnobelnError
+from knobeln_events.errors import N_
+from knobeln_events.game.names import same_name
+from knobeln_events.journal import writing
+from knobeln_events.line import signed
+
+from .archive import Archive, ArchiveDown
+from .broker import (
+    MOST_KEYS,
+    Address,
+    Broker,
+    Delivery,
+    MemberCard,
+    Members,
+    NoMemberList,
+    Request,
+    Unreachable,
+    ask_members,
+    connect,
+    link_text,
+    reconnect,
+    until_one_ends,
+)
+from .organiser import ClubFolder, Settings
+from .text import advisory
+
+MOST_A_SECOND = 50  # requests from one member, so that a flood cannot crowd out the others'
+
+
+async def keep_registry(folder: ClubFolder, broker: Broker, ready: Callable[[], None]) -> None:
+    """Until the connection ends. The broker has the organiser's login."""
+    asked = Counter[str]()
+
+    def answer(message: Delivery) -> None:
+        user = message.subject.removeprefix("members.")
+        # The organiser may send anywhere, so a reply to another subject would lend a member that right.
+        if message.reply.startswith(f"inbox.{user}."):
+            asked[user] += 1
+            if asked[user] <= MOST_A_SECOND:
+                with suppress(KnobelnError, ValueError, RecursionError):
+                    request = msgspec.json.decode(message.data, type=Request)
+                    broker.send(message.reply, msgspec.json.encode(_linked(folder, broker, user, request)))
+
+    async def count_anew() -> None:
+        while True:
+            await asyncio.sleep(1)
+            asked.clear()
+
+    with suppress(NoMemberList):  # in a cluster, the others may have linked keys while this one was down
+        folder.link((await ask_members(broker)).owners)
+    async with broker.listening("members.*", answer):
+        await broker.flush()
+        ready()
+        await until_one_ends(count_anew(), broker.lost.wait())
+
+
+def _linked(folder: ClubFolder, broker: Broker, user: str, request: Request) -> Members:
+    """A key stays with the first member who has shown that they hold it."""
+    names = {login.user: name for name, login in folder.settings().members.items()}
+    owners, key = folder.keys(), request.key
+    if key and request.proof and user in names and key not in owners:
+        held = sum(bool(same_name(owner, [names[user]])) for owner in owners.values())
+        if held < MOST_KEYS and signed(link_text(broker.card.club, user), request.proof, key):
+            owners = folder.link({key: names[user]})
+    return Members(names, owners)
+
+
+_OLDEST = (2, 9)
+_FIRST_TO_SYNC = (2, 10)
+_STARTING_SECONDS = 60
+_PAUSE = 0.05  # seconds
+_CANNOT_LISTEN = N_("Cannot listen on {address}, port {port}: {cause}. Free it, or use: knobeln club move")
+
+
+def serve(folder: ClubFolder, number: int | None) -> None:
+    """Run until interrupted or terminated. `number` says which of a cluster's servers this is, from 1."""
+    settings = folder.settings()
+    if not 1 <= (number or 1) <= len(settings.servers) or (number is None and len(settings.servers) > 1):
+        raise KnobelnError(
+            "Say which server this is, with --server and a number from 1 to {count}.",
+            count=len(settings.servers),
+        )
+    folder.keys()  # a damaged file is named now
+    terminated = Event()
+    earlier = signal.signal(signal.SIGTERM, lambda *signal_and_frame: terminated.set())
+    try:
+        with closing(_Server(folder, settings, (number or 1) - 1)) as server:
+            asyncio.run(until_one_ends(server.supervise(terminated), server.answer_members()))
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
+def is_under_advisory(version: tuple[int, ...]) -> bool:
+    """GHSA-8m2x-3m6q-6w8j: tracing headers get past the permissions to publish."""
+    return version < (2, 11, 15) or (2, 12) <= version < (2, 12, 6)
+
+
+class _Server:
+    def __init__(self, folder: ClubFolder, settings: Settings, index: int) -> None:
+        program, version = _find_program()
+        if is_under_advisory(version) and not is_loopback(settings.listen):
+            terminal.complain(advisory(version))
+        # Otherwise a second `serve` would reach the first one's server, and report that it is ready.
+        open_port(settings.listen, settings.servers[index].port, _CANNOT_LISTEN).close()
+        self._folder, self._settings, self._index = folder, settings, index
+        self._syncs = version >= _FIRST_TO_SYNC
+        self._log = folder.path / f"server{settings.label(index)}.log"
+        config = folder.write_configuration(settings, index, syncs=self._syncs)
+        with writing(self._log), self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [program, "--config", config.name],
+                cwd=folder.path,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                preexec_fn=_end_with_parent if sys.platform == "linux" else None,
+            )
+
+    async def answer_members(self) -> None:
+        settings, address = self._settings, self._settings.servers[self._index]
+        listen = ipaddress.ip_address(settings.listen)
+        host = ("::1" if listen.version == 6 else "127.0.0.1") if listen.is_unspecified else settings.listen
+        card = self._folder.card("", settings.admin, (Address(host, address.port),))
+        await _open_archive(card, len(settings.servers))
+        ready = cache(lambda: terminal.show([_("The club is open at {server}", server=address)]))  # once
+        while True:
+            async with aclosing(await reconnect(card)) as broker:
+                await keep_registry(self._folder, broker, ready)
+
+    async def supervise(self, terminated: Event) -> None:
+        """Give the server each change of members, until it stops or a service manager asks for that."""
+        while not terminated.is_set():
+            if self._process.poll() is not None:
+                raise KnobelnError("nats-server has stopped. Its last words are in {file}", file=self._log)
+            with suppress(KnobelnError):  # a folder that cannot be read now is no reason to stop the games
+                if (members := self._folder.settings().members) != self._settings.members:
+                    changed = replace(self._settings, members=members)
+                    self._folder.write_configuration(changed, self._index, syncs=self._syncs)
+                    self._settings = changed
+                    if sys.platform != "win32":
+                        self._process.send_signal(signal.SIGHUP)
+            await asyncio.sleep(_PAUSE)
+
+    def close(self) -> None:
+        self._process.terminate()
+        try:
+            self._process.wait(10)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+
+
+async def _open_archive(card: MemberCard, copies: int) -> None:
+    """A cluster's server waits for the others as long as it takes."""
+    deadline = time.monotonic() + _STARTING_SECONDS
+    while True:
+        await asyncio.sleep(_PAUSE)
+        try:
+            async with aclosing(await connect(card)) as broker:
+                await Archive(broker).create(copies)
+                await Archive(broker).get([1])  # fails until a cluster has chosen its leader
+                return
+        except (Unreachable, ArchiveDown):
+            if copies == 1 and time.monotonic() > deadline:
+                raise
+
+
+def _find_program() -> tuple[str, tuple[int, ...]]:
+    program = shutil.which("nats-server")
+    if program is None:
+        raise KnobelnError(
+            "nats-server is not on the PATH. Install it with apt install nats-server or brew install "
+            "nats-server, or from nats.io. Debian puts it in /usr/sbin."
+        )
+    said = subprocess.run([program, "--version"], capture_output=True, text=True, errors="replace").stdout
+    found = re.search(r"(\d+)\.(\d+)\.(\d+)", said)
+    version = tuple(map(int, found.groups())) if found else ()
+    if version < _OLDEST:
+        raise KnobelnError("A club needs nats-server 2.9 or later. Upgrade {program}.", program=program)
+    return program, version
+
+
+def _end_with_parent() -> None:
+    """If Knobeln is killed, no server is left behind to hold the port."""
+    set_parent_death_signal = 1
+    ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGTERM)

@@ -1,0 +1,242 @@
+"""What a club's organiser and members read."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+from knobeln_cli.language import _, local_time, say
+from knobeln_cli.play.ending import resume_command
+from knobeln_cli.text import Text, grid
+from knobeln_cli.wording.story import invitation, score_line
+from knobeln_events import Game, GameStarted, Player
+from knobeln_events.errors import Sentence
+from knobeln_events.game.names import same_name
+from knobeln_events.game.rules import RULES
+from knobeln_events.line import fingerprint
+from knobeln_events.verify.copies import Weighing
+
+Owners = Mapping[str, str]  # the member that each key is linked to
+
+_SHORT_ID = 8
+
+
+class ClubGame(Struct, frozen=True):
+    """A game in the archive. If it has several versions, this describes the best supported."""
+
+    id: str
+    start: GameStarted
+    round: int
+    finished: bool
+    totals: tuple[int, ...]
+    resigned: tuple[str, ...]
+    versions: int
+    disputed: bool  # nothing shows which version was played
+
+    @classmethod
+    def of(cls, id: str, game: Game, versions: int, *, disputed: bool) -> Self:
+        resigned = tuple(game.names[seat] for seat in game.resigned)
+        return cls(id, game.start, game.round, game.finished, game.totals, resigned, versions, disputed)
+
+
+class OpenTable(Struct, frozen=True):
+    host: str
+    players: tuple[str, ...]
+    seats: int
+    rules: str
+    jokers: int
+    invite: str
+
+
+def club_invitation(invite: str, *, open_to_all: bool) -> list[str]:
+    if open_to_all:
+        return [invitation(invite)[0], _("The table is open to all members. They run: knobeln join")]
+    return [invitation(invite)[0], _("Each guest runs: knobeln join INVITE --club CARD")]
+
+
+def table_line(table: OpenTable) -> str:
+    return _(
+        "{players}: {count} of {seats} seats taken. {rules}, jokers: {jokers}.",
+        players=", ".join(table.players),
+        count=len(table.players),
+        seats=table.seats,
+        rules=say(RULES[table.rules].sentence) if table.rules in RULES else table.rules,
+        jokers=table.jokers,
+    )
+
+
+def club_tables(tables: Sequence[OpenTable]) -> list[str]:
+    if not tables:
+        return [_("No table is open. Open one with: knobeln host --open")]
+    if len(tables) == 1:
+        return [table_line(tables[0]), _("To take a seat: knobeln join")]
+    lines = [line for table in tables for line in (table_line(table), f"  knobeln join {table.invite}")]
+    return [*lines, _("To choose at the terminal: knobeln join")]
+
+
+def member_names(start: GameStarted, owners: Owners | None) -> dict[str, str]:
+    """What to call each seat, by its typed name. Seats that would be called alike get their number."""
+    names = [(owners or {}).get(str(player.key), player.name) for player in start.players]
+    return {
+        typed: name if names.count(name) == 1 else f"{name} ({number})"
+        for number, (typed, name) in enumerate(zip(start.names, names, strict=True), 1)
+    }
+
+
+def about_seats(players: Sequence[Player], owners: Owners | None) -> list[Sentence]:
+    """What the typed names do not show."""
+    if owners is None:
+        return []
+    told, members = [], [owners.get(str(player.key)) for player in players]
+    for seat, (player, member) in enumerate(zip(players, members, strict=True)):
+        if member is None:
+            told.append(
+                Sentence(
+                    "The key of {player} is no member's. "
+                    "Until it is, the game does not count in the club's table.",
+                    player=player.name,
+                )
+            )
+        elif member in members[:seat]:
+            told.append(
+                Sentence(
+                    "{member} has two seats, so the game does not count in the club's table.", member=member
+                )
+            )
+        elif not same_name(player.name, [member]):
+            told.append(
+                Sentence(
+                    "The member {member} plays under the name {player}.", member=member, player=player.name
+                )
+            )
+    return told
+
+
+def about_versions(ruling: Weighing) -> list[Sentence]:
+    line = ruling.agreed + 1
+    if ruling.played is None:
+        return [
+            Sentence(
+                "The archive has several versions from line {line} on. "
+                "Waiting for signatures that tell which is played.",
+                line=line,
+            )
+        ]
+    if len(ruling.versions) > 1:
+        return [
+            Sentence(
+                "The archive has several versions from line {line} on. "
+                "This is the one that all players went on with.",
+                line=line,
+            )
+        ]
+    return []
+
+
+def advisory(version: Sequence[int]) -> str:
+    return _(
+        "nats-server {version} is open to the network, and its makers list it under the security advisory "
+        "GHSA-8m2x-3m6q-6w8j. Upgrade to a current release: the fix is in 2.11.15 and 2.12.6.",
+        version=".".join(map(str, version)),
+    )
+
+
+def archive_behind(log: Path) -> str:
+    return _(
+        "The club's archive may lack the latest lines of this game. To add them later, run: {command}",
+        command=resume_command(log),
+    )
+
+
+def club_games(games: Sequence[ClubGame], owners: Owners | None) -> Sequence[Text | str]:
+    if not games:
+        return [_("No game has started at the club yet. To see who is waiting: knobeln club tables")]
+    head = [Text(word, "dim") for word in (_("game"), _("date"), _("state"), _("score"))]
+    lines: list[Text | str] = [*grid([head, *(_row(game, owners) for game in games)], "<<<<")]
+    if any(_unlinked(game.start, owners) for game in games):
+        lines.append(_("? marks a typed name whose key is no member's."))
+    return [*lines, _("To follow one: knobeln watch GAME --club CARD")]
+
+
+def club_game_json(game: ClubGame, owners: Owners | None) -> dict[str, object]:
+    names, players = game.start.names, game.start.players
+    return {
+        "id": game.id,
+        "players": names,
+        "members": [(owners or {}).get(str(player.key)) for player in players],
+        "rules": game.start.rule_set.name,
+        "finished": game.finished,
+        "totals": dict(zip(names, game.totals, strict=True)),
+        "started_at": game.start.started_at,
+        "resigned": game.resigned,
+        "fingerprints": {player.name: fingerprint(str(player.key)) for player in players},
+        "versions": game.versions,
+        "disputed": game.disputed,
+    }
+
+
+def fetched(games: Sequence[ClubGame], written: Sequence[Path]) -> list[str]:
+    summary = _(
+        "Games in the archive: {games}. Files that are new or longer: {files}.",
+        games=len(games),
+        files=len(written),
+    )
+    return [*map(str, written), summary]
+
+
+def damaged(file: Path) -> str:
+    return _("{file} has changed since it was fetched. It stays, and the game is now beside it.", file=file)
+
+
+def disputed(game: ClubGame, folder: Path) -> str:
+    return _(
+        "The game {id} has {count} signed versions. Compare them with: {command}",
+        id=game.id[:_SHORT_ID],
+        count=game.versions,
+        command=f"knobeln verify {shlex.quote(str(folder / game.id))}*.jsonl",
+    )
+
+
+def cards_written(cards: Sequence[Path]) -> list[str]:
+    return [*map(str, cards), _("Give each member their own card, in private: it holds their password.")]
+
+
+def where_to_serve(folder: Path, servers: Sequence[object], *, local_only: bool) -> list[str]:
+    quoted = shlex.quote(str(folder))
+    lines = [_("The cards dial {servers}.", servers=", ".join(map(str, servers)))]
+    if local_only:
+        opening = f"knobeln club move {quoted} --listen 0.0.0.0"
+        lines.append(_("The server listens on this machine only. To open it: {command}", command=opening))
+    serve = f"knobeln club serve {quoted}{' --server N' if len(servers) > 1 else ''}"
+    return [*lines, _("Start the server with: {command}", command=serve)]
+
+
+def _row(game: ClubGame, owners: Owners | None) -> list[Text]:
+    start, rules = game.start, game.start.rule_set
+    if game.disputed:
+        state = Text(_("disputed"), "bad")
+    elif game.finished:
+        state = Text(_("finished"))
+    else:
+        state = Text(
+            _("round {round} of {rounds}", round=min(game.round, rules.rounds), rounds=rules.rounds), "mark"
+        )
+    if game.versions > 1:
+        state += ", " + _("{count} versions", count=game.versions)
+    unlinked = _unlinked(start, owners)
+    names = {typed: name + "?" * (typed in unlinked) for typed, name in member_names(start, owners).items()}
+    score = score_line(list(names.values()), game.totals, [names[name] for name in game.resigned])
+    if start.rules:
+        score += f" ({say(rules.sentence)})"
+    return [
+        Text(game.id[:_SHORT_ID], "bold"),
+        Text(local_time(start.started_at, "%Y-%m-%d")),
+        state,
+        Text(score),
+    ]
+
+
+def _unlinked(start: GameStarted, owners: Owners | None) -> list[str]:
+    return [player.name for player in start.players if owners is not None and player.key not in owners]

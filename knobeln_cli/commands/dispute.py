@@ -1,0 +1,114 @@
+"""The commands that settle a dispute."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from knobeln_cli import terminal
+from knobeln_cli.disputes.audit import conclusion, evidence, game_json
+from knobeln_cli.disputes.copies import verify_files
+from knobeln_cli.disputes.text import count_lines, verdict_json, verdict_lines
+from knobeln_cli.disputes.verdicts import Verdict
+from knobeln_cli.language import _
+from knobeln_events import KnobelnError
+from knobeln_events.verify.changes import changes
+from knobeln_events.verify.timeline import Timeline
+
+from .options import (
+    GAME,
+    claim_option,
+    files_of,
+    json_option,
+    language_option,
+    named_player,
+    player_option,
+    print_fault,
+    read,
+    receipt_option,
+    show_game,
+    sound_part,
+)
+
+if TYPE_CHECKING:
+    from knobeln_events.verify.claims import Claim
+
+_MOST_IN_FULL = 4  # a copy from each player
+
+
+@click.command("verify")
+@click.argument("games", nargs=-1, required=True, type=GAME, metavar="GAME...")
+@claim_option
+@receipt_option
+@json_option
+@language_option
+def verify_command(games: tuple[Path, ...], claims: list["Claim"], receipts: list[str], as_json: bool) -> int:
+    """Check logs, and settle claims about them.
+
+    A folder stands for its .jsonl files. Copies of one game get one ruling.
+
+    \b
+    Examples:
+      knobeln verify anna-bo --claim Anna=231
+      knobeln verify mine.jsonl theirs.jsonl
+    """
+    with terminal.progress(_("Verifying")) as report:
+        found = verify_files(files_of(games), claims, receipts, report)
+    if as_json:
+        terminal.show_json([verdict_json(verdict) for verdict in found])
+    if not found:
+        raise KnobelnError("The folder has no .jsonl files. Check that it is the right one.")
+    for verdict in found:
+        if verdict.error:
+            terminal.complain(_("{file}: {reason}", file=verdict.file, reason=verdict.problem))
+    if not as_json:
+        _show(found)
+    return max(verdict.exit_code for verdict in found)
+
+
+def _show(found: list[Verdict]) -> None:
+    own_key, brief = None, len(found) > _MOST_IN_FULL
+    if any(verdict.summary and verdict.summary.last_signed for verdict in found):
+        from knobeln_cli.userdata import own_public_key
+
+        own_key = own_public_key()
+    told = (verdict for verdict in found if verdict.fault or not verdict.error)
+    lines = [line for verdict in told for line in verdict_lines(verdict, own_key, brief=brief)]
+    if len(found) == 1:
+        terminal.page(lines)
+        return
+    from knobeln_cli.disputes.ruling import ruling_lines
+
+    conclusion = count_lines(found, brief=brief)
+    for comparison in dict.fromkeys(verdict.comparison for verdict in found if verdict.comparison):
+        conclusion += ruling_lines(comparison)
+    terminal.page(
+        [*conclusion, "", *lines] if terminal.needs_pager(lines + conclusion) else lines + conclusion
+    )
+
+
+@click.command("audit")
+@click.argument("game", type=GAME)
+@player_option
+@json_option
+@language_option
+def audit_command(game: Path, player: str | None, as_json: bool) -> int:
+    """Show the evidence for every box, line by line.
+
+    \b
+    Example:
+      knobeln audit anna-bo --player Anna
+    """
+    found = read(game)
+    history = sound_part(found, as_json)
+    player = named_player(player, history.game)
+    names = (player,) if player else history.game.names
+    told = [turn for turn in Timeline(history).turns if turn.player in names]
+    changed = changes(history)
+    if as_json:
+        terminal.show_json(game_json(game, history.game, names, told, found.fault, changed))
+        return print_fault(found)
+    lines = [
+        line for name in names for line in evidence(history.game, name, [t for t in told if t.player == name])
+    ]
+    return show_game(found, history.game, [lines, conclusion(history.game, changed)])

@@ -1,0 +1,165 @@
+"""The commands for a game between machines."""
+
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from knobeln_cli import terminal
+from knobeln_cli.language import _
+from knobeln_cli.live.addresses import DIRECT_PORT
+from knobeln_cli.play.exits import Leave
+from knobeln_cli.userdata import key_path, own_key
+from knobeln_events import KnobelnError
+from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS, Rules
+from knobeln_events.line import Key, fingerprint
+
+from .options import (
+    club_option,
+    jokers_option,
+    json_option,
+    language_option,
+    log_option,
+    open_console,
+    own_name,
+    plain_option,
+    rules_option,
+    typed_club_option,
+)
+
+
+@click.command("host", context_settings={"show_default": True})
+@click.argument("name", required=False)
+@click.option(
+    "--seats",
+    type=click.IntRange(FEWEST_PLAYERS, MOST_PLAYERS),
+    default=2,
+    metavar="N",
+    help="Players, with you.",
+)
+@click.option(
+    "--listen", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 opens it to your local network."
+)
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=DIRECT_PORT, metavar="N", help="0 picks a free one."
+)
+@club_option
+@click.option("--open", "open_to_all", is_flag=True, help="Offer the table to all of the club's members.")
+@rules_option
+@jokers_option
+@log_option
+@plain_option
+@language_option
+def host_command(
+    name: str | None,
+    seats: int,
+    listen: str,
+    port: int,
+    card: Path | None,
+    open_to_all: bool,
+    rules: Rules,
+    jokers: int,
+    log_file: Path | None,
+    plain: bool,
+) -> int:
+    """Host a live game for players at other machines.
+
+    It prints an invite to pass on, and starts when every seat is taken. With a club card, NAME is by
+    default the member's.
+
+    \b
+    Examples:
+      knobeln host Anna --seats 3 --listen 0.0.0.0
+      knobeln host --open --club Anna.card
+    """
+    from knobeln_cli.live.game import for_club_host, for_direct_host, host_game
+    from knobeln_cli.live.messages import Offer
+
+    direct = _typed("listen") or _typed("port")
+    if direct and _typed("card"):
+        raise KnobelnError("At a club the host listens on no port. Leave out --listen and --port, or --club.")
+    if open_to_all and (direct or card is None):
+        raise KnobelnError(
+            "Only a club has open tables. Use --open with --club CARD, and without --listen or --port."
+        )
+    name, offer = own_name(name, card), Offer(seats, rules.name, jokers)
+    if card and not direct:
+        transport = for_club_host(card, offer if open_to_all else None)
+    else:
+        transport = for_direct_host(listen, port)
+    return host_game(open_console(plain), transport, name, offer, log_file)
+
+
+def _typed(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE
+
+
+@click.command("join")
+@click.argument("invite", required=False)
+@click.argument("name", required=False)
+@club_option
+@log_option
+@plain_option
+@language_option
+def join_command(
+    invite: str | None, name: str | None, card: Path | None, log_file: Path | None, plain: bool
+) -> int:
+    """Join a live game.
+
+    With a club card, NAME is by default the member's, and without INVITE you join an open table.
+
+    \b
+    Examples:
+      knobeln join ws://192.168.1.20:7776/k5jq2mfx7hzr4bwt6ycd3nva Bo
+      knobeln join --club Bo.card
+    """
+    from knobeln_cli.live.game import for_guest, join_game
+    from knobeln_cli.live.menu import choose_table
+
+    console = open_console(plain)
+    if invite and name is None and ":" not in invite:  # every invite has a colon, and no name does
+        invite, name = None, invite
+    if invite is None:
+        if card is None:
+            raise KnobelnError("Give the host's invite and your name, or your club card with --club CARD.")
+        try:
+            invite = choose_table(console, card)
+        except Leave:
+            return 0
+    return join_game(console, for_guest(card, invite), own_name(name, card), log_file)
+
+
+@click.command("id")
+@typed_club_option
+@json_option
+@language_option
+def id_command(card: Path | None, as_json: bool) -> None:
+    """Show the fingerprint that you sign live games with.
+
+    Your key is made on first use. Playing at a club links it to your membership, and so does --club.
+
+    \b
+    Examples:
+      knobeln id
+      knobeln id --club Anna.card
+    """
+    key = own_key()
+    member = _link(card, key) if card else None
+    if as_json:
+        found = {"fingerprint": fingerprint(key.public), "key": key.public}
+        terminal.show_json(found | ({"member": member} if member else {}))
+        return
+    where = _("Others know you by this fingerprint. Keep its key to yourself: {file}", file=key_path())
+    linked = [_("At the club, this key's games count for {member}.", member=member)] if member else []
+    terminal.show([fingerprint(key.public), where, *linked])
+
+
+def _link(card: Path, key: Key) -> str:
+    from knobeln_cli.club.broker import MOST_KEYS, club_members
+
+    if member := club_members(card, key).get(key.public):
+        return member
+    raise KnobelnError(
+        "A member can have {most} keys. Ask the organiser to remove an unused one from keys.json.",
+        most=MOST_KEYS,
+    )

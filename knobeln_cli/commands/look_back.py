@@ -1,0 +1,357 @@
+"""The commands that show games."""
+
+import math
+import os
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from knobeln_cli import terminal
+from knobeln_cli.coach.words import Kind
+from knobeln_cli.disputes.audit import conclusion, game_json
+from knobeln_cli.disputes.copies import copies_in
+from knobeln_cli.disputes.ruling import doubtful_receipts, ruling_findings
+from knobeln_cli.disputes.text import receipt_finding, ruling_text
+from knobeln_cli.disputes.verdicts import STDIN, Verdict, can_read_again
+from knobeln_cli.language import _, say
+from knobeln_cli.pages.render import save_page
+from knobeln_cli.play.exits import Stopped
+from knobeln_cli.screen.viewer import watch
+from knobeln_cli.text import Text
+from knobeln_cli.userdata import saved_games
+from knobeln_cli.wording.card import card
+from knobeln_cli.wording.story import shown_seed, story
+from knobeln_events import Audit, Game, KnobelnError
+from knobeln_events.game.names import folded, validate_name
+from knobeln_events.game.rules import JOKERS, RULES, Rules
+from knobeln_events.verify.changes import changes
+from knobeln_events.verify.claims import Claim
+from knobeln_events.verify.timeline import Timeline
+
+from .options import (
+    GAME,
+    NEW_FILE,
+    RULE_SET,
+    claim_option,
+    club_option,
+    files_of,
+    game_argument,
+    games_argument,
+    json_option,
+    language_option,
+    named_player,
+    plain_option,
+    player_option,
+    print_fault,
+    read,
+    receipt_option,
+    show_game,
+    sound_part,
+    typed_club_option,
+)
+
+if TYPE_CHECKING:
+    from knobeln_cli.league.records import Stats
+
+_MOST_ROUNDS = max(rules.rounds for rules in RULES.values())
+
+
+@click.command("replay")
+@game_argument
+@click.option("--round", type=click.IntRange(1, _MOST_ROUNDS), metavar="N", help="Only this round.")
+@player_option
+@click.option("--step", is_flag=True, help="Move forward and back by key.")
+@click.option("--until", type=click.IntRange(1), metavar="LINE", help="Stop at this line of the log.")
+@json_option
+@language_option
+def replay_command(
+    game: Path, round: int | None, player: str | None, step: bool, until: int | None, as_json: bool
+) -> int:
+    """Tell a game turn by turn, and show its card.
+
+    Without GAME, it is the one played last.
+
+    \b
+    Examples:
+      knobeln replay anna-bo --step
+      knobeln replay anna-bo --player Anna --until 42
+    """
+    found = read(game)
+    history = sound_part(found, as_json)
+    seed = shown_seed(history.game)
+    if until:
+        history = history.until(until)
+    player = named_player(player, history.game)
+    told = [t for t in Timeline(history).turns if round in (None, t.round) and player in (None, t.player)]
+    if as_json:
+        terminal.show_json(
+            game_json(game, history.game, history.game.names, told, found.fault, changes(history))
+            | {"seed": seed}
+        )
+    elif step and told and terminal.is_screen(sys.stdin) and terminal.is_screen(sys.stdout):
+        from knobeln_cli.screen.viewer import step_through
+
+        step_through(told)
+    else:
+        width = terminal.width()
+        moment = [_("The card at line {line}:", line=history.lines[-1].number)] if until else []
+        final: list[Text | str] = ["", *moment, *card(history.game, width)]
+        return show_game(
+            found,
+            history.game,
+            [story(told, history.game.names, width), final, conclusion(history.game, changes(history))],
+        )
+    return print_fault(found)
+
+
+_LOOK_EVERY = 0.1  # seconds
+_PATIENCE_OF_A_PIPE = 10  # seconds, for a club's game whose versions cannot be told apart
+
+
+@click.command("watch")
+@click.argument("game", type=GAME)
+@club_option
+@plain_option
+@language_option
+def watch_command(game: Path, card: Path | None, plain: bool) -> int:
+    """Follow a game as it is played.
+
+    GAME is a log on this machine, or the id of a club's game. A terminal shows the usual screen, with
+    everyone's chance to win. A pipe gets each event as it comes.
+
+    \b
+    Examples:
+      knobeln watch anna-bo
+      knobeln watch 3f9a1c --club Anna.card
+    """
+    is_local = game == STDIN or os.path.lexists(game)
+    updates = _from_club(card, str(game)) if card and not is_local else _from_file(game)
+    return print_fault(watch(updates, plain))
+
+
+def _from_file(path: Path) -> Iterator[Audit]:
+    state, seen = _state(path), list[str]()
+    while True:
+        found = read(path)
+        hashes = [line.hash for line in found.history.lines] if found.history else []
+        if not found.fault and hashes[: len(seen)] != seen:
+            raise Stopped("Lines that were shown have changed or gone, so {file} was rewritten.", file=path)
+        yield found
+        if state is None:
+            return  # a pipe, which has been read to its end
+        while (new := _state(path)) == state:
+            time.sleep(_LOOK_EVERY)
+        state, seen = new, hashes
+
+
+def _state(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):  # reading it will name the cause
+        if can_read_again(path):
+            stat = path.stat()
+            return stat.st_size, stat.st_mtime_ns
+    return None
+
+
+def _from_club(card: Path, id: str) -> Iterator[Audit]:
+    from knobeln_cli.club.games import find_game, follow, list_games
+
+    with terminal.progress(_("Reading games")) as report:
+        games, owners = list_games(card, report)
+    patience = math.inf if terminal.is_screen(sys.stdout) else _PATIENCE_OF_A_PIPE
+    return follow(card, find_game(games, id), owners, patience)
+
+
+@click.command("report")
+@games_argument
+@click.option("--out", type=NEW_FILE, required=True, help="The HTML file to write.")
+@claim_option
+@receipt_option
+@language_option
+def report_command(games: tuple[Path, ...], out: Path, claims: list[Claim], receipts: list[str]) -> int:
+    """Write a game as one HTML page, to send to anyone.
+
+    By default it is the game played last. The page carries the log. With several copies of it, a claim or a
+    receipt, the page opens with the ruling.
+
+    \b
+    Examples:
+      knobeln report --out christmas.html
+      knobeln report mine.jsonl theirs.jsonl --out ruling.html --claim Anna=231
+    """
+    from knobeln_cli.pages.game import page
+    from knobeln_cli.solver.waiting import wait_for_solver
+
+    copies = copies_in(files_of(games), claims, receipts)
+    verdicts = [verdict for verdict, _log in copies]
+    verdict = _main_copy(verdicts)
+    if summary := verdict.summary:
+        wait_for_solver(summary.rules, summary.start.jokers, chances=summary.order_known)
+    save_page(out, page(copies))
+    terminal.show([*_conclusions(verdict), _("The report is in {file}", file=out)])
+    for each in verdicts:
+        for sentence in filter(None, [*each.warnings, each.problem]):
+            text = (
+                _("{file}: {reason}", file=each.file, reason=sentence) if len(verdicts) > 1 else say(sentence)
+            )
+            terminal.complain(Text(text, "" if sentence in each.warnings else "bad"))
+    return max(each.exit_code for each in verdicts)
+
+
+def _main_copy(verdicts: list[Verdict]) -> Verdict:
+    """The one that the page shows. A file without a sound line may be a copy of any game."""
+    if not verdicts:
+        raise KnobelnError("The folder has no .jsonl files. Check that it is the right one.")
+    first, *others = [verdict for verdict in verdicts if verdict.summary] or verdicts[:1]
+    for other in others:
+        if other.comparison is None or other.comparison is not first.comparison:
+            raise KnobelnError(
+                "{file} and {other} are different games, and a report shows one. "
+                "For a page of many games, use: knobeln stats --out FILE",
+                file=first.file, other=other.file,
+            )  # fmt: skip
+    return first.comparison.main if first.comparison else first
+
+
+def _conclusions(verdict: Verdict) -> list[str]:
+    if comparison := verdict.comparison:
+        return [
+            *(each.text for each in [ruling_findings(comparison)[0], *doubtful_receipts(comparison)]),
+            *map(ruling_text, comparison.rulings),
+        ]
+    return [
+        *(receipt_finding(check, verdict).text for check in verdict.receipts),
+        *map(ruling_text, verdict.rulings),
+    ]
+
+
+@click.command("stats")
+@click.argument("games", nargs=-1, type=GAME, metavar="[GAME]...")
+@click.option("--since", metavar="DATE", help="Only games started on or after this day, such as 2026-12-24.")
+@click.option("--rules", type=RULE_SET, metavar="RULES", help="Only games under these rules.")
+@click.option(
+    "--jokers", type=click.IntRange(0, JOKERS), metavar="N", help="Only games with this many jokers."
+)
+@click.option("--same", multiple=True, metavar="NAME=NAME", help="Count the first name as the second.")
+@click.option("--skill", is_flag=True, help="Add the mean points that mistakes cost in a game.")
+@click.option("--all", "everything", is_flag=True, help="Show every head to head, and the dice test's table.")
+@typed_club_option
+@click.option("--out", type=NEW_FILE, help="Also write the season as one HTML page.")
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print a table for a spreadsheet.")
+@click.option("--semicolons", is_flag=True, help="Print it as a Danish or German spreadsheet expects.")
+@language_option
+def stats_command(
+    games: tuple[Path, ...],
+    since: str | None,
+    rules: Rules | None,
+    jokers: int | None,
+    same: tuple[str, ...],
+    skill: bool,
+    everything: bool,
+    card: Path | None,
+    out: Path | None,
+    as_json: bool,
+    as_csv: bool,
+    semicolons: bool,
+) -> None:
+    """Show the league table, and test the dice.
+
+    By default it covers all saved games, or with --club the club's. Only sound, finished games count,
+    each once.
+
+    \b
+    Examples:
+      knobeln stats --since 2026-12-01 --same Ana=Anna
+      knobeln stats --club Anna.card --out season.html
+      knobeln stats christmas/ --csv > records.csv
+    """
+    from knobeln_cli.league.records import stats
+    from knobeln_cli.league.season import Roster, Selection, season
+    from knobeln_cli.league.text import mixed_means, stats_csv, stats_json, stats_lines
+
+    as_csv = as_csv or semicolons
+    if as_json and as_csv:
+        raise KnobelnError("Choose one of --json and --csv.")
+    selection = Selection(date.min if since is None else _day(since), jokers, rules)
+    merged = _merged(same)
+    files, members = _files(games, card)
+    with terminal.progress(_("Reading games")) as report:
+        found = stats(season(files, selection, Roster(merged, members), _mistakes if skill else None, report))
+    if out:
+        _write_page(out, found, skill)
+    remarks = [
+        *(_("{file}: {reason}", file=file, reason=warning) for file, warning in found.season.warnings),
+        *(_("Not counted: {file}. {reason}", file=file, reason=why) for file, why in found.season.left_out),
+    ]
+    if as_json:
+        terminal.show_json(stats_json(found, skill))
+        remarks = []
+    elif as_csv:
+        terminal.show_bytes(stats_csv(found, skill, semicolons))
+        remarks = mixed_means(found) + remarks
+    else:
+        terminal.page(stats_lines(found, skill, everything=everything))
+    for name in (pair.partition("=")[0] for pair in same):
+        if folded(name) not in found.season.names:
+            remarks.append(
+                _("Nobody in these games is called {name}. Check the spelling in --same.", name=name)
+            )
+    terminal.complain(*remarks, *([_("The season's page is in {file}", file=out)] if out else []))
+
+
+def _write_page(out: Path, found: "Stats", skill: bool) -> None:
+    from knobeln_cli.pages.render import save_page
+    from knobeln_cli.pages.season import season_page
+
+    save_page(out, season_page(found, skill=skill))
+
+
+def _files(games: Sequence[Path], card: Path | None) -> tuple[list[Path], dict[str, str] | None]:
+    """The logs to read and, in a club, each key's member."""
+    for game in games:
+        if game != STDIN and not game.exists():
+            read(game)  # raises, and names the cure
+    if card is None:
+        return files_of(games) if games else sorted(saved_games()), None
+    from knobeln_cli.club.broker import club_members
+    from knobeln_cli.club.games import club_logs
+
+    if games:
+        return files_of(games), club_members(card)
+    with terminal.progress(_("Reading games")) as report:
+        return club_logs(card, report)
+
+
+def _mistakes(game: Game) -> Sequence[Mapping[Kind, float] | None]:
+    from knobeln_cli.coach.review import mistakes_by
+    from knobeln_cli.solver.waiting import wait_for_solver
+
+    wait_for_solver(game.rules, game.start.jokers, chances=False)
+    return mistakes_by(game)
+
+
+def _merged(pairs: Sequence[str]) -> dict[str, str]:
+    """From each folded name to the one that it counts as, through any chain of pairs."""
+    merged: dict[str, str] = {}
+    for pair in pairs:
+        if pair.count("=") != 1:
+            raise KnobelnError('Cannot read "{text}". Write it like --same Ana=Anna.', text=pair[:60])
+        old, new = (merged.get(folded(name), name) for name in map(validate_name, pair.split("=")))
+        merged = {name: new if folded(to) == folded(old) else to for name, to in merged.items()}
+        merged[folded(old)] = new
+    return merged
+
+
+def _day(day: str) -> date:
+    try:
+        return datetime.strptime(day.strip(), "%Y-%m-%d").date()
+    except ValueError:
+        raise KnobelnError(
+            'Cannot read the date "{text}". Write year, month and day, as in 2026-12-24.', text=day[:40]
+        ) from None

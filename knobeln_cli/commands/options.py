@@ -1,0 +1,323 @@
+"""Arguments, options and first steps that several commands share."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import date
+from itertools import chain
+from os.path import isdir
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from knobeln_cli import language, terminal
+from knobeln_cli.disputes.text import fault_json
+from knobeln_cli.disputes.verdicts import no_verdict, read_log
+from knobeln_cli.language import say
+from knobeln_cli.play.console import Console
+from knobeln_cli.text import Text
+from knobeln_cli.userdata import find_game, last_played, logs_in, saved_games
+from knobeln_cli.wording.story import heading
+from knobeln_events import Audit, Game, KnobelnError
+from knobeln_events.errors import FaultyLog
+from knobeln_events.game.names import find_seat
+from knobeln_events.game.rules import JOKERS, KNOBELN, RULES, Rules
+from knobeln_events.line import parse_receipt
+from knobeln_events.verify.history import History
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+    from knobeln_events.verify.claims import Claim
+
+
+class _Completed(click.ParamType):  # type: ignore[type-arg]  # it is not generic in click 8.3
+    """A shell completes it to one of `names`, or else to a file."""
+
+    def names(self) -> Iterable[str]:
+        raise NotImplementedError
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        fitting = []
+        with suppress(KnobelnError):
+            fitting = [name for name in self.names() if name.lower().startswith(incomplete.lower())]
+        return list(map(CompletionItem, fitting)) or [CompletionItem(incomplete, type="file")]
+
+
+class GameType(_Completed):
+    """A path, or a saved game's name."""
+
+    name = "path"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        return find_game(str(value))
+
+    def names(self) -> list[str]:
+        return sorted(path.stem for path in saved_games() if path.stem.isprintable())
+
+
+class BotType(_Completed):
+    name = "bot"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        from knobeln_cli.players.levels import validate_bot
+
+        return validate_bot(str(value))
+
+    def names(self) -> Iterable[str]:
+        from knobeln_cli.players.levels import LEVELS
+
+        return LEVELS
+
+
+class RulesType(_Completed):
+    name = "rules"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Rules:
+        if rules := value if isinstance(value, Rules) else self.names().get(str(value).lower()):
+            return rules
+        raise KnobelnError(
+            "No rules are called {name}. Choose from: {names}.",
+            name=str(value)[:40],
+            names=", ".join(self.names()),
+        )
+
+    def names(self) -> dict[str, Rules]:
+        from knobeln_cli.wording.rules import KNOWN_AS
+
+        return RULES | {alias.lower(): RULES[name] for name, alias in KNOWN_AS.items()}
+
+
+class DateType(click.ParamType):  # type: ignore[type-arg]
+    name = "date"
+    _spellings = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])  # not 11/03/2026, which has two readings
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> date:
+        try:
+            return self._spellings.convert(str(value).strip(), param, ctx).date()
+        except click.BadParameter:
+            raise KnobelnError(
+                'Cannot read the date "{text}". Write it like 2026-11-03.', text=str(value)[:40]
+            ) from None
+
+
+def files_of(games: Sequence[Path]) -> list[Path]:
+    """A folder stands for its logs."""
+    # Not `Path.is_dir`, which raises where reading the file would name the cause.
+    return [file for game in games for file in (logs_in(game) if isdir(game) else [game])]  # noqa: PTH112
+
+
+def required_files(games: Sequence[Path]) -> list[Path]:
+    """For a command that has nothing to do without a log."""
+    if not (files := files_of(games)):
+        raise KnobelnError("There is no .jsonl file in {folder}.", folder=games[0])
+    return files
+
+
+DATE = DateType()
+GAME = GameType()
+RULE_SET = RulesType()
+NEW_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+game_argument = click.argument(
+    "game", type=GAME, required=False, callback=lambda ctx, param, game: game or last_played()
+)
+games_argument = click.argument(
+    "games",
+    type=GAME,
+    nargs=-1,
+    metavar="[GAME]...",
+    callback=lambda ctx, param, games: games or (last_played(),),
+)
+# `main` has chosen the language already, so this only checks and documents it.
+language_option = click.option(
+    "--lang",
+    type=click.Choice(language.LANGUAGES, case_sensitive=False),
+    expose_value=False,
+    help="The language. By default the locale's, or else English.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+log_option = click.option("--log", "log_file", type=NEW_FILE, help="Keep the game in this new file.")
+player_option = click.option("--player", metavar="NAME", help="Only this player.")
+coach_option = click.option("--coach", is_flag=True, help="Ask before a move that costs much.")
+plain_option = click.option(
+    "--plain", is_flag=True, help="Say everything in sentences, for screen readers and simple terminals."
+)
+rules_option = click.option(
+    "--rules",
+    type=RULE_SET,
+    default=KNOBELN.name,
+    is_eager=True,  # --jokers needs it
+    metavar="RULES",
+    help="knobeln (the default), american (yahtzee), german (kniffel) or scandinavian (yatzy).",
+)
+jokers_option = click.option(
+    "--jokers",
+    type=click.IntRange(0, JOKERS),
+    callback=lambda ctx, param, given: (
+        (ctx.params.get("rules") or KNOBELN).jokers if given is None else given
+    ),
+    metavar="N",
+    help="Jokers for each player. By default 3 under Knobeln's rules, and none under the others.",
+)
+bot_option = click.option(
+    "--bot",
+    "bots",
+    type=BotType(),
+    multiple=True,
+    metavar="LEVEL|FILE.py",
+    help="Seat a computer player: beginner, club, expert, champion, or your own file. Repeat it for more.",
+)
+
+
+def _claim(text: str) -> "Claim":
+    from knobeln_cli.wording.card import bare, named_box
+    from knobeln_events.verify.claims import Claim
+
+    found = re.fullmatch(r"([^:=]+)(?::([^:=]+))?=\s*([0-9]{1,16})\s*", text)
+    if not found or not found[1].strip():
+        raise KnobelnError(
+            'Cannot read the claim "{text}". Write it like {examples}.',
+            text=text[:60], examples="Anna=231, Anna:full_house=25, Anna:bonus=35, Anna:rank=1",
+        )  # fmt: skip
+    player, value = found[1].strip(), int(found[3])
+    match bare(found[2] or "total"):
+        case "total":
+            return Claim(text, player, "total", value)
+        case "bonus":
+            return Claim(text, player, "bonus", value)
+        case "extra" | "ekstra":
+            return Claim(text, player, "extra", value)
+        case "rank" | "plads" | "platz" | "rang":
+            return Claim(text, player, "rank", value)
+    return Claim(text, player, named_box(found[2]), value)
+
+
+def _claims(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list["Claim"]:
+    return [] if ctx.resilient_parsing else [_claim(text) for text in texts]
+
+
+def _receipt(text: str) -> str:
+    if code := parse_receipt(text):
+        return code
+    raise KnobelnError(
+        'Cannot read the receipt "{text}". A receipt has 32 of the digits 0-9 and a-f.', text=text[:60]
+    )
+
+
+def _receipts(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list[str]:
+    return [] if ctx.resilient_parsing else [_receipt(text) for text in texts]
+
+
+claim_option = click.option(
+    "--claim",
+    "claims",
+    multiple=True,
+    metavar="CLAIM",
+    callback=_claims,
+    help="Anna=231, Anna:full_house=25, Anna:bonus=35 or Anna:rank=1.",
+)
+receipt_option = click.option(
+    "--receipt",
+    "receipts",
+    multiple=True,
+    metavar="CODE",
+    callback=_receipts,
+    help="A receipt noted earlier. Claims are judged at its line.",
+)
+
+
+_CARD = click.Path(readable=False, path_type=Path)
+
+club_option = click.option(
+    "--club",
+    "card",
+    type=_CARD,
+    envvar="KNOBELN_CLUB",
+    metavar="CARD",
+    help="Your club card. KNOBELN_CLUB stands for it.",
+)
+# For commands that do their usual work without a club, so that a card that is always set changes nothing.
+typed_club_option = click.option("--club", "card", type=_CARD, metavar="CARD", help="Your club card.")
+
+
+def required(card: Path | None) -> Path:
+    if card is None:
+        raise KnobelnError("This needs your club card. Add --club CARD, or set KNOBELN_CLUB.")
+    return card
+
+
+def own_name(name: str | None, card: Path | None) -> str:
+    if name is not None:
+        return name
+    if card is None:
+        raise KnobelnError("Give your name, or your club card with --club CARD.")
+    from knobeln_cli.live.menu import member_name
+
+    return member_name(card)
+
+
+def read(file: Path) -> Audit:
+    try:
+        return read_log(file)
+    except KnobelnError as error:
+        raise KnobelnError("{file}: {reason}", file=file, reason=no_verdict(file, error).problem) from None
+
+
+def sound_part(found: Audit, as_json: bool = False) -> History:
+    if found.history is None:
+        if as_json:
+            terminal.show_json({"players": [], "fault": fault_json(found.fault)})
+        assert found.fault
+        raise FaultyLog.saying(found.fault.complaint)
+    return found.history
+
+
+def named_player(name: str | None, game: Game) -> str | None:
+    if name is None:
+        return None
+    if isinstance(seat := find_seat(name, game.names), int):
+        return game.names[seat]
+    raise KnobelnError.saying(seat)
+
+
+def show_game(found: Audit, game: Game, parts: Sequence[Sequence[Text | str]]) -> int:
+    """The parts lead up to a conclusion. A pager opens at the top, so there they come the other way round."""
+    lines = [heading(game), *chain(*parts)]
+    if terminal.needs_pager(lines):
+        lines = [heading(game), *_fault_lines(found), *chain(*reversed(parts))]
+    terminal.page(lines)
+    return print_fault(found)
+
+
+def print_fault(found: Audit) -> int:
+    """Say what was undone to read the file, and what ended its sound part. Returns the exit code."""
+    terminal.complain(*map(say, found.warnings), *_fault_lines(found))
+    return 1 if found.fault else 0
+
+
+def _fault_lines(found: Audit) -> list[Text]:
+    return [Text(say(found.fault.complaint), "bad")] if found.fault else []
+
+
+def open_console(plain: bool = False) -> Console:
+    """Each kind is imported late, so that a script never loads the screen."""
+    at_keyboard = sys.stdin is not None and sys.stdin.isatty()
+    terminal.plain = plain or (at_keyboard and not terminal.is_screen(sys.stdout))
+    if not at_keyboard:
+        from knobeln_cli.play.lines import Script
+
+        return Script()
+    if terminal.plain:
+        from knobeln_cli.play.lines import Plain
+
+        return Plain()
+    from knobeln_cli.screen.console import Screen
+
+    return Screen()

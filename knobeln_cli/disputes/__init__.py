@@ -1,0 +1,1 @@
+"""Verdicts on logs, and rulings on copies of one game."""

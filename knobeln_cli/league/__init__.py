@@ -1,0 +1,1 @@
+"""A season's games, and the records that they add up to."""

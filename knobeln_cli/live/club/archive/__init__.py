@@ -1,1 +1,0 @@
-"""The club's games, kept by its server and checked by each reader."""

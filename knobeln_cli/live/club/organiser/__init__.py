@@ -1,1 +1,0 @@
-"""What the organiser runs: the club's folder, and its server."""

@@ -1,0 +1,189 @@
+"""What travels between a guest and the host, and what the protocol asks its runner to do."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from knobeln_events import Player
+from knobeln_events.errors import N_, Sentence
+from knobeln_events.game.events import Hex, Name, Signature
+from knobeln_events.game.rules import FEWEST_PLAYERS, JOKERS, MOST_PLAYERS
+from knobeln_events.line import Line, signed
+
+OffenceKind = Literal[
+    "unreadable", "hash", "signature", "rule", "dice", "points",  # a line with a fault of that kind
+    "two_lines", "wrong_share", "early_share", "other_game",
+]  # fmt: skip
+
+_TEXTS: dict[OffenceKind, str] = {
+    "unreadable": N_("{player} sent a line that is not an event."),
+    "hash": N_("{player} sent something from a different history of this game."),
+    "signature": N_("{player} sent a line without the right signatures."),
+    "rule": N_("{player} sent a move that breaks the rules."),
+    "dice": N_("{player} sent a throw that does not follow from everyone's shares."),
+    "points": N_("{player} sent a wrong score."),
+    "two_lines": N_("{player} signed two different moves at one point of the game."),
+    "wrong_share": N_("{player} sent a wrong share, which would have chosen the dice."),
+    "early_share": N_("{player} sent a share before a throw was due."),
+    "other_game": N_("{player} offered the start of a different game."),
+}
+
+
+class Offence(Exception):
+    """What an honest client never does. It ends the game, unless the culprit has resigned."""
+
+    def __init__(
+        self, kind: OffenceKind, culprit: str, detail: Sentence | None = None, evidence: Sequence[bytes] = ()
+    ) -> None:
+        self.kind = kind
+        self.culprit = culprit
+        self.evidence = evidence  # the culprit's version of the log
+        self.sentence = Sentence(_TEXTS[kind], player=culprit)
+        if detail:
+            self.sentence = Sentence("{offence} At {fault}", offence=self.sentence, fault=detail)
+
+
+PROTOCOL = 2  # raised with every change to the messages or to a live log
+LONGEST_MESSAGE = 256 * 2**10  # twice the log of the longest game
+
+Reason = Literal["proof", "full", "name", "key"]
+Seats = Annotated[int, Meta(ge=FEWEST_PLAYERS, le=MOST_PLAYERS)]
+
+
+class Offer(Struct, frozen=True):
+    """The game that a host proposes."""
+
+    seats: Seats
+    rules: Annotated[str, Meta(pattern=r"^[a-z_]{1,24}\Z")]  # a newer version may know more of them
+    jokers: Annotated[int, Meta(ge=0, le=JOKERS)]
+
+
+class Message(Struct, frozen=True, tag=str.lower, omit_defaults=True):
+    def encode(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+class Challenge(Message, frozen=True):
+    protocol: int
+    nonce: Hex
+
+
+class Hello(Message, frozen=True):
+    player: Player
+    proof: Signature
+    nonce: Hex
+
+
+class Welcome(Message, frozen=True):
+    player: Player
+    proof: Signature
+
+
+class Refused(Message, frozen=True):
+    reason: Reason
+
+
+class Seating(Message, frozen=True):
+    players: Annotated[tuple[Player, ...], Meta(max_length=MOST_PLAYERS)]
+    seats: Seats
+    absent: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)]
+    quit: Annotated[tuple[Name, ...], Meta(max_length=MOST_PLAYERS)]
+
+
+class Propose(Message, frozen=True):
+    """The first line, still without signatures."""
+
+    line: Raw
+
+
+class Vouch(Message, frozen=True):
+    """A signature for the first or the last line."""
+
+    hash: Hex
+    signature: Signature
+
+
+class Share(Message, frozen=True):
+    after: Hex  # the hash of the line that made the throw due
+    share: Hex
+
+
+class Lines(Message, frozen=True):
+    at: Annotated[int, Meta(ge=0)]  # how many lines come before these
+    lines: list[Raw]
+
+
+class Done(Message, frozen=True):
+    """The guest has the last line."""
+
+
+class Bye(Message, frozen=True):
+    """The sender leaves on purpose."""
+
+
+class Stop(Message, frozen=True):
+    by: Name
+    culprit: Name
+    offence: OffenceKind
+    proof: Signature  # of `text`, so that a host cannot make up a guest's complaint
+
+    def text(self, anchor: str | None) -> str:
+        """With the complainer's anchor, it fits no other game."""
+        return f"knobeln-stop {anchor} {self.offence} {self.culprit}"
+
+    def sentence(self, players: Sequence[Player]) -> Sentence | None:
+        """The complaint in words, or None if `by` has not signed it."""
+        by = next((player for player in players if player.name == self.by), None)
+        if not (by and by.key and signed(self.text(by.anchor), self.proof, by.key)):
+            return None
+        said = Offence(self.offence, self.culprit).sentence
+        return Sentence("{player} says: {offence}", player=self.by, offence=said)
+
+
+FromGuest = Lines | Share | Vouch | Done | Bye | Stop
+FromHost = Lines | Seating | Propose | Bye | Stop
+
+
+class Junk(Exception):
+    """Not a valid message at this point. The connection is dropped, and the game goes on."""
+
+
+def read_message(data: str | bytes, expected: Any) -> Any:
+    try:
+        return msgspec.json.decode(data, type=expected)
+    except (ValueError, RecursionError):
+        raise Junk from None
+
+
+def proof_text(role: Literal["host", "guest"], nonce: str, player: Player) -> str:
+    """What is signed to claim a seat. It is valid neither for a line nor for another game."""
+    return f"knobeln-{role} {nonce} {player.anchor}"
+
+
+class Append(Struct, frozen=True):
+    line: Line
+
+
+class Save(Struct, frozen=True):
+    """Store these fields of the seat's state."""
+
+    fields: dict[str, object]
+
+
+class Send(Struct, frozen=True):
+    to: str
+    message: Message
+
+
+class Notify(Struct, frozen=True):
+    sentence: Sentence
+
+
+class BreakOff(Struct, frozen=True):
+    sentence: Sentence
+    evidence: Sequence[bytes] = ()
+
+
+Effect = Append | Save | Send | Notify | BreakOff

@@ -1,1 +1,0 @@
-"""The live protocol: messages in, effects out. It knows no socket, file or clock."""

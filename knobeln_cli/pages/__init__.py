@@ -1,0 +1,1 @@
+"""The HTML pages of a game and of a season."""

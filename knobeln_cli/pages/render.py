@@ -1,0 +1,200 @@
+"""Fill a template, draw its charts and save the page."""
+
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from functools import cache
+from itertools import groupby
+from math import ceil, floor
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+from msgspec import Struct
+
+from knobeln_cli import language, terminal
+from knobeln_cli.language import _
+from knobeln_cli.text import escaped
+from knobeln_cli.userdata import saved_copies
+from knobeln_events import KnobelnError
+from knobeln_events.errors import N_
+from knobeln_events.journal import free_name, write_whole, writing
+from knobeln_events.unwrap import is_page, unpack
+from knobeln_events.verify.audit import audit_bytes, audit_copies, read_limited
+
+if TYPE_CHECKING:
+    from knobeln_cli.coach.review import Step
+
+
+def render(template: str, /, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def unbroken(text: str) -> str:
+    """With no-break spaces between dice, so that no line ends in the middle of a throw."""
+    return re.sub(r"(?<=\b\d) (?=\d\b)", "\xa0", text)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        finalize=_printable,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"_": language._, "title": language.title, "language": language.current}
+    environment.filters["unbroken"] = unbroken
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment
+
+
+def _printable(value: object) -> object:
+    """A file's name or a claim can hold anything, even bytes that are no letters."""
+    return escaped(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+MOST_MARKS = 6  # as many as fit a phone's width with room for a finger on each
+_WIDE_ROOM = 7  # for a finger, in the narrowest chart that counts as wide
+_MOST_POINTS = 200  # on a line of ratings
+_MOST_GAPS = 6  # between the levels of ratings
+
+
+class Chart(Struct, frozen=True):
+    rounds: int
+    places: list[float]  # of each step
+    edges: list[str]  # each seat's upper edge, as the points of a line
+    pins: list[float]  # of each mark's button on a phone, where it may stand well to the side of its step
+    wide_pins: list[float]
+
+
+class RatingChart(Struct, frozen=True):
+    levels: list[tuple[int, float]]  # round ratings, each with its height
+    lines: dict[str, str]  # for each name, the points of its line
+
+
+def chart(steps: Sequence["Step"], marked_steps: Sequence[int]) -> Chart:
+    places, rounds = _places(steps)
+    edges = [
+        _line(places, [round(100 * sum(step.chances.win[:seat]), 1) for step in steps])
+        for seat in range(len(steps[0].chances.win))
+    ]
+    marked = [places[step] for step in marked_steps]
+    return Chart(rounds, places, edges, spread(marked, 100 / MOST_MARKS), spread(marked, _WIDE_ROOM))
+
+
+def rating_chart(names: Sequence[str], games: Sequence[Mapping[str, float]], first: int) -> RatingChart:
+    """`games` has the new ratings of each game's players. A line begins with its player's first game."""
+    every = [first, *(rating for game in games for rating in game.values())]
+    gap = 10
+    while (high := ceil(max(every) / gap + 0.01)) - (low := floor(min(every) / gap - 0.01)) > _MOST_GAPS:
+        gap = gap * 5 // 2 if str(gap).startswith("2") else gap * 2
+
+    def height(rating: float) -> float:
+        return round(100 * (high - rating / gap) / (high - low), 1)
+
+    def line(name: str) -> str:
+        start = next(at for at, game in enumerate(games) if name in game)
+        points, rating = {start: float(first)}, float(first)
+        for at, game in enumerate(games[start:], start + 1):
+            rating = game.get(name, rating)
+            if at % ceil(len(games) / _MOST_POINTS) == 0 or at == len(games):
+                points[at] = rating
+        return _line([round(100 * at / len(games), 1) for at in points], list(map(height, points.values())))
+
+    levels = [(level * gap, height(level * gap)) for level in range(low, high + 1)]
+    return RatingChart(levels, {name: line(name) for name in names})
+
+
+def spread(places: Sequence[float], room: float) -> list[float]:
+    """Move ascending places apart until each has `room` to itself between 0 and 100."""
+    moved = list(places)
+    for at, place in enumerate(moved):
+        moved[at] = max(place, moved[at - 1] + room if at else room / 2)
+    limit = 100 - room / 2
+    for at in reversed(range(len(moved))):
+        moved[at] = min(moved[at], limit)
+        limit = moved[at] - room
+    return [round(place, 2) for place in moved]
+
+
+def _places(steps: Sequence["Step"]) -> tuple[list[float], int]:
+    """All rounds are equally wide, so that their labels are evenly spaced."""
+    rounds = max(step.game.round for step in steps[:-1] if not step.game.over)
+    places = [0.0]
+    for current, group in groupby(min(step.game.round, rounds) for step in steps[:-1]):
+        count = len(list(group))
+        places += (round(100 * (current - 1 + at / count) / rounds, 1) for at in range(1, count + 1))
+    return places, rounds
+
+
+def _line(places: Sequence[float], heights: Sequence[float]) -> str:
+    return " ".join(
+        f"{x:g},{y:g}"
+        for at, (x, y) in enumerate(zip(places, heights, strict=True))
+        if at in (0, len(places) - 1) or not heights[at - 1] == y == heights[at + 1]
+    )
+
+
+# Every release begins a report or a season page like this. A page that only quotes one is someone's own.
+_OWN_PAGE = re.compile(
+    rb'<!doctype html>\s<html lang="\w+">.{,600}?<title>Knobeln: .*<section id="(?:verdict|season)"',
+    re.DOTALL,
+)
+
+
+def save_page(out: Path, html: str) -> None:
+    """An old page that holds anything of its own is kept beside the new one."""
+    page = html.encode()
+    with writing(out), ExitStack() as on_failure:
+        if out.exists() and not out.is_file():  # such as /dev/stdout
+            out.write_bytes(page)
+            return
+        if why := out.exists() and _why_keep(out, page):
+            kept = free_name(out.with_stem(f"{out.stem}.old"))
+            on_failure.callback(kept.unlink, missing_ok=True)
+            write_whole(kept, out.read_bytes(), private=True)
+            shutil.copystat(out, kept)
+        write_whole(out, page)
+        on_failure.pop_all()
+    if why:
+        terminal.complain(_(why, file=out, kept=kept))
+
+
+def _why_keep(out: Path, page: bytes) -> str | None:
+    """What is no page is refused: a log or a key must keep its name."""
+    with out.open("rb") as file:
+        old = read_limited(file)
+    if _OWN_PAGE.match(old):
+        with suppress(KnobelnError):
+            if not (lost := _carried(old) - _carried(page)) or lost <= _saved_lines(old):
+                return None
+        return N_("{file} may hold the last copy of a log, so that page is kept as {kept}")
+    if old and (_holds_log(old) or not (is_page(old) or out.suffix.lower() in (".html", ".htm"))):
+        raise KnobelnError("{file} exists already. Choose another file name.", file=out)
+    return N_("Knobeln did not write {file}, so that page is kept as {kept}") if old else None
+
+
+def _carried(page: bytes) -> set[bytes]:
+    """The lines of the logs in a page's links, and any that someone pasted into it."""
+    lines = ((line, part) for part in unpack(page) for line in part.data.splitlines())
+    return {line for line, part in lines if (part.undone and line) or b'"hash":' in line}
+
+
+def _saved_lines(page: bytes) -> set[bytes]:
+    """The lines that the saved games hold of a page's game."""
+    starts = {copy.history.lines[0].hash for copy in audit_copies(page) if copy.history}
+    return {
+        line for start in starts for _path, copy in saved_copies(start) for line in copy.data.splitlines()
+    }
+
+
+def _holds_log(data: bytes) -> bool:
+    with suppress(KnobelnError):
+        audit_bytes(data)
+        return True
+    return b'"game_started"' in data  # one that this version cannot read

@@ -1,1 +1,0 @@
-"""The console that takes the whole terminal, with keys and the mouse."""

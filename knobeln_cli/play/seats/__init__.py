@@ -1,1 +1,0 @@
-"""Who makes the next move: a person or a computer player."""

@@ -1,0 +1,256 @@
+"""What can be typed at the prompt, and what would work after a refusal."""
+
+import sys
+
+from msgspec.structs import replace
+
+from knobeln_cli import terminal
+from knobeln_cli.language import _, say
+from knobeln_cli.text import Text, glossary, paragraphs
+from knobeln_cli.wording.card import SHORT_NAMES
+from knobeln_events import (
+    Box,
+    Card,
+    Correct,
+    EnterDice,
+    Game,
+    Hold,
+    Move,
+    NoteJoker,
+    Refusal,
+    UseJoker,
+    Write,
+    legal_moves,
+)
+from knobeln_events.game import refusals
+from knobeln_events.game.decide import allowed
+from knobeln_events.game.dice import turned
+from knobeln_events.game.rules import DICE, RULES, Dice, Rules
+
+
+def tips(game: Game) -> list[str]:
+    if not game.source.has_throws:
+        return _pad_tips(game)
+    if game.throw_due:
+        if not game.source.typed:
+            return [_("Enter throws the dice.")]
+        return [
+            _("Throw the rest, and type their faces.") if game.held else _("Throw, and type the faces: 13356")
+        ]
+    card, moves, found = game.card, legal_moves(game), []
+    if any(isinstance(move, Hold) for move in moves):
+        example = "".join(map(str, _worth_holding(game.dice)))
+        found += [
+            _("{example} holds those faces and throws.", example=example),
+            _("roll throws all five again."),
+        ]
+    box, points = _best_box(card, game.dice)
+    jokers = {
+        move: _best_box(card, turned(game.dice, move.face, move.to))[1]
+        for move in moves
+        if isinstance(move, UseJoker)
+    }
+    if max(jokers.values(), default=0) > points:
+        found.append(_("A joker turns one die: {example}", example=max(jokers, key=jokers.__getitem__)))
+    if points:
+        return [*found, _("A box's name fills it, as in {example}.", example=SHORT_NAMES[box])]
+    return [*found, _("A box's name strikes it, as in {example}.", example=SHORT_NAMES[box])]
+
+
+def example_entry(game: Game, box: Box) -> str:
+    """A line that writes usual points in a box of a pad."""
+    possible = game.rules.possible_points(box)
+    return SHORT_NAMES[box] + ("" if game.rules.fixed_points(box) else f" {possible[len(possible) // 2]}")
+
+
+def _pad_tips(game: Game) -> list[str]:
+    if game.over:
+        return [_("Type y to close the pad, or correct a box first.")]
+    if game.dice:
+        box, _points = _best_box(game.card, game.dice)
+        return [_("A box's name fills it, as in {example}.", example=SHORT_NAMES[box])]
+    boxes = game.card.open_boxes
+    entry = example_entry(game, boxes[-1] if Box.CHANCE not in boxes else Box.CHANCE)
+    if game.start.copied and len(boxes) == game.rules.rounds:
+        return [_("Type this column's {count} numbers from the top, with - for a strike.", count=len(boxes))]
+    found = [_("Write the turn, as in {entry}.", entry=entry)]
+    if strike := next((box for box in reversed(boxes) if 0 in game.rules.possible_points(box)), None):
+        found.append(_("{example} strikes a box.", example=f"x {SHORT_NAMES[strike]}"))
+    if allowed(game, NoteJoker()):
+        found.append(_("Add j for a joker."))
+    return [" ".join(found)]
+
+
+def _best_box(card: Card, dice: Dice) -> tuple[Box, int]:
+    """The open box in which the dice score most, and how much."""
+    points = {box: card.points_for(box, dice) + card.extra_for(box, dice) for box in card.open_boxes}
+    return max(points.items(), key=lambda entry: entry[1])
+
+
+def _worth_holding(dice: Dice) -> Dice:
+    """The most dice alike or, if all differ, the four that are closest together."""
+    face = max(reversed(dice), key=dice.count)
+    if dice.count(face) > 1:
+        return (face,) * min(dice.count(face), DICE - 1)
+    return min(dice[1:], dice[:-1], key=lambda four: four[-1] - four[0])
+
+
+def refusal_text(refusal: Refusal, game: Game, move: Move | None = None) -> str:
+    """On a pad this is one line, so that it covers no totals."""
+    if fitting := " / ".join(rules.name for rules in _fitting_rules(refusal, game, move)):
+        reason = say(refusal.sentence)
+        if isinstance(refusal, refusals.ImpossiblePoints):
+            reason = _("No dice score {points} in {box}.", points=refusal.points, box=refusal.box)
+        return reason + " " + _("That fits --rules {names}.", names=fitting)
+    if _is_further_yatzy(refusal, game, move) and not game.source.has_throws:
+        if game.rules.extra:
+            return _("For a further Yatzy, write its dice with another box, as in: 44444 4s.")
+        return _("A further Yatzy goes in another box, and earns no extra points in this game.")
+    return f"{say(refusal.sentence)} {_cure(refusal, game, move)}".strip()
+
+
+def _cure(refusal: Refusal, game: Game, move: Move | None) -> str:
+    match refusal:
+        case refusals.HeldDiceLost() | refusals.HoldFirst() | refusals.NoThrowLeft() if isinstance(
+            move, EnterDice
+        ):
+            return _("To fix a typo, type undo first.")
+        case refusals.ThrowFirst() | refusals.RealDiceNeeded() if game.source.typed:
+            return _("Type what they show, as in: dice 1 3 3 5 6.")
+        case refusals.ThrowFirst() | refusals.NotRealDice():
+            return _("Type roll to throw.")
+        case refusals.JokerTooEarly():
+            return _("Throw again, or fill a box.")
+        case refusals.NoThrowLeft() if any(isinstance(each, UseJoker) for each in legal_moves(game)):
+            return _("Use a joker, or fill a box: {boxes}.", boxes=_open_boxes(game))
+        case refusals.BoxFilled() if isinstance(move, Correct):
+            return _("To swap two boxes, correct the points of each.")
+        case refusals.BoxFilled(box=box) if isinstance(move, Write):
+            return _(
+                "To change it, type: {line}", line=f"correct {move.player} {SHORT_NAMES[box]} {move.points}"
+            )
+        case refusals.SecondJoker() | refusals.NoJokerLeft() if not game.source.has_throws:
+            return ""
+        case refusals.NoThrowLeft() | refusals.BoxFilled() | refusals.SecondJoker() | refusals.NoJokerLeft():
+            return _("These boxes are open: {boxes}.", boxes=_open_boxes(game))
+        case refusals.PadHasNoThrows():
+            return _("Write the box and its points, as in: ch 22.")
+        case refusals.PointsNeeded(box=box):
+            return _("Add them, as in: {example}.", example=example_entry(game, box))
+        case refusals.NoExtraPoints():
+            return _("See --rules {names}.", names=" / ".join(name for name in RULES if RULES[name].extra))
+        case refusals.OtherPoints():
+            return _("If the dice are wrong, type them again or undo.")
+        case refusals.GameOver() if game.source.correctable:
+            return _("Type close, or correct a box.")
+        case _:
+            return ""
+
+
+def _fitting_rules(refusal: Refusal, game: Game, move: Move | None) -> list[Rules]:
+    """The other rule sets that would allow the very same move on these cards."""
+    if move is None or not isinstance(refusal, refusals.WrongPoints | refusals.NoSuchBox):
+        return []
+    return [rules for rules in RULES.values() if allowed(_under(rules, game), move)]
+
+
+def _under(rules: Rules, game: Game) -> Game:
+    def converted(card: Card) -> Card:
+        filled = dict(zip(card.rules.boxes, card.boxes, strict=True))
+        return replace(card, rules=rules, boxes=tuple(map(filled.get, rules.boxes)))
+
+    return replace(game, rules=rules, cards=tuple(map(converted, game.cards)))
+
+
+def _is_further_yatzy(refusal: Refusal, game: Game, move: Move | None) -> bool:
+    """True if the Yatzy box is asked to take a second one."""
+    match refusal:
+        case refusals.BoxFilled(box=Box.YATZY, points=points) if points and not isinstance(move, Correct):
+            return len(set(game.dice)) <= 1 and getattr(move, "points", points) > 0
+        case refusals.ImpossiblePoints(box=Box.YATZY, points=points, nearest=(most,)):
+            return most > 0 and points % most == 0
+        case _:
+            return False
+
+
+def _open_boxes(game: Game) -> str:
+    return " ".join(SHORT_NAMES[box] for box in game.card.open_boxes)
+
+
+def prompt_help(game: Game, width: int, *, saved: bool) -> list[Text]:
+    words = _dice_moves(game) if game.source.has_throws else _pad_moves(game)
+    words |= {
+        "card": _("show the card in full"),
+        "rules": _("show the rules"),
+        **({"save": _("say where the game is saved; save FILE makes a copy")} if saved else {}),
+        "resign": _("give up; the others play on"),
+        "quit": _("leave; every move is saved already") if saved else _("leave; a retry is never saved"),
+    }
+    everyday = (
+        _("Everyday words work too: keep 66, keep the sixes, strike yatzy, back.")
+        if game.source.has_throws
+        else _("Everyday words work too: three fours, strike yatzy, back.")
+    )
+    entries = [(Text(word, "mark"), meaning) for word, meaning in words.items()]
+    return [*glossary(entries, width), Text(), *paragraphs([everyday, *_screen_notes(game)], width)]
+
+
+def _screen_notes(game: Game) -> list[str]:
+    if not terminal.is_screen(sys.stdout):
+        return []
+    pointing = (
+        _(
+            "Or point: ← → choose a die, Space holds or turns it, ↑ ↓ choose a box, Tab a button, "
+            "and Esc drops the choice. The mouse works too."
+        )
+        if game.source.has_throws
+        else _("Or point at a cell, with the arrow keys or the mouse.")
+    )
+    legend = _(
+        "On the card, (12) is what the dice would score now, (-) that they would score 0, "
+        "· an open box, and / a box of someone who resigned."
+    )
+    return [pointing, legend]
+
+
+def _dice_moves(game: Game) -> dict[str, str]:
+    if game.source.typed:
+        moves = {"13356": _("say what a throw shows")}
+    else:
+        moves = {"Enter": _("make the first throw of a turn")}
+    moves |= {
+        "665": _("hold a 6, a 6 and a 5, and throw the rest"),
+        "reroll 12": _("throw a 1 and a 2 again, and hold the rest"),
+        "roll": _("throw all the dice again"),
+        "fh": _("fill a box, by its short name or the start of its full name"),
+    }
+    if game.start.jokers:
+        moves["joker 2 6"] = _("turn a 2 into a 6, after the last throw")
+    if game.source.live:
+        return moves | {"who": _("show the players' fingerprints")}
+    return moves | {
+        "undo": _("take back the last move") if game.source.typed else _("take back a box or a joker"),
+        "hint": _("show the best moves"),
+        "hint 66": _("judge your own idea"),
+    }
+
+
+def _pad_moves(game: Game) -> dict[str, str]:
+    extra = {"extra Bo 100": _("set a card's extra points; five dice with a box earn them by themselves")}
+    return {
+        "ch 22": _("write 22 in Chance"),
+        "ss": _("fill a box that has fixed points"),
+        "22256 3k": _("have the points worked out from the dice"),
+        "x ya": _("strike a box; ya - and ya 0 do the same"),
+        **({"ya j": _("fill a box, and count a joker")} if game.start.jokers else {}),
+        "Bo ch 22": _("write on any card, whoever is next"),
+        "Bo 3 6 9 ...": _("write a whole column, from top to bottom"),
+        "undo": _("take back the last entry"),
+        "correct Bo ch 19": _("change any filled box"),
+        "clear Bo ch": _("open a box again"),
+        "move Bo 3k 4k": _("move points to the box that was meant; new points may follow"),
+        "move Bo ch Anna": _("move them to another card"),
+        **(extra if game.rules.extra else {}),
+        "rename Bo=Bob": _("correct a name"),
+        "swap Anna Bo": _("exchange two names"),
+    }

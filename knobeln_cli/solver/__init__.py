@@ -1,0 +1,1 @@
+"""Best play: the points still to come, and the chance to win."""

@@ -1,1 +1,0 @@
-"""The chance to win: estimated at first, and exact in the last turns."""

@@ -1,1 +1,0 @@
-"""Computer players: the levels, own bots, and contests between them."""

@@ -1,1 +1,0 @@
-"""A game judged: its decisions, its luck and its turning points."""

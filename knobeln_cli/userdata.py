@@ -1,0 +1,251 @@
+"""What Knobeln keeps between games: its folders, the player's key and the saved games."""
+
+import os
+import re
+import stat
+import sys
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from knobeln_events import Audit, Game, GameStarted, KnobelnError, Log, audit
+from knobeln_events.errors import cause
+from knobeln_events.game.events import Hex
+from knobeln_events.journal import Journal, make_folder, write_whole
+from knobeln_events.line import Key, Line
+from knobeln_events.log import encode
+from knobeln_events.verify.history import History
+
+
+def data_folder() -> Path:
+    if chosen := os.environ.get("KNOBELN_HOME"):
+        return Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path raises on ~nobody)
+    if sys.platform == "darwin":
+        return _mac_folder()
+    import platformdirs  # late: most runs of `verify` need no folder, and start-up is most of their time
+
+    return platformdirs.user_data_path("knobeln", appauthor=False)
+
+
+def cache_folder() -> Path:
+    if os.environ.get("KNOBELN_HOME"):
+        return data_folder() / "cache"
+    import platformdirs
+
+    return platformdirs.user_cache_path("knobeln", appauthor=False)
+
+
+def games_folder() -> Path:
+    return data_folder() / "games"
+
+
+def _mac_folder() -> Path:
+    """Only some versions of platformdirs follow XDG_DATA_HOME there, so take the folder that is in use."""
+    usual = Path.home() / "Library" / "Application Support" / "knobeln"
+    xdg = os.environ.get("XDG_DATA_HOME", "").strip()
+    if xdg and not usual.exists() and Path(xdg, "knobeln").exists():
+        return Path(xdg, "knobeln")
+    return usual
+
+
+class _KeyFile(msgspec.Struct):
+    format: Literal[1]
+    secret: Hex
+
+
+def key_path() -> Path:
+    return data_folder() / "key.json"
+
+
+def own_key() -> Key:
+    """The key is made on first use."""
+    if not os.path.lexists(key_path()):
+        make_folder(data_folder())
+        key = msgspec.json.encode(_KeyFile(1, os.urandom(32).hex())) + b"\n"
+        write_whole(key_path(), key, private=True, replace=False)  # of two first uses at once, one wins
+    return _read(key_path())
+
+
+def own_public_key() -> str | None:
+    """None if there is no usable key. Reading a log must not make one."""
+    try:
+        return _read(key_path()).public
+    except KnobelnError:
+        return None
+
+
+def _read(path: Path) -> Key:
+    try:
+        return Key(msgspec.json.decode(path.read_bytes(), type=_KeyFile).secret)
+    except OSError as error:
+        raise KnobelnError(
+            "Your key {file} cannot be read: {cause}.", file=path, cause=cause(error)
+        ) from None
+    except (ValueError, RecursionError):
+        raise KnobelnError(
+            "Your key {file} is damaged. Restore it from a backup, or move it away to get a new one.",
+            file=path,
+        ) from None
+
+
+# Letters that are more than a base with an accent.
+_LATIN = {"æ": "ae", "ø": "o", "œ": "oe", "þ": "th", "ð": "d", "đ": "d", "ħ": "h", "\u0131": "i", "ł": "l"}
+_LONGEST_STEM = 160  # bytes: a file's name may have 255, and needs room for a number and endings
+_END = 2048  # bytes: more than a first or a last line has
+
+
+def new_log(lines: Sequence[Line], path: Path | None = None) -> Log:
+    """A new file with these lines. Without a path, it is a saved game named after its players."""
+    if path is not None:
+        return Log.from_lines(path, lines)
+    start = lines[0].event
+    assert isinstance(start, GameStarted)
+    make_folder(games_folder())
+    data = encode(lines)
+    return Log(Journal.create_free(games_folder() / f"{_stem(start.names)}.jsonl", data), data)
+
+
+def find_game(game: str) -> Path:
+    """The file or folder with this path, or else the saved game with this name."""
+    path = Path(game)
+    if path == Path("-"):
+        return path if game == "-" else path.absolute()  # only a bare dash is standard input
+    if path.name == game and not os.path.lexists(path):
+        for name in (f"{game}.jsonl", game, f"{game.lower()}.jsonl"):
+            if os.path.lexists(saved := games_folder() / name):
+                return saved
+    return path
+
+
+def short_name(path: Path) -> str:
+    """What `find_game` takes to find this file again."""
+    if path.parent == games_folder() and find_game(path.stem) == path:
+        return path.stem
+    return f"./{path}" if str(path).startswith("-") and str(path) != "-" else str(path)
+
+
+def logs_in(folder: Path) -> list[Path]:
+    """In name order."""
+    return [folder / name for name in sorted(entry.name for entry in _entries(folder))]
+
+
+def saved_games() -> Iterator[Path]:
+    """The one played last comes first."""
+    folder = games_folder()
+    if os.path.lexists(folder.parent) and not folder.parent.is_dir():
+        raise KnobelnError(
+            "{folder} is not a folder, so no game can be kept there. Move it away, or set KNOBELN_HOME.",
+            folder=folder.parent,
+        )
+    entries = _entries(folder) if os.path.lexists(folder) else []
+    entries.sort(key=lambda entry: (-_changed_at(entry), entry.name))
+    return (folder / entry.name for entry in entries)
+
+
+def last_played() -> Path:
+    """The best copy of the game that was played last."""
+    if path := next(saved_games(), None):
+        return _best_copy(path)[0]
+    raise KnobelnError("No game is saved yet. Name a log's file, or start a game with: knobeln play")
+
+
+def latest_unfinished(has_seat: Callable[[History], bool]) -> tuple[Path, Game] | None:
+    """The game played last that can go on here. `has_seat` is asked about live games."""
+    for saved in saved_games():
+        if not _ends_finished(saved):
+            path, history = _best_copy(saved)
+            if history and not history.game.finished and (not history.game.source.live or has_seat(history)):
+                return path, history.game
+    return None
+
+
+def saved_copies(line_hash: str) -> Iterator[tuple[Path, Audit]]:
+    """The saved games whose first line has this hash, the latest first."""
+    for path in saved_games():
+        if line_hash.encode() in _part(path, 0):
+            with suppress(KnobelnError):
+                yield path, audit(path)
+
+
+def _best_copy(path: Path) -> tuple[Path, History | None]:
+    """A sync tool or a backup can leave a stale copy with a newer date than the real one."""
+    try:
+        best = audit(path)
+    except KnobelnError:
+        return path, None
+    for other, found in saved_copies(best.history.lines[0].hash) if best.history else ():
+        if _supersedes(found, best):
+            path, best = other, found
+    return path, best.history
+
+
+def _supersedes(theirs: Audit, ours: Audit) -> bool:
+    if not (theirs.history and ours.history):
+        return False
+    cleaner = bool(ours.fault or ours.undone) and not (theirs.fault or theirs.undone)
+    if theirs.history.line_with(ours.history.receipt):
+        return cleaner or theirs.history.receipt != ours.history.receipt
+    if ours.history.line_with(theirs.history.receipt):
+        return False
+    return theirs.history.game.finished > ours.history.game.finished or cleaner
+
+
+def _ends_finished(path: Path) -> bool:
+    tail = _part(path, -_END)
+    return tail.endswith(b"}\n") and tail.startswith(b'{"type":"game_ended"', tail.rfind(b"\n", 0, -1) + 1)
+
+
+def _part(path: Path, offset: int) -> bytes:
+    """A file's first bytes or, with a negative offset, its last."""
+    try:
+        with path.open("rb", buffering=0) as file:
+            if offset:
+                file.seek(max(file.seek(0, os.SEEK_END) + offset, 0))
+            return file.read(_END)
+    except OSError:
+        return b""
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    """Pipes and folders are left out, since reading one could hang or fail."""
+    try:
+        with os.scandir(folder) as entries:
+            return list(filter(_is_log, entries))
+    except OSError as error:
+        raise KnobelnError(
+            "The folder {folder} cannot be read: {cause}.", folder=folder, cause=cause(error)
+        ) from None
+
+
+def _is_log(entry: os.DirEntry[str]) -> bool:
+    if not entry.name.lower().endswith(".jsonl") or entry.name.startswith("."):
+        return False
+    try:
+        return stat.S_ISREG(entry.stat().st_mode)
+    except OSError:
+        return True  # a broken link, which its verdict will name
+
+
+def _changed_at(entry: os.DirEntry[str]) -> int:
+    try:
+        return entry.stat().st_mtime_ns
+    except OSError:
+        return 0
+
+
+def _stem(names: Sequence[str]) -> str:
+    stem = "-".join("".join(map(_file_letter, name.casefold()))[:10] or "player" for name in names)
+    return stem.encode()[:_LONGEST_STEM].decode(errors="ignore")
+
+
+def _file_letter(letter: str) -> str:
+    """A Latin letter as any keyboard has it, another script's as it is, and nothing for the rest."""
+    if latin := _LATIN.get(letter) or re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", letter)):
+        return latin
+    accent = "\u0300" <= letter <= "\u036f" or "\ufe00" <= letter <= "\ufe0f"
+    storable = letter.encode(sys.getfilesystemencoding(), "ignore")
+    return letter if unicodedata.category(letter)[0] in "LMN" and storable and not accent else ""

@@ -1,1 +1,0 @@
-"""Where Knobeln keeps things between games."""

@@ -1,1 +1,0 @@
-"""What saved logs show: verdicts, evidence, lists and statistics."""

@@ -1,1 +1,0 @@
-"""What players see during a game."""

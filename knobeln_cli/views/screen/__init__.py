@@ -1,1 +1,0 @@
-"""A game in play, as a whole screen or in plain sentences."""

@@ -1,1 +1,0 @@
-"""Advice, reviews and simulations."""

@@ -1,0 +1,1 @@
+"""What every feature says alike: the card, the rules, and events in words."""

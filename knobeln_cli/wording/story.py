@@ -1,0 +1,304 @@
+"""Events, turns and results in words."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from knobeln_cli.language import _, local_time, title
+from knobeln_cli.text import Style, Text, joined
+from knobeln_events import (
+    Box,
+    Cleared,
+    Corrected,
+    DiceNoted,
+    Event,
+    ExtraCorrected,
+    Game,
+    GameEnded,
+    GameStarted,
+    Held,
+    JokerNoted,
+    JokerUsed,
+    Moved,
+    Player,
+    Renamed,
+    Reopened,
+    Resigned,
+    Rolled,
+    Scored,
+    Swapped,
+    TakenBack,
+    Written,
+)
+from knobeln_events.errors import N_
+from knobeln_events.game.dice import spaced
+from knobeln_events.game.new_game import day_of
+from knobeln_events.line import fingerprint
+from knobeln_events.verify.timeline import Entry, Turn
+
+from .card import with_held
+
+
+def score_line(names: Sequence[str], totals: Sequence[object], resigned: Sequence[str] = ()) -> str:
+    scores = zip(names, totals, strict=True)
+    return ", ".join(f"{name} {marked(total, resigned=name in resigned)}" for name, total in scores)
+
+
+def marked(total: object, *, resigned: bool) -> str:
+    return _("{total} (resigned)", total=total) if resigned else str(total)
+
+
+def ranking(game: Game) -> Text:
+    seats = sorted(range(len(game.cards)), key=game.ranks.__getitem__)
+    places = (f"{game.ranks[seat]}. {game.names[seat]} {total_text(game, seat)}" for seat in seats)
+    return joined(places, "   ")
+
+
+def total_text(game: Game, seat: int) -> str:
+    return marked(game.totals[seat], resigned=seat in game.resigned)
+
+
+def outcome(game: Game) -> str:
+    """Who won, or how far the game has come."""
+    if not game.over:
+        return _("Unfinished, in round {round} of {rounds}.", round=game.round, rounds=game.rules.rounds)
+    winner = game.winners[0]
+    if len(game.playing) == 1:
+        if len(game.resigned) > 1:
+            return _("{player} wins, because the others resigned.", player=winner)
+        return _(
+            "{player} wins, because {other} resigned.", player=winner, other=game.names[game.resigned[0]]
+        )
+    total = game.totals[game.names.index(winner)]
+    if len(game.winners) > 1:
+        return _("{players} share the win with {total}.", players=", ".join(game.winners), total=total)
+    return _("{player} wins with {total}.", player=winner, total=total)
+
+
+def happened(event: Event, before: Game, after: Game, names: tuple[str, ...] = ()) -> str:
+    """With `names`, each seat goes by those, as it does on a card whose names were corrected later."""
+    if names and names != before.names and not isinstance(event, Renamed | Swapped | TakenBack):
+        if isinstance(event, GameEnded):
+            return _("The pad is closed.")  # the winner that it named is called something else now
+        now = dict(zip(before.names, names, strict=True))
+        fields = {key: now[name] for key in ("player", "to_player") if (name := getattr(event, key, None))}
+        return happened(replace(event, **fields), replace(before, names=names), replace(after, names=names))
+    match event:
+        case GameStarted():
+            return _("The game begins.")
+        case Rolled():
+            return _("{player} throws {dice}.", player=event.player, dice=event.dice)
+        case Held(dice=()):
+            return _("{player} holds nothing.", player=event.player)
+        case Held():
+            return _("{player} holds {dice}.", player=event.player, dice=event.dice)
+        case JokerUsed():
+            return _(
+                "{player} turns a {face} into a {to} with a joker: {dice}.",
+                player=event.player, face=event.face, to=event.to, dice=after.dice,
+            )  # fmt: skip
+        case Scored() | Written():
+            return _box_filled(event, before, after)
+        case DiceNoted():
+            return _("{player}'s final dice are {dice}.", player=event.player, dice=event.dice)
+        case JokerNoted():
+            return _("{player} uses a joker.", player=event.player)
+        case Corrected() | Cleared() | Moved():
+            return _correction(event, before)
+        case Renamed():
+            return _("{player}'s name is corrected to {name}.", player=event.player, name=event.to)
+        case ExtraCorrected():
+            return _(
+                "{player}'s extra points are corrected from {old} to {points}.",
+                player=event.player, old=before.card_of(event.player).extra, points=event.extra,
+            )  # fmt: skip
+        case Swapped():
+            return _("The names {player} and {other} are swapped.", player=event.player, other=event.other)
+        case Reopened():
+            return _("The closed pad is reopened.")
+        case Resigned():
+            return _("{player} resigns.", player=event.player)
+        case TakenBack():
+            return _("Taken back: {event}", event=happened(before.last, after, before, names))
+        case GameEnded():
+            return outcome(after)
+        case _:
+            assert_never(event)
+
+
+def line_told(entry: Entry, names: tuple[str, ...] = ()) -> str:
+    told = happened(entry.event, entry.before, entry.after, names)
+    return _("line {line}: {reason}", line=entry.line, reason=told)
+
+
+def _box_filled(event: Scored | Written, before: Game, after: Game) -> str:
+    template = (
+        N_("{player} scores {points} in {box}.")
+        if isinstance(event, Scored) or before.start.copied
+        else N_("{player} gets {points} in {box}, written out of turn.")
+    )
+    extra, bonus = _gains(event.player, before, after)
+    return " ".join(
+        [
+            _(template, player=event.player, points=event.points, box=event.box),
+            *([_("That earns {extra} extra points.", extra=extra)] if extra else []),
+            *([_("That earns the bonus.")] if bonus else []),
+        ]
+    )
+
+
+def _gains(player: str, before: Game, after: Game) -> tuple[int, bool]:
+    """The extra points that a box earned, and whether it earned the bonus."""
+    old, new = before.card_of(player), after.card_of(player)
+    return new.extra - old.extra, new.bonus > old.bonus
+
+
+def _correction(event: Corrected | Cleared | Moved, before: Game) -> str:
+    old = before.card_of(event.player)[event.box]
+    if isinstance(event, Cleared):
+        return _("{player}'s {old} in {box} is cleared.", player=event.player, box=event.box, old=old)
+    if isinstance(event, Moved):
+        return _(
+            "{player}'s {old} in {box} is moved to {other}, as {points} in {to}.",
+            player=event.player, box=event.box, old=old,
+            other=event.to_player, points=event.points, to=event.to,
+        )  # fmt: skip
+    if event.to is None:
+        return _(
+            "{player}'s {box} is corrected from {old} to {points}.",
+            player=event.player, box=event.box, old=old, points=event.points,
+        )  # fmt: skip
+    return _(
+        "{player}'s {old} in {box} is corrected to {points} in {to}.",
+        player=event.player, box=event.box, old=old, points=event.points, to=event.to,
+    )  # fmt: skip
+
+
+def turn_told(lead: Text, games: Sequence[Game], width: int, indent: int) -> list[Text]:
+    """A turn in words, given the game after each of its events. Lines break only between throws."""
+    lines = [lead]
+    for at, (text, style) in enumerate(turn_parts(games)):
+        part = Text("→ " if at else "", "dim") + Text(text, style)
+        if lines[-1].width + part.width < width:
+            lines[-1] += " " + part
+        else:
+            lines.append(" " * indent + part)
+    return [line.cut(width) for line in lines]
+
+
+def turn_parts(games: Sequence[Game]) -> list[tuple[str, Style]]:
+    """A few words for each event of a turn."""
+    parts = (_part(game, following) for game, following in zip_longest(games, games[1:]))
+    return [part for part in parts if part]
+
+
+def _part(game: Game, following: Game | None) -> tuple[str, Style] | None:
+    match event := game.last:
+        case Rolled():
+            holds = following and isinstance(following.last, Held)
+            return with_held(event.dice, following.held if following and holds else ()), ""
+        case DiceNoted():
+            return spaced(event.dice), ""
+        case JokerUsed():
+            return _("joker {face} to {to}", face=event.face, to=event.to), "mark"
+        case JokerNoted():
+            return _("joker"), "mark"
+        case Scored() | Written():
+            return box_told(event.box, event.points, *_gains(event.player, game.before or game, game)), "bold"
+        case Resigned():
+            return _("resigns"), "bad"
+    return None  # a hold shows in its throw, and the other events are no part of a turn
+
+
+def box_told(box: Box, points: int, extra: int, bonus: bool) -> str:
+    gains = [*([_("{extra} extra", extra=extra)] if extra else []), *([_("Bonus")] if bonus else [])]
+    return " + ".join([f"{title(box)} {points}", *gains])
+
+
+def heading(game: Game) -> Text:
+    start = game.start
+    parts = [started(start), dice_source(game), *([_(start.rule_set.title)] if start.rules else [])]
+    return Text(", ".join(start.names), "bold") + "".join(f" · {part}" for part in parts)
+
+
+def started(start: GameStarted) -> str:
+    """A pad that was copied from paper has a day, and no time."""
+    return str(day_of(start)) if start.copied else local_time(start.started_at)
+
+
+def dice_source(game: Game) -> str:
+    seed = shown_seed(game)
+    return _("dice from a seed") if game.start.seed and not seed else _(game.source.title, seed=seed)
+
+
+def shown_seed(game: Game) -> str | None:
+    """None until the game is over, since the seed gives every throw to come."""
+    return game.start.seed if game.over else None
+
+
+def story(turns: Sequence[Turn], names: tuple[str, ...], width: int) -> list[Text]:
+    thrown = all(turn.entries[0].after.source.has_throws for turn in turns)
+    lines, round = [Text(_("Held dice are in [brackets]."), "dim")] if thrown else [], 0
+    column = min(max((Text(turn.player).width for turn in turns), default=0), width // 4)
+    for turn in turns:
+        if turn.round != round:
+            round = turn.round
+            lines += [Text(), Text(_("Round {round}", round=round), "bold")]
+        lead, games = "  " + Text(turn.player).left(column + 1), turn.games
+        if any(isinstance(entry.event, Cleared | Moved) for entry in turn.corrections):
+            # Its first entry left it, so its own lines would tell of another box.
+            games, filled = [], turn.filled
+            lead += Text(
+                f" {box_told(filled.box, filled.points, filled.extra, False)}" if filled else "", "bold"
+            )
+        lines += turn_told(lead, games, width, column + 4)
+        for entry in turn.corrections:
+            lines += (" " * (column + 4) + Text(line_told(entry, names), "mark")).wrap(width, column + 4)
+        if turn.take_backs:
+            lines.append(" " * (column + 4) + Text(_("(take-backs: {count})", count=turn.take_backs), "dim"))
+    return lines
+
+
+def invitation(invite: str, *, local_only: bool = False) -> list[str]:
+    """Scripts take the invite from the end of the first line."""
+    lines = [f"{_('Invite:')} {invite}", _("Each guest runs: knobeln join INVITE NAME")]
+    if local_only:
+        lines.append(_("It works on this machine only. For your local network, add --listen 0.0.0.0"))
+    return lines
+
+
+def lobby(players: Sequence[Player], seats: int, absent: Sequence[str], quit: Sequence[str]) -> list[str]:
+    if not players:
+        return []
+    if absent:
+        return [absence(absent, quit)]
+    return [
+        _("Seated, {count} of {seats}: {players}", count=len(players), seats=seats, players=_named(players))
+    ]
+
+
+def absence(absent: Sequence[str], quit: Sequence[str]) -> str:
+    """Those who quit are among the absent."""
+    told = [_("{player} has quit, and can resume.", player=name) for name in quit]
+    if lost := [name for name in absent if name not in quit]:
+        told.append(_("No connection. Waiting for {players} to reconnect.", players=", ".join(lost)))
+    return " ".join(told)
+
+
+def wrong_date(start: GameStarted) -> str:
+    return _(
+        "{host} has dated this game {time}, over a day off your clock. "
+        "The date decides its place in a season. If it is wrong, quit now and ask for a new game.",
+        host=start.names[0],
+        time=local_time(start.started_at),
+    )
+
+
+def fingerprints(players: Sequence[Player]) -> str:
+    return _("Fingerprints, to note down: {players}", players=_named(players))
+
+
+def _named(players: Sequence[Player]) -> str:
+    return ", ".join(f"{player.name} {fingerprint(player.key)}" for player in players if player.key)

@@ -1,0 +1,105 @@
+"""Open tables."""
+
+import asyncio
+import json
+
+import msgspec
+import pytest
+
+from knobeln_cli.club import tables as lobby
+from knobeln_cli.club.archive import GET_INFO
+from knobeln_cli.club.broker import club_members
+from knobeln_cli.club.tables import MOST_TABLES, Waiting, open_tables, parse_club_invite
+from knobeln_cli.live.messages import Offer
+from knobeln_events import audit
+from tests.cli.live.players import ended
+from tests.helpers import key_of
+from tests.terminal import Terminal
+
+from .club import eventually, wins
+
+
+@pytest.fixture
+def member(club, start):
+    return lambda name, *arguments, **options: start(name, *arguments, "--club", club.card(name), **options)
+
+
+def test_two_members_meet_with_no_invite_and_no_name(club, member, knobeln, monkeypatch):
+    monkeypatch.setenv("KNOBELN_CLUB", str(club.card("Dan")))
+    private = member("Cleo", "host")
+    anna = member(
+        "Anna", "host", "--open", "--rules", "scandinavian", "--log", "Anna.jsonl", moves=["resign"]
+    )
+    invite, _ = anna.stdout.readline().split()[-1], private.stdout.readline()
+    assert eventually(lambda: knobeln("club", "tables", "--json").json) == [
+        {
+            "host": "Anna",
+            "players": ["Anna"],
+            "seats": 2,
+            "rules": "scandinavian",
+            "jokers": 0,
+            "invite": invite,
+        }
+    ]
+    assert "knobeln club tables" in knobeln("club", "games").out
+    assert [(result.code, result.err) for result in map(ended, (member("Bo", "join", moves=[]), anna))] == [
+        (0, "")
+    ] * 2
+    game = audit("Anna.jsonl").history.game
+    assert (game.names, game.rules.name) == (("Anna", "Bo"), "scandinavian")
+    assert wins(knobeln, "--club", club.card("Dan")) == {"Bo": 1, "Anna": 0}
+
+
+def test_a_table_shows_its_members_and_leaves_when_it_fills_or_its_host_dies(club, member, knobeln):
+    def listed():
+        return [(table.host, *table.players) for table in open_tables(club.card("Dan"))]
+
+    anna, bo = member("Anna", "host", "--open"), member("Bo", "host", "Dan", "--open", "--seats", 3)
+    eventually(lambda: listed() == [("Anna", "Anna"), ("Bo", "Bo")])
+    several = knobeln("join", "--club", club.card("Dan"))
+    assert (several.code, several.err.count("knobeln join club://")) == (2, 2)
+    with Terminal("Cleo", "join", "Anna", "--club", club.card("Cleo")) as cleo:
+        cleo.wait_for("Bo: 1 of 3 seats taken.")
+        cleo.press("2\r")
+        cleo.wait_for("The member Bo plays under the name Dan.")
+        anna.kill()
+        eventually(lambda: listed() == [("Bo", "Bo", "Cleo")])
+        member("Dan", "join", "Eve")
+        cleo.wait_for("Waiting for Dan.")
+        assert (listed(), bo.poll()) == ([], None)
+
+
+def test_nobody_can_pose_as_another_or_fill_the_lobby(club, member):
+    club_members(club.card("Cleo"), key_of("Cleo"))
+    annas = parse_club_invite(member("Anna", "host", "--open").stdout.readline().split()[-1])
+    offer = Offer(4, "knobeln", 3)
+
+    async def pose():
+        async with club.connected("Dan") as dan, club.connected("Bo") as listener:
+            listening = asyncio.create_task(lobby._listen(listener))
+            as_bo, as_dan = f"lobby.{listener.user}", f"lobby.{dan.user}"
+            while not listening.done():
+                dan.send(as_bo, msgspec.json.encode(Waiting(bytes(32), offer)))
+                await dan._client.publish(GET_INFO, json.dumps({"table": "x"}).encode(), reply=as_bo)
+                for table in annas.key, *(bytes([number]) * 32 for number in range(9)):
+                    dan.send(as_dan, msgspec.json.encode(Waiting(table, offer, (key_of("Cleo").public,))))
+                dan.send(as_dan, b"\xff")
+                await asyncio.sleep(0.1)
+            return listening.result()
+
+    annas_table, *dans = eventually(lambda: (found := asyncio.run(pose()))[0].host == "Anna" and found)
+    assert [table.players for table in dans] == [("Dan", "?")] * MOST_TABLES
+    assert annas_table.invite == str(annas) not in [table.invite for table in dans]
+
+
+def test_a_private_table_says_nothing_in_the_lobby(club, member):
+    async def overhear():
+        async with club.connected("Dan") as dan, dan.listening("lobby.*", (heard := []).append):
+            invite = (await asyncio.to_thread(member("Anna", "host", "--seats", 3).stdout.readline)).split()[
+                -1
+            ]
+            await asyncio.to_thread(member("Bo", "join", invite).stdout.readline)
+            await asyncio.sleep(3 * lobby._BEAT)
+            return heard
+
+    assert asyncio.run(overhear()) == []
