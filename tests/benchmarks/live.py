@@ -5,12 +5,12 @@ import subprocess
 
 from nacl.bindings import crypto_sign_open
 
-from knobeln_events import Box, audit
+from knobeln_events import Card, audit
 
 from .measure import KNOBELN, knobeln, medians, ratio
 
 NAMES = ["Anna", "Bo", "Cleo", "Dan"]
-TURNS = [f"roll\nroll\nroll\nscore {box}\n" for box in Box]
+TURNS = [f"roll\nroll\nroll\nscore {box}\n" for box in Card(0).open_boxes]
 
 
 def rows(folder):

@@ -5,7 +5,6 @@ import json
 import msgspec
 
 from knobeln_events import Event
-from knobeln_events.game.rules import RULES
 from knobeln_events.line import EVENT_TYPES, Seal
 from tests.helpers import ROOT
 
@@ -24,8 +23,6 @@ def schema():
         for name, field in definition.get("properties", {}).items():
             if "anyOf" in field:
                 definition["properties"][name] = field["anyOf"][0]
-    document["$defs"]["Box"]["enum"] = sorted({box.value for rules in RULES.values() for box in rules.boxes})
-    document["$defs"]["Box"]["description"] = "Only Scandinavian rules have one_pair and two_pairs."
     document["$defs"]["GameStarted"]["properties"]["copied"] = {"const": True}
     _for_any_engine(document)
     head = {

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from functools import cache, cached_property
 from itertools import combinations_with_replacement
-from typing import ClassVar
 
 from msgspec import Struct
 
@@ -70,10 +69,7 @@ MOST_ON_A_PAD = 6
 
 
 class Box(StrEnum):
-    """A loop over `Box` gives Knobeln's own 13 boxes. For a game's boxes, loop over its `rules.boxes`."""
-
-    ONE_PAIR: ClassVar["Box"]
-    TWO_PAIRS: ClassVar["Box"]
+    """Every box that any card can have. A game's own are its `rules.boxes`."""
 
     ONES = "ones"
     TWOS = "twos"
@@ -81,6 +77,8 @@ class Box(StrEnum):
     FOURS = "fours"
     FIVES = "fives"
     SIXES = "sixes"
+    ONE_PAIR = "one_pair"
+    TWO_PAIRS = "two_pairs"
     THREE_OF_A_KIND = "three_of_a_kind"
     FOUR_OF_A_KIND = "four_of_a_kind"
     FULL_HOUSE = "full_house"
@@ -94,19 +92,6 @@ class Box(StrEnum):
         """The box's title on a card."""
         return Sentence(_TITLES[self])
 
-    @classmethod
-    def _missing_(cls, value: object) -> "Box | None":
-        return next((box for box in _TITLES if box == value), None)
-
-
-def _unlisted_box(value: str) -> Box:
-    """A box that is no member, since programs rely on a loop over `Box` to give 13."""
-    box = str.__new__(Box, value)
-    box._name_, box._value_ = value.upper(), value
-    return box
-
-
-Box.ONE_PAIR, Box.TWO_PAIRS = _unlisted_box("one_pair"), _unlisted_box("two_pairs")
 
 _TITLES = {
     Box.ONES: N_("Ones"),

@@ -28,6 +28,7 @@ from knobeln_cli.club.broker import ask_members, club_members
 from knobeln_cli.club.games import find_game, follow
 from knobeln_events import Box, Held, Hold, KnobelnError, Resign, Roll, Score, audit, new_game
 from knobeln_events.errors import FaultyLog
+from knobeln_events.game.rules import KNOBELN
 from knobeln_events.log import encode
 from tests.helpers import LIVE, TWO, key_of, live_players, played
 
@@ -111,7 +112,7 @@ def test_a_losers_uploads_erase_no_game(club, knobeln, monkeypatch):
     for name in "Anna", "Bo":
         club_members(club.card(name), key_of(name))
     as_played = played(START, [*ROUND, Resign()]).lines
-    for box in list(Box)[:11]:
+    for box in list(KNOBELN.boxes)[:11]:
         store(club, played(START, [*ROUND, Roll(), Hold(()), Hold(()), Score(box)]).lines)
     store(club, played(START, [Resign()]).lines[:-1])
     store(club, as_played)

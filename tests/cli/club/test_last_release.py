@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 
 from knobeln_events import Box
+from knobeln_events.game.rules import KNOBELN
 from tests.cli.live.players import assert_same_finished_game, ended
 from tests.helpers import DATA
 
 from .club import Club, free_port
 
-OTHER_BOXES = [move for box in Box if box != Box.CHANCE for move in ("roll", f"score {box}")]
+OTHER_BOXES = [move for box in KNOBELN.boxes if box != Box.CHANCE for move in ("roll", f"score {box}")]
 CARD = "--club", "club/Bo.card"
 
 

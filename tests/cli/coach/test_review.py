@@ -20,6 +20,7 @@ from knobeln_events import (
     audit,
     new_game,
 )
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import (
     COPIED_PAD,
     DATA,
@@ -141,7 +142,7 @@ def test_a_card_without_throws_gets_chances_and_no_blame(knobeln, solution, log,
 
 def test_final_dice_are_noticed_despite_the_throws_invented_for_a_joker():
     moves = []
-    for round, box in enumerate(list(Box)[:8]):
+    for round, box in enumerate(list(KNOBELN.boxes)[:8]):
         invented = [Roll(), EnterDice(dice("11111")), Roll(), EnterDice(dice("22346")), UseJoker(6, 5)]
         moves += [EnterDice(dice("12346")), *(invented if round < 3 else []), Score(box)]
         moves += [EnterDice(dice("12346")), Roll(), EnterDice(dice("22345")), Score(box)]
@@ -151,7 +152,7 @@ def test_final_dice_are_noticed_despite_the_throws_invented_for_a_joker():
 
 
 def test_dice_that_nobody_typed_are_always_judged():
-    hasty = [move for box in Box for move in [Roll(), Score(box)] * 2]
+    hasty = [move for box in KNOBELN.boxes for move in [Roll(), Score(box)] * 2]
     assert not only_final_dice(played(new_game(["Anna", "Bo"], seed="x"), hasty).game, 0)
 
 
@@ -199,7 +200,7 @@ def test_players_are_compared_over_the_same_rounds(solution):
 
 def full_pad(*moves):
     """A tie at 5, and then these moves."""
-    boxes = [EnterPoints(box, 5 if box == Box.CHANCE else 0) for box in Box for _ in range(2)]
+    boxes = [EnterPoints(box, 5 if box == Box.CHANCE else 0) for box in KNOBELN.boxes for _ in range(2)]
     return played(new_game(["Anna", "Bo"], pad=True), [*boxes, *moves])
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_events import Box, audit
+from knobeln_events import audit
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import FORGED, REAL, SETTINGS, TWO, fields_of, lines_of, moves_of, rechained, written
 
 GAME = ("play", "Anna", "Bo", "--seed", "jul")
@@ -147,7 +148,7 @@ def test_names_are_shown_as_typed(knobeln):
 
 
 def test_one_player_gets_a_computer_opponent_and_the_game_resumes(knobeln, solution):
-    turns = [f"roll\n{box}\n" for box in Box]
+    turns = [f"roll\n{box}\n" for box in KNOBELN.boxes]
     knobeln("play", "Club", "--seed", "x", "--log", "whole", moves="".join(turns))
     knobeln("play", "Club", "--seed", "x", "--log", LOG, moves="".join(turns[:5]))
     knobeln("resume", LOG, moves="".join(turns[5:]))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_events import Box
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import FORGED, FOUR, REAL, TWO, fields_of, lines_of, rechained, written
 
 
@@ -47,7 +47,7 @@ def test_audit_says_which_box_earned_the_bonus(knobeln):
 
 
 def test_a_tie_shares_the_rank(knobeln):
-    script = "".join(f"66666\n{box}\n66666\n{box}\n12346\n{box}\n" for box in Box)
+    script = "".join(f"66666\n{box}\n66666\n{box}\n12346\n{box}\n" for box in KNOBELN.boxes)
     out = knobeln("play", "A", "B", "C", "--real-dice", moves=script).out
     assert "A, B share the win with 170.\n1. A 170   1. B 170   3. C 62\n" in out
 

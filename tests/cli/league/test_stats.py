@@ -13,7 +13,7 @@ from knobeln_cli.commands import look_back as stats
 from knobeln_cli.league.records import Ratings
 from knobeln_cli.league.season import chi_square_tail
 from knobeln_events import Box, Correct, End, EnterPoints, Player, Rename, Reopen, Resign, Roll, Score
-from knobeln_events.game.rules import ranks
+from knobeln_events.game.rules import KNOBELN, ranks
 from tests.cli.disputes.games import logged, pad_moves, whole_pad
 from tests.helpers import (
     AMERICAN_GAME,
@@ -70,7 +70,7 @@ def test_records_as_json(knobeln, games):
 
 def test_only_thrown_dice_that_stand_are_counted(knobeln):
     first = "55555\nundo\n66661\n6666\n2\n6666\n3\njoker 3 6\nyatzy\n12345\nyatzy\n"
-    rest = "".join(f"14444\n4444\n4\n{box}\n12345\n{box}\n" for box in Box if box != "yatzy")
+    rest = "".join(f"14444\n4444\n4\n{box}\n12345\n{box}\n" for box in KNOBELN.boxes if box != "yatzy")
     knobeln("play", "A", "B", "--real-dice", moves=first + rest)
     (a,) = (player for player in knobeln("stats", "--json").json["players"] if player["name"] == "A")
     assert (a["faces"], a["yatzy_rate"], a["bonus_rate"]) == ([13, 1, 1, 60, 0, 4], 1, 0)
@@ -83,7 +83,7 @@ def test_p_values_match_the_printed_tables(statistic, p):
 
 
 def test_names_stay_text_in_a_spreadsheet(knobeln):
-    script = "".join(f"12345\n{box}\n" * 4 for box in Box)
+    script = "".join(f"12345\n{box}\n" * 4 for box in KNOBELN.boxes)
     knobeln("play", "+1", "@x", 'Søren, "S"', "a;-2", "--real-dice", "--log", "log", moves=script)
     out = knobeln("stats", Path("log"), "--csv").out
     assert out.startswith("\ufeffname,games,")
@@ -97,7 +97,12 @@ def players(knobeln):
 
 @pytest.mark.parametrize("rounds", [13, 1])
 def test_an_undecided_game_is_disputed_and_nothing_else(knobeln, rounds):
-    logged("other", ["Anna", "Bo"], [m for box in list(Box)[:rounds] for m in turn(box) * 2], seed="jul")
+    logged(
+        "other",
+        ["Anna", "Bo"],
+        [m for box in list(KNOBELN.boxes)[:rounds] for m in turn(box) * 2],
+        seed="jul",
+    )
     found = knobeln("stats", TWO, "other", written(Path("short"), lines_of(TWO)[:2]), "--json").json
     assert (found["games"], found["players"]) == (0, [])
     assert found["unfinished_only"] == [
@@ -108,7 +113,7 @@ def test_an_undecided_game_is_disputed_and_nothing_else(knobeln, rounds):
 
 def test_real_dice_games_that_start_in_one_second_all_count(knobeln, players):
     for faces in "12345", "23456":
-        script = "".join(f"{faces}\n{box}\n" * 2 for box in Box)
+        script = "".join(f"{faces}\n{box}\n" * 2 for box in KNOBELN.boxes)
         knobeln("play", "Anna", "Bo", "--real-dice", "--log", faces, moves=script)
     anna = players("12345", "23456", written(Path("short"), lines_of(Path("12345"))[:3]))["Anna"]
     assert (anna["games"], anna["unfinished"]) == (2, 0)

@@ -3,9 +3,10 @@
 from pathlib import Path
 from types import SimpleNamespace
 
-from knobeln_events import Box, Held, audit
+from knobeln_events import Held, audit
+from knobeln_events.game.rules import KNOBELN
 
-MOVES = [move for box in Box for move in ("roll", "roll", f"score {box}")]
+MOVES = [move for box in KNOBELN.boxes for move in ("roll", "roll", f"score {box}")]
 
 
 def ended(player):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_events import Box, audit
+from knobeln_events import audit
 from knobeln_events.game.rules import KNOBELN
 from tests.helpers import TWO, fields_of, lines_of, random_pad, saved, written
 from tests.terminal import Terminal
@@ -12,7 +12,7 @@ from tests.terminal import Terminal
 LOG = Path("pad.jsonl")
 PAD = ("play", "Anna", "Bo", "--pad", "--log", LOG)
 SIX = ["Grandmother", "Christopher", "Christina", "Maximilian", "Jo Ann", "李明"]
-FULL = "".join(f"22256 {box}\n66666 {box}\n" for box in Box)
+FULL = "".join(f"22256 {box}\n66666 {box}\n" for box in KNOBELN.boxes)
 EVENING = """ch 22
 22256 3k
 fh j
@@ -78,7 +78,9 @@ def test_the_turns_of_any_pad_add_up_to_its_cards(knobeln, number):
     told = knobeln("audit", LOG, "--json").json
     for player in told["players"]:
         turns = [turn for turn in told["turns"] if turn["player"] == player["name"] and turn["box"]]
-        assert dict.fromkeys(Box) | {turn["box"]: turn["points"] for turn in turns} == player["boxes"]
+        assert (
+            dict.fromkeys(KNOBELN.boxes) | {turn["box"]: turn["points"] for turn in turns} == player["boxes"]
+        )
         assert [0, *(turn["total"] for turn in turns)][-1] == player["total"]
 
 

@@ -8,7 +8,8 @@ import pytest
 
 from knobeln_cli.bots import review
 from knobeln_cli.play.retry import Question, worst_kinds_first
-from knobeln_events import Box, audit
+from knobeln_events import audit
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import (
     AMERICAN_GAME,
     FORGED,
@@ -63,7 +64,7 @@ def test_the_help_of_a_retry_promises_no_saving(knobeln):
 
 @pytest.mark.parametrize("log", [REAL, LIVE], ids=lambda log: log.stem)
 def test_other_games_get_fresh_dice_and_say_so(knobeln, log):
-    moves = "".join(f"roll\n{box}\n" for box in Box)
+    moves = "".join(f"roll\n{box}\n" for box in KNOBELN.boxes)
     first, second = (knobeln("retry", log, "--line", "1", "--player", "Bo", moves=moves) for _ in range(2))
     assert (first.code, "fresh ones" in first.out, "Round 13" in first.out) == (0, True, True)
     assert first.out != second.out

@@ -12,7 +12,7 @@ from knobeln_cli.solver.chances import ranked_moves
 from knobeln_cli.solver.states import ROLLS, described_card
 from knobeln_cli.solver.view import View
 from knobeln_events import Box, JokerUsed, Scored, audit, decide, new_game
-from knobeln_events.game.rules import RULES
+from knobeln_events.game.rules import KNOBELN, RULES
 from tests.helpers import DATA, dice
 
 
@@ -53,7 +53,7 @@ def test_every_level_has_a_legal_move_with_one_box_left(level, rules):
 
 
 def test_a_joker_that_gains_nothing_is_not_used():
-    view = View(0, (described_card(set(Box) - {Box.YATZY}, 0, 3),) * 2, dice("11346"), 3)
+    view = View(0, (described_card(set(KNOBELN.boxes) - {Box.YATZY}, 0, 3),) * 2, dice("11346"), 3)
     assert str(load_bot("expert").choose(view)) == "score yatzy"
 
 

@@ -36,14 +36,14 @@ ENDINGS = DATA / "endings"
 def card(total, *open_boxes, jokers=0):
     """Only the total and the open boxes matter here, so Yatzy holds all the points."""
     return (
-        described_card(set(Box) - set(open_boxes), 0, jokers).filled(Box.YATZY, total)
+        described_card(set(KNOBELN.boxes) - set(open_boxes), 0, jokers).filled(Box.YATZY, total)
         if open_boxes
         else full(total)
     )
 
 
 def full(total):
-    return Card(0, (0,) * len(Box)).filled(Box.YATZY, total)
+    return Card(0, (0,) * len(KNOBELN.boxes)).filled(Box.YATZY, total)
 
 
 def test_endings_match_a_second_implementation(knobeln, solution):
@@ -107,7 +107,7 @@ def test_the_ends_of_a_hold_bear_out_its_chance(throws):
 
 def test_with_the_game_won_the_ends_of_a_hold_bear_out_its_points():
     mover = ending(GERMAN, 0)[0]
-    view = View(1, (described_card(set(Box) - {Box.ONES}, 0, 0, GERMAN), mover), dice("23466"), 1)
+    view = View(1, (described_card(set(KNOBELN.boxes) - {Box.ONES}, 0, 0, GERMAN), mover), dice("23466"), 1)
     ends = forecast(view).ends(view, Hold((6, 6)))
     points = sum(chance * (card.total + cache.expected_points(card)) for card, chance in ends.items())
     assert points - mover.total == pytest.approx(forecast(view).points.worth(view, Hold((6, 6))), abs=1e-3)
@@ -174,7 +174,7 @@ def test_a_pads_joker_counts_once_its_turn_is_over(solution):
     [({"yatzy"}, 0, 1), ({"sixes", "fours", "large_straight"}, 33, 2), ({"ones", "chance", "yatzy"}, 60, 3)],
 )
 def test_a_late_cards_distribution_has_the_solvers_mean(solution, boxes, upper, jokers):
-    late = described_card(set(Box) - set(map(Box, boxes)), upper, jokers)
+    late = described_card(set(KNOBELN.boxes) - set(map(Box, boxes)), upper, jokers)
     (odds,) = points_to_come([State.of(late)])
     assert (odds.sum(), odds @ np.arange(len(odds))) == pytest.approx(
         (1, cache.expected_points(late)), abs=1e-3

@@ -26,6 +26,7 @@ from knobeln_events import (
 )
 from knobeln_events.game import refusals as no
 from knobeln_events.game.decide import choices
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import dice, given, held, live_players, next_shares, played, random_game, rolled
 
 FIRST = [rolled("13466")]
@@ -100,12 +101,16 @@ def test_no_choice_changes_a_seeds_stream():
 
 def test_legal_moves_after_a_first_throw():
     moves = legal_moves(given(rolled("66666")))
-    assert moves == [Roll(), *(Hold((6,) * count) for count in (1, 2, 3, 4)), *map(Score, Box)]
+    assert moves == [Roll(), *(Hold((6,) * count) for count in (1, 2, 3, 4)), *map(Score, KNOBELN.boxes)]
 
 
 def test_legal_moves_after_a_third_throw():
     game = given(*THIRD[:4], rolled("66666"))
-    assert legal_moves(game) == choices(game) == [*(UseJoker(6, to) for to in range(1, 6)), *map(Score, Box)]
+    assert (
+        legal_moves(game)
+        == choices(game)
+        == [*(UseJoker(6, to) for to in range(1, 6)), *map(Score, KNOBELN.boxes)]
+    )
 
 
 def test_a_second_start_begins_a_new_game():
@@ -145,7 +150,7 @@ def test_refusals_in_a_live_game():
 
 
 def test_a_chain_has_a_share_for_every_throw_of_the_longest_game():
-    turns = [move for box in Box for move in [Roll(), Roll(), Roll(), Score(box)] * 4]
+    turns = [move for box in KNOBELN.boxes for move in [Roll(), Roll(), Roll(), Score(box)] * 4]
     history = played(new_game(live_players("ABCD")), turns)
     assert history.game.finished
     assert sum(isinstance(line.event, Rolled) for line in history.lines) == 156

@@ -40,7 +40,9 @@ CH, YA, PAIR = Box.CHANCE, Box.YATZY, Box.ONE_PAIR
 ANNA, BO = Write("Anna", CH, 22), Write("Bo", CH, 20)
 TWO_YATZYS = [Write("Anna", YA, 50), Write("Anna", Box.SIXES, 30)]
 EXTRA = [*TWO_YATZYS, CorrectExtra("Anna", 100)]
-COLUMNS = [Write(name, box, 5 if box == CH else 0) for name in ("Anna", "Bo", "Cleo") for box in Box]
+COLUMNS = [
+    Write(name, box, 5 if box == CH else 0) for name in ("Anna", "Bo", "Cleo") for box in KNOBELN.boxes
+]
 
 
 def pad(*moves, rules="american", jokers=1, **settings):

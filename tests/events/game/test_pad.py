@@ -30,12 +30,13 @@ from knobeln_events import (
     new_game,
 )
 from knobeln_events.game import refusals as no
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import dice, given, played
 
 CHANCE = EnterPoints(Box.CHANCE, 22)
 ROUND = [CHANCE, EnterPoints(Box.FOURS, 12)]
 NOTED = EnterDice(dice("62252"))
-FULL = [EnterPoints(box, 5 if box == Box.CHANCE else 0) for box in Box for _ in range(2)]
+FULL = [EnterPoints(box, 5 if box == Box.CHANCE else 0) for box in KNOBELN.boxes for _ in range(2)]
 
 
 def pad(*moves, names=("Anna", "Bo"), jokers=3):

@@ -20,6 +20,7 @@ from knobeln_events import (
     new_game,
 )
 from knobeln_events.game import refusals as no
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import chain_of, dice, live_players, played
 
 EVERY_SOURCE = pytest.mark.parametrize("source", ["seed", "table", "shared", "pad"])
@@ -68,12 +69,12 @@ def test_the_last_one_left_wins_whatever_the_totals(source):
 
 @EVERY_SOURCE
 def test_resigning_in_the_very_last_turn_ends_the_game(source):
-    ended = game(source, *[box for box in Box for _ in "ABC"][:-1], Resign())
+    ended = game(source, *[box for box in KNOBELN.boxes for _ in "ABC"][:-1], Resign())
     assert (ended.over, ended.ranks[2], [card.full for card in ended.cards]) == (True, 3, [True, True, False])
 
 
 def test_the_result_keeps_the_resigned_total_but_not_its_lead():
-    fills = [EnterPoints(box, 5 if box == Box.CHANCE else 0) for box in Box]
+    fills = [EnterPoints(box, 5 if box == Box.CHANCE else 0) for box in KNOBELN.boxes]
     ended = game(
         "pad", Score(Box.YATZY), fills[0], fills[0], Resign(), *sorted(fills[1:] * 2, key=fills.index)
     )
@@ -133,7 +134,7 @@ def test_no_link_that_may_be_known_serves_a_later_throw(moves, stayers, link):
 
 
 def test_a_chain_is_long_enough_for_the_longest_game_with_skipped_links():
-    turns = [[Roll(), Roll(), Roll(), Score(box)] for box in Box for _ in "ABCD"]
+    turns = [[Roll(), Roll(), Roll(), Score(box)] for box in KNOBELN.boxes for _ in "ABCD"]
     turns[-3:-1] = [Resign()], [Resign()]
     ended = game("shared", *(move for turn in turns for move in turn), names="ABCD")
     assert (ended.finished, ended.shares[0]) == (True, chain_of("A")[152])

@@ -27,7 +27,7 @@ def scored_by_pattern(roll):
 
 def test_all_7776_rolls_score_as_a_second_scorer_says():
     for roll in product(range(1, 7), repeat=5):
-        assert [points(box, roll) for box in Box] == scored_by_pattern(roll), roll
+        assert [points(box, roll) for box in KNOBELN.boxes] == scored_by_pattern(roll), roll
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_the_bonus_comes_as_soon_as_the_upper_boxes_have_63(ones, bonus):
 
 def test_a_card_shows_its_open_boxes_until_it_is_full():
     card = Card(3)
-    for at, box in enumerate(Box):
-        assert (card.open_boxes, card.full) == (tuple(Box)[at:], False)
+    for at, box in enumerate(KNOBELN.boxes):
+        assert (card.open_boxes, card.full) == (tuple(KNOBELN.boxes)[at:], False)
         card = card.filled(box, 0)
     assert (card.open_boxes, card.full, card.jokers) == ((), True, 3)
 
