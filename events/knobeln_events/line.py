@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar, assert_type, get_args
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from .errors import KnobelnError
 from .game.dice import canonical
@@ -53,6 +54,9 @@ def parse_receipt(text: str) -> str | None:
 EVENT_TYPES: dict[str, type[Event]] = {kind.__struct_config__.tag: kind for kind in get_args(Event)}
 Signatures = Annotated[dict[Name, Signature], Meta(max_length=MOST_PLAYERS)]
 
+KEEPER = "keeper"  # the name of a seal among the signatures
+
+_DRAW = re.compile(rb'[0-9a-f]{32}"')
 _Part = TypeVar("_Part")
 _SHORT = 120  # bytes; longer events hold a seed or shares, so they are not worth caching
 _decode = msgspec.json.Decoder().decode
@@ -73,7 +77,9 @@ class Line(Struct, frozen=True, gc=False):
         return _encode(fields)
 
 
-class Seal(Struct):
+class Proof(Struct):
+    """What a line has beside its event."""
+
     hash: Hex
     signatures: Signatures = {}
 
@@ -86,14 +92,19 @@ def read_line(number: int, text: bytes, previous: str) -> tuple[Line, bool]:
     """The line, and whether its hash follows from the hash before it."""
     # The fast path: Knobeln writes the event and then its hash, and most events have been seen before.
     written, _, rest = text.partition(b',"hash":"')
+    written, drawn, draw = written.partition(b',"draw":"')
     if len(written) < _SHORT and (known := _known_event(written)):
-        expected = link_canonical(previous, known[1])
-        if rest == expected.encode() + b'"}':
-            return Line(number, known[0], expected), True
+        event, content = known
+        if drawn and type(event) is Rolled and not event.draw and _DRAW.fullmatch(draw):
+            event = replace(event, draw=draw[:-1].decode())
+            content, drawn = content.replace(b"]", b"]" + drawn + draw, 1), b""  # it sorts after the dice
+        expected = link_canonical(previous, content)
+        if rest == expected.encode() + b'"}' and not drawn:
+            return Line(number, event, expected), True
     fields = _fields(text)
-    sealing = {name: fields.pop(name) for name in Seal.__struct_fields__ if name in fields}
-    event, seal = _event(fields), _converted(sealing, Seal)
-    return Line(number, event, seal.hash, sealing.get("signatures")), seal.hash == link(previous, event)
+    closing = {name: fields.pop(name) for name in Proof.__struct_fields__ if name in fields}
+    event, proof = _event(fields), _converted(closing, Proof)
+    return Line(number, event, proof.hash, closing.get("signatures")), proof.hash == link(previous, event)
 
 
 @lru_cache(maxsize=2**13)
@@ -168,12 +179,14 @@ def _check_start(start: GameStarted) -> None:
     live = source.live
     if (start.seed is not None) != source.seeded:
         raise Unreadable("A game has a seed exactly when its dice come from one.")
-    if (start.id is not None) != source.pad:
-        raise Unreadable("A first line has an id on a pad, and nowhere else.")
+    if (start.id is not None) != start.needs_id:
+        raise Unreadable("A first line has an id exactly when it has a keeper, fresh dice or a pad.")
+    if (start.keeper and (source.seeded or live)) or (start.club and not live):
+        raise Unreadable("A seeded or live game has no keeper, and only a live game has a club.")
     if start.copied is not None and not (start.copied and source.pad):
         raise Unreadable("Only a pad that was copied from paper has the field copied.")
-    if start.format != (format := 3 if start.rules or start.copied else source.format):
-        raise Unreadable("This first line must have format {format}.", format=format)
+    if start.format != start.needed_format:
+        raise Unreadable("This first line must have format {format}.", format=start.needed_format)
     if len(players) > source.most_players:
         raise Unreadable("The game has more than {most} players.", most=source.most_players)
     if any((player.key is not None, player.anchor is not None) != (live, live) for player in players):

@@ -1,7 +1,8 @@
 """The one way to play a move: decide, append, and make what falls due."""
 
+import os
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -21,11 +22,15 @@ from .verify.history import History, examine, first_line
 from .verify.referee import Fault
 
 
+def new_draw(game: Game) -> str:
+    return os.urandom(16).hex()
+
+
 class Recorder:
     """Keeps a game in memory. A `Log` is a recorder that writes each line to a file first."""
 
-    def __init__(self, history: History) -> None:
-        self.history = history
+    def __init__(self, history: History, draw: Callable[[Game], str] = new_draw) -> None:
+        self.history, self._draw = history, draw
 
     @property
     def game(self) -> Game:
@@ -33,7 +38,7 @@ class Recorder:
 
     def play(self, *moves: Move) -> list[Event] | Refusal:
         """Make all of the moves or none, each with what falls due after it."""
-        return self.record(attempt(self.game, *moves))
+        return self.record(attempt(self.game, *moves, draw=self._draw))
 
     def record(self, tried: Attempt) -> list[Event] | Refusal:
         """Let an attempt at the present game count, unless it was refused."""

@@ -5,7 +5,7 @@ import json
 import msgspec
 
 from knobeln_events import Event
-from knobeln_events.line import EVENT_TYPES, Seal
+from knobeln_events.line import EVENT_TYPES, Proof
 from tests.helpers import ROOT
 
 SCHEMA = ROOT / "events" / "schema.json"
@@ -13,10 +13,10 @@ SCHEMA = ROOT / "events" / "schema.json"
 
 def schema():
     document = msgspec.json.schema(Event)
-    seal = msgspec.json.schema(Seal)["$defs"]["Seal"]["properties"]
-    del seal["signatures"]["default"]
+    proof = msgspec.json.schema(Proof)["$defs"]["Proof"]["properties"]
+    del proof["signatures"]["default"]
     for kind in EVENT_TYPES.values():
-        document["$defs"][kind.__name__]["properties"] |= seal
+        document["$defs"][kind.__name__]["properties"] |= proof
         document["$defs"][kind.__name__]["required"].append("hash")
     # To Python an absent field is None. In a log it is never null.
     for definition in document["$defs"].values():
@@ -27,7 +27,7 @@ def schema():
     _for_any_engine(document)
     head = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "One line of a Knobeln log, in format 1, 2 or 3",
+        "title": "One line of a Knobeln log, in format 1 to 4",
     }
     return (
         json.dumps(head | {"anyOf": document["anyOf"], "$defs": document["$defs"]}, indent=2, sort_keys=True)

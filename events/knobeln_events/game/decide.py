@@ -1,5 +1,6 @@
 """The rulebook. Playing, resuming, verifying and checking a remote player all ask `decide`."""
 
+from collections.abc import Callable
 from typing import Protocol, assert_never
 
 import msgspec
@@ -58,6 +59,8 @@ from .refusals import Refusal
 from .rules import DICE, FACES, THROWS, Box, Card, Dice
 from .state import Game, evolve
 
+_NO_DRAW = "0" * 32
+
 
 def decide(game: Game, move: Move) -> Event | Refusal:
     """The one event that a move causes, or why the move is not allowed."""
@@ -74,11 +77,11 @@ def decide(game: Game, move: Move) -> Event | Refusal:
 
 
 def due(game: Game) -> Move | None:
-    """The move that follows by itself: a seeded throw after a hold, or the end after the last turn.
+    """The move that follows by itself: the throw after a hold, or the end after the last turn.
 
     A pad's end is never due, so that its last box can still be corrected.
     """
-    if type(game.last) is Held and game.source.seeded:
+    if type(game.last) is Held and (game.source.seeded or game.source.fresh):
         return Roll()
     if game.over and not game.finished and not game.source.correctable:
         return End()
@@ -94,12 +97,16 @@ class Attempt(Struct, frozen=True):
     refused: Move | None = None
 
 
-def attempt(game: Game, *moves: Move) -> Attempt:
-    """Play moves in thought, each with what falls due after it. Without any, play what is due."""
+def attempt(game: Game, *moves: Move, draw: Callable[[Game], str] = lambda game: _NO_DRAW) -> Attempt:
+    """Play moves in thought, each with what falls due after it. Without any, play what is due.
+
+    `draw` is asked for each throw of fresh dice. Only a `Recorder` passes one, so no real draw is seen early.
+    """
     events: list[Event] = []
     for move in moves or [due(game)]:
         while move is not None:
-            event = decide(game, move)
+            drawn = game.source.fresh and type(move) is Roll and game.throw_due
+            event = decide(game, Roll(draw=draw(game)) if drawn else move)
             if isinstance(event, Refusal):
                 return Attempt(events, game, event, move)
             events.append(event)
@@ -109,7 +116,8 @@ def attempt(game: Game, *moves: Move) -> Attempt:
 
 
 def allowed(game: Game, move: Move) -> bool:
-    return not isinstance(decide(game, move), Refusal)
+    found = decide(game, move)
+    return not isinstance(found, Refusal) or type(found) is refusals.DrawNeeded
 
 
 def legal_moves(game: Game) -> list[Move]:
@@ -237,14 +245,18 @@ def _refuse_faces(dice: Dice) -> Refusal | None:
 
 def play(game: Game, move: Choice | EnterDice | PadMove) -> Event | Refusal:
     if type(move) is Roll and game.throw_due:
-        return _roll(game, move.shares)
+        return _roll(game, move.shares, move.draw)
     if type(move) is EnterDice:
         return _enter_dice(game, move.dice)
     return choose(game, game.player, move) if isinstance(move, Choice) else refusals.NotAPad()
 
 
-def _roll(game: Game, shares: tuple[str, ...] | None) -> Rolled | Refusal:
+def _roll(game: Game, shares: tuple[str, ...] | None, draw: str | None) -> Rolled | Refusal:
     seat, number = game.seat + 1, game.throws + 1
+    if game.source.fresh and draw:
+        return Rolled(game.player, throw(game.held, draw, seat, game.round, number), None, draw)
+    if game.source.fresh:
+        return refusals.DrawNeeded()
     if game.source.seeded:
         return Rolled(game.player, throw(game.held, str(game.start.seed), seat, game.round, number))
     if game.source.typed:

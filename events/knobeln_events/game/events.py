@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from .rules import DICE, FEWEST_PLAYERS, JOKERS, KNOBELN, MOST_ON_A_PAD, MOST_PLAYERS, RULES, Box, Rules
 
-FORMAT = 3  # the newest that this version reads
+FORMAT = 4  # the newest that this version reads
 LONGEST_NAME = 24
 LONGEST_SEED = 200
 
@@ -23,12 +23,13 @@ Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME, pattern=_whole
 Seed = Annotated[str, Meta(min_length=1, max_length=LONGEST_SEED, pattern=_whole(f"[^{UNPRINTABLE}]*"))]
 Level = Annotated[str, Meta(pattern=_whole("[a-z0-9_-]{1,24}"))]
 Hex = Annotated[str, Meta(pattern=_whole("[0-9a-f]{64}"))]
+Hex32 = Annotated[str, Meta(pattern=_whole("[0-9a-f]{32}"))]
 Signature = Annotated[str, Meta(pattern=_whole("[0-9a-f]{128}"))]
 Time = Annotated[str, Meta(pattern=_whole("[0-9]{4}(-[0-9]{2}){2}T[0-9]{2}(:[0-9]{2}){2}Z"))]
 Face = Annotated[int, Meta(ge=1, le=6)]
 # As wide as canonical JSON allows, so that a huge score is reported as wrong points, not as unreadable.
 Points = Annotated[int, Meta(ge=0, lt=2**53)]
-DiceSource = Literal["seed", "table", "shared", "pad"]
+DiceSource = Literal["fresh", "seed", "table", "shared", "pad"]
 OtherRules = Literal["american", "german", "scandinavian"]  # Knobeln's own are never named
 FiveDice = Annotated[tuple[Face, ...], Meta(min_length=DICE, max_length=DICE)]
 
@@ -51,15 +52,28 @@ class Player(Fields, frozen=True):
 class GameStarted(Fields, frozen=True, tag="game_started"):
     """The first line: who plays, and where the dice come from."""
 
-    format: Literal[1, 2, 3]
+    format: Literal[1, 2, 3, 4]
     started_at: Time
     players: Annotated[tuple[Player, ...], _PER_SEAT]
     jokers: Annotated[int, Meta(ge=0, le=JOKERS)]
     dice_source: DiceSource
     seed: Seed | None = None
-    id: Hex | None = None  # on a pad: random, so that no two pads have the same first hash
+    id: Hex | None = None  # random, so that no two games have the same first hash
     rules: OtherRules | None = None
     copied: bool | None = None  # a pad that is copied from paper: only the day of `started_at` is known
+    keeper: Hex | None = None  # the public key of the machine that started the game, and may seal its end
+    club: Hex32 | None = None  # where a live game is hosted
+
+    @property
+    def needed_format(self) -> Literal[1, 2, 3, 4]:
+        """The oldest format that can express this line. It must have that one."""
+        if self.keeper or self.club or self.dice_source == "fresh":
+            return 4
+        return 3 if self.rules or self.copied else 2 if self.dice_source == "pad" else 1
+
+    @property
+    def needs_id(self) -> bool:
+        return self.keeper is not None or self.dice_source in ("fresh", "pad")
 
     @property
     def rule_set(self) -> Rules:
@@ -70,12 +84,13 @@ class GameStarted(Fields, frozen=True, tag="game_started"):
         return tuple(player.name for player in self.players)
 
 
-class Rolled(Fields, frozen=True, tag="rolled"):
+class Rolled(Fields, frozen=True, tag="rolled", repr_omit_defaults=True):
     """All five faces on the table after a throw."""
 
     player: Name
     dice: FiveDice
     shares: Annotated[tuple[Hex, ...], Meta(min_length=FEWEST_PLAYERS, max_length=MOST_PLAYERS)] | None = None
+    draw: Hex32 | None = None  # with fresh dice: the random digits that this throw follows from
 
 
 class Held(Fields, frozen=True, tag="held"):

@@ -8,10 +8,11 @@ from .dice import spaced
 from .rules import Box, Dice
 
 
-class Roll(Struct, frozen=True):
-    """Make the throw that is due. If none is, hold nothing. A live game's throw needs everyone's shares."""
+class Roll(Struct, frozen=True, repr_omit_defaults=True):
+    """Make the throw that is due. If none is, hold nothing. Live dice need shares, and fresh dice a draw."""
 
     shares: tuple[str, ...] | None = None
+    draw: str | None = None
 
     def __str__(self) -> str:
         return "roll"

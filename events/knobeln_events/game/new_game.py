@@ -65,12 +65,15 @@ def new_game(
         seed = os.urandom(16).hex() if seed is None else validate_seed(seed)
     elif seed is not None:
         raise KnobelnError("Real dice take no seed. Leave out one of the two.")
-    pad_id = new_id() if source.pad else None
     other_rules = None if RULES[rules] is KNOBELN else cast(OtherRules, rules)
-    return GameStarted(
-        3 if other_rules or date else source.format, _started_at(date), tuple(seated), jokers, dice_source,
-        seed, pad_id, other_rules, copied=True if date else None,
-    )  # fmt: skip
+    start = GameStarted(1, _started_at(date), tuple(seated), jokers, dice_source, seed)
+    return amended(start, rules=other_rules, copied=True if date else None)
+
+
+def amended(start: GameStarted, **fields: object) -> GameStarted:
+    """A first event with other fields, and the id and the format that go with them."""
+    start = replace(start, **fields)
+    return replace(start, format=start.needed_format, id=(start.id or new_id()) if start.needs_id else None)
 
 
 def new_id() -> str:

@@ -118,6 +118,10 @@ class HeldDiceLost(Refusal, frozen=True):
     text = N_("The held dice {held} are not all among {dice}.")
 
 
+class DrawNeeded(Refusal, frozen=True):
+    text = N_("A throw with fresh dice needs a draw. Log.play makes one.")
+
+
 class SharesNeeded(Refusal, frozen=True):
     text = N_("A throw in a live game needs one share from each player.")
 

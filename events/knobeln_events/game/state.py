@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import Literal, assert_never, get_args
+from typing import assert_never, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -42,17 +42,17 @@ class Source(Struct, frozen=True, kw_only=True):
     title: str
     proves: str  # what a sound log shows, and what it does not
     can_take_back: tuple[type[Event], ...]
+    fresh: bool = False  # each throw follows from random digits that are drawn for it
     seeded: bool = False  # throws follow from the seed
     typed: bool = False  # throws are typed in
     live: bool = False  # throws follow from everyone's shares, and lines are signed
     pad: bool = False  # there are no throws: points are written down, and can be corrected
-    format: Literal[1, 2] = 1  # of its first line, unless that needs a newer one
     most_players: int = MOST_PLAYERS
     late_moves: tuple[type[Move], ...] = (End,)  # allowed after the last turn
 
     @property
     def has_throws(self) -> bool:
-        return self.seeded or self.typed or self.live
+        return not self.pad
 
     @property
     def correctable(self) -> bool:
@@ -60,13 +60,22 @@ class Source(Struct, frozen=True, kw_only=True):
 
 
 SOURCES: dict[DiceSource, Source] = {
+    "fresh": Source(
+        title=N_("fresh dice"),
+        proves=N_(
+            "This proves that moves and sums follow the rules, and each throw its recorded draw. Without a "
+            "seal or a receipt, it does not prove that nobody rewrote the log or picked the draws."
+        ),
+        # Undoing a throw or a hold would let a player choose with the dice already known.
+        can_take_back=(JokerUsed, Scored, Resigned),
+        fresh=True,
+    ),
     "seed": Source(
         title=N_("seed {seed}"),
         proves=N_(
             "This proves that moves, sums and dice follow the rules and the seed. It does not prove that "
             "nobody foresaw the dice, or, without a receipt, that nobody rewrote the log."
         ),
-        # Undoing a throw or a hold would let a player choose with the dice already known.
         can_take_back=(JokerUsed, Scored, Resigned),
         seeded=True,
     ),
@@ -97,7 +106,6 @@ SOURCES: dict[DiceSource, Source] = {
         ),
         can_take_back=(Scored, Resigned, *get_args(PadEvent)),
         pad=True,
-        format=2,
         most_players=MOST_ON_A_PAD,
         late_moves=(End, Undo, Reopen, *get_args(CardMove)),
     ),

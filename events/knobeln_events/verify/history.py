@@ -33,6 +33,11 @@ class History:
     def receipt(self) -> str:
         return receipt(self.lines[-1].hash)
 
+    @property
+    def sealed(self) -> bool:
+        """True if the last line is an end that the game's keeper signed."""
+        return bool(self.game.start.keeper and self.lines[-1].signatures)
+
     def add(self, line: Line) -> None:
         """Append a line that `decide` caused or that `examine` passed."""
         self.game = evolve(self.game, line.event)
@@ -70,7 +75,7 @@ class History:
         return next((line for line in self.lines if receipt(line.hash) == code), None)
 
     def last_signed(self) -> dict[str, int]:
-        """The number of the last line that each player signed."""
+        """The number of the last line that each player of a live game signed."""
         return {name: line.number for line in self.lines for name in line.signatures or ()}
 
 

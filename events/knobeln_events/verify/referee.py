@@ -53,7 +53,7 @@ from knobeln_events.game.moves import (
 from knobeln_events.game.refusals import Refusal
 from knobeln_events.game.rules import Box
 from knobeln_events.game.state import Game, begin
-from knobeln_events.line import Line, Unreadable, line_text, signed, signers
+from knobeln_events.line import KEEPER, Line, Unreadable, line_text, signed, signers
 
 # In the order in which a line is checked.
 FaultKind = Literal["unreadable", "hash", "signature", "rule", "dice", "points"]
@@ -103,24 +103,24 @@ def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
     event = line.event
     if game is None:
         if isinstance(event, GameStarted):
-            return _wrong_seal(begin(event), line, chained)
+            return _wrong_proof(begin(event), line, chained)
         return "rule", Sentence("A log begins with game_started.")
-    wrong_seal, move = _wrong_seal(game, line, chained), move_behind(game, event)
+    wrong_proof, move = _wrong_proof(game, line, chained), move_behind(game, event)
     expected = None if move is None else decide(game, move)
-    if not wrong_seal and expected == event:
+    if not wrong_proof and expected == event:
         return None
     # Only a faulty line pays for finding out which check it fails first.
     _check_fields(game, event)
     if reason := _wrong_shape(game, event):
         return "unreadable", reason
-    return wrong_seal or _difference(game, event, expected)
+    return wrong_proof or _difference(game, event, expected)
 
 
 def move_behind(game: Game, event: Event) -> Move | None:
     """The move that a player must have made to cause an event. No move starts a game."""
     match event:
         case Rolled():
-            return EnterDice(event.dice) if game.source.typed else Roll(event.shares)
+            return EnterDice(event.dice) if game.source.typed else Roll(event.shares, event.draw)
         case Held():
             return Hold(event.dice)
         case Scored():
@@ -174,6 +174,8 @@ def _wrong_shape(game: Game, event: Event) -> Sentence | None:
     if isinstance(event, Rolled):
         if (event.shares is not None) != source.live:
             return Sentence("A throw has shares in a live game, and in no other.")
+        if (event.draw is not None) != source.fresh:
+            return Sentence("A throw has a draw in a game with fresh dice, and in no other.")
     elif isinstance(event, PadEvent) and not source.pad:
         return Sentence("The line belongs on a score pad, and this game is not one.")
     elif isinstance(event, GameEnded) and max(len(event.totals), len(event.winners)) > source.most_players:
@@ -181,7 +183,7 @@ def _wrong_shape(game: Game, event: Event) -> Sentence | None:
     return None
 
 
-def _wrong_seal(game: Game, line: Line, chained: bool) -> Objection | None:
+def _wrong_proof(game: Game, line: Line, chained: bool) -> Objection | None:
     if not chained:
         return "hash", Sentence(
             "The hash does not match. This line was changed, or a line before it is missing or out of place."
@@ -263,6 +265,10 @@ def _result(ended: GameEnded) -> Sentence:
 
 def _wrong_signatures(game: Game, line: Line) -> Sentence | None:
     needed, signatures = signers(game, line.event), line.signatures or {}
+    if game.start.keeper and isinstance(line.event, GameEnded):
+        if [*signatures] == [KEEPER] and signed(line_text(line.hash), signatures[KEEPER], game.start.keeper):
+            return None
+        return Sentence("The seal is not that of the game's keeper, or does not fit this line.")
     if not needed and line.signatures is not None:
         return Sentence("The line has signatures, where none belong.")
     keys = {player.name: player.key for player in game.start.players}
