@@ -7,80 +7,68 @@ from itertools import pairwise, takewhile
 
 import click
 
-from knobeln_events import KnobelnError
-from knobeln_events.errors import N_, FaultyLog, cause
+from knobeln_events.errors import N_, FaultyLog, KnobelnError, Stopped, cause
 
 from . import language, terminal
-from .commands.help import Group, complaint, help_lines
-from .commands.options import language_option
+from .commands.help import LANGUAGE, Group, complaint
 from .language import _
-from .play.exits import Stopped
 
-SECTIONS = (
-    (N_("Play:"), ("play", "resume", "list", "rules")),
-    (N_("Play with friends at other machines:"), ("host", "join", "club", "id")),
-    (N_("Watch and look back:"), ("replay", "watch", "report", "stats")),
-    (N_("Settle a dispute:"), ("verify", "audit")),
-    (N_("Play better:"), ("review", "retry", "advise", "simulate")),
-    (N_("Set up:"), ("completion",)),
-)
-COMMANDS = tuple(name for _heading, names in SECTIONS for name in names)
+# Each file of commands, with its heading in the help.
 _FILES = {
-    "play": ("play", "resume", "list", "rules"),
-    "live": ("host", "join", "id"),
-    "club": ("club",),
-    "look_back": ("replay", "watch", "report", "stats"),
-    "dispute": ("verify", "audit"),
-    "coach": ("review", "retry", "advise", "simulate"),
-    "help": ("completion",),
+    "play": (N_("Play:"), ("play", "resume", "list", "rules")),
+    "live": (N_("Play with friends at other machines:"), ("host", "join", "id")),
+    "club": (N_("Play from different homes:"), ("club",)),
+    "look_back": (N_("Watch and look back:"), ("replay", "watch", "report", "stats")),
+    "dispute": (N_("Settle a dispute:"), ("verify", "audit")),
+    "coach": (N_("Play better:"), ("review", "retry", "advise", "simulate")),
+    "help": (N_("Set up:"), ("completion",)),
 }
+_FILE_OF = {name: file for file, (_heading, names) in _FILES.items() for name in names}
 
 
-class LazyGroup(Group):
-    """Imports only the command that is run."""
+class _LazyGroup(Group):
+    """Imports only the file of the command that is run. For an unknown name, click looks through them all."""
 
-    sections = SECTIONS
+    sections = tuple(_FILES.values())
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(_FILE_OF)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for file in (file for file, names in _FILES.items() if cmd_name in names):
+        for file in [_FILE_OF[cmd_name]] if cmd_name in _FILE_OF else _FILES:
             for declared in vars(import_module(f"knobeln_cli.commands.{file}")).values():
-                if isinstance(declared, click.Command) and declared.name == cmd_name:
+                if isinstance(declared, click.Command) and _FILE_OF.get(declared.name or "") == file:
                     self.add_command(declared)
         return super().get_command(ctx, cmd_name)
 
 
-def _show_version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
-    if wanted and not ctx.resilient_parsing:
-        from importlib.metadata import version
-
-        terminal.show([f"knobeln {version('knobeln')}"])
-        ctx.exit()
-
-
-@click.group(cls=LazyGroup, invoke_without_command=True, subcommand_metavar="[COMMAND] [ARGS]...")
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_show_version,
-    help="Show the version.",
+@click.group(
+    cls=_LazyGroup,
+    params=[LANGUAGE],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
-@language_option
+@click.version_option(package_name="knobeln", message="knobeln %(version)s", help="Show the version.")
 @click.pass_context
 def knobeln(ctx: click.Context) -> None:
     """Yatzy with three jokers, and a log that a referee can trust.
 
+    At a terminal, knobeln alone opens the menu.
+
     \b
     Examples:
-      knobeln play
+      knobeln play Anna Bo
       knobeln verify --help
     """
-    if ctx.invoked_subcommand is None:
-        terminal.show(help_lines(ctx))
+    if ctx.invoked_subcommand:
+        return
+    if all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        ctx.exit(_run_click(["play"]))
+    click.echo(ctx.get_help())
+
+
+def _run_click(arguments: Sequence[str] | None) -> int:
+    return knobeln.main(arguments, "knobeln", standalone_mode=False, terminal_width=terminal.width()) or 0
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -89,12 +77,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     asked = _asked_language(sys.argv[1:] if arguments is None else arguments)
     language.choose(asked or language.from_locale())
     try:
-        return (
-            knobeln.main(
-                arguments, prog_name="knobeln", standalone_mode=False, terminal_width=terminal.width()
-            )
-            or 0
-        )
+        return _run_click(arguments)
     except click.Abort:
         return 130
     except click.UsageError as error:

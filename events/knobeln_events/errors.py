@@ -68,6 +68,14 @@ class LogVanished(KnobelnError):
     """Something else removed or changed a log while it was being played."""
 
 
+class Stopped(KnobelnError):
+    """The game cannot go on for now. Its log is safe."""
+
+
+class BrokenOff(Stopped):
+    """A live game cannot go on at all."""
+
+
 def cause(error: OSError) -> str:
     """The system's own words, without the number and the file name."""
     return error.strerror or str(error)

@@ -21,8 +21,8 @@ from knobeln_cli.club.text import (
 from knobeln_cli.language import _
 from knobeln_cli.live.addresses import is_loopback
 
-from .help import help_lines
-from .options import club_option, json_option, language_option, required
+from .help import Group
+from .options import club_option, json_option, required
 
 if TYPE_CHECKING:
     from knobeln_cli.club.organiser import ClubFolder, Settings
@@ -37,8 +37,7 @@ _address_option = click.option(
 )
 
 
-@click.group("club", invoke_without_command=True)
-@language_option
+@click.group("club", cls=Group, invoke_without_command=True)
 @click.pass_context
 def club_command(ctx: click.Context) -> None:
     """Run a club's server, or read its games.
@@ -52,7 +51,7 @@ def club_command(ctx: click.Context) -> None:
       knobeln club games --club ourclub/Anna.card
     """
     if ctx.invoked_subcommand is None:
-        terminal.show(help_lines(ctx))
+        click.echo(ctx.get_help())
 
 
 @club_command.command(context_settings={"show_default": True})
@@ -61,7 +60,6 @@ def club_command(ctx: click.Context) -> None:
 @click.option("--listen", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 opens it to the network.")
 @_address_option
 @click.option("--port", type=_PORT, default=4222, metavar="N", help="0 picks a free one.")
-@language_option
 def init(folder: Path, members: Sequence[str], listen: str, addresses: tuple[str, ...], port: int) -> None:
     """Make a club, with a card for each member.
 
@@ -78,7 +76,6 @@ def init(folder: Path, members: Sequence[str], listen: str, addresses: tuple[str
 @click.option(
     "--server", "number", type=click.IntRange(1), metavar="N", help="Which of a cluster's servers this is."
 )
-@language_option
 def serve(folder: Path, number: int | None) -> None:
     """Run the club's server until it is stopped.
 
@@ -94,7 +91,6 @@ def serve(folder: Path, number: int | None) -> None:
 @club_command.command()
 @_folder_argument
 @_members_argument
-@language_option
 def add(folder: Path, members: Sequence[str]) -> None:
     """Add members, also while the server runs.
 
@@ -108,7 +104,6 @@ def add(folder: Path, members: Sequence[str]) -> None:
 @club_command.command()
 @_folder_argument
 @_members_argument
-@language_option
 def remove(folder: Path, members: Sequence[str]) -> None:
     """Remove members, also while the server runs.
 
@@ -125,7 +120,6 @@ def remove(folder: Path, members: Sequence[str]) -> None:
 @click.option("--listen", metavar="ADDRESS", help="0.0.0.0 opens it to the network.")
 @_address_option
 @click.option("--port", type=_PORT, metavar="N", help="0 picks a free one.")
-@language_option
 def move(folder: Path, listen: str | None, addresses: tuple[str, ...], port: int | None) -> None:
     """Change the club's address, and rewrite the cards.
 
@@ -142,7 +136,6 @@ def move(folder: Path, listen: str | None, addresses: tuple[str, ...], port: int
 @club_command.command()
 @club_option
 @json_option
-@language_option
 def tables(card: Path | None, as_json: bool) -> None:
     """List the open tables, and who waits at them.
 
@@ -162,7 +155,6 @@ def tables(card: Path | None, as_json: bool) -> None:
 @club_command.command()
 @club_option
 @json_option
-@language_option
 def games(card: Path | None, as_json: bool) -> None:
     """List the club's games, the latest first.
 
@@ -183,7 +175,6 @@ def games(card: Path | None, as_json: bool) -> None:
 @club_command.command()
 @click.option("--out", "folder", type=_FOLDER, required=True, metavar="DIR", help="Where the logs go.")
 @club_option
-@language_option
 def fetch(folder: Path, card: Path | None) -> None:
     """Write the club's games as ordinary logs.
 

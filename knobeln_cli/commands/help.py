@@ -1,151 +1,120 @@
-"""Help, completion and complaints about a command line, in the user's language."""
+"""Click's help, completion and complaints about a command line, in the user's language."""
 
-import inspect
-from collections.abc import Sequence
-from typing import Any
+import re
+from collections.abc import Iterable, Sequence
+from types import TracebackType
 
 import click
-from click.shell_completion import get_completion_class
 
 from knobeln_cli import terminal
-from knobeln_cli.language import _, nearest, translated
-from knobeln_cli.text import Text
+from knobeln_cli.language import LANGUAGES, _, translated
+from knobeln_cli.text import harmless
 from knobeln_events.errors import N_
 
+# Click's own words, which stand here so that they get into the catalogue.
+_CLICKS_WORDS = N_("Options:"), N_("Show this message and exit.")
 
-class Command(click.Command):
-    allow_extra_args = True  # so that `parse_args` can word the complaint
+# `main` has chosen the language already, so this only checks and documents it.
+LANGUAGE = click.Option(
+    ["--lang"],
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    expose_value=False,
+    help="The language. By default the locale's, or else English.",
+)
 
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        try:
-            rest = super().parse_args(ctx, args)
-        except click.UsageError as error:
-            error.ctx = ctx  # the parser leaves it out of some
-            raise
-        if rest and not ctx.resilient_parsing and not isinstance(self, Group):
-            ctx.fail(_("That is more than the command takes: {extra}", extra=" ".join(rest)))
-        return rest
-
-    def get_help_option(self, ctx: click.Context) -> click.Option:
-        return _HELP
-
-    def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        usage = " ".join([ctx.command_path, *self.collect_usage_pieces(ctx)])
-        formatter.write_text(_("Usage: {usage}", usage=usage))
-
-    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        formatter.write_paragraph()
-        formatter.write_text("\n\n".join(map(translated, description(self)[0])))
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        options = [
-            each for each in self.get_params(ctx) if isinstance(each, click.Option) and not each.hidden
-        ]
-        with formatter.section(_("Options:").rstrip(":")):
-            formatter.write_dl([_help_record(option, ctx) for option in options])
-
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        if examples := description(self)[1]:
-            formatter.write("\n".join(["", _("Examples:"), *examples]))
+_ZSH_HEAD = "#compdef knobeln\n"
+_ZSH_SET_UP = "(( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i; }\n"
 
 
-class Group(Command, click.Group):
+class _Formatter(click.HelpFormatter):
+    """Click lays the help out, and this translates each piece as it is written."""
+
+    def write(self, string: str) -> None:
+        super().write("\n".join(map(harmless, string.split("\n"))))
+
+    def write_usage(self, prog: str, args: str = "", prefix: str | None = None) -> None:
+        super().write_usage(prog, args, _("Usage:") + " ")
+
+    def write_heading(self, heading: str) -> None:
+        super().write_heading(translated(f"{heading}:").rstrip(":"))
+
+    def write_text(self, text: str) -> None:
+        super().write_text("\n\n".join(map(translated, prose(text))))
+        if examples := text.partition("\b")[2].splitlines()[2:]:
+            self.write_paragraph()
+            super().write_text("\n".join(["\b", _("Examples:"), *examples]))
+
+    def write_dl(self, rows: Iterable[tuple[str, str]], col_max: int = 30, col_spacing: int = 2) -> None:
+        super().write_dl([(term, _meaning(text)) for term, text in rows], col_max, col_spacing)
+
+
+class _Context(click.Context):
+    formatter_class = _Formatter
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> bool | None:
+        if isinstance(error, click.UsageError):
+            error.ctx = error.ctx or self  # the parser leaves it out of some
+        return super().__exit__(kind, error, trace)
+
+
+class Group(click.Group):
+    """Gives each of its commands translated help, and `--lang`."""
+
+    context_class = _Context
     sections: Sequence[tuple[str, Sequence[str]]] = ()  # each heading, and the commands under it
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        """Commands are declared as plain click ones, and get these hooks here."""
-        if (plain := super().get_command(ctx, cmd_name)) is None:
-            return None
-        if isinstance(plain, click.Group):
-            return Group(cmd_name, plain.commands, True, **_declared(plain))
-        return Command(cmd_name, **_declared(plain))
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, known = args[0], self.list_commands(ctx)
-        if name not in known and not ctx.resilient_parsing:
-            if near := nearest(name, known):
-                ctx.fail(_("There is no command {name}. Did you mean {word}?", name=name, word=near))
-            ctx.fail(_("There is no command {name}.", name=name))
-        return super().resolve_command(ctx, args)
+        if (command := super().get_command(ctx, cmd_name)) and LANGUAGE not in command.params:
+            command.context_class = _Context
+            command.params.append(LANGUAGE)
+        return command
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         column = max(map(len, self.list_commands(ctx)))
         for heading, names in self.sections or [(N_("Commands:"), self.list_commands(ctx))]:
             found = filter(None, (self.get_command(ctx, name) for name in names))
-            with formatter.section(_(heading).rstrip(":")):
-                formatter.write_dl(
-                    [(f"{each.name:{column}}", translated(description(each)[0][0])) for each in found]
-                )
-        super().format_options(ctx, formatter)
+            with formatter.section(heading.rstrip(":")):
+                formatter.write_dl([(f"{each.name:{column}}", prose(each.help or "")[0]) for each in found])
+        click.Command.format_options(self, ctx, formatter)
 
 
-def help_lines(ctx: click.Context) -> list[Text]:
-    return [
-        Text(line, "bold" if line.endswith(":") and line[0] != " " else "")
-        for line in ctx.get_help().splitlines()
-    ]
+def prose(docstring: str) -> list[str]:
+    """The paragraphs before a command's examples, each on one line."""
+    return [" ".join(part.split()) for part in docstring.partition("\b")[0].split("\n\n") if part.strip()]
 
 
-def description(command: click.Command) -> tuple[list[str], list[str]]:
-    """The paragraphs of a command's docstring, and the lines of its examples."""
-    prose, _mark, examples = inspect.cleandoc(command.help or "").partition("\b")
-    return [" ".join(part.split()) for part in prose.split("\n\n") if part.strip()], examples.splitlines()[2:]
+def _meaning(text: str) -> str:
+    """An option's help, and the notes in brackets that click adds to it."""
+    own, bracket, notes = text.partition("  [")
+    return (
+        translated(own) + bracket + notes.replace("default", _("default")).replace("required", _("required"))
+    )
 
 
 def complaint(error: click.UsageError) -> str:
-    """Built from the error's parts, since click's own wording differs between its versions."""
+    """Click's complaints are in English only, so the usual ones are worded here."""
     match error:
-        case click.NoSuchOption(option_name=name, possibilities=[near, *_others]):
-            return _("There is no option {name}. Did you mean {word}?", name=name, word=near)
-        case click.NoSuchOption(option_name=name):
-            return _("There is no option {name}.", name=name)
+        case click.NoSuchCommand(command_name=name, possibilities=near):
+            return _("There is no command {name}.", name=name) + _suggestion(near)
+        case click.NoSuchOption(option_name=name, possibilities=near):
+            return _("There is no option {name}.", name=name) + _suggestion(near)
         case click.MissingParameter(param=click.Parameter() as param):
             return _("{name} is missing.", name=_name(param))
         case click.BadParameter(param=click.Parameter() as param) if needs := _needs(param.type):
             return _("{name} must be {needs}.", name=_name(param), needs=needs)
-        case click.BadOptionUsage(option_name=name, ctx=click.Context() as ctx):
-            if any(
-                name in param.opts and getattr(param, "is_flag", False)
-                for param in ctx.command.get_params(ctx)
-            ):
-                return _("{name} takes no value.", name=name)
+        case click.BadOptionUsage(option_name=name) if "not take" in error.message:
+            return _("{name} takes no value.", name=name)
+        case click.BadOptionUsage(option_name=name):
             return _("{name} needs a value.", name=name)
+    if extra := re.fullmatch(r"Got unexpected extra arguments? \((.*)\)", error.message, re.DOTALL):
+        return _("That is more than the command takes: {extra}", extra=extra[1])
     return error.format_message()
 
 
-def _declared(command: click.Command) -> dict[str, Any]:
-    return {name: getattr(command, name) for name in ("context_settings", "callback", "params", "help")}
-
-
-def _show_help(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
-    if wanted and not ctx.resilient_parsing:
-        terminal.show(help_lines(ctx))
-        ctx.exit()
-
-
-_HELP = click.Option(
-    ["-h", "--help"],
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_show_help,
-    help=N_("Show this help."),
-)
-
-
-def _help_record(option: click.Option, ctx: click.Context) -> tuple[str, str]:
-    notes, extra = [translated(option.help or "")], option.get_help_extra(ctx)
-    if isinstance(option.type, click.IntRange) and option.type.max is not None:
-        notes.append(_("From {least} to {most}.", least=option.type.min, most=option.type.max))
-    if "default" in extra and not option.is_flag:
-        notes.append(_("By default {value}.", value=extra["default"]))
-    if option.required:
-        notes.append(_("Required."))
-    return ", ".join(option.opts) + ("" if option.is_flag else f" {option.make_metavar(ctx)}"), " ".join(
-        notes
-    )
+def _suggestion(near: Sequence[str] | None) -> str:
+    return " " + _("Did you mean {word}?", word=near[0]) if near else ""
 
 
 def _name(param: click.Parameter) -> str:
@@ -171,10 +140,6 @@ def _needs(kind: object) -> str | None:
     return None
 
 
-_ZSH_HEAD = "#compdef knobeln\n"
-_ZSH_SET_UP = "(( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i; }\n"
-
-
 @click.command("completion")
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
@@ -189,6 +154,8 @@ def completion_command(ctx: click.Context, shell: str) -> None:
       eval "$(knobeln completion zsh)"
       knobeln completion fish | source
     """
+    from click.shell_completion import get_completion_class
+
     completer = get_completion_class(shell)
     assert completer is not None
     script = completer(ctx.find_root().command, {}, "knobeln", "_KNOBELN_COMPLETE").source()

@@ -8,7 +8,7 @@ from click.core import ParameterSource
 from knobeln_cli import terminal
 from knobeln_cli.language import _
 from knobeln_cli.live.addresses import DIRECT_PORT
-from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.console import Leave
 from knobeln_cli.userdata import key_path, own_key
 from knobeln_events import KnobelnError
 from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS, Rules
@@ -18,7 +18,6 @@ from .options import (
     club_option,
     jokers_option,
     json_option,
-    language_option,
     log_option,
     open_console,
     own_name,
@@ -49,7 +48,6 @@ from .options import (
 @jokers_option
 @log_option
 @plain_option
-@language_option
 def host_command(
     name: str | None,
     seats: int,
@@ -100,7 +98,6 @@ def _typed(option: str) -> bool:
 @club_option
 @log_option
 @plain_option
-@language_option
 def join_command(
     invite: str | None, name: str | None, card: Path | None, log_file: Path | None, plain: bool
 ) -> int:
@@ -132,7 +129,6 @@ def join_command(
 @click.command("id")
 @typed_club_option
 @json_option
-@language_option
 def id_command(card: Path | None, as_json: bool) -> None:
     """Show the fingerprint that you sign live games with.
 

@@ -12,11 +12,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from knobeln_cli import language, terminal
-from knobeln_cli.disputes.text import fault_json
-from knobeln_cli.disputes.verdicts import no_verdict, read_log
+from knobeln_cli import terminal
 from knobeln_cli.language import say
-from knobeln_cli.play.console import Console
 from knobeln_cli.text import Text
 from knobeln_cli.userdata import find_game, last_played, logs_in, saved_games
 from knobeln_cli.wording.story import heading
@@ -30,10 +27,11 @@ from knobeln_events.verify.history import History
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
+    from knobeln_cli.play.console import Console
     from knobeln_events.verify.claims import Claim
 
 
-class _Completed(click.ParamType):  # type: ignore[type-arg]  # it is not generic in click 8.3
+class _Completed(click.ParamType[object]):
     """A shell completes it to one of `names`, or else to a file."""
 
     def names(self) -> Iterable[str]:
@@ -94,7 +92,7 @@ class RulesType(_Completed):
         return RULES | {alias.lower(): RULES[name] for name, alias in KNOWN_AS.items()}
 
 
-class DateType(click.ParamType):  # type: ignore[type-arg]
+class DateType(click.ParamType[date]):
     name = "date"
     _spellings = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])  # not 11/03/2026, which has two readings
 
@@ -134,13 +132,6 @@ games_argument = click.argument(
     nargs=-1,
     metavar="[GAME]...",
     callback=lambda ctx, param, games: games or (last_played(),),
-)
-# `main` has chosen the language already, so this only checks and documents it.
-language_option = click.option(
-    "--lang",
-    type=click.Choice(language.LANGUAGES, case_sensitive=False),
-    expose_value=False,
-    help="The language. By default the locale's, or else English.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 log_option = click.option("--log", "log_file", type=NEW_FILE, help="Keep the game in this new file.")
@@ -264,6 +255,8 @@ def own_name(name: str | None, card: Path | None) -> str:
 
 
 def read(file: Path) -> Audit:
+    from knobeln_cli.disputes.verdicts import no_verdict, read_log
+
     try:
         return read_log(file)
     except KnobelnError as error:
@@ -273,6 +266,8 @@ def read(file: Path) -> Audit:
 def sound_part(found: Audit, as_json: bool = False) -> History:
     if found.history is None:
         if as_json:
+            from knobeln_cli.disputes.text import fault_json
+
             terminal.show_json({"players": [], "fault": fault_json(found.fault)})
         assert found.fault
         raise FaultyLog.saying(found.fault.complaint)
@@ -306,7 +301,7 @@ def _fault_lines(found: Audit) -> list[Text]:
     return [Text(say(found.fault.complaint), "bad")] if found.fault else []
 
 
-def open_console(plain: bool = False) -> Console:
+def open_console(plain: bool = False) -> "Console":
     """Each kind is imported late, so that a script never loads the screen."""
     at_keyboard = sys.stdin is not None and sys.stdin.isatty()
     terminal.plain = plain or (at_keyboard and not terminal.is_screen(sys.stdout))
@@ -321,3 +316,7 @@ def open_console(plain: bool = False) -> Console:
     from knobeln_cli.screen.console import Screen
 
     return Screen()
+
+
+def language_option(command: click.decorators.FC) -> click.decorators.FC:
+    return command

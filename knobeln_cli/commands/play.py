@@ -15,9 +15,8 @@ from knobeln_cli.disputes.text import listing, listing_json
 from knobeln_cli.disputes.verdicts import STDIN
 from knobeln_cli.language import _
 from knobeln_cli.play import menu
-from knobeln_cli.play.console import Console
+from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.ending import result, resume_command
-from knobeln_cli.play.exits import Leave
 from knobeln_cli.play.loop import play_evening
 from knobeln_cli.players.bot import seated_bots
 from knobeln_cli.players.levels import computer_players, is_bot_file
@@ -38,7 +37,6 @@ from .options import (
     coach_option,
     jokers_option,
     json_option,
-    language_option,
     log_option,
     open_console,
     plain_option,
@@ -63,7 +61,6 @@ from .options import (
 @coach_option
 @log_option
 @plain_option
-@language_option
 @click.pass_context
 def play_command(
     ctx: click.Context,
@@ -142,7 +139,6 @@ def _given(ctx: click.Context, option: str) -> bool:
 @click.option("--reopen", is_flag=True, help="Let a closed pad take corrections, until it is closed again.")
 @coach_option
 @plain_option
-@language_option
 def resume(
     game: Path | None,
     invite: str | None,
@@ -236,7 +232,6 @@ _LATEST = 20
 @click.command("list")
 @click.option("--all", "everything", is_flag=True, help="At a terminal too, show every game.")
 @json_option
-@language_option
 def list_command(everything: bool, as_json: bool) -> None:
     """List the saved games, the latest first.
 
@@ -262,7 +257,6 @@ def list_command(everything: bool, as_json: bool) -> None:
 
 @click.command("rules")
 @rules_option
-@language_option
 def rules_command(rules: Rules) -> None:
     """Show the rules.
 

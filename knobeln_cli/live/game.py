@@ -10,11 +10,11 @@ from typing import Any, Protocol
 
 from knobeln_cli import terminal
 from knobeln_cli.language import _, say
-from knobeln_cli.play.console import Console
-from knobeln_cli.play.exits import BrokenOff, Leave
+from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.loop import next_file
 from knobeln_cli.userdata import own_key
 from knobeln_events import KnobelnError, Log, new_game
+from knobeln_events.errors import BrokenOff
 from knobeln_events.game.names import validate_name
 from knobeln_events.journal import Journal
 from knobeln_events.verify.history import History

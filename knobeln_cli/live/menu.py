@@ -8,8 +8,7 @@ from typing import TypeVar
 from knobeln_cli import terminal
 from knobeln_cli.club.text import club_tables, table_line
 from knobeln_cli.language import _, say
-from knobeln_cli.play.console import Console
-from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.words import is_quit
 from knobeln_events import KnobelnError
 from knobeln_events.game.names import validate_name

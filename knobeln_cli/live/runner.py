@@ -13,10 +13,9 @@ from typing import Any, Generic, Literal, Self, TypeVar, assert_never
 import msgspec
 from msgspec.structs import replace
 
-from knobeln_cli.play.exits import BrokenOff
 from knobeln_cli.userdata import data_folder, logs_in, new_log, own_public_key
 from knobeln_events import GameStarted, KnobelnError, Log, Move
-from knobeln_events.errors import Sentence
+from knobeln_events.errors import BrokenOff, Sentence
 from knobeln_events.game.dice import chain_from
 from knobeln_events.game.events import Hex
 from knobeln_events.journal import Journal, make_folder

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from knobeln_cli import terminal
 from knobeln_cli.language import _, say
-from knobeln_cli.play.console import Console
+from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.ending import after_resigning, farewell
-from knobeln_cli.play.exits import Leave, Stopped
 from knobeln_cli.play.loop import play_game
 from knobeln_cli.play.seats import Person, parse_or_answer
 from knobeln_cli.play.words import is_quit
 from knobeln_cli.text import Text
 from knobeln_cli.wording.story import absence, fingerprints, lobby, wrong_date
 from knobeln_events import Game, Log, Resign
+from knobeln_events.errors import Stopped
 from knobeln_events.game.new_game import now
 from knobeln_events.verify.history import History
 

@@ -10,11 +10,18 @@ from knobeln_cli.text import Text
 from knobeln_events import Game, Undo
 from knobeln_events.verify.history import History
 
-from .exits import Leave
 from .parser import Request, parse
 from .words import NotUnderstood, is_quit
 
 Changed = Callable[[float], bool]  # waits up to so many seconds for news, and says whether there is any
+
+
+class Leave(Exception):
+    """The players stop for now."""
+
+
+class EndOfInput(Leave):
+    """A script has no more lines."""
 
 
 class Console(Protocol):

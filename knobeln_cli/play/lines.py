@@ -17,12 +17,22 @@ from knobeln_cli.text import Text, harmless
 from knobeln_cli.wording.card import rules_named, with_held, would_score
 from knobeln_cli.wording.story import happened, outcome
 from knobeln_events import Event, Game, GameEnded, Held, KnobelnError, Scored, evolve
+from knobeln_events.errors import Stopped
 from knobeln_events.game.rules import THROWS
 from knobeln_events.text import LONGEST_LINE, decode
 from knobeln_events.verify.history import History
 
-from .console import KEYPAD, LOOK_EVERY, Bell, Changed, is_for_later, option_meant, stopped_at
-from .exits import EndOfInput, Leave, Stopped
+from .console import (
+    KEYPAD,
+    LOOK_EVERY,
+    Bell,
+    Changed,
+    EndOfInput,
+    Leave,
+    is_for_later,
+    option_meant,
+    stopped_at,
+)
 from .words import is_quit, is_yes
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
-from os.path import lexists
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -15,12 +13,12 @@ from knobeln_cli.players.levels import is_bot_file
 from knobeln_cli.text import Text
 from knobeln_cli.userdata import games_folder, new_log
 from knobeln_events import Game, GameStarted, KnobelnError, Log, Reopened, new_game
-from knobeln_events.errors import LogVanished
+from knobeln_events.errors import BrokenOff, LogVanished, Stopped
+from knobeln_events.journal import free_name
 from knobeln_events.verify.history import History, first_line
 
-from .console import Console
+from .console import Console, Leave
 from .ending import farewell, result, resume_command, whereabouts
-from .exits import BrokenOff, Leave, NoBotMove, Stopped
 from .seats import local_seats
 
 
@@ -47,11 +45,11 @@ def play_game(
     except BrokenOff as error:
         terminal.complain(Text(say(error.sentence), "bad"), *whereabouts(log.history, log.path))
         return 1
-    except (Stopped, NoBotMove) as error:
-        terminal.complain(say(error.sentence), *leave(log.history, log.path))
-        return 1 if isinstance(error, Stopped) else 2
     except LogVanished as error:
         raise _rescued(log, error) from None
+    except KnobelnError as error:
+        terminal.complain(say(error.sentence), *leave(log.history, log.path))
+        return 1 if isinstance(error, Stopped) else 2
     console.finish(log.history, partial(result, log.history, log.path, earlier=earlier))
     return 0
 
@@ -68,30 +66,41 @@ def _rescued(log: Log, error: LogVanished) -> KnobelnError:
     )
 
 
-def play_evening(
-    log: Log, console: Console, bots: list[Bot | None], bot_options: Sequence[str], *, coached: bool
-) -> int:
-    """Play this game, and as many rematches as the players want. Returns the exit code."""
-    first_file = log.path
-    games: list[Game] = []
-    leave = partial(farewell, bot_files=list(filter(is_bot_file, bot_options)))
-    # Whoever copies a sheet or corrects a closed pad is not at the table.
-    fresh = not log.game.start.copied and not isinstance(log.game.last, Reopened)
+def evening(console: Console, play: Callable[[Sequence[Log]], tuple[int, Log | None]]) -> int:
+    """Play a game, and as many rematches as the players want. Returns the last game's exit code.
+
+    `play` is given the games so far. It returns its exit code, and its log if a rematch may follow.
+    """
+    finished: list[Log] = []
     while True:
-        levels = [player.bot for player in log.game.start.players]
-        with log:
-            act = local_seats(log, console, bots, levels, coached=coached)
-            code = play_game(log, console, act, leave, earlier=games)
-        if not (log.game.finished and console.interactive and None in bots and fresh):
+        code, log = play(finished)
+        if not (log and log.game.finished and console.interactive):
             return code
-        games.append(log.game)
+        finished.append(log)
         try:
             if not console.confirm(_("Another game, with {player} starting?", player=log.game.names[1])):
                 return code
         except Leave:
             return code
-        log = new_log([first_line(_rematch(log.game))], next_file(first_file))
-        bots = [*bots[1:], bots[0]]
+
+
+def play_evening(
+    first: Log, console: Console, bots: list[Bot | None], bot_options: Sequence[str], *, coached: bool
+) -> int:
+    """An evening at this terminal."""
+    leave = partial(farewell, bot_files=list(filter(is_bot_file, bot_options)))
+    # Whoever copies a sheet or corrects a closed pad is not at the table.
+    at_the_table = None in bots and not first.game.start.copied and not isinstance(first.game.last, Reopened)
+
+    def play(earlier: Sequence[Log]) -> tuple[int, Log | None]:
+        log = new_log([first_line(_rematch(earlier[-1].game))], next_file(first.path)) if earlier else first
+        moved, levels = len(earlier) % len(bots), [player.bot for player in log.game.start.players]
+        with log:
+            act = local_seats(log, console, [*bots[moved:], *bots[:moved]], levels, coached=coached)
+            code = play_game(log, console, act, leave, [each.game for each in earlier])
+        return code, log if at_the_table else None
+
+    return evening(console, play)
 
 
 def _rematch(game: Game) -> GameStarted:
@@ -110,6 +119,4 @@ def _rematch(game: Game) -> GameStarted:
 
 def next_file(first: Path) -> Path | None:
     """Beside a file that the players chose: game-2.jsonl after game.jsonl."""
-    if first.parent == games_folder():
-        return None
-    return next(path for number in count(2) if not lexists(path := first.with_stem(f"{first.stem}-{number}")))
+    return None if first.parent == games_folder() else free_name(first)

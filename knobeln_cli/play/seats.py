@@ -32,8 +32,7 @@ from knobeln_events.game.moves import Choice
 from knobeln_events.game.refusals import SharesNeeded, ThrowFirst
 from knobeln_events.log import Recorder, save_copy
 
-from .console import Console
-from .exits import EndOfInput, Leave, NoBotMove
+from .console import Console, EndOfInput, Leave
 from .pad_parser import column_owner
 from .parser import Request, parse
 from .tips import prompt_help, refusal_text, tips
@@ -275,7 +274,4 @@ def _choose(bot: Bot, level: Level | None, game: Game) -> Move:
         from knobeln_cli.solver.waiting import wait_for_solver
 
         wait_for_solver(game.rules, game.start.jokers, chances=level.plays_to_win)
-    try:
-        return bot_move(bot, game)
-    except KnobelnError as error:
-        raise NoBotMove.saying(error.sentence) from None
+    return bot_move(bot, game)

@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 
 from knobeln_cli import terminal
 from knobeln_cli.language import _
-from knobeln_cli.play.console import Bell, Changed, is_for_later, option_meant, stopped_at
-from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.console import Bell, Changed, Leave, is_for_later, option_meant, stopped_at
 from knobeln_cli.play.parser import requested
 from knobeln_cli.play.words import Word, is_yes
 from knobeln_cli.terminal import Drawing

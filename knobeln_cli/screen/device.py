@@ -21,8 +21,7 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
 from knobeln_cli import terminal
-from knobeln_cli.play.console import KEYPAD, LOOK_EVERY
-from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.console import KEYPAD, LOOK_EVERY, Leave
 from knobeln_cli.text import Text
 
 from .draw import FRAME, Animation

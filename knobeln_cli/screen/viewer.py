@@ -8,7 +8,7 @@ from threading import Thread
 
 from knobeln_cli import terminal
 from knobeln_cli.language import _, say
-from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.console import Leave
 from knobeln_cli.text import Text
 from knobeln_cli.wording.card import card, dice_shown
 from knobeln_cli.wording.story import happened, heading, line_told, outcome

@@ -10,7 +10,7 @@ from babel.messages.pofile import read_po, write_po
 from jinja2 import Environment
 from jinja2.nodes import Call
 
-from knobeln_cli.commands.help import description
+from knobeln_cli.commands.help import prose
 from knobeln_cli.language import CATALOGUES, LANGUAGES
 from knobeln_cli.main import knobeln
 from tests.helpers import ROOT, sources
@@ -34,7 +34,7 @@ def messages():
 
 
 def _help_texts(command):
-    yield from description(command)[0]
+    yield from prose(command.help)
     yield from (param.help for param in command.params if isinstance(param, click.Option) and param.help)
     if isinstance(command, click.Group):
         for name in command.list_commands(None):

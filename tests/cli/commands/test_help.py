@@ -7,6 +7,7 @@ import pytest
 
 from knobeln_cli import main
 from knobeln_cli.language import LANGUAGES
+from tests.terminal import Terminal
 
 WRONG = [
     "paly", "xyzzy", "play --jokres 1", "play --zzz", "replay", "report x",
@@ -31,3 +32,11 @@ def test_click_gets_to_expand_patterns_on_windows(monkeypatch):
     monkeypatch.setattr(sys, "argv", ["knobeln", "verify", "*.jsonl"])
     monkeypatch.setattr(click.Group, "main", lambda group, arguments, **options: given.append(arguments))
     assert (main.run(), given) == (0, [None])
+
+
+def test_the_bare_command_opens_the_menu_only_at_a_terminal(knobeln):
+    assert knobeln().out == knobeln("--help").out
+    with Terminal("home") as terminal:
+        terminal.wait_for("How would you like to play?")
+        terminal.press("\x03")
+        assert (terminal.exit_code(), terminal.restored) == (130, True)

@@ -7,7 +7,7 @@ import pytest
 from knobeln_cli.club.organiser import ClubFolder
 from knobeln_cli.live import menu
 from knobeln_cli.live.messages import Offer
-from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.console import Leave
 from knobeln_events.game.rules import RULES
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from knobeln_cli.commands import play
 from knobeln_cli.commands import play as resume
-from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.console import Leave
 
 
 class Typist:
