@@ -23,7 +23,8 @@ from knobeln_events import (
     UseJoker,
     Write,
 )
-from knobeln_events.game.dice import missing
+from knobeln_events.errors import N_
+from knobeln_events.game.dice import missing, spaced
 from knobeln_events.game.refusals import FaceMissing, NoSuchFace
 from knobeln_events.game.rules import DICE, FACES, UPPER_BOXES, Dice
 
@@ -38,11 +39,20 @@ from .words import (
     counted_face,
     faces,
     meaning,
+    said,
     split_points,
     word_among,
 )
 
 _WITH_FACES = (Word.HOLD, Word.JOKER, Word.DICE, Word.ROLL, Word.REROLL)
+_USAGE = {
+    Word.HOLD: N_("Name the faces to hold, as in: hold 6 6. To hold none, type roll."),
+    Word.REROLL: N_("Name the faces to throw, as in: reroll 3 4 4. To throw all five, type roll."),
+    Word.JOKER: N_("Name the face to turn and the new one, as in: joker 2 6."),
+    Word.DICE: N_("Name all five faces, as in: dice 1 3 3 5 6."),
+    Word.SCORE: N_("Name the box to fill, as in: score chance."),
+    Word.STRIKE: N_("Name the box to strike, as in: strike ya."),
+}
 
 
 class Request(Struct, frozen=True):
@@ -123,7 +133,7 @@ def _phrase(line: str, game: Game) -> Move | Request | None:
         return _with_faces(word, rest, game)  # as in "66 halten"
     if (counted := counted_face(line)) and counted[0]:
         count, face = counted
-        raise ambiguous(line, [str(Hold((face,) * count)), UPPER_BOXES[face - 1]])
+        raise ambiguous(line, [f"{said(Word.HOLD)} {spaced((face,) * count)}", UPPER_BOXES[face - 1]])
     return _box_and_points(line, game)
 
 
@@ -153,7 +163,7 @@ def _alone(word: Word | Box) -> Move | Request:
         case Word.RESIGN:
             return Resign()
         case Word.HOLD | Word.REROLL | Word.JOKER | Word.DICE | Word.SCORE | Word.STRIKE:
-            raise _usage(word)
+            raise NotUnderstood(_USAGE[word])
         case Word.HINT | Word.CARD | Word.RULES | Word.HELP | Word.WHO | Word.SAVE | Word.QUIT:
             return Request(word)
         case _:
@@ -175,7 +185,7 @@ def _with_faces(word: Word, text: str, game: Game) -> Move:
     if word is Word.JOKER and len(found := re.findall(r"[0-9]", text)) == 2:
         return UseJoker(*map(int, found))  # whatever stands between, as in "joker 2 to 6"
     if not typed or word is Word.JOKER:
-        raise _usage(word)
+        raise NotUnderstood(_USAGE[Word.REROLL if word is Word.ROLL else word])
     if word is Word.HOLD:
         return Hold(typed)
     if word is Word.DICE:
@@ -183,9 +193,8 @@ def _with_faces(word: Word, text: str, game: Game) -> Move:
     if game.throw_due or not game.source.has_throws:
         return _bare_faces(typed, game)
     if (face := missing(typed, game.dice)) is not None:
-        raise NotUnderstood.saying(
-            (FaceMissing(face, game.dice) if face in FACES else NoSuchFace(face)).sentence
-        )
+        refusal = FaceMissing(face, game.dice) if face in FACES else NoSuchFace(face)
+        raise NotUnderstood.saying(refusal.sentence)
     kept = tuple((Counter(game.dice) - Counter(typed)).elements())
     return Hold(kept) if kept else Roll()
 
@@ -197,21 +206,3 @@ def _faces_named(text: str, game: Game) -> Dice:
         count, face = counted
         return (face,) * (count or game.dice.count(face) or 1)
     return faces(text) if re.fullmatch(DIGITS, text) else ()
-
-
-def _usage(word: Word) -> NotUnderstood:
-    match word:
-        case Word.HOLD:
-            return NotUnderstood("Name the faces to hold, as in: hold 6 6. To hold none, type roll.")
-        case Word.ROLL | Word.REROLL:
-            return NotUnderstood(
-                "Name the faces to throw, as in: reroll 3 4 4. To throw all five, type roll."
-            )
-        case Word.JOKER:
-            return NotUnderstood("Name the face to turn and the new one, as in: joker 2 6.")
-        case Word.DICE:
-            return NotUnderstood("Name all five faces, as in: dice 1 3 3 5 6.")
-        case Word.STRIKE:
-            return NotUnderstood("Name the box to strike, as in: strike ya.")
-        case _:
-            return NotUnderstood("Name the box to fill, as in: score chance.")

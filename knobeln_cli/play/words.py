@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from itertools import takewhile
 
 from knobeln_cli import language
-from knobeln_cli.wording.card import ALL_NAMES, CARD_NAMES, NAMES, SHORT_NAMES, bare, by_name
+from knobeln_cli.wording.card import ALL_NAMES, NAMES, SHORT_NAMES, bare, by_name
 from knobeln_events import Box, Game, KnobelnError
+from knobeln_events.game.names import near_misses
 from knobeln_events.game.rules import FACES, UPPER_BOXES, Dice
 
 
@@ -32,6 +32,7 @@ class Word(StrEnum):
 
 class PadWord(StrEnum):
     CORRECT = "correct"
+    MOVE = "move"
     CLEAR = "clear"
     EXTRA = "extra"
     RENAME = "rename"
@@ -43,35 +44,34 @@ class NotUnderstood(KnobelnError):
     """A line means nothing, or more than one thing."""
 
 
-# Any start of these will do. Scripts rely on such starts, so a new word belongs in the table below.
-_SHORTENED = {word.value: word for word in Word if word not in (Word.REROLL, Word.STRIKE, Word.RESIGN)}
-_SHORTENED["exit"] = Word.QUIT
-_SAID = {
-    Word.ROLL: "r, throw, kast, slå, würfeln, würfle, würfel, werfen, wirf",
-    Word.REROLL: "reroll, rethrow, again, om, igen, omkast, omslag, neu, nochmal",
-    Word.HOLD: "keep, behold, halten, halte, behalten, behalte",
-    Word.DICE: "terninger",
-    Word.SCORE: "write, fill, skriv, schreibe, schreib, schreiben, eintragen",
-    Word.STRIKE: "strike, scratch, x, streg, stryg, streichen, streiche, streich",
-    Word.UNDO: "back, fortryd, tilbage, zurück, rückgängig",
-    Word.RESIGN: "resign, give up, giv op, opgiv, aufgeben",
-    Word.HINT: "tip, råd, Tipp",
-    Word.CARD: "kort, blok, Karte, Block, Zettel",
-    Word.RULES: "regler, Regeln",
-    Word.HELP: "?, hjælp, Hilfe",
-    Word.WHO: "hvem, wer",
-    Word.SAVE: "gem, speichern",
-    Word.QUIT: "stop, afslut, slut, beenden, Ende",
+# The ways to say each word in English, Danish and German. Help and errors show the first.
+_SAID: dict[Word | PadWord, tuple[str, str, str]] = {
+    Word.ROLL: ("roll, r, throw", "kast, slå", "würfeln, würfle, würfel, werfen, wirf"),
+    Word.REROLL: ("reroll, rethrow, again", "omkast, om, igen, omslag", "neu, nochmal"),
+    Word.HOLD: ("hold, keep", "behold", "halte, halten, behalten, behalte"),
+    Word.JOKER: ("joker", "joker", "Joker"),
+    Word.DICE: ("dice", "terninger", "Augen"),
+    Word.SCORE: ("score, write, fill", "skriv", "schreibe, schreib, schreiben, eintragen"),
+    Word.STRIKE: ("strike, scratch, x", "streg, stryg", "streiche, streichen, streich"),
+    Word.UNDO: ("undo, back", "fortryd, tilbage", "zurück, rückgängig"),
+    Word.RESIGN: ("resign, give up", "giv op, opgiv", "aufgeben"),
+    Word.HINT: ("hint, tip", "råd", "Tipp"),
+    Word.CARD: ("card", "kort, blok", "Karte, Block, Zettel"),
+    Word.RULES: ("rules", "regler", "Regeln"),
+    Word.HELP: ("help, ?", "hjælp", "Hilfe"),
+    Word.WHO: ("who", "hvem", "wer"),
+    Word.SAVE: ("save", "gem", "speichern"),
+    Word.QUIT: ("quit, exit, stop", "afslut, slut", "beenden, Ende"),
+    PadWord.CORRECT: ("correct, fix", "ret", "korrigiere, korrigieren"),
+    PadWord.MOVE: ("move", "flyt", "verschiebe, verschieben"),
+    PadWord.CLEAR: ("clear, erase, delete", "slet", "lösche, löschen"),
+    PadWord.EXTRA: ("extra", "ekstra", "Zusatz"),
+    PadWord.RENAME: ("rename", "omdøb", "umbenennen"),
+    PadWord.SWAP: ("swap", "byt", "tausche, tauschen"),
+    PadWord.CLOSE: ("close", "luk", "schließen, abschließen"),
 }
-WORDS = _SHORTENED | by_name(_SAID)
-PAD_WORDS = by_name({
-    PadWord.CORRECT: "correct, move, fix, ret, flyt, korrigiere, korrigieren, verschiebe, verschieben",
-    PadWord.CLEAR: "clear, erase, delete, slet, lösche, löschen",
-    PadWord.EXTRA: "extra, ekstra, Zusatz",
-    PadWord.RENAME: "rename, omdøb, umbenennen",
-    PadWord.SWAP: "swap, byt, tausche, tauschen",
-    PadWord.CLOSE: "close, luk, schließen, abschließen",
-})  # fmt: skip
+WORDS = by_name({word: ",".join(_SAID[word]) for word in Word})
+PAD_WORDS = by_name({word: ",".join(_SAID[word]) for word in PadWord})
 _COUNTS = by_name({
     1: "1, one, a, en, et, eine, ein", 2: "2, two, to, zwei", 3: "3, three, tre, drei",
     4: "4, four, fire, vier", 5: "5, five, fem, fünf",
@@ -85,13 +85,17 @@ def faces(text: str) -> Dice:
     return tuple(map(int, re.findall("[0-9]", text)))
 
 
+def said(word: Word | PadWord) -> str:
+    """The word in the player's language."""
+    return _SAID[word][language.LANGUAGES.index(language.current())].partition(",")[0]
+
+
 def word_among(text: str, *among: Word) -> Word | None:
-    """The one of these words that the text says, or is the start of."""
-    start = bare(text)
-    if WORDS.get(start) in among:
+    """The one of these words that the text says, or starts in English."""
+    if WORDS.get(start := bare(text)) in among:
         return WORDS[start]
-    found = {word for name, word in _SHORTENED.items() if start and word in among and name.startswith(start)}
-    return found.pop() if len(found) == 1 else None
+    found = [word for word in among if start and word.startswith(start)]
+    return found[0] if len(found) == 1 else None
 
 
 def is_quit(line: str) -> bool:
@@ -104,8 +108,8 @@ def is_yes(line: str) -> bool:
 
 def completions(game: Game) -> list[str]:
     """What Tab offers."""
-    on_pad = [] if game.source.has_throws else [*PadWord, "move", *game.names]
-    return [*Word, *on_pad, *game.rules.boxes]
+    on_pad = [] if game.source.has_throws else [*map(said, PadWord), *game.names]
+    return [*map(said, Word), *on_pad, *game.rules.boxes]
 
 
 def points_in(word: str) -> int | None:
@@ -154,78 +158,53 @@ def box_and_points(text: str, game: Game) -> tuple[str, int | None]:
 def box_meant(text: str, game: Game) -> Box:
     if re.fullmatch(DIGITS, text):
         raise NotUnderstood("Digits never mean a box. The sixes, for one, are 6s.")
-    box = meaning(_without_article(text), game, or_word=False)
+    box = meaning(_without_article(text), game, words={})
     assert isinstance(box, Box)
     return box
 
 
-def meaning(text: str, game: Game, *, or_word: bool = True) -> Word | Box:
-    """A whole name wins. A start is looked up in English and the player's language first, then in all."""
+def meaning(text: str, game: Game, words: Mapping[str, Word] = WORDS) -> Word | Box:
+    """A whole name wins. A start is looked up in English and on the player's card first, then everywhere."""
     start = bare(text)
-    words, shortened = (WORDS, _SHORTENED) if or_word else ({}, {})
-    known: dict[str, Word | Box] = {**ALL_NAMES, **words}
-    if start in known:
-        return known[start]
-    known = {
-        name: named for name, named in known.items() if isinstance(named, Word) or named in game.rules.boxes
-    }
-    pools: list[Iterable[str]] = [
-        [*shortened, *NAMES["en"], *NAMES[language.current()]],
-        CARD_NAMES,
-        # A script is never asked, so only the whole word resigns.
-        [name for name in known if known[name] is not Word.RESIGN and len(start) > 2],
-    ]
-    for pool in pools if start and not start.isdigit() else ():
-        fitting = {known[name]: None for name in pool if name.startswith(start) and name in known}
-        if len(fitting) == 1:
+    if whole := words.get(start) or ALL_NAMES.get(start):
+        return whole
+    known: dict[str, Word | Box] = {name: box for name, box in ALL_NAMES.items() if box in game.rules.boxes}
+    known |= words
+    for names in [*Word, *NAMES["en"], *NAMES[language.current()]], list(known):
+        fitting = {known[name]: None for name in names if name in known and name.startswith(start)}
+        fitting.pop(Word.RESIGN, None)  # a script is never asked, so only the whole word resigns
+        if fitting and start and not start.isdigit():
+            if len(fitting) > 1:
+                raise ambiguous(text, fitting)
             return next(iter(fitting))
-        if fitting:
-            raise ambiguous(text, fitting)
-    raise _unknown(text, {**known, **(PAD_WORDS if or_word and not game.source.has_throws else {})})
+    raise _unknown(text, {**known, **(PAD_WORDS if words and not game.source.has_throws else {})})
 
 
-def is_slip(typed: str, meant: str) -> bool:
-    """True if one letter is wrong, missing or surplus, or two are swapped. A long word may have more."""
-    if len(typed) < 3 or len(meant) < 4 or faces(typed) != faces(meant):
-        return False
-    head = len(common_prefix(typed, meant))
-    tail = len(common_prefix(typed[head:][::-1], meant[head:][::-1]))
-    wrong, right = typed[head : len(typed) - tail], meant[head : len(meant) - tail]
-    return max(len(wrong), len(right)) <= (2 if len(meant) > 11 or wrong == right[::-1] else 1)
-
-
-def common_prefix(*words: str) -> str:
-    columns = map(set, zip(*words, strict=False))
-    return "".join(letters.pop() for letters in takewhile(lambda letters: len(letters) == 1, columns))
-
-
-def described(named: str) -> str:
-    return f"{language.title(named)} ({SHORT_NAMES[named]})" if isinstance(named, Box) else named
+def ambiguous(text: str, choices: Iterable[str]) -> NotUnderstood:
+    return NotUnderstood(
+        '"{text}" could be: {choices}.', text=text[:30], choices=", ".join(map(_shown, choices))
+    )
 
 
 def _unknown(text: str, known: Mapping[str, Word | PadWord | Box]) -> NotUnderstood:
     """A suggestion must account for the whole line, or it could be another move than the one meant."""
-    typed, first = bare(text), bare("".join(text.split()[:1]))
-    near = {named: None for name, named in known.items() if is_slip(typed, name)}
-    if not near and first != typed:
-        verbs = Word.HOLD, Word.REROLL, Word.JOKER, Word.DICE, Word.SCORE, Word.STRIKE, Word.HINT, *PadWord
-        near = {named: None for name, named in known.items() if named in verbs and is_slip(first, name)}
-    if len(near) == 1:
-        meant = described(next(iter(near)))
-        return NotUnderstood(
-            'Unknown move or box: "{text}". Did you mean {word}?', text=text[:30], word=meant
-        )
-    ending = {named: None for name, named in known.items() if len(typed) > 4 and name.endswith(typed)}
-    if near or len(ending) > 1:  # such as "straight"
-        return ambiguous(text, near or ending)
-    return NotUnderstood('Unknown move or box: "{text}". Type help to see them.', text=text[:30])
+    typed, first, text = bare(text), bare(text.partition(" ")[0]), text[:30]
+    verbs = Word.HOLD, Word.REROLL, Word.JOKER, Word.DICE, Word.SCORE, Word.STRIKE, Word.HINT, *PadWord
+    near = near_misses(typed, known) or near_misses(first, (name for name in known if known[name] in verbs))
+    meant = {known[name] for name in near}
+    ending = {known[name] for name in known if len(typed) > 4 and name.endswith(typed)}  # as with "straight"
+    if len(meant) > 1 or len(ending) > 1:
+        return ambiguous(text, (named for named in (*Word, *PadWord, *Box) if named in meant | ending))
+    if meant:
+        word = _shown(meant.pop())
+        return NotUnderstood('Unknown move or box: "{text}". Did you mean {word}?', text=text, word=word)
+    return NotUnderstood('Unknown move or box: "{text}". Type help to see them.', text=text)
 
 
-def ambiguous(text: str, choices: Iterable[str]) -> NotUnderstood:
-    named = ", ".join(map(described, choices))
-    return NotUnderstood(
-        '"{text}" could be: {choices}. Type the one that you mean.', text=text[:30], choices=named
-    )
+def _shown(named: str) -> str:
+    if isinstance(named, Box):
+        return f"{language.title(named)} ({SHORT_NAMES[named]})"
+    return said(named) if isinstance(named, Word | PadWord) else named
 
 
 def _without_article(text: str) -> str:

@@ -1,6 +1,7 @@
 """The prompt under a game: one line, which is either typed or pointed."""
 
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 
 from prompt_toolkit import Application
 from prompt_toolkit.application.current import set_app
@@ -16,7 +17,7 @@ from knobeln_cli.language import _, say, translated
 from knobeln_cli.play.lines import foreseen
 from knobeln_cli.play.parser import Request, parse
 from knobeln_cli.play.tips import refusal_text
-from knobeln_cli.play.words import NotUnderstood, common_prefix, completions
+from knobeln_cli.play.words import NotUnderstood, completions
 from knobeln_cli.text import Text, whole_letters
 from knobeln_cli.wording.card import Die, Pointed, dice_shown, moment, with_choice
 from knobeln_events import Game, Held, JokerUsed, Rolled, evolve
@@ -71,7 +72,7 @@ class Editor:
         """Complete the word at the cursor as far as it is certain. Gives all the words that fit."""
         start = self._buffer.document.get_word_before_cursor(WORD=True)
         fitting = [word for word in words if word.lower().startswith(start.lower())]
-        if len(common := common_prefix(*fitting)) > len(start):
+        if len(common := commonprefix(fitting)) > len(start):  # noqa: RUF071 (these are words, not paths)
             self._buffer.delete_before_cursor(len(start))
             self._buffer.insert_text(common)
         return fitting

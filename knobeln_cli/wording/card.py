@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from msgspec import Struct
 
 from knobeln_cli import terminal
-from knobeln_cli.language import _, nearest, say, title
+from knobeln_cli.language import _, say, title
 from knobeln_cli.text import Style, Text, joined, short_names
 from knobeln_events import (
     Box,
@@ -25,6 +25,7 @@ from knobeln_events import (
     decide,
 )
 from knobeln_events.game.dice import spaced, without
+from knobeln_events.game.names import near_misses
 from knobeln_events.game.rules import DICE, KNOBELN, UPPER_BOXES, Dice
 
 Named = TypeVar("Named")
@@ -89,17 +90,16 @@ NAMES = {
     "da": by_name({box: names[1] for box, names in _ON_THE_CARD.items()}),
     "de": by_name({box: names[2] for box, names in _ON_THE_CARD.items()}),
 }
-CARD_NAMES = NAMES["en"] | NAMES["da"] | NAMES["de"]
-ALL_NAMES = CARD_NAMES | by_name(_ALSO_SAID)
+ALL_NAMES = NAMES["en"] | NAMES["da"] | NAMES["de"] | by_name(_ALSO_SAID)
 
 
 def named_box(text: str) -> Box:
     """The box with this whole name, in any of the languages and under any rules."""
     if box := ALL_NAMES.get(bare(text)):
         return box
-    if near := nearest(bare(text), ALL_NAMES):
+    if near := near_misses(bare(text), ALL_NAMES):
         raise KnobelnError(
-            'No box is called "{name}". Did you mean {box}?', name=text[:40], box=ALL_NAMES[near]
+            'No box is called "{name}". Did you mean {box}?', name=text[:40], box=ALL_NAMES[near[0]]
         )
     raise KnobelnError(
         'No box is called "{name}". The boxes are: {boxes}.', name=text[:40], boxes=", ".join(SHORT_NAMES)

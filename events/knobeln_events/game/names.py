@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from knobeln_events.errors import KnobelnError, Sentence
@@ -39,13 +39,20 @@ def find_seat(typed: str, names: Sequence[str], *, by_start: bool = False) -> in
     if seats:
         fitting = ", ".join(names[seat] for seat in seats)
         return Sentence('"{text}" could be: {choices}. Type the whole name.', text=typed, choices=fitting)
-    from difflib import get_close_matches
-
-    if near := get_close_matches(folded(typed), list(map(folded, names)), n=1, cutoff=0.5):
+    if near := near_misses(folded(typed), map(folded, names)):
         meant = same_name(near[0], names)
         return Sentence("Nobody in this game is called {name}. Did you mean {word}?", name=typed, word=meant)
     everyone = ", ".join(names)
     return Sentence("Nobody in this game is called {name}. Choose from: {names}.", name=typed, names=everyone)
+
+
+def near_misses(typed: str, known: Iterable[str]) -> list[str]:
+    """The known words that a mistyped one could be, the likeliest first. Another digit is no slip."""
+    from difflib import get_close_matches
+
+    alike = [word for word in known if abs(len(word) - len(typed)) <= 1 + len(word) // 8]
+    near = get_close_matches(typed, alike, cutoff=0.75)
+    return [word for word in near if re.findall("[0-9]", word) == re.findall("[0-9]", typed)]
 
 
 def seats_called(typed: str, names: Sequence[str], *, by_start: bool = False) -> list[int]:

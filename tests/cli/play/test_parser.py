@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given as for_any
 from hypothesis import strategies as st
@@ -5,8 +7,8 @@ from hypothesis import strategies as st
 from knobeln_cli import language
 from knobeln_cli.play.parser import Request, parse, short_form
 from knobeln_cli.play.tips import prompt_help, refusal_text
-from knobeln_cli.play.words import PAD_WORDS, WORDS, NotUnderstood, Word
-from knobeln_cli.wording.card import ALL_NAMES, CARD_NAMES, SHORT_NAMES, named_box
+from knobeln_cli.play.words import PAD_WORDS, WORDS, NotUnderstood, PadWord, Word, said
+from knobeln_cli.wording.card import ALL_NAMES, SHORT_NAMES, bare, named_box
 from knobeln_events import (
     Box,
     Clear,
@@ -33,6 +35,7 @@ from knobeln_events.game.decide import attempt
 from knobeln_events.game.rules import RULES
 from knobeln_events.log import Recorder
 from tests.helpers import dice, given, held, random_game, random_pad, rolled
+from tests.refresh.catalogues import catalogue
 
 THROWN = given(rolled("13566"))
 THIRD = given(rolled("13566"), held(""), rolled("13566"), held(""), rolled("13566"))
@@ -100,7 +103,7 @@ def test_what_is_not_understood(line):
         ("reroll 7", "never 7"),
         ("strike chance", "These dice score 21 in Chance, not 0."),
         ("6s 18", "These dice score 12 in Sixes, not 18."),
-        ("aufgeb", "Type help"),
+        ("aufgeb", "Did you mean resign?"),
         # None of these may suggest a move that was not meant.
         *(
             (line, "Type help")
@@ -118,11 +121,19 @@ def test_no_word_has_two_meanings():
     assert not WORDS.keys() & ALL_NAMES.keys() and not PAD_WORDS.keys() & (WORDS.keys() | ALL_NAMES.keys())
 
 
-def test_every_start_that_a_script_may_use_keeps_its_meaning():
-    shortened = {word: word for word in Word if word not in (Word.REROLL, Word.STRIKE)} | CARD_NAMES
-    for word, meant in (WORDS | ALL_NAMES).items():
-        longer = {named for name, named in shortened.items() if name.startswith(word)}
-        assert len(longer) != 1 or longer == {meant}, word
+@pytest.mark.parametrize("chosen", language.LANGUAGES)
+def test_help_and_errors_give_the_languages_own_words(chosen):
+    language.choose(chosen)
+    assert all((WORDS | PAD_WORDS)[bare(said(word))] is word for word in [*Word, *PadWord])
+    texts = [str(line) for game in (THROWN, PAD) for line in prompt_help(game, 500, saved=True)]
+    texts += [message.string for message in catalogue(chosen)] if chosen != "en" else []
+    for line in "udno", "holl", "three fours":
+        with pytest.raises(NotUnderstood) as error:
+            parse(line, THROWN)
+        texts.append(language.say(error.value.sentence))
+    words = r"(undo|roll|reroll|hint|quit|help|close|correct|swap|rename)\b|score \w+\.|dice |hold \d"
+    english = [text for text in texts if re.search(rf"(?<![-{{\w])({words})", text)]
+    assert english if chosen == "en" else english == []
 
 
 def test_a_start_is_looked_up_among_the_games_own_boxes():
@@ -209,7 +220,7 @@ def test_every_name_on_a_card_and_every_scripted_move_works_in_every_language(ch
         ("corect", PAD, "correct"),
         ("Anne ch 20", PAD, "Anna"),
         ("large strait", THROWN, "Large straight (ls)"),
-        ("rerol 344", THROWN, "reroll"),
+        ("rerall 344", THROWN, "reroll"),
     ],
 )
 def test_a_typo_gets_a_suggestion(line, game, word):

@@ -7,6 +7,7 @@ import pytest
 
 from knobeln_cli.play.parser import parse
 from knobeln_cli.play.tips import tips
+from knobeln_cli.wording.card import SHORT_NAMES
 from knobeln_events import Box, Rolled, TakenBack, audit
 from knobeln_events.game.decide import attempt
 from knobeln_events.game.rules import RULES
@@ -73,21 +74,26 @@ def test_a_hint_is_offered_only_when_there_is_a_choice(typing):
     assert [offers[0] for offers in offered] == ["help", "hint", "undo"]
 
 
-EXAMPLES = r"^(\d+) holds|^(roll) |die: (.*)|as in (.+?)\.|(x \w+) strikes|Add (j) "
+EXAMPLES = r"as in (.+?)\.|(x \w+) strikes|Add (j) "
 
 
 @pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize("random", [random_game, random_pad])
-def test_every_example_in_a_tip_is_legal(random, rules):
+def test_every_example_on_a_pad_is_legal(rules):
     tried = 0
-    for _line, _before, now in random(1, rules=rules)[0].walk():
-        for found in re.finditer(EXAMPLES, "\n".join([] if now.over else tips(now)), re.M):
+    for _line, _before, now in random_pad(1, rules=rules)[0].walk():
+        for found in re.finditer(EXAMPLES, "\n".join([] if now.over else tips(now))):
             assert attempt(now, *parse(found[found.lastindex], now)).refusal is None, found
             tried += 1
-    assert tried > 50
+    assert tried > 30
 
 
-@pytest.mark.parametrize(("faces", "tip"), [("16666", ["A joker turns one die: joker 1 6"]), ("23456", [])])
-def test_a_joker_is_suggested_only_if_it_helps(faces, tip):
-    third = given(rolled(faces), held(""), rolled(faces), held(""), rolled(faces))
-    assert [text for text in tips(third) if "joker" in text] == tip
+@pytest.mark.parametrize("random", [random_game, random_pad])
+def test_no_tip_names_faces_or_a_box_for_the_dice_that_are_shown(random):
+    shown = [now for _line, _before, now in random(1)[0].walk() if now.dice and not now.throw_due]
+    words = {word for now in shown for tip in tips(now) for word in re.findall(r"\w+", tip)}
+    assert words and not [word for word in words if word.isdigit() or word in SHORT_NAMES.values()]
+
+
+def test_a_joker_is_explained_only_when_it_is_allowed():
+    throws = rolled("16666"), held(""), rolled("16666"), held(""), rolled("16666")
+    assert ["joker" in " ".join(tips(given(*throws[:count]))) for count in (3, 5)] == [False, True]
