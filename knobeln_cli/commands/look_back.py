@@ -1,40 +1,37 @@
-"""The commands that show games."""
+"""The commands that look back on games: replay, watch, report and stats."""
 
 import math
 import os
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from knobeln_cli import terminal
-from knobeln_cli.coach.words import Kind
 from knobeln_cli.disputes.audit import conclusion, game_json
-from knobeln_cli.disputes.copies import copies_in
+from knobeln_cli.disputes.copies import Report, copies_in
 from knobeln_cli.disputes.ruling import doubtful_receipts, ruling_findings
 from knobeln_cli.disputes.text import receipt_finding, ruling_text
 from knobeln_cli.disputes.verdicts import STDIN, Verdict, can_read_again
 from knobeln_cli.language import _, say
-from knobeln_cli.pages.render import save_page
 from knobeln_cli.play.exits import Stopped
-from knobeln_cli.screen.viewer import watch
 from knobeln_cli.text import Text
 from knobeln_cli.userdata import saved_games
 from knobeln_cli.wording.card import card
 from knobeln_cli.wording.story import shown_seed, story
-from knobeln_events import Audit, Game, KnobelnError
-from knobeln_events.game.names import folded, validate_name
-from knobeln_events.game.rules import JOKERS, RULES, Rules
+from knobeln_events import Audit, Box, KnobelnError
+from knobeln_events.game.names import folded
+from knobeln_events.game.rules import JOKERS, Rules
 from knobeln_events.verify.changes import changes
 from knobeln_events.verify.claims import Claim
 from knobeln_events.verify.timeline import Timeline
 
 from .options import (
+    DATE,
     GAME,
     NEW_FILE,
     RULE_SET,
@@ -51,20 +48,19 @@ from .options import (
     print_fault,
     read,
     receipt_option,
+    required_files,
     show_game,
     sound_part,
     typed_club_option,
 )
 
-if TYPE_CHECKING:
-    from knobeln_cli.league.records import Stats
-
-_MOST_ROUNDS = max(rules.rounds for rules in RULES.values())
+_LOOK_EVERY = 0.1  # seconds
+_PATIENCE_OF_A_PIPE = 10  # seconds, for a club's game whose versions cannot be told apart
 
 
 @click.command("replay")
 @game_argument
-@click.option("--round", type=click.IntRange(1, _MOST_ROUNDS), metavar="N", help="Only this round.")
+@click.option("--round", type=click.IntRange(1, len(Box)), metavar="N", help="Only this round.")
 @player_option
 @click.option("--step", is_flag=True, help="Move forward and back by key.")
 @click.option("--until", type=click.IntRange(1), metavar="LINE", help="Stop at this line of the log.")
@@ -110,10 +106,6 @@ def replay_command(
     return print_fault(found)
 
 
-_LOOK_EVERY = 0.1  # seconds
-_PATIENCE_OF_A_PIPE = 10  # seconds, for a club's game whose versions cannot be told apart
-
-
 @click.command("watch")
 @click.argument("game", type=GAME)
 @club_option
@@ -130,6 +122,8 @@ def watch_command(game: Path, card: Path | None, plain: bool) -> int:
       knobeln watch anna-bo
       knobeln watch 3f9a1c --club Anna.card
     """
+    from knobeln_cli.screen.viewer import watch
+
     is_local = game == STDIN or os.path.lexists(game)
     updates = _from_club(card, str(game)) if card and not is_local else _from_file(game)
     return print_fault(watch(updates, plain))
@@ -185,9 +179,10 @@ def report_command(games: tuple[Path, ...], out: Path, claims: list[Claim], rece
       knobeln report mine.jsonl theirs.jsonl --out ruling.html --claim Anna=231
     """
     from knobeln_cli.pages.game import page
+    from knobeln_cli.pages.render import save_page
     from knobeln_cli.solver.waiting import wait_for_solver
 
-    copies = copies_in(files_of(games), claims, receipts)
+    copies = copies_in(required_files(games), claims, receipts)
     verdicts = [verdict for verdict, _log in copies]
     verdict = _main_copy(verdicts)
     if summary := verdict.summary:
@@ -205,8 +200,6 @@ def report_command(games: tuple[Path, ...], out: Path, claims: list[Claim], rece
 
 def _main_copy(verdicts: list[Verdict]) -> Verdict:
     """The one that the page shows. A file without a sound line may be a copy of any game."""
-    if not verdicts:
-        raise KnobelnError("The folder has no .jsonl files. Check that it is the right one.")
     first, *others = [verdict for verdict in verdicts if verdict.summary] or verdicts[:1]
     for other in others:
         if other.comparison is None or other.comparison is not first.comparison:
@@ -232,7 +225,7 @@ def _conclusions(verdict: Verdict) -> list[str]:
 
 @click.command("stats")
 @click.argument("games", nargs=-1, type=GAME, metavar="[GAME]...")
-@click.option("--since", metavar="DATE", help="Only games started on or after this day, such as 2026-12-24.")
+@click.option("--since", type=DATE, help="Only games started on or after this day, such as 2026-12-24.")
 @click.option("--rules", type=RULE_SET, metavar="RULES", help="Only games under these rules.")
 @click.option(
     "--jokers", type=click.IntRange(0, JOKERS), metavar="N", help="Only games with this many jokers."
@@ -248,7 +241,7 @@ def _conclusions(verdict: Verdict) -> list[str]:
 @language_option
 def stats_command(
     games: tuple[Path, ...],
-    since: str | None,
+    since: date | None,
     rules: Rules | None,
     jokers: int | None,
     same: tuple[str, ...],
@@ -271,48 +264,42 @@ def stats_command(
       knobeln stats --club Anna.card --out season.html
       knobeln stats christmas/ --csv > records.csv
     """
-    from knobeln_cli.league.records import stats
-    from knobeln_cli.league.season import Roster, Selection, season
-    from knobeln_cli.league.text import mixed_means, stats_csv, stats_json, stats_lines
+    from knobeln_cli.league import text
+    from knobeln_cli.league.records import Stats
+    from knobeln_cli.league.season import Roster, Selection, read_season
 
-    as_csv = as_csv or semicolons
-    if as_json and as_csv:
+    if as_json and (as_csv or semicolons):
         raise KnobelnError("Choose one of --json and --csv.")
-    selection = Selection(date.min if since is None else _day(since), jokers, rules)
-    merged = _merged(same)
-    files, members = _files(games, card)
+    roster = Roster(same)
     with terminal.progress(_("Reading games")) as report:
-        found = stats(season(files, selection, Roster(merged, members), _mistakes if skill else None, report))
+        files, roster.members = _season_files(games, card, report)
+        stats = Stats(season := read_season(files, Selection(since, jokers, rules), roster, skill, report))
+    remarks = [_("{file}: {reason}", file=file, reason=warning) for file, warning in season.warnings]
+    remarks += (_("Not counted: {file}. {reason}", file=file, reason=why) for file, why in season.left_out)
     if out:
-        _write_page(out, found, skill)
-    remarks = [
-        *(_("{file}: {reason}", file=file, reason=warning) for file, warning in found.season.warnings),
-        *(_("Not counted: {file}. {reason}", file=file, reason=why) for file, why in found.season.left_out),
-    ]
+        from knobeln_cli.pages.render import save_page
+        from knobeln_cli.pages.season import season_page
+
+        save_page(out, season_page(stats))
     if as_json:
-        terminal.show_json(stats_json(found, skill))
+        terminal.show_json(text.stats_json(stats, skill))
         remarks = []
-    elif as_csv:
-        terminal.show_bytes(stats_csv(found, skill, semicolons))
-        remarks = mixed_means(found) + remarks
+    elif as_csv or semicolons:
+        terminal.show_bytes(text.stats_csv(stats, skill, semicolons))
+        remarks = text.mixed_means(stats) + remarks
     else:
-        terminal.page(stats_lines(found, skill, everything=everything))
+        terminal.page(text.stats_lines(stats, everything=everything))
     for name in (pair.partition("=")[0] for pair in same):
-        if folded(name) not in found.season.names:
+        if folded(name) not in season.names:
             remarks.append(
                 _("Nobody in these games is called {name}. Check the spelling in --same.", name=name)
             )
     terminal.complain(*remarks, *([_("The season's page is in {file}", file=out)] if out else []))
 
 
-def _write_page(out: Path, found: "Stats", skill: bool) -> None:
-    from knobeln_cli.pages.render import save_page
-    from knobeln_cli.pages.season import season_page
-
-    save_page(out, season_page(found, skill=skill))
-
-
-def _files(games: Sequence[Path], card: Path | None) -> tuple[list[Path], dict[str, str] | None]:
+def _season_files(
+    games: Sequence[Path], card: Path | None, report: Report
+) -> tuple[list[Path], dict[str, str] | None]:
     """The logs to read and, in a club, each key's member."""
     for game in games:
         if game != STDIN and not game.exists():
@@ -322,36 +309,4 @@ def _files(games: Sequence[Path], card: Path | None) -> tuple[list[Path], dict[s
     from knobeln_cli.club.broker import club_members
     from knobeln_cli.club.games import club_logs
 
-    if games:
-        return files_of(games), club_members(card)
-    with terminal.progress(_("Reading games")) as report:
-        return club_logs(card, report)
-
-
-def _mistakes(game: Game) -> Sequence[Mapping[Kind, float] | None]:
-    from knobeln_cli.coach.review import mistakes_by
-    from knobeln_cli.solver.waiting import wait_for_solver
-
-    wait_for_solver(game.rules, game.start.jokers, chances=False)
-    return mistakes_by(game)
-
-
-def _merged(pairs: Sequence[str]) -> dict[str, str]:
-    """From each folded name to the one that it counts as, through any chain of pairs."""
-    merged: dict[str, str] = {}
-    for pair in pairs:
-        if pair.count("=") != 1:
-            raise KnobelnError('Cannot read "{text}". Write it like --same Ana=Anna.', text=pair[:60])
-        old, new = (merged.get(folded(name), name) for name in map(validate_name, pair.split("=")))
-        merged = {name: new if folded(to) == folded(old) else to for name, to in merged.items()}
-        merged[folded(old)] = new
-    return merged
-
-
-def _day(day: str) -> date:
-    try:
-        return datetime.strptime(day.strip(), "%Y-%m-%d").date()
-    except ValueError:
-        raise KnobelnError(
-            'Cannot read the date "{text}". Write year, month and day, as in 2026-12-24.', text=day[:40]
-        ) from None
+    return (files_of(games), club_members(card)) if games else club_logs(card, report)

@@ -1,24 +1,27 @@
-"""Add a season's games up into each player's records."""
+"""Add a season's games up into each player's records, and rate the players."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from heapq import nlargest
+from itertools import permutations
 
 from msgspec import Struct, field
 from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
-from knobeln_cli.coach.words import Kind
+from knobeln_cli.coach.words import KINDS, Kind
 from knobeln_events import Box, Card
 from knobeln_events.game.names import folded
-from knobeln_events.game.new_game import made_at
 from knobeln_events.game.rules import FACES, RULES
 
-from .season import GameResult, Season, chi_square, chi_square_tail
+from .season import Result, Season, Seat
 
 FIRST_RATING = 1000
 # Beta is the spread of one game's luck. In a dice game it is large beside the spread of skill, sigma,
 # so one game moves a rating little: by 16 between two newcomers.
 _MODEL = BradleyTerryFull(mu=FIRST_RATING, sigma=100, beta=200)
+_FEWEST_DICE = 5 * len(FACES)  # a chi-square test needs about five of each face
+_BEST_GAMES = 10
 
 
 class Ratings:
@@ -38,146 +41,112 @@ class Ratings:
         return [self._rated[name].mu for name in names]
 
 
-_BEST_GAMES = 10
+class Points(Struct, frozen=True):
+    """One player's figures over some cards. Without a card there are none."""
+
+    mean: float | None = None
+    best: int | None = None
+    bonus_rate: float | None = None
+    yatzy_rate: float | None = None
+
+    @staticmethod
+    def of(cards: Sequence[Card]) -> "Points":
+        if not (count := len(totals := [card.total for card in cards])):
+            return Points()
+        bonuses, yatzys = sum(card.bonus > 0 for card in cards), sum(bool(card[Box.YATZY]) for card in cards)
+        return Points(sum(totals) / count, max(totals), bonuses / count, yatzys / count)
 
 
 class PlayerStats(Struct):
     name: str  # as it was first spelled
-    games: int = 0  # finished ones
-    wins: int = 0  # shared ones too
+    seats: list[Seat] = []  # in the games that count
     unfinished: int = 0
     disputed: int = 0
     computer: bool = False
-    rating: float | None = None
-    cards: list[Card] = []  # the full ones: a resignation leaves a card part-filled
-    mistakes: list[Mapping[Kind, float]] = []  # of each full card that could be reviewed
     # For each opponent: how often this player ranked higher (1), equal (0) and lower (-1).
     meetings: defaultdict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
-    faces: list[int] = field(default_factory=lambda: [0] * len(FACES))
-    final_dice_only: int = 0  # cards that are left out of `faces` for that reason
+
+    @property
+    def games(self) -> int:
+        return len(self.seats)
+
+    @property
+    def wins(self) -> int:
+        return sum(seat.rank == 1 for seat in self.seats)
 
     @property
     def win_rate(self) -> float | None:
-        return self.wins / self.games if self.games else None
+        return self.wins / self.games if self.seats else None
 
     @property
-    def mean(self) -> float | None:
-        return _mean([card.total for card in self.cards])
+    def rating(self) -> float | None:
+        return self.seats[-1].rating if self.seats else None
 
     @property
-    def best(self) -> int | None:
-        return max((card.total for card in self.cards), default=None)
-
-    @property
-    def bonus_rate(self) -> float | None:
-        return _mean([card.bonus > 0 for card in self.cards])
-
-    @property
-    def yatzy_rate(self) -> float | None:
-        return _mean([bool(card[Box.YATZY]) for card in self.cards])
-
-    @property
-    def mean_mistakes(self) -> float | None:
-        return _mean([sum(lost.values()) for lost in self.mistakes])
+    def points(self) -> Points:
+        return Points.of([seat.card for seat in self.seats if seat.card.full])
 
     @property
     def mistakes_by(self) -> dict[Kind, float] | None:
-        """The mean points lost in a game, by kind of decision."""
-        cards = self.mistakes
-        return {kind: sum(lost[kind] for lost in cards) / len(cards) for kind in cards[0]} if cards else None
+        """The mean points lost on a full card, by kind of decision."""
+        cards = [seat.mistakes for seat in self.seats if seat.mistakes and seat.card.full]
+        return {kind: sum(lost[kind] for lost in cards) / len(cards) for kind in KINDS} if cards else None
+
+    @property
+    def final_dice_only(self) -> int:
+        return sum(seat.faces is None for seat in self.seats)
+
+    @property
+    def faces(self) -> list[int]:
+        return [sum(seat.faces[at] for seat in self.seats if seat.faces) for at in range(len(FACES))]
+
+    @property
+    def chi_square(self) -> float | None:
+        fair = sum(faces := self.faces) / len(FACES)
+        return sum((count - fair) ** 2 / fair for count in faces) if sum(faces) >= _FEWEST_DICE else None
 
     @property
     def p_value(self) -> float | None:
-        """How often fair dice fall at least this unevenly."""
-        statistic = chi_square(self.faces)
-        return None if statistic is None else chi_square_tail(statistic)
+        return None if (statistic := self.chi_square) is None else chi_square_tail(statistic)
 
 
-class BestGame(Struct, frozen=True):
-    name: str
-    total: int
-    game: GameResult
+def chi_square_tail(x: float) -> float:
+    """How often fair dice give at least `x`: the closed form for five degrees of freedom."""
+    return math.erfc(math.sqrt(x / 2)) + math.sqrt(2 * x / math.pi) * math.exp(-x / 2) * (1 + x / 3)
 
 
-class Stats(Struct):
-    season: Season
-    finished: list[GameResult]  # in the order that they started
-    players: list[PlayerStats]  # who finished a game, the most wins first
-    unfinished_only: list[PlayerStats]  # who finished none, by name
+class Stats:
+    def __init__(self, season: Season) -> None:
+        self.season, self.games = season, season.games("counts")
+        self._players: dict[str, PlayerStats] = {}
+        ratings = Ratings()
+        for result in self.games:
+            seated, ranks = self._seated(result), [seat.rank for seat in result.seats]
+            rated = ratings.rate([player.name for player in seated], ranks)
+            for player, seat, rating in zip(seated, result.seats, rated, strict=True):
+                seat.rating = rating
+                player.seats.append(seat)
+            for (player, ours), (other, theirs) in permutations(zip(seated, ranks, strict=True), 2):
+                player.meetings[other.name][(ours < theirs) - (ours > theirs)] += 1
+        for result in season.games("unfinished", "disputed"):
+            for player in self._seated(result):
+                player.unfinished += result.state == "unfinished"
+                player.disputed += result.state == "disputed"
+        by_wins = sorted(self._players.values(), key=lambda player: (-player.wins, player.name))
+        self.players = [player for player in by_wins if player.games]
+        self.unfinished_only = [player for player in by_wins if not player.games]
+        self.league = sorted(self.players, key=lambda player: -(player.rating or 0))
+        self.jokers = sorted({result.game.start.jokers for result in self.games})
+        self.rules = [name for name in RULES if any(each.game.rules.name == name for each in self.games)]
+        full = (seat for result in self.games for seat in result.seats if seat.card.full)
+        self.best_games = nlargest(_BEST_GAMES, full, key=lambda seat: seat.card.total)
 
-    @property
-    def jokers(self) -> list[int]:
-        """The numbers of jokers that the finished games were played with."""
-        return sorted({result.start.jokers for result in self.finished})
-
-    @property
-    def rules(self) -> list[str]:
-        played = {result.start.rule_set for result in self.finished}
-        return [name for name, rules in RULES.items() if rules in played]
-
-    @property
-    def best_games(self) -> list[BestGame]:
-        """The highest totals on full cards. Of equal ones, the earlier comes first."""
-        cards = ((seat, result) for result in self.finished for seat in result.seats if seat.card.full)
-        best = nlargest(_BEST_GAMES, cards, key=lambda each: each[0].card.total)
-        return [BestGame(seat.name, seat.card.total, result) for seat, result in best]
-
-    @property
-    def league(self) -> list[PlayerStats]:
-        return sorted(self.players, key=lambda player: -(player.rating or 0))
-
-
-def stats(season: Season) -> Stats:
-    players: dict[str, PlayerStats] = {}
-
-    def known(name: str) -> PlayerStats:
-        return players.get(key := folded(name)) or players.setdefault(key, PlayerStats(name))
-
-    for result in sorted(season.results, key=lambda result: not result.finished):
-        seated = [known(seat.name) for seat in result.seats]
-        for player, seat, at_start in zip(seated, result.seats, result.start.players, strict=True):
+    def _seated(self, result: Result) -> list[PlayerStats]:
+        """A game's players. Its seats get their names as first spelled."""
+        seated = [
+            self._players.setdefault(folded(seat.name), PlayerStats(seat.name)) for seat in result.seats
+        ]
+        for player, seat in zip(seated, result.seats, strict=True):
             seat.name = player.name
-            player.computer |= at_start.bot is not None
-            player.unfinished += not result.finished
-        if result.finished:
-            _add(result, seated)
-    for names in season.disputed:
-        for name in names:
-            known(name).disputed += 1
-    finished = [result for result in season.results if result.finished]
-    finished.sort(key=_order_of_play)
-    ratings = Ratings()
-    for result in finished:
-        rated = ratings.rate([seat.name for seat in result.seats], [seat.rank for seat in result.seats])
-        for seat, rating in zip(result.seats, rated, strict=True):
-            seat.rating = known(seat.name).rating = rating
-    ordered = sorted(players.values(), key=lambda player: (-player.wins, player.name))
-    return Stats(season, finished, [p for p in ordered if p.games], [p for p in ordered if not p.games])
-
-
-def _order_of_play(result: GameResult) -> tuple[object, ...]:
-    """Sheets of one day go as they were entered. Before release 1.3, only their files' numbers show that."""
-    start = result.start
-    name = result.file.stem if start.copied and not made_at(start) else ""
-    return start.started_at, made_at(start), len(name), name, result.receipt
-
-
-def _add(result: GameResult, seated: list[PlayerStats]) -> None:
-    for player, seat in zip(seated, result.seats, strict=True):
-        player.games += 1
-        player.wins += seat.rank == 1
-        if seat.card.full:
-            player.cards.append(seat.card)
-            if seat.mistakes is not None:
-                player.mistakes.append(seat.mistakes)
-        if seat.faces is None:
-            player.final_dice_only += 1
-        else:
-            player.faces = [a + b for a, b in zip(player.faces, seat.faces, strict=True)]
-        for other, theirs in zip(seated, result.seats, strict=True):
-            if other is not player:
-                player.meetings[other.name][(seat.rank < theirs.rank) - (seat.rank > theirs.rank)] += 1
-
-
-def _mean(values: Sequence[float]) -> float | None:
-    return sum(values) / len(values) if values else None
+            player.computer |= seat.computer
+        return seated

@@ -1,69 +1,49 @@
-"""Choose the games that count for the records, each once, and keep what the records need of them."""
+"""Choose the games that count, each once, and keep what the records need of them."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from knobeln_cli.coach.words import Kind, only_final_dice
 from knobeln_cli.disputes.copies import Report, compare_copies, map_files
-from knobeln_cli.disputes.verdicts import Comparison, Verdict, judged
-from knobeln_events import Card, Game, GameStarted, Reopened, Rolled
+from knobeln_cli.disputes.verdicts import Verdict, judged
+from knobeln_events import Card, Game, GameStarted, KnobelnError, Reopened, Rolled
 from knobeln_events.errors import Sentence
-from knobeln_events.game.names import folded
-from knobeln_events.game.new_game import day_of
+from knobeln_events.game.names import folded, validate_name
+from knobeln_events.game.new_game import day_of, made_at
 from knobeln_events.game.rules import FACES, Rules
-from knobeln_events.verify.history import History
 
-# A chi-square test needs about five of each face to mean anything.
-FEWEST_DICE = 5 * len(FACES)
-ODD_BELOW = 0.01
-
-
-def thrown_faces(game: Game) -> list[list[int]]:
-    """For each seat, how often each face fell. A held die fell once, and a joker's did not fall at all."""
-    shown: list[list[int]] = [[] for _card in game.cards]
-    held: list[list[int]] = [[] for _card in game.cards]
-    for _before, after in game.steps():
-        if isinstance(after.last, Rolled):
-            shown[after.seat] += after.dice
-            held[after.seat] += after.held
-    return [[dice.count(f) - kept.count(f) for f in FACES] for dice, kept in zip(shown, held, strict=True)]
-
-
-def chi_square(faces: Sequence[int]) -> float | None:
-    if sum(faces) < FEWEST_DICE:
-        return None
-    fair = sum(faces) / len(FACES)
-    return sum((count - fair) ** 2 / fair for count in faces)
-
-
-def chi_square_tail(x: float) -> float:
-    """How often fair dice give at least `x`: the closed form for five degrees of freedom."""
-    return math.erfc(math.sqrt(x / 2)) + math.sqrt(2 * x / math.pi) * math.exp(-x / 2) * (1 + x / 3)
-
-
-Mistakes = Callable[[Game], Sequence[Mapping[Kind, float] | None]]  # for each seat, points lost by kind
+State = Literal["counts", "unfinished", "disputed", "left_out"]
 
 
 class Selection(Struct, frozen=True):
-    since: date = date.min
+    since: date | None = None
     jokers: int | None = None
     rules: Rules | None = None
 
     def takes(self, start: GameStarted) -> bool:
         kind = self.jokers in (None, start.jokers) and self.rules in (None, start.rule_set)
-        return kind and day_of(start) >= self.since
+        return kind and (self.since or date.min) <= day_of(start)
 
 
-class Roster(Struct, frozen=True):
+class Roster:
     """Whose record a seat goes to."""
 
-    same: Mapping[str, str] = {}  # from a folded name to the name that it counts as
-    members: Mapping[str, str] | None = None  # in a club, from each key to its member's name
+    def __init__(self, same: Sequence[str]) -> None:
+        """Each of `same` is like Ana=Anna, and they may form chains."""
+        self.members: Mapping[str, str] | None = None  # in a club, from each key to its member's name
+        self._same: dict[str, str] = {}  # from a folded name to the name that it counts as
+        for pair in same:
+            if pair.count("=") != 1:
+                raise KnobelnError('Cannot read "{text}". Write it like --same Ana=Anna.', text=pair[:60])
+            old, new = (self._same.get(folded(name), name) for name in map(validate_name, pair.split("=")))
+            self._same = {name: new if folded(to) == folded(old) else to for name, to in self._same.items()}
+            self._same[folded(old)] = new
 
     def credit(self, start: GameStarted, names: Sequence[str]) -> list[str] | Sentence:
         """A name for each seat, or why the game cannot count."""
@@ -75,69 +55,95 @@ class Roster(Struct, frozen=True):
                     player=strangers[0],
                 )
             names = [self.members[player.key or ""] for player in start.players]
-        credited = [self.same.get(folded(name), name) for name in names]
+        credited = [self._same.get(folded(name), name) for name in names]
         for at, name in enumerate(credited):
             if folded(name) in map(folded, credited[:at]):
                 return Sentence("Two of its seats count as the same player, {player}.", player=name)
         return credited
 
 
-class SeatResult(Struct):
-    name: str
-    rank: int
-    card: Card
-    resigned: bool
-    faces: list[int] | None  # None if only each turn's final dice were typed
-    mistakes: Mapping[Kind, float] | None
-    rating: float | None = None  # after this game
+class Seat(Struct):
+    """One player's part in one game."""
 
-
-class GameResult(Struct):
+    name: str  # whose record it goes to
     file: Path
-    start: GameStarted
-    receipt: str
-    finished: bool
-    reopened: bool
-    seats: list[SeatResult]
+    game: Game
+    card: Card
+    rank: int
+    resigned: bool
+    computer: bool
+    faces: list[int] | None  # how often each fell; None if only each turn's final dice were typed
+    mistakes: Mapping[Kind, float] | None  # the points lost
+    rating: float = 0  # after this game
+
+
+class Result(Struct):
+    """One log, and what the season makes of it."""
+
+    verdict: Verdict
+    seats: list[Seat]  # none without a sound line
+    state: State = "counts"
+    reason: Sentence | None = None  # why it does not count
+    marks: list[Sentence] = []  # what a reader of its result should know
+
+    @property
+    def game(self) -> Game:
+        return self.seats[0].game
 
 
 class Season(Struct):
-    results: list[GameResult] = []  # in the order of the files, unfinished games too
-    disputed: list[list[str]] = []  # the players of each game whose copies leave it undecided
-    left_out: list[tuple[Path, Sentence]] = []
-    warnings: list[tuple[Path, Sentence]] = []
-    names: set[str] = set()  # folded, and before any were merged
+    results: list[Result]  # in the order of the files
+    names: set[str]  # folded, and before any were merged
+
+    def games(self, *states: State) -> list[Result]:
+        """In the order of play."""
+        return sorted((result for result in self.results if result.state in states), key=_order_of_play)
+
+    @property
+    def left_out(self) -> list[tuple[Path, Sentence]]:
+        return [(result.verdict.file, result.reason) for result in self.results if result.reason]
+
+    @property
+    def warnings(self) -> list[tuple[Path, Sentence]]:
+        return [
+            (r.verdict.file, warning) for r in self.results for warning in (*r.verdict.warnings, *r.marks)
+        ]
 
 
-def season(
-    files: Sequence[Path], selection: Selection, roster: Roster, mistakes: Mistakes | None, report: Report
+def read_season(
+    files: Sequence[Path], selection: Selection, roster: Roster, skill: bool, report: Report
 ) -> Season:
-    # Each worker would need the solver's tables.
-    read = map_files(partial(_read, selection, mistakes), files, report, parallel=not mistakes)
-    compare_copies([verdict for verdict, _result in read])
-    names = {name for verdict, _result in read if verdict.summary for name in verdict.summary.names}
-    found = Season(names=set(map(folded, roster.members.values() if roster.members else names)))
-    reopened = {verdict for verdict, result in read if result and result.reopened}
-    mains = {each: each.main for each in {verdict.comparison for verdict, _result in read} if each}
-    for verdict, result in read:
-        found.warnings += [(verdict.file, warning) for warning in verdict.warnings]
-        comparison = verdict.comparison
-        main = mains[comparison] if comparison else verdict
-        if comparison and not comparison.played and verdict is main and verdict.summary:
-            players = roster.credit(verdict.summary.start, comparison.agreed_names)
-            found.disputed += [] if isinstance(players, Sentence) else [players]
-        reason = verdict.problem or (comparison and _surplus(verdict, main, comparison))
-        if result and not reason:
-            copies = comparison.copies if comparison else [verdict]
-            result.reopened = any(copy in reopened and copy.support != "ruled_out" for copy in copies)
-            reason = _count(result, verdict, roster, found)
-        if reason:
-            found.left_out.append((verdict.file, reason))
-    return found
+    # With `skill`, each worker would need the solver's tables.
+    results = map_files(partial(_read, selection, skill), files, report, parallel=not skill)
+    compare_copies([result.verdict for result in results])
+    names = roster.members.values() if roster.members else [s.name for each in results for s in each.seats]
+    for result in results:
+        result.state, result.reason = _judge(result, roster)
+    return Season(results, set(map(folded, names)))
 
 
-def _surplus(copy: Verdict, main: Verdict, comparison: Comparison) -> Sentence | None:
+def _judge(result: Result, roster: Roster) -> tuple[State, Sentence | None]:
+    verdict, copies = result.verdict, result.verdict.comparison
+    reason = verdict.problem or _surplus(verdict)
+    disputed = copies if copies and not copies.played and verdict is copies.main else None
+    if reason and not disputed:
+        return "left_out", reason
+    names = roster.credit(result.game.start, disputed.agreed_names if disputed else result.game.names)
+    if isinstance(names, Sentence):
+        return "left_out", reason or names
+    for seat, name in zip(result.seats, names, strict=True):
+        seat.name = name
+    if disputed:
+        return "disputed", reason
+    result.marks = _marks(verdict)
+    return ("counts", None) if result.game.finished else ("unfinished", Sentence("The game is unfinished."))
+
+
+def _surplus(copy: Verdict) -> Sentence | None:
     """Why this is not the one copy of its game that counts."""
+    if not (comparison := copy.comparison):
+        return None
+    main = comparison.main
     if copy.diverges and not comparison.played:
         return Sentence(
             "It diverges from {file}, and the evidence decides for neither. See: knobeln verify",
@@ -150,40 +156,46 @@ def _surplus(copy: Verdict, main: Verdict, comparison: Comparison) -> Sentence |
     return None if copy is main else Sentence("It is a copy of {file}.", file=main.file)
 
 
-def _count(result: GameResult, verdict: Verdict, roster: Roster, found: Season) -> Sentence | None:
-    """Add a game to the season. Returns why it is in no record, if so."""
-    names = roster.credit(result.start, [seat.name for seat in result.seats])
-    if isinstance(names, Sentence):
-        return names
-    for seat, name in zip(result.seats, names, strict=True):
-        seat.name = name
-    found.results.append(result)
-    if result.reopened:
-        found.warnings.append((result.file, Sentence("The pad was reopened after it had been closed.")))
+def _marks(verdict: Verdict) -> list[Sentence]:
+    copies, marks = verdict.comparison.copies if verdict.comparison else [verdict], []
+    made = (change for copy in copies if copy.support != "ruled_out" for change in copy.changes.made)
+    if any(isinstance(change.entry.event, Reopened) for change in made):
+        marks.append(Sentence("The pad was reopened after it had been closed."))
     if earlier := verdict.changes.earlier_winners:
-        changed = Sentence("Its result was changed after {winners} had won.", winners=", ".join(earlier))
-        found.warnings.append((result.file, changed))
-    return None if result.finished else Sentence("The game is unfinished.")
+        marks.append(Sentence("Its result was changed after {winners} had won.", winners=", ".join(earlier)))
+    return marks
 
 
-def _read(
-    selection: Selection, mistakes: Mistakes | None, file: Path
-) -> list[tuple[Verdict, GameResult | None]]:
+def _order_of_play(result: Result) -> tuple[object, ...]:
+    """Sheets of one day go as they were entered. Before release 1.3, only their files' numbers show that."""
+    start, summary = result.game.start, result.verdict.summary
+    name = result.verdict.file.stem if start.copied and not made_at(start) else ""
+    return start.started_at, made_at(start), len(name), name, summary and summary.receipt
+
+
+def _read(selection: Selection, skill: bool, file: Path) -> list[Result]:
     return [
-        (verdict, _result(verdict.file, log.history, mistakes) if log.history else None)
+        Result(verdict, _seats(verdict.file, log.history.game, skill) if log.history else [])
         for verdict, log in judged(file)
         if not log.history or selection.takes(log.history.game.start)
     ]
 
 
-def _result(file: Path, history: History, mistakes: Mistakes | None) -> GameResult:
-    game = history.game
-    ranks, faces = game.ranks, thrown_faces(game)
-    judgeable = game.finished and game.source.has_throws
-    lost = mistakes(game) if mistakes and judgeable else [None] * len(game.cards)
-    seats = []
-    for seat, (name, card) in enumerate(zip(game.names, game.cards, strict=True)):
-        thrown = None if only_final_dice(game, seat) else faces[seat]
-        seats.append(SeatResult(name, ranks[seat], card, seat in game.resigned, thrown, lost[seat]))
-    reopened = game.source.correctable and any(isinstance(line.event, Reopened) for line in history.lines)
-    return GameResult(file, game.start, history.receipt, game.finished, reopened, seats)
+def _seats(file: Path, game: Game, skill: bool) -> list[Seat]:
+    throws = [after for _before, after in game.steps() if isinstance(after.last, Rolled)]
+    lost: Sequence[Mapping[Kind, float] | None] = [None] * len(game.cards)
+    if skill and game.finished and game.source.has_throws:
+        from knobeln_cli.coach.review import mistakes_by
+        from knobeln_cli.solver.waiting import wait_for_solver
+
+        wait_for_solver(game.rules, game.start.jokers, chances=False)
+        lost = mistakes_by(game)
+    last, ranks, seats = replace(game, before=None), game.ranks, []
+    for at, player in enumerate(game.start.players):
+        # A held die fell once, and a joker's did not fall at all.
+        shown = [face for throw in throws if throw.seat == at for face in throw.dice]
+        held = [face for throw in throws if throw.seat == at for face in throw.held]
+        faces = None if only_final_dice(game, at) else [shown.count(f) - held.count(f) for f in FACES]
+        about = game.cards[at], ranks[at], at in game.resigned, player.bot is not None
+        seats.append(Seat(game.names[at], file, last, *about, faces, lost[at]))
+    return seats

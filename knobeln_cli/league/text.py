@@ -4,61 +4,57 @@ import csv
 import io
 from collections.abc import Callable, Sequence
 
-from knobeln_cli.coach.words import Kind
+from msgspec.structs import astuple
+
 from knobeln_cli.language import _, decimal, percent
 from knobeln_cli.text import Text, grid
 from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import FACES, RULES
-from knobeln_events.game.state import SOURCES
 
 from .records import FIRST_RATING, PlayerStats, Stats
-from .season import ODD_BELOW, chi_square
 
+_ODD_BELOW = 0.01
 _MOST_PAIRS = 6  # those of four players
 
 
-def stats_lines(stats: Stats, skill: bool, *, everything: bool) -> list[Text]:
+def stats_lines(stats: Stats, *, everything: bool) -> list[Text]:
     """Unless `everything` is asked for, the tables that few people read are left out."""
-    if not stats.finished:
+    if not stats.games:
         unfinished = _league(stats) if stats.unfinished_only else []
         return [Text(_("There is no sound, finished game to count yet.")), *unfinished]
-    count = _("Games counted: {games}", games=len(stats.finished))
-    if len(stats.rules) == 1 and stats.finished[0].start.rules:
+    count = _("Games counted: {games}", games=len(stats.games))
+    if len(stats.rules) == 1 and stats.games[0].game.start.rules:
         count += f" · {_(RULES[stats.rules[0]].title)}"
     meetings = _meetings(stats.league)
     if len(meetings) - 1 > _MOST_PAIRS and not everything:
         meetings = [Text(_("To see every pair: --all"), "dim")]
+    best = [(str(seat.card.total), seat.name, str(day_of(seat.game.start))) for seat in stats.best_games]
     return [
         Text(count, "bold"),
         *_league(stats),
-        *(Text(note, "dim") for note in _league_notes(stats)),
-        *_section(_("Points"), [*_points(stats, skill), *map(Text, _points_notes(stats, skill))]),
-        *_section(_("Best games"), _best_games(stats)),
+        *(Text(note, "dim") for note in league_notes(stats)),
+        *_section(_("Points"), [*_grid(points_rows(stats)), *map(Text, points_notes(stats))]),
+        *_section(
+            _("Mean points lost to mistakes, where all throws are recorded"), _grid(mistakes_rows(stats))
+        ),
+        *_section(_("Best games"), grid(best, "><<")),
         *_section(_("Head to head"), meetings),
         *_section(_("Are the dice rigged?"), _dice(stats, everything)),
     ]
 
 
-def table_notes(stats: Stats, skill: bool) -> list[str]:
-    """All that a reader must know about the league table and the points."""
-    return [*_league_notes(stats), *_points_notes(stats, skill)]
-
-
-def points_rows(stats: Stats, skill: bool) -> list[list[str]]:
+def points_rows(stats: Stats) -> list[list[str]]:
     """The headings, and then a row for each player."""
-    head = ["", _("mean"), _("best"), _("Bonus"), _("Yatzy"), *([_("mistakes")] if skill else [])]
-    rows = [
-        [
-            p.name,
-            _shown(p.mean, decimal),
-            _shown(p.best, str),
-            _shown(p.bonus_rate, percent),
-            _shown(p.yatzy_rate, percent),
-            *([_shown(p.mean_mistakes, decimal)] if skill else []),
-        ]
-        for p in stats.league
-    ]
-    return [head, *rows]
+    forms = decimal, str, percent, percent
+    rows = [[player.name, *map(_shown, astuple(player.points), forms)] for player in stats.league]
+    return [["", _("mean"), _("best"), _("Bonus"), _("Yatzy")], *rows]
+
+
+def mistakes_rows(stats: Stats) -> list[list[str]]:
+    """As `points_rows`, or none at all if no card was reviewed."""
+    judged = {player.name: lost.values() for player in stats.league if (lost := player.mistakes_by)}
+    rows = [[name, *map(decimal, [sum(lost), *lost])] for name, lost in judged.items()]
+    return rows and [["", _("in all"), _("jokers"), _("holds"), _("boxes"), _("stopping")], *rows]
 
 
 def mixed_means(stats: Stats) -> list[str]:
@@ -97,50 +93,26 @@ def _league(stats: Stats) -> list[Text]:
     }
     rare = {_("unfinished"): [p.unfinished for p in players], _("disputed"): [p.disputed for p in players]}
     columns |= {title: counts for title, counts in rare.items() if any(counts)}
-    return _grid(list(columns), list(zip(*columns.values(), strict=True)))
+    return _grid([list(columns), *zip(*columns.values(), strict=True)])
 
 
-def _league_notes(stats: Stats) -> list[str]:
+def league_notes(stats: Stats) -> list[str]:
     notes = [
         _(
             "The rating is an estimate, from each game's ranks. Everyone starts at {first}.",
             first=FIRST_RATING,
         )
     ]
-    if stats.season.disputed:
+    if stats.season.games("disputed"):
         notes.append(_("A disputed game has copies that diverge, and counts for nothing else."))
-    if reopened := [result.file.stem for result in stats.finished if result.reopened]:
-        notes.append(_("Reopened after the pad was closed: {games}.", games=", ".join(reopened)))
     return notes
 
 
-def _points(stats: Stats, skill: bool) -> list[Text]:
-    head, *rows = points_rows(stats, skill)
-    lines = _grid(head, rows)
-    if judged := {p.name: by_kind for p in stats.league if (by_kind := p.mistakes_by)}:
-        kinds: dict[Kind, str] = {
-            "joker": _("jokers"),
-            "hold": _("holds"),
-            "box": _("boxes"),
-            "stop": _("stopping"),
-        }
-        rows = [[name, *(decimal(lost[kind]) for kind in kinds)] for name, lost in judged.items()]
-        lines += [Text(), *_grid([_("mistakes"), *kinds.values()], rows)]
-    return lines
-
-
-def _points_notes(stats: Stats, skill: bool) -> list[str]:
+def points_notes(stats: Stats) -> list[str]:
     notes = mixed_means(stats)
-    if any(len(player.cards) < player.games for player in stats.players):
+    if not all(seat.card.full for result in stats.games for seat in result.seats):
         notes.append(_("Cards that a resignation left part-filled are not in these figures."))
-    if skill:
-        notes.append(_("Mistakes are the mean points lost in a game, where all throws are recorded."))
     return notes
-
-
-def _best_games(stats: Stats) -> list[Text]:
-    rows = [(str(b.total), b.name, str(day_of(b.game.start))) for b in stats.best_games]
-    return grid(rows, "><<")
 
 
 def _meetings(players: Sequence[PlayerStats]) -> list[Text]:
@@ -150,12 +122,12 @@ def _meetings(players: Sequence[PlayerStats]) -> list[Text]:
         for other in players[at + 1 :]
         if (counts := player.meetings.get(other.name))
     ]
-    return _grid(("", _("against"), _("ahead"), _("level"), _("behind")), rows, names=2)
+    return _grid([("", _("against"), _("ahead"), _("level"), _("behind")), *rows], names=2)
 
 
 def _dice(stats: Stats, everything: bool) -> list[Text]:
     players, notes = stats.league, []
-    if not all(SOURCES[result.start.dice_source].has_throws for result in stats.finished):
+    if not all(result.game.source.has_throws for result in stats.games):
         notes.append(_("Score pads are left out, since they record no throws."))
     if partial := [f"{p.name} {p.final_dice_only}" for p in players if p.final_dice_only]:
         notes.append(
@@ -172,13 +144,13 @@ def _dice(stats: Stats, everything: bool) -> list[Text]:
     meaning = _(
         "p is how often fair dice fall at least this unevenly (a chi-square test), "
         "so only a p under {limit} is odd.",
-        limit=percent(ODD_BELOW),
+        limit=percent(_ODD_BELOW),
     )
-    return [*_grid(("", *map(str, FACES), "p"), rows), Text(meaning), *lines]
+    return [*_grid([("", *FACES, "p"), *rows]), Text(meaning), *lines]
 
 
 def _odd_dice(stats: Stats) -> list[str]:
-    return [p.name for p in stats.league if p.p_value is not None and p.p_value < ODD_BELOW]
+    return [p.name for p in stats.league if p.p_value is not None and p.p_value < _ODD_BELOW]
 
 
 def _section(title: str, lines: list[Text]) -> list[Text]:
@@ -189,82 +161,75 @@ def _shown(value: float | None, form: Callable[[float], object]) -> str:
     return "-" if value is None else str(form(value))
 
 
-def _grid(head: Sequence[str], rows: Sequence[Sequence[object]], names: int = 1) -> list[Text]:
-    cells = [[Text(word, "dim") for word in head], *([Text(cell) for cell in row] for row in rows)]
-    return grid(cells, ("<" * names).ljust(len(head), ">"))
+def _grid(rows: Sequence[Sequence[object]], names: int = 1) -> list[Text]:
+    """The first row holds the headings, and the first columns the names."""
+    cells = [[Text(cell, "" if at else "dim") for cell in row] for at, row in enumerate(rows)]
+    return grid(cells, ("<" * names).ljust(len(rows[0]), ">")) if rows else []
 
 
 def stats_json(stats: Stats, skill: bool) -> dict[str, object]:
     return {
-        "games": len(stats.finished),
-        "players": [_player_json(player, skill) for player in stats.players],
-        "left_out": [{"file": str(file), "reason": str(reason)} for file, reason in stats.season.left_out],
+        "games": len(stats.games),
+        "rules": stats.rules,
+        "jokers": stats.jokers,
+        "players": [_figures(player, skill) | _details(player, skill) for player in stats.players],
         "unfinished_only": [
             {"name": p.name, "unfinished": p.unfinished, "disputed": p.disputed}
             for p in stats.unfinished_only
         ],
-        "jokers": stats.jokers,
-        "warnings": [{"file": str(file), "warning": str(text)} for file, text in stats.season.warnings],
-        "rules": stats.rules,
         "best_games": [
-            {"name": b.name, "total": b.total, "file": str(b.game.file)} for b in stats.best_games
+            {"name": s.name, "total": s.card.total, "file": str(s.file)} for s in stats.best_games
         ],
+        "left_out": [{"file": str(file), "reason": str(reason)} for file, reason in stats.season.left_out],
+        "warnings": [{"file": str(file), "warning": str(text)} for file, text in stats.season.warnings],
     }
 
 
 def stats_csv(stats: Stats, skill: bool, semicolons: bool) -> bytes:
     """With a byte order mark, without which Excel misreads Søren."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, _row(PlayerStats(""), skill), delimiter=";" if semicolons else ",")
-    writer.writeheader()
+    writer = csv.writer(text, delimiter=";" if semicolons else ",")
+    writer.writerow([*_figures(PlayerStats(""), skill), *(f"face_{face}" for face in FACES)])
     for player in stats.players:
-        row = _row(player, skill)
-        if semicolons:
-            row |= {key: str(cell).replace(".", ",") for key, cell in row.items() if isinstance(cell, float)}
-        writer.writerow(row | {"name": _as_text(player.name, "," if semicolons else ";")})
+        name, *cells = ("" if cell is None else str(cell) for cell in _figures(player, skill).values())
+        cells = [cell.replace(".", ",") if semicolons else cell for cell in cells]
+        writer.writerow([_as_text(name, "," if semicolons else ";"), *cells, *player.faces])
     return text.getvalue().encode("utf-8-sig")
 
 
-def _player_json(player: PlayerStats, skill: bool) -> dict[str, object]:
-    meetings = [
-        {"opponent": other, "ahead": counts[1], "level": counts[0], "behind": counts[-1]}
-        for other, counts in player.meetings.items()
-    ]
-    details = {"faces": player.faces, "head_to_head": meetings, "final_dice_only": player.final_dice_only}
-    found = _records(player) | details | _league_rows(player, skill)
-    found |= {"disputed": player.disputed, "computer": player.computer}
-    if skill:
-        by_kind = player.mistakes_by
-        found["mistakes_by"] = by_kind and {kind: round(lost, 4) for kind, lost in by_kind.items()}
-    return found
-
-
-def _row(player: PlayerStats, skill: bool) -> dict[str, object]:
-    faces = {f"face_{face}": count for face, count in zip(FACES, player.faces, strict=True)}
-    return _records(player) | faces | _league_rows(player, skill)
-
-
-def _records(player: PlayerStats) -> dict[str, object]:
+def _figures(player: PlayerStats, skill: bool) -> dict[str, object]:
+    """Those that fit in a spreadsheet's row."""
+    points, lost = player.points, player.mistakes_by
     return {
         "name": player.name,
+        "rating": _rounded(player.rating, 1),
         "games": player.games,
         "wins": player.wins,
-        "mean": _rounded(player.mean, 2),
-        "best": player.best,
-        "bonus_rate": _rounded(player.bonus_rate, 4),
-        "yatzy_rate": _rounded(player.yatzy_rate, 4),
-        "chi_square": _rounded(chi_square(player.faces), 3),
+        "win_rate": _rounded(player.win_rate, 4),
+        "unfinished": player.unfinished,
+        "disputed": player.disputed,
+        "mean": _rounded(points.mean, 2),
+        "best": points.best,
+        "bonus_rate": _rounded(points.bonus_rate, 4),
+        "yatzy_rate": _rounded(points.yatzy_rate, 4),
+        **({"mistakes": lost and round(sum(lost.values()), 3)} if skill else {}),
+        "chi_square": _rounded(player.chi_square, 3),
         "p_value": _rounded(player.p_value, 6),
     }
 
 
-def _league_rows(player: PlayerStats, skill: bool) -> dict[str, object]:
-    figures: dict[str, object] = {
-        "win_rate": _rounded(player.win_rate, 4),
-        "rating": _rounded(player.rating, 1),
-        "unfinished": player.unfinished,
+def _details(player: PlayerStats, skill: bool) -> dict[str, object]:
+    lost = player.mistakes_by
+    return {
+        "faces": player.faces,
+        "final_dice_only": player.final_dice_only,
+        "computer": player.computer,
+        "head_to_head": [
+            {"opponent": other, "ahead": counts[1], "level": counts[0], "behind": counts[-1]}
+            for other, counts in player.meetings.items()
+        ],
+        **({"mistakes_by": lost and {kind: round(lost[kind], 4) for kind in lost}} if skill else {}),
     }
-    return figures | ({"mistakes": _rounded(player.mean_mistakes, 3)} if skill else {})
 
 
 def _rounded(value: float | None, digits: int) -> float | None:

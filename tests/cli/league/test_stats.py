@@ -9,9 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.commands import look_back as stats
-from knobeln_cli.league.records import Ratings
-from knobeln_cli.league.season import chi_square_tail
+from knobeln_cli.commands import look_back
+from knobeln_cli.league.records import Ratings, chi_square_tail
 from knobeln_events import Box, Correct, End, EnterPoints, Player, Rename, Reopen, Resign, Roll, Score
 from knobeln_events.game.rules import KNOBELN, ranks
 from tests.cli.disputes.games import logged, pad_moves, whole_pad
@@ -86,7 +85,7 @@ def test_names_stay_text_in_a_spreadsheet(knobeln):
     script = "".join(f"12345\n{box}\n" * 4 for box in KNOBELN.boxes)
     knobeln("play", "+1", "@x", 'Søren, "S"', "a;-2", "--real-dice", "--log", "log", moves=script)
     out = knobeln("stats", Path("log"), "--csv").out
-    assert out.startswith("\ufeffname,games,")
+    assert out.startswith("\ufeffname,rating,")
     assert [row[0] for row in csv.reader(out.splitlines()[1:])] == ["'+1", "'@x", 'Søren, "S"', "a;'-2"]
 
 
@@ -237,7 +236,7 @@ def test_since_goes_by_the_local_day(monkeypatch, zone, games):
 @pytest.mark.parametrize("day", ["24/12/2026", "2026-02-30", ""])
 def test_a_date_that_cannot_be_read_is_wrong_usage(knobeln, day):
     ran = knobeln("stats", "--since", day)
-    assert (ran.code, "2026-12-24" in ran.err) == (2, True)
+    assert (ran.code, "2026-11-03" in ran.err) == (2, True)
 
 
 def test_mixed_jokers_are_named_and_can_be_kept_apart(knobeln, players):
@@ -262,14 +261,14 @@ def test_skill_is_the_mean_of_the_reviews_that_can_be_made(knobeln, players, sol
     assert "mistakes" not in players(TWO)["Anna"]
 
 
-def test_the_first_columns_stay_and_semicolons_bring_decimal_commas(knobeln):
+def test_semicolons_bring_decimal_commas(knobeln):
     whole_pad("pad", **{"J.R.,+1": 20, "Bo": 10})
     head, winner, _loser = knobeln("stats", "pad", "--csv", "--semicolons").out.splitlines()
     assert head == (
-        "\ufeffname;games;wins;mean;best;bonus_rate;yatzy_rate;chi_square;p_value;"
-        "face_1;face_2;face_3;face_4;face_5;face_6;win_rate;rating;unfinished"
+        "\ufeffname;rating;games;wins;win_rate;unfinished;disputed;mean;best;bonus_rate;yatzy_rate;"
+        "chi_square;p_value;face_1;face_2;face_3;face_4;face_5;face_6"
     )
-    assert winner == "J.R.,'+1;1;1;20,0;20;0,0;0,0;;;0;0;0;0;0;0;1,0;1015,8;0"
+    assert winner == "J.R.,'+1;1015,8;1;1;1,0;0;0;20,0;20;0,0;0,0;;;0;0;0;0;0;0"
 
 
 def test_a_missing_file_is_no_empty_record(knobeln):
@@ -354,7 +353,7 @@ def test_a_reopened_game_is_named_and_still_counts(knobeln, later):
         (1, total) for total in reopened.game.totals
     ]
     assert ["reopened" in each["warning"] for each in found["warnings"]] == [True]
-    assert "Reopened after the pad was closed" in knobeln("stats", closed, "reopened").out
+    assert "The pad was reopened" in knobeln("stats", closed, "reopened").err
 
 
 def test_a_game_whose_winner_was_changed_is_named(knobeln):
@@ -367,7 +366,7 @@ def test_a_club_credits_keys_and_not_names(knobeln, players, monkeypatch):
     owners = {"Anna": "Anna", "Laptop": "Anna", "Dan": "Bo"}
     members = {key_of(name).public: member for name, member in owners.items()}
     files = [Path("Dan"), Path("Stranger"), Path("Laptop"), TWO]
-    monkeypatch.setattr(stats, "_files", lambda games, card: (files, members))
+    monkeypatch.setattr(look_back, "_season_files", lambda games, card, report: (files, members))
     found = knobeln("stats", "--json").json
     assert [(p["name"], p["games"], p["wins"]) for p in found["players"]] == [("Anna", 1, 1), ("Bo", 1, 0)]
     assert [each["file"] for each in found["left_out"]] == list(map(str, files[1:]))

@@ -50,7 +50,7 @@ def test_without_a_game_it_is_the_one_played_last(knobeln):
 def test_an_empty_folder_gets_no_report(knobeln):
     Path("empty").mkdir()
     ran = knobeln("report", "empty", "--out", "page.html")
-    assert (ran.code, "has no .jsonl files" in ran.err) == (2, True)
+    assert (ran.code, "no .jsonl file" in ran.err) == (2, True)
 
 
 def test_the_command_prints_the_ruling_too(knobeln):
