@@ -10,7 +10,7 @@ import click
 from knobeln_events.errors import N_, FaultyLog, KnobelnError, Stopped, cause
 
 from . import language, terminal
-from .commands.help import LANGUAGE, Group, complaint
+from .commands.help import COMMON_OPTIONS, Group, complaint, printing_option, show_help
 from .language import _
 
 # Each file of commands, with its heading in the help.
@@ -42,13 +42,17 @@ class _LazyGroup(Group):
         return super().get_command(ctx, cmd_name)
 
 
+def _show_version(ctx: click.Context) -> None:
+    from importlib.metadata import version
+
+    terminal.show([f"knobeln {version('knobeln')}"])
+
+
 @click.group(
     cls=_LazyGroup,
-    params=[LANGUAGE],
+    params=[printing_option(["--version"], "Show the version.", _show_version), *COMMON_OPTIONS],
     invoke_without_command=True,
-    context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="knobeln", message="knobeln %(version)s", help="Show the version.")
 @click.pass_context
 def knobeln(ctx: click.Context) -> None:
     """Yatzy with three jokers, and a log that a referee can trust.
@@ -64,11 +68,12 @@ def knobeln(ctx: click.Context) -> None:
         return
     if all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         ctx.exit(_run_click(["play"]))
-    click.echo(ctx.get_help())
+    show_help(ctx)
 
 
 def _run_click(arguments: Sequence[str] | None) -> int:
-    return knobeln.main(arguments, "knobeln", standalone_mode=False, terminal_width=terminal.width()) or 0
+    width = terminal.width()
+    return knobeln.main(arguments, prog_name="knobeln", standalone_mode=False, terminal_width=width) or 0
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

@@ -21,7 +21,7 @@ from knobeln_cli.club.text import (
 from knobeln_cli.language import _
 from knobeln_cli.live.addresses import is_loopback
 
-from .help import Group
+from .help import Group, show_help
 from .options import club_option, json_option, required
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def club_command(ctx: click.Context) -> None:
       knobeln club games --club ourclub/Anna.card
     """
     if ctx.invoked_subcommand is None:
-        click.echo(ctx.get_help())
+        show_help(ctx)
 
 
 @club_command.command(context_settings={"show_default": True})

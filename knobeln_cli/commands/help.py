@@ -1,42 +1,57 @@
 """Click's help, completion and complaints about a command line, in the user's language."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import TracebackType
 
 import click
 
 from knobeln_cli import terminal
 from knobeln_cli.language import LANGUAGES, _, translated
-from knobeln_cli.text import harmless
+from knobeln_cli.text import Text
 from knobeln_events.errors import N_
-
-# Click's own words, which stand here so that they get into the catalogue.
-_CLICKS_WORDS = N_("Options:"), N_("Show this message and exit.")
-
-# `main` has chosen the language already, so this only checks and documents it.
-LANGUAGE = click.Option(
-    ["--lang"],
-    type=click.Choice(LANGUAGES, case_sensitive=False),
-    expose_value=False,
-    help="The language. By default the locale's, or else English.",
-)
 
 _ZSH_HEAD = "#compdef knobeln\n"
 _ZSH_SET_UP = "(( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i; }\n"
 
 
+def printing_option(names: Sequence[str], help: str, show: Callable[[click.Context], None]) -> click.Option:
+    """Click's own --help and --version print past `terminal`, and then exit 1 at a closed pipe."""
+
+    def callback(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
+        if wanted and not ctx.resilient_parsing:
+            show(ctx)
+            ctx.exit()
+
+    return click.Option(names, is_flag=True, is_eager=True, expose_value=False, callback=callback, help=help)
+
+
+def show_help(ctx: click.Context) -> None:
+    terminal.show(
+        Text(line, "bold" if re.fullmatch(r"\S.*:", line) else "") for line in ctx.get_help().split("\n")
+    )
+
+
+# `main` has chosen the language already, so --lang only checks and documents it.
+COMMON_OPTIONS = (
+    click.Option(
+        ["--lang"],
+        type=click.Choice(LANGUAGES, case_sensitive=False),
+        expose_value=False,
+        help="The language. By default the locale's, or else English.",
+    ),
+    printing_option(["-h", "--help"], "Show this help.", show_help),
+)
+
+
 class _Formatter(click.HelpFormatter):
     """Click lays the help out, and this translates each piece as it is written."""
-
-    def write(self, string: str) -> None:
-        super().write("\n".join(map(harmless, string.split("\n"))))
 
     def write_usage(self, prog: str, args: str = "", prefix: str | None = None) -> None:
         super().write_usage(prog, args, _("Usage:") + " ")
 
     def write_heading(self, heading: str) -> None:
-        super().write_heading(translated(f"{heading}:").rstrip(":"))
+        super().write_heading((_("Options:") if heading == "Options" else translated(heading)).rstrip(":"))
 
     def write_text(self, text: str) -> None:
         super().write_text("\n\n".join(map(translated, prose(text))))
@@ -60,22 +75,22 @@ class _Context(click.Context):
 
 
 class Group(click.Group):
-    """Gives each of its commands translated help, and `--lang`."""
+    """Gives each of its commands translated help, and the common options."""
 
     context_class = _Context
     sections: Sequence[tuple[str, Sequence[str]]] = ()  # each heading, and the commands under it
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if (command := super().get_command(ctx, cmd_name)) and LANGUAGE not in command.params:
+        if (command := super().get_command(ctx, cmd_name)) and COMMON_OPTIONS[0] not in command.params:
             command.context_class = _Context
-            command.params.append(LANGUAGE)
+            command.params += COMMON_OPTIONS
         return command
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         column = max(map(len, self.list_commands(ctx)))
         for heading, names in self.sections or [(N_("Commands:"), self.list_commands(ctx))]:
             found = filter(None, (self.get_command(ctx, name) for name in names))
-            with formatter.section(heading.rstrip(":")):
+            with formatter.section(heading):
                 formatter.write_dl([(f"{each.name:{column}}", prose(each.help or "")[0]) for each in found])
         click.Command.format_options(self, ctx, formatter)
 

@@ -47,7 +47,7 @@ def test_a_newcomer_may_type_several_names_on_a_line(typing):
     typist = typing(
         "play", lines=["Here", "Knobeln", "Anna,", "Bo, anna", "Bo, Cleo, Dan, Eva", "Bo, Cleo,Dan"]
     )
-    assert "room for 4 players" in typist.ran.err
+    assert "room for 4 players" in typist.refused[1]
     assert saved_game("anna-bo-cleo-dan").names == ("Anna", "Bo", "Cleo", "Dan")
 
 
