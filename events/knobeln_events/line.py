@@ -128,6 +128,7 @@ def _event(fields: dict[str, Any]) -> Event:
         raise Unreadable("The dice are not in ascending order.")
     if isinstance(event, GameStarted):
         _check_start(event)
+        _check_house(event, fields.get("house"))
     return event
 
 
@@ -203,6 +204,15 @@ def _check_start(start: GameStarted) -> None:
         datetime(year, month, day, hour, minute, second)
     except ValueError:
         raise Unreadable("The starting time is not a real date and time.") from None
+
+
+def _check_house(start: GameStarted, written: object) -> None:
+    try:
+        house = start.rule_set.house
+    except KnobelnError as error:
+        raise Unreadable.saying(error.sentence) from None
+    if written != house:
+        raise Unreadable("House rules on a first line must change a rule, and name only what they change.")
 
 
 class Key:

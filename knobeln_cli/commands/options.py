@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import chain
-from os.path import isdir
+from os.path import isdir, isfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,7 +20,7 @@ from knobeln_cli.wording.story import heading
 from knobeln_events import Audit, Game, KnobelnError
 from knobeln_events.errors import FaultyLog
 from knobeln_events.game.names import find_seat
-from knobeln_events.game.rules import JOKERS, KNOBELN, RULES, Rules
+from knobeln_events.game.rules import JOKERS, KNOBELN, Rules
 from knobeln_events.line import parse_receipt
 from knobeln_events.verify.history import History
 
@@ -78,18 +78,24 @@ class RulesType(_Completed):
     name = "rules"
 
     def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Rules:
-        if rules := value if isinstance(value, Rules) else self.names().get(str(value).lower()):
+        if isinstance(value, Rules):
+            return value
+        if rules := self.names().get(text := str(value).lower()):
             return rules
+        if text.endswith(".toml") or isfile(str(value)):  # noqa: PTH113 (`Path` raises on a long name)
+            from knobeln_cli.wording.house import read_rules
+
+            return read_rules(Path(str(value)))
         raise KnobelnError(
-            "No rules are called {name}. Choose from: {names}.",
+            "No rules are called {name}. Choose from {names}, or give a file that ends in .toml.",
             name=str(value)[:40],
             names=", ".join(self.names()),
         )
 
     def names(self) -> dict[str, Rules]:
-        from knobeln_cli.wording.rules import KNOWN_AS
+        from knobeln_cli.wording.rules import NAMED
 
-        return RULES | {alias.lower(): RULES[name] for name, alias in KNOWN_AS.items()}
+        return NAMED
 
 
 class DateType(click.ParamType[date]):
@@ -145,8 +151,8 @@ rules_option = click.option(
     type=RULE_SET,
     default=KNOBELN.name,
     is_eager=True,  # --jokers needs it
-    metavar="RULES",
-    help="knobeln (the default), american (yahtzee), german (kniffel) or scandinavian (yatzy).",
+    metavar="RULES|FILE.toml",
+    help="knobeln (the default), american (yahtzee), german (kniffel), scandinavian (yatzy), or house rules.",
 )
 jokers_option = click.option(
     "--jokers",

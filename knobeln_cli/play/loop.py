@@ -110,7 +110,7 @@ def _rematch(game: Game) -> GameStarted:
     )
     return new_game(
         [*others, first],
-        rules=game.rules.name,
+        rules=game.rules,
         jokers=game.start.jokers,
         real_dice=game.source.typed,
         pad=game.source.pad,

@@ -249,7 +249,7 @@ _BIN = 20
 
 def contest_lines(contest: Contest, tallies: Sequence[Tally], width: int) -> list[Text]:
     rules = contest.rules
-    title = [] if rules is KNOBELN else [Text(say(rules.sentence))]
+    title = [] if rules == KNOBELN else [Text(say(rules.sentence))]
     if contest.round_robin:
         return [*title, *_round_robin(contest, tallies, width)]
     head = ["", _("mean"), _("spread"), _("worst"), _("best"), _("wins")]
@@ -303,7 +303,7 @@ def contest_json(contest: Contest, tallies: Sequence[Tally]) -> dict[str, object
                 "too_close": _too_close(tallies, player, range(len(tallies))),
             }
         players.append(found)
-    return {"games": contest.games, "rules": contest.rules.name, "players": players}
+    return {"games": contest.games, **contest.rules.as_json, "players": players}
 
 
 def _round_robin(contest: Contest, tallies: Sequence[Tally], width: int) -> Iterator[Text]:

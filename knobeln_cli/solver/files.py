@@ -21,7 +21,8 @@ _PATIENCE = 60  # seconds to wait for another builder, which may have been suspe
 def paths(table: str, rules: Rules, jokers: int) -> dict[int, Path]:
     """The files that could serve a game, by their number of jokers. One for more jokers serves fewer."""
     folder = Path(os.path.expanduser(os.environ.get("KNOBELN_CACHE") or cache_folder()))  # noqa: PTH111
-    return {most: folder / f"{rules.name}-{most}-{table}.bin" for most in range(jokers, JOKERS + 1)}
+    name = f"house-{zlib.crc32(rules.identity):08x}" if rules.house else rules.name
+    return {most: folder / f"{name}-{most}-{table}.bin" for most in range(jokers, JOKERS + 1)}
 
 
 def read(path: Path, into: memoryview, recipe: bytes) -> bool:

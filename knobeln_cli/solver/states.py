@@ -126,7 +126,7 @@ class StateSpace:
         self.bonus = np.float32(bonus or rules.bonus)
         self.totals = rules.bonus_at + 1
         self._all_filled = 2**rules.rounds - 1
-        self._yatzy_filled = 1 << rules.places[Box.YATZY]
+        self._yatzy_filled = 1 << rules.places[Box.YATZY] if Box.YATZY in rules.places else 0
         self._yatzy_scored = 2**rules.rounds if rules.extra else 0
         self.size = (self._yatzy_scored + self._all_filled + 1) * self.totals
 
@@ -143,7 +143,7 @@ class StateSpace:
         self.step_bits, self.step_upper = steps[:, :, None]
 
         # Within a group of boxes many rolls score alike, which saves two thirds of the comparisons.
-        self._groups = list(map(_distinct_columns, np.split(self.entry_of, [3, 6])))
+        self._groups = list(map(_distinct_columns, filter(len, np.split(self.entry_of, [3, 6]))))
 
     def _step(self, entry: Entry) -> tuple[int, int]:
         """The bits that an entry sets in a state's number, and what it adds to the upper total."""
@@ -250,19 +250,18 @@ def _entries(rules: Rules, box: Box) -> list[Entry]:
     place = rules.places[box]
     plain = {points: Entry(place, points, 0, (points,) * 6) for points in rules.possible_points(box)}
     entries = [plain[rules.points(box, dice)] for dice in ROLLS]
-    for face in FACES:
+    for face in FACES if rules.extra or rules.wild_boxes else ():
         dice = (face,) * DICE
         gains = tuple(card.points_for(box, dice) + card.extra_for(box, dice) for card in _cards(rules, face))
         entries[ROW[dice]] = Entry(place, rules.points(box, dice), face * (gains[::2] != gains[1::2]), gains)
     return entries
 
 
-@cache
 def _cards(rules: Rules, face: int) -> list[Card]:
     """A card for each of an entry's gains."""
     return [
         Card.blank(rules, 0).filled(Box.YATZY, yatzy).filled(UPPER_BOXES[face - 1], upper)
-        for yatzy in (None, *rules.possible_points(Box.YATZY))
+        for yatzy in (None, 0, 1)
         for upper in (None, 0)
     ]
 

@@ -227,7 +227,7 @@ def card(
 
 def rules_named(game: Game) -> str:
     """Empty for the default rules, which need no mention."""
-    return "" if game.rules is KNOBELN else say(game.rules.sentence)
+    return "" if game.rules == KNOBELN else say(game.rules.sentence)
 
 
 def would_score(game: Game, box: Box) -> Scored | None:

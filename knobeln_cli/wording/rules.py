@@ -9,13 +9,16 @@ from knobeln_events.game.rules import (
     KNOBELN,
     MOST_ON_A_PAD,
     MOST_PLAYERS,
+    RULES,
     THROWS,
+    Box,
     Rules,
 )
 
 from .card import SHORT_NAMES
 
-KNOWN_AS = {"american": "Yahtzee", "german": "Kniffel", "scandinavian": "Yatzy"}
+KNOWN_AS = {"knobeln": "Knobeln", "american": "Yahtzee", "german": "Kniffel", "scandinavian": "Yatzy"}
+NAMED = RULES | {alias.lower(): RULES[name] for name, alias in KNOWN_AS.items()}
 
 
 def summary(rules: Rules) -> str:
@@ -25,7 +28,22 @@ def summary(rules: Rules) -> str:
         parts.append(_("{jokers} jokers each", jokers=rules.jokers))
     if rules.extra:
         parts.append(_("{extra} extra for a further Yatzy", extra=rules.extra))
-    return f"{KNOWN_AS.get(rules.name, rules.name.title())}: {', '.join(parts)}"
+    return f"{say(rules.sentence) if rules.house else KNOWN_AS[rules.name]}: {', '.join(parts)}"
+
+
+def house_changes(rules: Rules) -> list[str]:
+    """A sentence that names the base, then one for each change. Empty without house rules."""
+    if not rules.house:
+        return []
+    base = RULES[rules.name]
+    changes = [_("Based on {rules}, with these changes:", rules=base)]
+    changes += [_bonus_rule(rules)] * ((rules.bonus, rules.bonus_at) != (base.bonus, base.bonus_at))
+    changes += [_extra_rule(rules)] * (rules.extra != base.extra)
+    for box in Box:
+        if rules.scorings.get(box) != base.scorings.get(box):
+            rule = say(rules.describe(box)) if box in rules.boxes else _("not on the card")
+            changes.append(f"{title(box)} ({rule}).")
+    return changes
 
 
 def rules_text(rules: Rules, jokers: int, width: int) -> list[Text]:
@@ -42,15 +60,18 @@ def rules_text(rules: Rules, jokers: int, width: int) -> list[Text]:
         ),
         *([_joker_rule(jokers)] if jokers or rules.jokers else []),
     ]  # fmt: skip
+    further = [_extra_rule(rules), _wild_rule(rules)] if Box.YATZY in rules.boxes else []
     after = [
-        _("{needed} in the upper boxes earns a bonus of {bonus}.", needed=rules.bonus_at, bonus=rules.bonus)
-        + f" {_further_yatzy(rules)}",
+        " ".join([_bonus_rule(rules), *further]).strip(),
         _("The highest total wins. Equal totals share a rank. Who resigns ranks last."),
-    ]  # fmt: skip
+    ]
     boxes = [
         (Text(SHORT_NAMES[box], "mark") + " " + title(box), say(rules.describe(box))) for box in rules.boxes
     ]
-    heading = [] if rules is KNOBELN else [Text(say(rules.sentence), "bold") + f" ({KNOWN_AS[rules.name]})"]
+    heading = [] if rules == KNOBELN else [Text(say(rules.sentence), "bold") + f" ({KNOWN_AS[rules.name]})"]
+    if changes := house_changes(rules):
+        listed = (Text("  ") + line for change in changes[1:] for line in Text(change).wrap(width - 2))
+        heading = [Text(say(rules.sentence), "bold"), Text(changes[0]), *listed, Text()]
     return [
         *heading,
         *paragraphs(before, width),
@@ -61,19 +82,32 @@ def rules_text(rules: Rules, jokers: int, width: int) -> list[Text]:
     ]
 
 
-def _further_yatzy(rules: Rules) -> str:
-    if not rules.extra:
-        return _("A second Yatzy earns nothing.")
-    extra = (
-        N_("With 50 in the Yatzy box, each further Yatzy earns {extra} extra, in any box.")
-        if rules.extra_in_any_box
-        else N_("With 50 in the Yatzy box, a further Yatzy earns {extra} extra in the upper box of its face.")
+def _bonus_rule(rules: Rules) -> str:
+    if not rules.bonus:
+        return _("The upper boxes earn no bonus.")
+    return _(
+        "{needed} in the upper boxes earns a bonus of {bonus}.", needed=rules.bonus_at, bonus=rules.bonus
     )
+
+
+def _extra_rule(rules: Rules) -> str:
+    if not rules.extra:
+        return _("A further Yatzy earns no extra points.")
+    where = N_("in any box") if rules.extra_in_any_box else N_("in the upper box of its face")
+    return _(
+        "With points in the Yatzy box, a further Yatzy earns {extra} extra {where}.",
+        extra=rules.extra,
+        where=_(where),
+    )
+
+
+def _wild_rule(rules: Rules) -> str:
+    boxes = ", ".join(map(title, rules.wild_boxes))
     wild = _(
         "If the Yatzy box and that face's upper box are both filled, it scores in full as any of: {boxes}.",
-        boxes=", ".join(map(title, rules.wild_boxes)),
+        boxes=boxes,
     )
-    return f"{_(extra, extra=rules.extra)} {wild}"
+    return wild if boxes else ""
 
 
 def _joker_rule(jokers: int) -> str:

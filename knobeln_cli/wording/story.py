@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from knobeln_cli.language import _, local_time, title
+from knobeln_cli.language import _, local_time, say, title
 from knobeln_cli.text import Style, Text, joined
 from knobeln_events import (
     Box,
@@ -219,7 +219,11 @@ def box_told(box: Box, points: int, extra: int, bonus: bool) -> str:
 
 def heading(game: Game) -> Text:
     start = game.start
-    parts = [started(start), dice_source(game), *([_(start.rule_set.title)] if start.rules else [])]
+    parts = [
+        started(start),
+        dice_source(game),
+        *([say(game.rules.sentence)] if start.rules or start.house else []),
+    ]
     return Text(", ".join(start.names), "bold") + "".join(f" · {part}" for part in parts)
 
 

@@ -28,7 +28,7 @@ def fits(request):
 def test_every_pattern_compiles_in_re2():
     patterns = set()
     json.loads(json.dumps(SCHEMA), object_hook=lambda part: patterns.add(part.get("pattern")))
-    assert len([re2.compile(pattern) for pattern in patterns - {None}]) == 8
+    assert len([re2.compile(pattern) for pattern in patterns - {None}]) == 10
 
 
 def test_it_takes_a_line_of_each_shape_in_the_sample_logs(fits):

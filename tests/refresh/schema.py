@@ -22,8 +22,11 @@ def schema():
     for definition in document["$defs"].values():
         for name, field in definition.get("properties", {}).items():
             if "anyOf" in field:
-                definition["properties"][name] = field["anyOf"][0]
+                kinds = [kind for kind in field["anyOf"] if kind != {"type": "null"}]
+                definition["properties"][name] = {"anyOf": kinds} if kinds[1:] else kinds[0]
     document["$defs"]["GameStarted"]["properties"]["copied"] = {"const": True}
+    for box in document["$defs"]["HouseBoxes"]["properties"].values():
+        box["not"] = {"const": True}
     _for_any_engine(document)
     head = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

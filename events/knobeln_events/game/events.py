@@ -34,6 +34,11 @@ OtherRules = Literal["american", "german", "scandinavian"]  # Knobeln's own are 
 FiveDice = Annotated[tuple[Face, ...], Meta(min_length=DICE, max_length=DICE)]
 
 _PER_SEAT = Meta(min_length=FEWEST_PLAYERS, max_length=MOST_ON_A_PAD)
+_ALL = r"(([1-9][0-9]?|1[0-9]{2}|200)\+)?all"
+_BoxPoints = Annotated[int, Meta(ge=1, le=200)] | bool | Annotated[str, Meta(pattern=_whole(_ALL))]
+_AlikePoints = (
+    Annotated[int, Meta(ge=1, le=200)] | bool | Annotated[str, Meta(pattern=_whole(f"({_ALL}|matching)"))]
+)
 
 
 class Fields(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
@@ -47,6 +52,36 @@ class Player(Fields, frozen=True):
     bot: Level | None = None
     key: Hex | None = None
     anchor: Hex | None = None
+
+
+class HouseBoxes(Fields, frozen=True):
+    """The lower boxes that score otherwise. With false, the card has no such box."""
+
+    one_pair: _AlikePoints | None = None
+    two_pairs: _AlikePoints | None = None
+    three_of_a_kind: _AlikePoints | None = None
+    four_of_a_kind: _AlikePoints | None = None
+    full_house: _BoxPoints | None = None
+    small_straight: _BoxPoints | None = None
+    large_straight: _BoxPoints | None = None
+    yatzy: _BoxPoints | None = None
+    chance: _BoxPoints | None = None
+
+    def __post_init__(self) -> None:
+        if any(getattr(self, box) is True for box in self.__struct_fields__):
+            raise ValueError("a box is never true")
+
+
+class House(Fields, frozen=True):
+    """A family's changes to a rule set."""
+
+    name: Name | None = None
+    bonus: Annotated[int, Meta(ge=0, le=200)] | None = None
+    bonus_at: Annotated[int, Meta(ge=1, le=105)] | None = None
+    extra: Annotated[int, Meta(ge=0, le=200)] | None = None
+    five_alike_is_full_house: bool | None = None
+    four_alike_is_two_pairs: bool | None = None
+    boxes: HouseBoxes | None = None
 
 
 class GameStarted(Fields, frozen=True, tag="game_started"):
@@ -63,11 +98,12 @@ class GameStarted(Fields, frozen=True, tag="game_started"):
     copied: bool | None = None  # a pad that is copied from paper: only the day of `started_at` is known
     keeper: Hex | None = None  # the public key of the machine that started the game, and may seal its end
     club: Hex32 | None = None  # where a live game is hosted
+    house: House | None = None
 
     @property
     def needed_format(self) -> Literal[1, 2, 3, 4]:
         """The oldest format that can express this line. It must have that one."""
-        if self.keeper or self.club or self.dice_source == "fresh":
+        if self.keeper or self.club or self.house or self.dice_source == "fresh":
             return 4
         return 3 if self.rules or self.copied else 2 if self.dice_source == "pad" else 1
 
@@ -77,7 +113,8 @@ class GameStarted(Fields, frozen=True, tag="game_started"):
 
     @property
     def rule_set(self) -> Rules:
-        return RULES[self.rules] if self.rules else KNOBELN
+        base = RULES[self.rules] if self.rules else KNOBELN
+        return base.changed(self.house) if self.house else base
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -5,15 +5,15 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime
-from typing import cast
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from knobeln_events.errors import KnobelnError
 
-from .events import DiceSource, GameStarted, OtherRules, Player
+from .events import DiceSource, GameStarted, House, Player
 from .names import validate_name, validate_seed
-from .rules import FEWEST_PLAYERS, JOKERS, KNOBELN, RULES
+from .rules import FEWEST_PLAYERS, JOKERS, KNOBELN, RULES, Rules
 from .state import SOURCES
 
 _CLOCK_DIGITS = 20
@@ -27,18 +27,19 @@ def new_game(
     jokers: int | None = None,
     real_dice: bool = False,
     pad: bool = False,
-    rules: str = KNOBELN.name,
+    rules: str | Rules = KNOBELN.name,
     date: date | None = None,
 ) -> GameStarted:
     """Seat the players in order. Without a seed, real dice or a pad, a seed of 128 random bits is drawn.
 
     Without `jokers`, the rules say how many. A `date` marks a pad as copied from that day's paper.
     """
-    if rules not in RULES:
+    if isinstance(rules, str) and rules not in RULES:
         raise KnobelnError(
             "No rules are called {name}. Choose from: {names}.", name=rules, names=", ".join(RULES)
         )
-    jokers = RULES[rules].jokers if jokers is None else jokers
+    rules = RULES[rules] if isinstance(rules, str) else rules
+    jokers = rules.jokers if jokers is None else jokers
     seated: list[Player] = []
     for entry in players:
         player = Player(entry) if isinstance(entry, str) else entry
@@ -65,9 +66,9 @@ def new_game(
         seed = os.urandom(16).hex() if seed is None else validate_seed(seed)
     elif seed is not None:
         raise KnobelnError("Real dice take no seed. Leave out one of the two.")
-    other_rules = None if RULES[rules] is KNOBELN else cast(OtherRules, rules)
+    base, house = None if rules.name == KNOBELN.name else rules.name, convert(rules.house, House | None)
     start = GameStarted(1, _started_at(date), tuple(seated), jokers, dice_source, seed)
-    return amended(start, rules=other_rules, copied=True if date else None)
+    return amended(start, rules=base, house=house, copied=True if date else None)
 
 
 def amended(start: GameStarted, **fields: object) -> GameStarted:

@@ -196,8 +196,8 @@ class ImpossibleExtra(WrongPoints, frozen=True):
     each: int
     most: int
     text = N_(
-        "{player} cannot have {extra} extra points. Each {each} needs 50 in the Yatzy box, and another box "
-        "that five alike could have filled. This card allows {most} at most."
+        "{player} cannot have {extra} extra points. Each {each} needs points in the Yatzy box, and another "
+        "box that five alike could have filled. This card allows {most} at most."
     )
 
 
