@@ -20,12 +20,20 @@ from knobeln_events.line import Key, Line
 from knobeln_events.log import encode
 from knobeln_events.verify.history import History
 
+# Letters that are more than a base with an accent.
+_LATIN = {"æ": "ae", "ø": "o", "œ": "oe", "þ": "th", "ð": "d", "đ": "d", "ħ": "h", "\u0131": "i", "ł": "l"}
+_LONGEST_STEM = 160  # bytes: a file's name may have 255, and needs room for a number and endings
+_END = 2048  # bytes: more than a first or a last line has
+
 
 def data_folder() -> Path:
     if chosen := os.environ.get("KNOBELN_HOME"):
         return Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path raises on ~nobody)
     if sys.platform == "darwin":
-        return _mac_folder()
+        # Only some versions of platformdirs follow XDG_DATA_HOME there, so take the folder that is in use.
+        usual = Path.home() / "Library" / "Application Support" / "knobeln"
+        xdg = Path(os.environ.get("XDG_DATA_HOME", "").strip(), "knobeln")
+        return xdg if xdg.is_absolute() and xdg.exists() and not usual.exists() else usual
     import platformdirs  # late: most runs of `verify` need no folder, and start-up is most of their time
 
     return platformdirs.user_data_path("knobeln", appauthor=False)
@@ -43,15 +51,6 @@ def games_folder() -> Path:
     return data_folder() / "games"
 
 
-def _mac_folder() -> Path:
-    """Only some versions of platformdirs follow XDG_DATA_HOME there, so take the folder that is in use."""
-    usual = Path.home() / "Library" / "Application Support" / "knobeln"
-    xdg = os.environ.get("XDG_DATA_HOME", "").strip()
-    if xdg and not usual.exists() and Path(xdg, "knobeln").exists():
-        return Path(xdg, "knobeln")
-    return usual
-
-
 class _KeyFile(msgspec.Struct):
     format: Literal[1]
     secret: Hex
@@ -67,18 +66,18 @@ def own_key() -> Key:
         make_folder(data_folder())
         key = msgspec.json.encode(_KeyFile(1, os.urandom(32).hex())) + b"\n"
         write_whole(key_path(), key, private=True, replace=False)  # of two first uses at once, one wins
-    return _read(key_path())
+    return _read_key(key_path())
 
 
 def own_public_key() -> str | None:
     """None if there is no usable key. Reading a log must not make one."""
     try:
-        return _read(key_path()).public
+        return _read_key(key_path()).public
     except KnobelnError:
         return None
 
 
-def _read(path: Path) -> Key:
+def _read_key(path: Path) -> Key:
     try:
         return Key(msgspec.json.decode(path.read_bytes(), type=_KeyFile).secret)
     except OSError as error:
@@ -92,12 +91,6 @@ def _read(path: Path) -> Key:
         ) from None
 
 
-# Letters that are more than a base with an accent.
-_LATIN = {"æ": "ae", "ø": "o", "œ": "oe", "þ": "th", "ð": "d", "đ": "d", "ħ": "h", "\u0131": "i", "ł": "l"}
-_LONGEST_STEM = 160  # bytes: a file's name may have 255, and needs room for a number and endings
-_END = 2048  # bytes: more than a first or a last line has
-
-
 def new_log(lines: Sequence[Line], path: Path | None = None) -> Log:
     """A new file with these lines. Without a path, it is a saved game named after its players."""
     if path is not None:
@@ -105,8 +98,7 @@ def new_log(lines: Sequence[Line], path: Path | None = None) -> Log:
     start = lines[0].event
     assert isinstance(start, GameStarted)
     make_folder(games_folder())
-    data = encode(lines)
-    return Log(Journal.create_free(games_folder() / f"{_stem(start.names)}.jsonl", data), data)
+    return Log(Journal.create_free(games_folder() / f"{_stem(start.names)}.jsonl", encode(lines)))
 
 
 def find_game(game: str) -> Path:

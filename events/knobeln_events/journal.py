@@ -1,4 +1,4 @@
-"""A file that only grows, has one writer, and is on disk when `append` returns."""
+"""Write files so that a crash or a full disk loses nothing."""
 
 import errno
 import os
@@ -13,20 +13,15 @@ from .errors import N_, KnobelnError, LogExists, LogVanished, cause
 from .text import LARGEST_FILE
 
 _FLAGS = os.O_RDWR | os.O_APPEND | getattr(os, "O_BINARY", 0)
-_CURES: dict[int | None, str] = {
-    number: template
-    for numbers, template in {
-        (errno.ENOSPC, errno.EDQUOT): N_("Cannot write {file}: {cause}. Free some space on that disk."),
-        (errno.ENOENT, errno.ENOTDIR): N_("Cannot write {file}: {cause}. Check that its folder exists."),
-        (errno.EACCES, errno.EPERM): N_(
-            "Cannot write {file}: {cause}. Check its permissions and its folder's."
-        ),
-    }.items()
-    for number in numbers
-}
+
+
+class NotNow(KnobelnError):
+    """A write failed for a cause that passes: a full disk, or another writer."""
 
 
 class Journal:
+    """A file that only grows, has one writer, and is on disk when `append` returns."""
+
     def __init__(self, path: Path, descriptor: int) -> None:
         self.path = path
         self._file = os.fdopen(descriptor, "r+b", buffering=0)
@@ -34,7 +29,12 @@ class Journal:
             _lock(descriptor)
         except OSError as error:
             self.close()
-            raise _lock_error(path, error) from None
+            if isinstance(error, BlockingIOError | PermissionError):
+                raise NotNow("{file} is in use by another game. Leave that one first.", file=path) from None
+            raise KnobelnError(
+                "Cannot lock {file}: {cause}. Keep it on a disk that supports locks, such as a local one.",
+                file=path, cause=cause(error),
+            ) from None  # fmt: skip
         self._opened = os.fstat(descriptor)
         self._size = self._opened.st_size
 
@@ -75,7 +75,7 @@ class Journal:
             self._file.seek(0)
             return self._file.read(min(self._size, LARGEST_FILE + 1))
 
-    def append(self, data: bytes) -> None:
+    def append(self, data: bytes, *, sync: bool = True) -> None:
         """Add all of the data or, as far as the disk allows, none of it."""
         if self._size + len(data) > LARGEST_FILE:
             raise KnobelnError(
@@ -89,7 +89,8 @@ class Journal:
                 written = 0
                 while written < len(data):
                     written += self._file.write(data[written:])
-                _sync(self._file.fileno())
+                if sync:
+                    _sync(self._file.fileno())
             except OSError:
                 with suppress(OSError):
                     self._file.truncate(self._size)
@@ -148,17 +149,14 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        template = _CURES.get(error.errno, N_("Cannot write {file}: {cause}. Choose another place for it."))
-        raise KnobelnError(template, file=path, cause=cause(error)) from None
-
-
-def _lock_error(path: Path, error: OSError) -> KnobelnError:
-    if isinstance(error, BlockingIOError | PermissionError):
-        return KnobelnError("{file} is in use by another game. Leave that one first.", file=path)
-    return KnobelnError(
-        "Cannot lock {file}: {cause}. Keep it on a disk that supports locks, such as a local one.",
-        file=path, cause=cause(error),
-    )  # fmt: skip
+        kind, template = KnobelnError, N_("Cannot write {file}: {cause}. Choose another place for it.")
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            kind, template = NotNow, N_("Cannot write {file}: {cause}. Free some space on that disk.")
+        elif error.errno in (errno.ENOENT, errno.ENOTDIR):
+            template = N_("Cannot write {file}: {cause}. Check that its folder exists.")
+        elif isinstance(error, PermissionError):
+            template = N_("Cannot write {file}: {cause}. Check its permissions and its folder's.")
+        raise kind(template, file=path, cause=cause(error)) from None
 
 
 def make_folder(folder: Path, *, private: bool = False) -> None:

@@ -1,8 +1,9 @@
-"""The one way to play a move: decide, append, and make what falls due."""
+"""The one way to play a move: decide, append, and make what falls due. It counts once it is on disk."""
 
 import os
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -20,6 +21,8 @@ from .line import Line, Unreadable, read_line
 from .verify.audit import audit_bytes
 from .verify.history import History, examine, first_line
 from .verify.referee import Fault
+
+_BYTE_ORDERS = {BOM_UTF16_LE: "utf_16_le", BOM_UTF16_BE: "utf_16_be"}
 
 
 def new_draw(game: Game) -> str:
@@ -53,66 +56,49 @@ class Recorder:
             self.history.add(line)
 
 
-_BYTE_ORDERS = {BOM_UTF16_LE: "utf_16_le", BOM_UTF16_BE: "utf_16_be"}
-
-
 class Log(Recorder):
     """Get one from `create` or `open`. It is its file's only writer until it is closed."""
 
-    def __init__(self, journal: Journal, data: bytes) -> None:
-        try:
-            found = audit_bytes(data)
+    def __init__(self, journal: Journal) -> None:
+        self.path, self._journal = journal.path, journal
+        self.set_aside: Path | None = None  # where half a line from a crash was put
+        with self._closed_on_error():
+            found = audit_bytes(data := journal.read())
             if found.fault:
                 raise FaultyLog.saying(found.fault.complaint)
-            assert found.history
             if found.undone:
                 raise PackagedLog(
                     "{file} holds more than the log, so no move can be added to it. "
                     "Go on in a clean copy with: knobeln resume {file} --log NEW.jsonl",
                     file=journal.path,
                 )
-        except BaseException:
-            journal.close()
-            raise
+        assert found.history
         super().__init__(found.history)
-        self.path = journal.path
-        self.set_aside: Path | None = None  # where half a line from a crash was put
-        self._journal = journal
         self._encoding = _BYTE_ORDERS.get(data[:2], "utf_8")
         lf, cr = "\n".encode(self._encoding), "\r".encode(self._encoding)
         whole = data[: max(data.rfind(lf), data.rfind(cr)) + len(lf)] if found.torn else data
-        self._fragment = data[len(whole) :]
-        self._lacks_line_end = not whole.endswith((lf, cr))
+        self._fragment, self._lacks_line_end = data[len(whole) :], not whole.endswith((lf, cr))
         self._line_count = data.count(lf) + data.count(cr) - data.count(cr + lf) + self._lacks_line_end
-        self._escapes = not found.data.startswith(
-            whole.rstrip()
-        )  # the file was saved anew, in whatever encoding
+        self._saved_anew = not found.data.startswith(whole.rstrip())  # by an editor, in whatever encoding
 
     @classmethod
     def create(cls, path: str | PathLike[str], start: GameStarted) -> Self:
         """Begin a game in a new file."""
-        line = examine(None, 1, first_line(start).encode())
-        if isinstance(line, Fault):
+        if isinstance(line := examine(None, 1, first_line(start).encode()), Fault):
             raise TypeError(str(line.reason))
         return cls.from_lines(path, [line])
 
     @classmethod
     def from_lines(cls, path: str | PathLike[str], lines: Iterable[Line]) -> Self:
-        data = encode(lines)
-        return cls(Journal.create(Path(path), data), data)
+        return cls(Journal.create(Path(path), encode(lines)))
 
     @classmethod
     def open(cls, path: str | PathLike[str]) -> Self:
         """Go on with a sound log: repair what a crash left, and add a throw or an end that was due."""
-        journal = Journal.open(Path(path))
-        log = cls(journal, journal.read())
-        try:
+        log = cls(Journal.open(Path(path)))
+        with log._closed_on_error():
             log._repair()
-            if not log.game.source.live and due(log.game):
-                log.play()
-        except BaseException:
-            log.close()
-            raise
+            log._catch_up()
         return log
 
     def play(self, *moves: Move) -> list[Event] | Refusal:
@@ -139,6 +125,14 @@ class Log(Recorder):
     def __exit__(self, *error: object) -> None:
         self.close()
 
+    @contextmanager
+    def _closed_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.close()
+            raise
+
     def _repair(self) -> None:
         if fragment := self._fragment:
             self.set_aside = save_beside(self.path, "fragment", fragment)
@@ -146,9 +140,13 @@ class Log(Recorder):
         if self._lacks_line_end:
             self._write("\n")
 
+    def _catch_up(self) -> None:
+        if not self.game.source.live and due(self.game):
+            self.play()
+
     def _write(self, text: str) -> None:
         """Old lines are never rewritten. An escape is right in every encoding that extends ASCII."""
-        if self._escapes:
+        if self._saved_anew:
             import json  # late, since start-up is most of a short command
 
             text = "".join(letter if letter.isascii() else json.dumps(letter)[1:-1] for letter in text)

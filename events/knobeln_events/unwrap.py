@@ -11,7 +11,7 @@ import quopri
 import re
 import zipfile
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from email import message_from_bytes
 from email.message import Message
@@ -36,19 +36,33 @@ _PAGE = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|!--)")
 # A name or a seed on the page cannot pass for the link, since its quotes are escaped there.
 _LINK = re.compile(rb'href="data:application/(?:jsonl|gzip);base64,([^"]*)"(?:\s+download="([^"]*)")?')
 
+_HASH = 64  # digits
+_BREAK = re.compile(r"(?<![^\S\n])([^\S\n]*\n[\s>\ufeff]*)")  # with its spaces and quote marks
+_HEX = re.compile(r'([0-9a-f]{64,4096})|(?:://|www\.|mailto:)[^\s"“”<>{}]*')  # a link's token is no hash
+_TRACE = re.compile(r'\{(?:\s*["“”„]|[^{}]*$)|"(?:type|hash|player)"\s*:|\0')  # of a damaged event
+# Group 1 is a name or a seed: the only places where a space or a > at a line break can matter.
+_STRING = re.compile(
+    r'"(?:type|box|dice_source|started_at)": *"[^"]*"|"[0-9a-f]{32,}"|"\w+":(?! *"[0-9a-f]{128})'
+    r'|"((?:[^"\\]|\\.)*)"?'
+)
+# An event in any quotes, with no room for a sentence in it.
+_TOKEN = r'["“”„](?:[0-9a-f]{32,128}|(?:\\u....|\\.|[^"“”„\\]){0,24})["“”]|[\s0-9:,.\[\]-]'
+_EVENT = re.compile(rf"\{{(?:{_TOKEN}|\{{(?:{_TOKEN})*+\}})++\}}")
+_LEFT_OUT = b'{"type": text that is no event was left out here}'
+_raw_decode = json.JSONDecoder().raw_decode
+
+Span = tuple[int, int]  # in the joined text
+
 
 class Part(Struct, frozen=True):
+    """A file, or one of the things in it."""
+
     data: bytes
     undone: tuple[Sentence, ...] = ()  # one for each container around it
     lines_above: int = 0  # in the mail whose lines it shares
     name: str = ""  # of a copy in a report that carries several
     aside: bool = False  # people see it, but it is never taken for the log
     sound: int = 0  # how many of its first bytes are sound lines, and so UTF-8
-
-    def text(self) -> str:
-        """A line break inside a letter, as `fold` leaves it, is moved to the letter's end first."""
-        rest = _CUT_LETTER.sub(rb"\1\3\2", self.data[self.sound :])
-        return self.data[: self.sound].decode() + decode(rest)
 
     def holding(self, data: bytes, how: Sentence, lines_above: int = 0, name: str = "") -> "Part":
         return Part(data, (*self.undone, how), lines_above, name or self.name)
@@ -153,19 +167,16 @@ def _body(piece: Message, mail: Part) -> Part:
     if transfer == "quoted-printable" and not re.search(rb"=0[0aA]", written):
         # Each soft line break becomes a blank line further down, so that line numbers stay the mail's.
         lines = re.split(rb"(?<!=)\n", written.replace(b"\r\n", b"\n"))
-        data, visible = (
-            b"\n".join(quopri.decodestring(line) + b"\n" * line.count(b"\n") for line in lines),
-            True,
-        )
+        data = b"\n".join(quopri.decodestring(line) + b"\n" * line.count(b"\n") for line in lines)
+        visible = True
     if piece.get_content_type() == "text/html":
         text = re.sub(r"<[^<>]*>", "", re.sub(r"(?i)<(?:br|/?div|/?p)\b[^<>]*>", "\n", decode(data)))
         data, visible = html.unescape(text).replace("\xa0", " ").encode(), False
     if visible:
         above = mail.lines_above + mail.data.count(b"\n", 0, mail.data.find(written))
         return mail.holding(data, Sentence("The log was taken from a mail."), above)
-    return mail.holding(
-        data, Sentence("The log was decoded from a mail. Line numbers count in the decoded text.")
-    )
+    how = Sentence("The log was decoded from a mail. Line numbers count in the decoded text.")
+    return mail.holding(data, how)
 
 
 def _payload(piece: Message) -> bytes:
@@ -173,35 +184,23 @@ def _payload(piece: Message) -> bytes:
     return payload if isinstance(payload, bytes) else b""
 
 
-Span = tuple[int, int]  # in the joined text
-
-_MOST_TEXT_LINES, _HASH = 500_000, 64
-_BREAK = re.compile(r"(?<![^\S\n])([^\S\n]*\n[\s>\ufeff]*)")  # with its spaces and quote marks
-_HEX = re.compile(r'([0-9a-f]{64,4096})|(?:://|www\.|mailto:)[^\s"“”<>{}]*')  # a link's token is no hash
-_TRACE = re.compile(r'\{(?:\s*["“”„]|[^{}]*$)|"(?:type|hash|player)"\s*:|\0')  # of a damaged event
-# Group 1 is a name or a seed: the only places where a space or a > at a line break can matter.
-_STRING = re.compile(
-    r'"(?:type|box|dice_source|started_at)": *"[^"]*"|"[0-9a-f]{64,}"|"\w+":(?! *"[0-9a-f]{128})'
-    r'|"((?:[^"\\]|\\.)*)"?'
-)
-# An event in any quotes, with no room for a sentence in it.
-_TOKEN = r'["“”„](?:[0-9a-f]{32,128}|(?:\\u....|\\.|[^"“”„\\]){0,24})["“”]|[\s0-9:,.\[\]-]'
-_EVENT = re.compile(rf"\{{(?:{_TOKEN}|\{{(?:{_TOKEN})*+\}})++\}}")
-_LEFT_OUT = b'{"type": text that is no event was left out here}'
-_raw_decode = json.JSONDecoder().raw_decode
-
-
 class Joined:
-    """A text with its lines joined, and where the log lies in it. Nothing is judged here."""
+    """A part as text with its lines joined, and where the log lies in it. Nothing is judged here."""
 
-    def __init__(self, text: str, lines_above: int = 0) -> None:
-        cut = _BREAK.split("\n" + text.replace("\r\n", "\n").replace("\r", "\n"), _MOST_TEXT_LINES)
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        # A line break inside a letter, as `fold` leaves it, moves to the letter's end.
+        whole = _CUT_LETTER.sub(rb"\1\3\2", part.data[part.sound :])
+        text = part.data[: part.sound].decode() + decode(whole)
+        self._unmarked = b"\0" not in whole and not part.data.endswith(text.encode())  # nor UTF-8
+        cut = _BREAK.split("\n" + text.replace("\r\n", "\n").replace("\r", "\n"), _MOST_LINES)
         self._breaks, lines = cut[1::2], cut[2::2]  # each line follows its break
-        if len(lines) == _MOST_TEXT_LINES:
+        if len(lines) == _MOST_LINES:
             raise KnobelnError("The file has too many lines for a log. Check that it is the right file.")
         self.text = "".join(lines)
         self._starts = [0, *accumulate(map(len, lines))]
-        self._numbers = list(accumulate((each.count("\n") for each in self._breaks), initial=lines_above))[1:]
+        line_ends = (gap.count("\n") for gap in self._breaks)
+        self._numbers = list(accumulate(line_ends, initial=part.lines_above))[1:]
         self.spans: list[Span] = []  # each event; the last may be a damaged one
         self.hashes: set[str] = set()  # all that belong to the log
         self.damage: int | None = None  # where the events can no longer be followed
@@ -225,6 +224,11 @@ class Joined:
                 if len(run) >= _HASH * (hashes + 1):
                     return True
         return False
+
+    def has_lost_letters(self, line: bytes, names: Iterable[str]) -> bool:
+        """Whether a line may fail only because its letters were read in another encoding than their own."""
+        strange = {letter for letter in line.decode() if not letter.isascii()} - set("".join(names))
+        return "\ufffd" in strange or bool(strange and self._unmarked)
 
     def readings(self, span: Span) -> Iterator[bytes]:
         """The lines that may have been wrapped into a span, the likeliest first. There can be very many."""
@@ -273,7 +277,7 @@ class Joined:
                 limit=LONGEST_LINE >> 10,
             )
         between = re.compile(r"[\s,\]]*" if in_array else r"\s*").match
-        while end > at and len(self.spans) < _MOST_TEXT_LINES // 2:
+        while end > at and len(self.spans) < _MOST_LINES // 2:
             self.spans.append((at, end))
             at = gap.end() if (gap := between(self.text, end)) else end
             end = self._object(at)[1]

@@ -5,51 +5,9 @@ from typing import Literal, assert_never
 from msgspec import Struct
 
 from knobeln_events.errors import N_, Sentence
-from knobeln_events.game import refusals
+from knobeln_events.game import events, moves, refusals
 from knobeln_events.game.decide import decide, refuse_throw
-from knobeln_events.game.events import (
-    Cleared,
-    Corrected,
-    Correction,
-    DiceNoted,
-    Event,
-    ExtraCorrected,
-    GameEnded,
-    GameStarted,
-    Held,
-    JokerNoted,
-    JokerUsed,
-    Moved,
-    PadEvent,
-    Renamed,
-    Reopened,
-    Resigned,
-    Rolled,
-    Scored,
-    Swapped,
-    TakenBack,
-    Written,
-)
-from knobeln_events.game.moves import (
-    Clear,
-    Correct,
-    CorrectExtra,
-    End,
-    EnterDice,
-    EnterPoints,
-    Hold,
-    Move,
-    NoteJoker,
-    Rename,
-    Reopen,
-    Resign,
-    Roll,
-    Score,
-    Swap,
-    Undo,
-    UseJoker,
-    Write,
-)
+from knobeln_events.game.events import Event, GameEnded, GameStarted, Rolled, Scored
 from knobeln_events.game.refusals import Refusal
 from knobeln_events.game.rules import Box
 from knobeln_events.game.state import Game, begin
@@ -116,43 +74,43 @@ def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
     return wrong_proof or _difference(game, event, expected)
 
 
-def move_behind(game: Game, event: Event) -> Move | None:
+def move_behind(game: Game, event: Event) -> moves.Move | None:
     """The move that a player must have made to cause an event. No move starts a game."""
     match event:
         case Rolled():
-            return EnterDice(event.dice) if game.source.typed else Roll(event.shares, event.draw)
-        case Held():
-            return Hold(event.dice)
+            return moves.EnterDice(event.dice) if game.source.typed else moves.Roll(event.shares, event.draw)
+        case events.Held():
+            return moves.Hold(event.dice)
         case Scored():
-            return EnterPoints(event.box, event.points) if game.source.pad else Score(event.box)
-        case JokerUsed():
-            return UseJoker(event.face, event.to)
-        case DiceNoted():
-            return EnterDice(event.dice)
-        case JokerNoted():
-            return NoteJoker(event.player if event.format else None)
-        case Corrected():
-            return Correct(event.player, event.box, event.points, event.to)
-        case Written():
-            return Write(event.player, event.box, event.points)
-        case Cleared():
-            return Clear(event.player, event.box)
-        case Moved():
-            return Correct(event.player, event.box, event.points, event.to, event.to_player)
-        case ExtraCorrected():
-            return CorrectExtra(event.player, event.extra)
-        case Swapped():
-            return Swap(event.player, event.other)
-        case Reopened():
-            return Reopen()
-        case Renamed():
-            return Rename(event.player, event.to)
-        case Resigned():
-            return Resign()
-        case TakenBack():
-            return Undo()
+            return moves.EnterPoints(event.box, event.points) if game.source.pad else moves.Score(event.box)
+        case events.JokerUsed():
+            return moves.UseJoker(event.face, event.to)
+        case events.DiceNoted():
+            return moves.EnterDice(event.dice)
+        case events.JokerNoted():
+            return moves.NoteJoker(event.player if event.format else None)
+        case events.Corrected():
+            return moves.Correct(event.player, event.box, event.points, event.to)
+        case events.Written():
+            return moves.Write(event.player, event.box, event.points)
+        case events.Cleared():
+            return moves.Clear(event.player, event.box)
+        case events.Moved():
+            return moves.Correct(event.player, event.box, event.points, event.to, event.to_player)
+        case events.ExtraCorrected():
+            return moves.CorrectExtra(event.player, event.extra)
+        case events.Swapped():
+            return moves.Swap(event.player, event.other)
+        case events.Reopened():
+            return moves.Reopen()
+        case events.Renamed():
+            return moves.Rename(event.player, event.to)
+        case events.Resigned():
+            return moves.Resign()
+        case events.TakenBack():
+            return moves.Undo()
         case GameEnded():
-            return End()
+            return moves.End()
         case GameStarted():
             return None
         case _:
@@ -176,7 +134,7 @@ def _wrong_shape(game: Game, event: Event) -> Sentence | None:
             return Sentence("A throw has shares in a live game, and in no other.")
         if (event.draw is not None) != source.fresh:
             return Sentence("A throw has a draw in a game with fresh dice, and in no other.")
-    elif isinstance(event, PadEvent) and not source.pad:
+    elif isinstance(event, events.PadEvent) and not source.pad:
         return Sentence("The line belongs on a score pad, and this game is not one.")
     elif isinstance(event, GameEnded) and max(len(event.totals), len(event.winners)) > source.most_players:
         return Sentence("The game has more than {most} players.", most=source.most_players)
@@ -236,17 +194,19 @@ def _difference(game: Game, event: Event, expected: Event | Refusal | None) -> O
 
 
 def _needs_no_format_3(game: Game, event: Event) -> bool:
-    if isinstance(event, Written | JokerNoted):
+    if isinstance(event, events.Written | events.JokerNoted):
         return bool(event.format) and event.player == game.player and not game.over
-    return isinstance(event, Moved) and event.to_player == event.player
+    return isinstance(event, events.Moved) and event.to_player == event.player
 
 
 def _wrong_player(game: Game, event: Event, expected: Event | Refusal) -> Sentence | None:
-    if isinstance(event, Written | Correction) or (isinstance(event, JokerNoted) and event.format):
+    if isinstance(event, events.Written | events.Correction) or (
+        isinstance(event, events.JokerNoted) and event.format
+    ):
         return None  # these may name any seat
-    if isinstance(expected, Refusal) and (game.over or isinstance(event, TakenBack)):
+    if isinstance(expected, Refusal) and (game.over or isinstance(event, events.TakenBack)):
         return None  # whose turn it is does not matter here
-    mover = expected.player if isinstance(expected, TakenBack) else game.player
+    mover = expected.player if isinstance(expected, events.TakenBack) else game.player
     if (named := getattr(event, "player", mover)) == mover:
         return None
     return Sentence("The move belongs to {mover}, but the line names {named}.", mover=mover, named=named)
