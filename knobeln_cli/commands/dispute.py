@@ -6,14 +6,11 @@ from typing import TYPE_CHECKING
 import click
 
 from knobeln_cli import terminal
-from knobeln_cli.disputes.audit import conclusion, evidence, game_json
 from knobeln_cli.disputes.copies import verify_files
 from knobeln_cli.disputes.text import count_lines, verdict_json, verdict_lines
 from knobeln_cli.disputes.verdicts import Verdict
 from knobeln_cli.language import _
 from knobeln_events import KnobelnError
-from knobeln_events.verify.changes import changes
-from knobeln_events.verify.timeline import Timeline
 
 from .options import (
     GAME,
@@ -52,8 +49,8 @@ def verify_command(games: tuple[Path, ...], claims: list["Claim"], receipts: lis
       knobeln verify anna-bo --claim Anna=231
       knobeln verify mine.jsonl theirs.jsonl
     """
-    with terminal.progress(_("Verifying")) as report:
-        found = verify_files(files_of(games), claims, receipts, report)
+    with terminal.progress(_("Verifying")) as progress:
+        found = verify_files(files_of(games), claims, receipts, progress)
     if as_json:
         terminal.show_json([verdict_json(verdict) for verdict in found])
     if not found:
@@ -77,10 +74,10 @@ def _show(found: list[Verdict]) -> None:
     if len(found) == 1:
         terminal.page(lines)
         return
-    from knobeln_cli.disputes.ruling import ruling_lines
-
     conclusion = count_lines(found, brief=brief)
     for comparison in dict.fromkeys(verdict.comparison for verdict in found if verdict.comparison):
+        from knobeln_cli.disputes.ruling import ruling_lines
+
         conclusion += ruling_lines(comparison)
     terminal.page(
         [*conclusion, "", *lines] if terminal.needs_pager(lines + conclusion) else lines + conclusion
@@ -99,6 +96,10 @@ def audit_command(game: Path, player: str | None, as_json: bool) -> int:
     Example:
       knobeln audit anna-bo --player Anna
     """
+    from knobeln_cli.disputes.audit import conclusion, evidence, game_json
+    from knobeln_events.verify.changes import changes
+    from knobeln_events.verify.timeline import Timeline
+
     found = read(game)
     history = sound_part(found, as_json)
     player = named_player(player, history.game)
@@ -108,7 +109,5 @@ def audit_command(game: Path, player: str | None, as_json: bool) -> int:
     if as_json:
         terminal.show_json(game_json(game, history.game, names, told, found.fault, changed))
         return print_fault(found)
-    lines = [
-        line for name in names for line in evidence(history.game, name, [t for t in told if t.player == name])
-    ]
+    lines = [line for name in names for line in evidence(history.game, name, told)]
     return show_game(found, history.game, [lines, conclusion(history.game, changed)])

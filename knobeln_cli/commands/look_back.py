@@ -13,9 +13,9 @@ import click
 
 from knobeln_cli import terminal
 from knobeln_cli.disputes.audit import conclusion, game_json
-from knobeln_cli.disputes.copies import Report, copies_in
+from knobeln_cli.disputes.copies import Progress, copies_in
+from knobeln_cli.disputes.findings import receipt_finding, ruling_text
 from knobeln_cli.disputes.ruling import doubtful_receipts, ruling_findings
-from knobeln_cli.disputes.text import receipt_finding, ruling_text
 from knobeln_cli.disputes.verdicts import STDIN, Verdict, can_read_again
 from knobeln_cli.language import _, say
 from knobeln_cli.play.exits import Stopped
@@ -186,7 +186,7 @@ def report_command(games: tuple[Path, ...], out: Path, claims: list[Claim], rece
     verdicts = [verdict for verdict, _log in copies]
     verdict = _main_copy(verdicts)
     if summary := verdict.summary:
-        wait_for_solver(summary.rules, summary.start.jokers, chances=summary.order_known)
+        wait_for_solver(summary.game.rules, summary.game.start.jokers, chances=summary.game.order_known)
     save_page(out, page(copies))
     terminal.show([*_conclusions(verdict), _("The report is in {file}", file=out)])
     for each in verdicts:
@@ -298,7 +298,7 @@ def stats_command(
 
 
 def _season_files(
-    games: Sequence[Path], card: Path | None, report: Report
+    games: Sequence[Path], card: Path | None, report: Progress
 ) -> tuple[list[Path], dict[str, str] | None]:
     """The logs to read and, in a club, each key's member."""
     for game in games:

@@ -1,6 +1,6 @@
 """Each box with the lines that led to it, for `audit` and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -8,65 +8,54 @@ import msgspec
 from knobeln_cli.language import _
 from knobeln_cli.text import Text
 from knobeln_cli.wording.story import box_told, happened, outcome, shown_seed, total_text
-from knobeln_events import Fault, Game, TakenBack
+from knobeln_events import Fault, Game
 from knobeln_events.game.rules import Dice, Rules
 from knobeln_events.verify.changes import Changes
 from knobeln_events.verify.timeline import Entry, Turn
 
-from .text import fault_json, finding_lines, findings_on
+from .findings import finding_lines, findings_on
+from .text import outcome_json
 
 
-def evidence(game: Game, player: str, turns: Sequence[Turn]) -> list[Text]:
-    lines = [Text(), Text(player, "mark")]
-    for turn in turns:
-        lines += _turn(turn, game)
+def evidence(game: Game, player: str, turns: Sequence[Turn]) -> Iterator[Text]:
     seat = game.names.index(player)
-    card = game.cards[seat]
-    final = card.full or seat in game.resigned
-    total = (
-        _("Total: {total}", total=total_text(game, seat))
-        if final
-        else _("Total so far: {total}", total=card.total)
-    )
+    card, rules = game.cards[seat], game.rules
+    yield from (Text(), Text(player, "mark"))
+    yield from (line for turn in turns if turn.seat == seat for line in _turn(turn, game))
     bonus = _(
         "Bonus: {bonus}. The upper boxes total {upper}, and it takes {needed}.",
-        bonus=card.bonus, upper=card.upper, needed=game.rules.bonus_at,
+        bonus=card.bonus, upper=card.upper, needed=rules.bonus_at,
     )  # fmt: skip
-    extra = (
-        [Text(_("Extra points for further Yatzys: {extra}.", extra=card.extra))] if game.rules.extra else []
-    )
-    return [*lines, Text(), Text(bonus), *extra, Text(f"{player} · {total}", "bold")]
+    yield from (Text(), Text(bonus))
+    if rules.extra:
+        yield Text(_("Extra points for further Yatzys: {extra}.", extra=card.extra))
+    total = _("Total so far: {total}", total=card.total)
+    if card.full or seat in game.resigned:
+        total = _("Total: {total}", total=total_text(game, seat))
+    yield Text(f"{player} · {total}", "bold")
 
 
-def conclusion(game: Game, changed: Changes) -> list[Text]:
-    return [Text(), Text(outcome(game)), *finding_lines(findings_on(changed, game.names, game.order_known))]
+def conclusion(game: Game, changed: Changes | None) -> list[Text]:
+    return [Text(), Text(outcome(game)), *finding_lines(findings_on(changed, game))]
 
 
-def _turn(turn: Turn, game: Game) -> list[Text]:
-    rules = game.rules
-    lines = [Text(), Text(_("Round {round}", round=turn.round), "bold")]
-    for told in turn.entries:
-        lines.append(
-            "  " + Text(_("line {line}", line=told.line), "dim").left(10) + " " + _told(told, game.names)
-        )
-    if filled := turn.filled:
-        lines[1] += Text(f" · {box_told(filled.box, filled.points, filled.extra, False)}", "bold")
+def _turn(turn: Turn, game: Game) -> Iterator[Text]:
+    filled = turn.filled
+    box = f" · {box_told(filled.box, filled.points, filled.extra, False)}" if filled else ""
+    yield from (Text(), Text(_("Round {round}", round=turn.round) + box, "bold"))
+    for entry in turn.entries:
+        yield "  " + Text(_("line {line}", line=entry.line), "dim").left(10) + " " + _told(entry, turn, game)
+    if filled:
+        yield Text("  " + _("Rule: {rule}.", rule=game.rules.describe(filled.box)))
+        sums = _("The points are as written down. Running total: {total}.", total=filled.total)
         if dice := _dice(turn):
-            sums = _(
-                "{dice} scores {points}. Running total: {total}.",
-                dice=dice,
-                points=filled.points,
-                total=filled.total,
-            )
-        else:
-            sums = _("The points are as written down. Running total: {total}.", total=filled.total)
-        lines.append(Text("  " + _("Rule: {rule}.", rule=rules.describe(filled.box))))
-        if dice and filled.points != rules.points(filled.box, dice):
-            lines.append(
-                Text("  " + _("Five alike are wild here: the Yatzy box and their upper box are filled."))
-            )
-        lines.append(Text(f"  {sums}"))
-    return lines
+            points, total = filled.points, filled.total
+            sums = _("{dice} scores {points}. Running total: {total}.", dice=dice, points=points, total=total)
+            if points != game.rules.points(filled.box, dice):
+                yield Text(
+                    "  " + _("Five alike are wild here: the Yatzy box and their upper box are filled.")
+                )
+        yield Text(f"  {sums}")
 
 
 def _dice(turn: Turn) -> Dice:
@@ -76,11 +65,10 @@ def _dice(turn: Turn) -> Dice:
     return game.dice if game.card.points_for(turn.filled.box, game.dice) == turn.filled.points else ()
 
 
-def _told(entry: Entry, names: tuple[str, ...]) -> Text:
-    if isinstance(entry.event, TakenBack) and entry.takes_back:
-        player = names[entry.place[1]] if entry.place else entry.event.player
-        return Text(_("{player} takes back line {line}.", player=player, line=entry.takes_back.line))
-    told = happened(entry.event, entry.before, entry.after, names)
+def _told(entry: Entry, turn: Turn, game: Game) -> Text:
+    if entry.takes_back:
+        return Text(_("{player} takes back line {line}.", player=turn.player, line=entry.takes_back.line))
+    told = happened(entry.event, entry.before, entry.after, game.names)
     return Text(told) if entry.stands else Text(f"{told} {_('(taken back)')}", "dim")
 
 
@@ -90,49 +78,31 @@ def game_json(
     players: Sequence[str],
     turns: Sequence[Turn],
     fault: Fault | None,
-    changed: Changes,
+    changed: Changes | None,
 ) -> dict[str, object]:
     return {
         "file": str(file),
         "started_at": game.start.started_at,
         "dice_source": game.start.dice_source,
         "seed": shown_seed(game),
-        "finished": game.finished,
-        "totals": dict(zip(game.names, game.totals, strict=True)),
-        "winners": game.winners,
-        "resigned": [game.names[seat] for seat in game.resigned],
+        **outcome_json(game, fault, changed),
+        "order_known": game.order_known,
         "players": [_card_json(game, player) for player in players],
         "turns": [_turn_json(turn, game.rules) for turn in turns],
-        "fault": fault_json(fault),
-        "damaged": fault is not None and fault.damaged,
-        "rules": game.rules.name,
-        "order_known": game.order_known,
-        "changes": changed.lines,
-        "earlier_winners": changed.earlier_winners,
     }
 
 
 def _turn_json(turn: Turn, rules: Rules) -> dict[str, object]:
     """The keys about the box are null while the turn has none."""
-    box: dict[str, object] = dict.fromkeys(
-        ("box", "dice", "rule", "points", "earns_bonus", "total", "line", "extra")
-    )
-    if filled := turn.filled:
-        box = {
-            "box": filled.box,
-            "dice": _dice(turn) or None,
-            "rule": str(rules.describe(filled.box)),
-            "points": filled.points,
-            "earns_bonus": filled.earns_bonus,
-            "total": filled.total,
-            "line": (turn.scored or filled).line,
-            "extra": filled.extra,
-        }
+    filled = turn.filled
     return {
         "round": turn.round,
         "player": turn.player,
-        **box,
-        "events": [_event_json(e) for e in turn.entries],
+        **{key: getattr(filled, key, None) for key in ("box", "points", "extra", "earns_bonus", "total")},
+        "dice": _dice(turn) or None,
+        "rule": filled and str(rules.describe(filled.box)),
+        "line": filled and (turn.scored or filled).line,
+        "events": list(map(_event_json, turn.entries)),
     }
 
 
@@ -142,14 +112,6 @@ def _event_json(entry: Entry) -> dict[str, object]:
 
 
 def _card_json(game: Game, player: str) -> dict[str, object]:
-    card = game.cards[game.names.index(player)]
-    boxes = {box: card[box] for box in game.rules.boxes}
-    return {
-        "name": player,
-        "boxes": boxes,
-        "upper": card.upper,
-        "bonus": card.bonus,
-        "total": card.total,
-        "jokers": card.jokers,
-        "extra": card.extra,
-    }
+    card = game.card_of(player)
+    sums = {key: getattr(card, key) for key in ("upper", "bonus", "extra", "total", "jokers")}
+    return {"name": player, "boxes": {box: card[box] for box in game.rules.boxes}, **sums}

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from knobeln_cli.coach.words import Kind, only_final_dice
-from knobeln_cli.disputes.copies import Report, compare_copies, map_files
+from knobeln_cli.disputes.copies import Progress, compare_copies, map_files
 from knobeln_cli.disputes.verdicts import Verdict, judged
 from knobeln_events import Card, Game, GameStarted, KnobelnError, Reopened, Rolled
 from knobeln_events.errors import Sentence
@@ -111,7 +111,7 @@ class Season(Struct):
 
 
 def read_season(
-    files: Sequence[Path], selection: Selection, roster: Roster, skill: bool, report: Report
+    files: Sequence[Path], selection: Selection, roster: Roster, skill: bool, report: Progress
 ) -> Season:
     # With `skill`, each worker would need the solver's tables.
     results = map_files(partial(_read, selection, skill), files, report, parallel=not skill)
@@ -158,10 +158,15 @@ def _surplus(copy: Verdict) -> Sentence | None:
 
 def _marks(verdict: Verdict) -> list[Sentence]:
     copies, marks = verdict.comparison.copies if verdict.comparison else [verdict], []
-    made = (change for copy in copies if copy.support != "ruled_out" for change in copy.changes.made)
+    made = (
+        change
+        for copy in copies
+        if copy.changes and copy.support != "ruled_out"
+        for change in copy.changes.made
+    )
     if any(isinstance(change.entry.event, Reopened) for change in made):
         marks.append(Sentence("The pad was reopened after it had been closed."))
-    if earlier := verdict.changes.earlier_winners:
+    if earlier := verdict.changes and verdict.changes.earlier_winners:
         marks.append(Sentence("Its result was changed after {winners} had won.", winners=", ".join(earlier)))
     return marks
 

@@ -6,11 +6,10 @@ stands. So it makes no difference whether someone typed a correction, cleared th
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import get_args
 
 from msgspec import Struct
 
-from knobeln_events.game.events import Cleared, Corrected, Correction, Moved, Resigned, Scored, TakenBack
+from knobeln_events.game.events import Cleared, Corrected, Moved, Resigned, Scored, TakenBack
 from knobeln_events.game.names import folded
 from knobeln_events.game.rules import Box, Card, Dice, ranks
 from knobeln_events.game.state import Game
@@ -21,8 +20,6 @@ from .timeline import Entry, Timeline
 People = tuple[int, ...]  # whose card each seat holds; a person is known by the seat that they started in
 Cell = tuple[int, str]  # a person, and one of their boxes, "extra" or "resigned"
 Sheet = dict[Cell, int]  # the cells that hold something
-
-_CHANGING = frozenset([TakenBack, *get_args(Correction)])
 
 
 class Change(Struct, frozen=True):
@@ -41,21 +38,17 @@ class Changes(Struct, frozen=True):
     def lines(self) -> list[int]:
         """Those of all changes to a card or a name, and of reopenings."""
         entries = (change.entry for change in self.made)
-        return [
-            e.line
-            for e in entries
-            if not (isinstance(e.event, TakenBack) and isinstance(e.before.last, Resigned))
-        ]
+        return [e.line for e in entries if (type(e.event), type(e.before.last)) != (TakenBack, Resigned)]
 
     @property
     def earlier_winners(self) -> tuple[str, ...] | None:
         return self.overturned.after.winners if self.overturned else None
 
 
-def changes(history: History) -> Changes:
-    if _CHANGING.isdisjoint(type(line.event) for line in history.lines):
-        return Changes()
+def changes(history: History) -> Changes | None:
     game, entries = history.game, Timeline(history).entries
+    if not any(entry.is_change for entry in entries):
+        return None
     people = list(_people(history))
     won = [_winners(entry.after, who) for entry, who in zip(entries, people, strict=True)]
     ends = (at for at, e in enumerate(entries) if (e.after.finished if e.draft else e.after.over))

@@ -1,7 +1,8 @@
-"""Judge what someone says about a player's points or rank."""
+"""Judge what someone says about a game: a receipt that they noted, or a player's points or rank."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, dropwhile
+from operator import ne
 from typing import Literal, assert_never
 
 from msgspec import Struct
@@ -12,11 +13,14 @@ from knobeln_events.game.events import Resigned
 from knobeln_events.game.names import find_seat, folded, seats_called
 from knobeln_events.game.rules import THROWS, UPPER_BOXES, Box, Card, ranks
 from knobeln_events.game.state import Game
+from knobeln_events.line import receipt
 
 from .history import History
 from .timeline import Timeline
 
 Outcome = Literal["holds", "refuted", "undecided"]
+
+_MOST_TYPOS = 4  # of 32 digits; receipts of different lines do not come this close by chance
 
 
 class Claim(Struct, frozen=True):
@@ -39,7 +43,16 @@ class Ruling(Struct, frozen=True):
         return self.outcome == "holds"
 
 
-class _Finding(Struct, frozen=True):
+class ReceiptCheck(Struct, frozen=True):
+    code: str
+    line: int | None = None  # the sound line that it matches
+    names: tuple[str, ...] = ()  # at that line
+    totals: tuple[int, ...] = ()  # at that line
+    cancelled: tuple[int, ...] = ()  # the lines that stood then, and no longer do
+    nearly: int | None = None  # without a match: the line whose receipt differs in a few digits only
+
+
+class _Shown(Struct, frozen=True):
     """What the log shows about the subject of a claim."""
 
     actual: int | None
@@ -47,6 +60,33 @@ class _Finding(Struct, frozen=True):
     settled: bool = True  # playing on cannot change it
     incomplete: Sentence | None = None  # why no claim about it can hold
     settled_at: int = 0  # if that was later than its own lines
+
+
+def answers(
+    history: History | None, claims: Sequence[Claim], receipts: Sequence[str]
+) -> tuple[list[ReceiptCheck], list[Ruling]]:
+    """Claims are judged at the latest line that a receipt matches, whose check comes last."""
+    checks = [check_receipt(code, history) if history else ReceiptCheck(code) for code in receipts]
+    checks.sort(key=lambda check: (check.line or 0, check.code))
+    if history and all(check.line for check in checks):
+        return checks, [judge(claim, history, checks[-1].line if checks else None) for claim in claims]
+    reason = Sentence("a receipt matches no sound line") if history else Sentence("the log has no sound line")
+    return checks, [Ruling(claim, "undecided", reason) for claim in claims]
+
+
+def check_receipt(code: str, history: History) -> ReceiptCheck:
+    if not (line := history.line_with(code)):
+        near = (
+            each.number for each in history.lines if sum(map(ne, code, receipt(each.hash))) <= _MOST_TYPOS
+        )
+        return ReceiptCheck(code, nearly=next(near, None))
+    then = history.until(line.number)
+    standing = Timeline(then).standing
+    counted = {entry.line for entry in standing} - {
+        entry.replaces.line for entry in standing if entry.replaces
+    }
+    cancelled = counted & {entry.cancels.line for entry in Timeline(history).entries if entry.cancels}
+    return ReceiptCheck(code, line.number, then.game.names, then.game.totals, tuple(sorted(cancelled)))
 
 
 def judge(claim: Claim, whole: History, line: int | None = None) -> Ruling:
@@ -62,7 +102,7 @@ def judge(claim: Claim, whole: History, line: int | None = None) -> Ruling:
     return Ruling(claim, outcome, reason, found.actual, seat, tuple(sorted(found.lines)))
 
 
-def _weigh(claim: Claim, found: _Finding, whole: History) -> tuple[Outcome, Sentence | None]:
+def _weigh(claim: Claim, found: _Shown, whole: History) -> tuple[Outcome, Sentence | None]:
     if not found.settled:
         return "undecided", found.incomplete
     # This comes before the comparison: a line that its mover could have rewritten refutes nothing either.
@@ -83,7 +123,7 @@ def _missing_signatures(whole: History, line: int) -> Sentence | None:
     return None
 
 
-def _find(claim: Claim, seat: int, history: History) -> _Finding:
+def _find(claim: Claim, seat: int, history: History) -> _Shown:
     game, timeline = history.game, Timeline(history)
     card, boxes = game.cards[seat], timeline.boxes
     resignations = [entry.line for entry in timeline.standing if isinstance(entry.event, Resigned)]
@@ -94,12 +134,12 @@ def _find(claim: Claim, seat: int, history: History) -> _Finding:
     match claim.about:
         case Box() as box:
             if box not in game.rules.boxes:
-                return _Finding(None, [], False, Sentence("this game's rules have no {box}", box=box))
+                return _Shown(None, [], False, Sentence("this game's rules have no {box}", box=box))
             if card[box] is not None:
-                return _Finding(card[box], [own[box]])
+                return _Shown(card[box], [own[box]])
             if stopped:
-                return _Finding(None, stopped, True, Sentence("a resignation left {box} empty", box=box))
-            return _Finding(None, [], False, Sentence("{box} is still open", box=box))
+                return _Shown(None, stopped, True, Sentence("a resignation left {box} empty", box=box))
+            return _Shown(None, [], False, Sentence("{box} is still open", box=box))
         case "bonus" | "extra" | "total":
             upper = [own[box] for box in UPPER_BOXES if box in own]
             extra = [
@@ -111,21 +151,21 @@ def _find(claim: Claim, seat: int, history: History) -> _Finding:
                 "total": (card.total, [*{*own.values(), *extra}]),
             }[claim.about]
             if card.full:
-                return _Finding(actual, lines, settled_at=max(own.values()))
+                return _Shown(actual, lines, settled_at=max(own.values()))
             if stopped:
                 cut = Sentence(
                     "a resignation left the card part-filled, and it shows {actual}", actual=actual
                 )
-                return _Finding(actual, lines + stopped, True, cut)
+                return _Shown(actual, lines + stopped, True, cut)
             so_far = Sentence("the card is not full, and shows {actual} so far", actual=actual)
-            return _Finding(actual, lines, False, so_far)
+            return _Shown(actual, lines, False, so_far)
         case "rank":
             if seat in left_at:
-                return _Finding(game.ranks[seat], stopped)
+                return _Shown(game.ranks[seat], stopped)
             if not game.over:
-                return _Finding(None, [], False, Sentence("the game is not over"))
+                return _Shown(None, [], False, Sentence("the game is not over"))
             scored = [entry.line for entry in boxes.values()] if len(game.playing) > 1 else []
-            return _Finding(game.ranks[seat], scored + resignations)
+            return _Shown(game.ranks[seat], scored + resignations)
         case _:
             assert_never(claim.about)
 

@@ -36,6 +36,9 @@ class Weighing(Struct, frozen=True):
     blamed: list[str] = []
     receipts_clash: bool = False  # they point to different versions, so they have no say
 
+    def support(self, copy: int) -> Support | None:
+        return self.divergences[copy].support if copy in self.divergences else None
+
 
 def weigh(copies: Sequence[History], receipts: Collection[str] = ()) -> Weighing:
     """A version was played if it beats every other where those two part.

@@ -200,11 +200,3 @@ class Timeline:
                 cards[seat] = card = card.filled(box, points)
                 earned = entry.event.extra or 0 if isinstance(entry.event, Scored) else 0
                 turn.filled = Filled(box, points, card.total, card.bonus > earlier.bonus, entry.line, earned)
-
-
-def cancellations_after(history: History, number: int) -> list[Entry]:
-    """The entries that cancel a line which counted at line `number`, in the order of the cancelled lines."""
-    then = Timeline(history.until(number)).standing
-    counted = {entry.line for entry in then} - {entry.replaces.line for entry in then if entry.replaces}
-    cancelling = {entry.cancels.line: entry for entry in Timeline(history).entries if entry.cancels}
-    return [cancelling[line] for line in sorted(counted & cancelling.keys())]

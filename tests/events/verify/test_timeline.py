@@ -13,7 +13,8 @@ from knobeln_events import (
     new_game,
 )
 from knobeln_events.game.rules import RULES
-from knobeln_events.verify.timeline import Timeline, cancellations_after
+from knobeln_events.verify.claims import check_receipt
+from knobeln_events.verify.timeline import Timeline
 from tests.helpers import played, random_game, random_pad
 
 CH, YA, ONES = Box.CHANCE, Box.YATZY, Box.ONES
@@ -75,13 +76,11 @@ def test_a_turn_ends_with_a_box_or_a_resignation():
     assert not Timeline(pad(*ROUND, Clear("Bo", CH))).turns[1].ended
 
 
-@pytest.mark.parametrize(
-    ("receipt_line", "pairs"), [(2, [(2, 4)]), (3, [(2, 4), (3, 8)]), (4, [(3, 8)]), (6, [(3, 8), (6, 7)])]
-)
-def test_what_was_cancelled_after_a_line(receipt_line, pairs):
+@pytest.mark.parametrize(("receipt_line", "lines"), [(2, (2,)), (3, (2, 3)), (4, (3,)), (6, (3, 6))])
+def test_what_was_cancelled_after_a_line(receipt_line, lines):
     later = [Correct("Anna", CH, 9), Rename("Bo", "B"), Correct("Anna", CH, 10), Undo(), Clear("B", CH)]
-    found = cancellations_after(pad(*ROUND, *later), receipt_line)
-    assert [(entry.cancels.line, entry.line) for entry in found] == pairs
+    history = pad(*ROUND, *later)
+    assert check_receipt(history.until(receipt_line).receipt, history).cancelled == lines
 
 
 @pytest.mark.parametrize("number", range(12))
