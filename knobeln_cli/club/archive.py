@@ -8,17 +8,22 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from knobeln_events import Game, GameStarted, KnobelnError, evolve, fold
-from knobeln_events.line import Line, Unreadable, read_line
+from knobeln_events import Fault, KnobelnError
+from knobeln_events.line import Line
 from knobeln_events.verify.copies import Weighing, weigh
-from knobeln_events.verify.history import History
-from knobeln_events.verify.referee import objection
+from knobeln_events.verify.history import History, follow
 
 from .broker import Broker, NoReply
 
 ID_DIGITS = 32
 MOST_VERSIONS = 10  # a player can sign any number of them
+STREAM = "GAMES"
+GET_MESSAGE = f"$JS.API.STREAM.MSG.GET.{STREAM}"
+GET_INFO = f"$JS.API.STREAM.INFO.{STREAM}"
+LARGEST_ARCHIVE = 2**30
 _LINES_IN_A_BATCH = 100
+_AT_ONCE = 64  # requests; the largest replies to them still fit the server's buffer for a connection
+_NO_MESSAGE, _OTHER_SETTINGS, _NOT_STORED = 10037, 10058, 10077  # JetStream's error codes
 
 
 class Batch(Struct, frozen=True):
@@ -26,12 +31,6 @@ class Batch(Struct, frozen=True):
 
     after: str  # the hash of the line before these; empty at the start
     lines: list[Raw]
-
-
-class _Step(Struct, frozen=True):
-    line: Line
-    game: Game
-    before: "_Step | None"
 
 
 def game_id(first: Line) -> str:
@@ -50,76 +49,49 @@ class Versions:
 
     def __init__(self, id: str) -> None:
         self.id = id
-        self._steps: dict[str, _Step] = {}
-        self._ends: dict[str, _Step] = {}
+        self._histories: dict[str, History] = {}  # by each line's hash: a version that has it
+        self._hashes: dict[bytes, str] = {}  # by each line's text, so that it is checked once
+        self._versions: list[History] = []
 
     def __len__(self) -> int:
-        return len(self._ends)
+        return len(self._versions)
 
     @property
     def line_count(self) -> int:
-        return len(self._steps)
+        return len(self._histories)
 
     def has(self, line: Line) -> bool:
-        return line.hash in self._steps
+        return line.hash in self._histories
 
     def take(self, message: bytes) -> bool:
         """Keep the lines that the referee accepts, and skip the rest. True if any was new."""
-        try:
+        known = self.line_count
+        with suppress(ValueError, RecursionError):
             batch = msgspec.json.decode(message, type=Batch)
-        except (ValueError, RecursionError):
-            return False
-        known, step = len(self._steps), self._steps.get(batch.after)
-        for text in batch.lines if step or not batch.after else ():
-            if (step := self._follow(step, bytes(text))) is None:
-                break
-        return len(self._steps) > known
+            after: str | None = batch.after
+            for text in map(bytes, batch.lines):
+                if after is not None:
+                    after = self._hashes.get(text) or self._add(after, text)
+        return self.line_count > known
 
     def weighed(self) -> tuple[list[History], Weighing]:
         """The best supported versions in that order, and the ruling on them all. There must be one."""
-        histories = list(map(_history, self._ends.values()))
-        ruling = weigh(histories)
-        return [histories[index] for index in ruling.versions[:MOST_VERSIONS]], ruling
+        ruling = weigh(self._versions)
+        return [self._versions[index].copy() for index in ruling.versions[:MOST_VERSIONS]], ruling
 
-    def _follow(self, before: _Step | None, text: bytes) -> _Step | None:
-        number, previous = (before.line.number + 1, before.line.hash) if before else (1, "")
-        try:
-            line, chained = read_line(number, text, previous)
-        except Unreadable:
+    def _add(self, after: str, text: bytes) -> str | None:
+        """The line's hash, if it is sound after the line with that hash."""
+        history = version = self._histories.get(after)
+        if version and version.lines[-1].hash != after:
+            history = version.until(next(line.number for line in version.lines if line.hash == after))
+        found = follow(history, len(history.lines) + 1 if history else 1, text)
+        if isinstance(found, Fault) or not (found.game.source.live and game_id(found.lines[0]) == self.id):
             return None
-        if chained and line.hash in self._steps:
-            return self._steps[line.hash]
-        if objection(before.game if before else None, line, chained):
-            return None
-        game = evolve(before.game, line.event) if before else fold([line.event])
-        if isinstance(line.event, GameStarted) and not (game.source.live and game_id(line) == self.id):
-            return None
-        self._ends.pop(previous, None)
-        self._steps[line.hash] = self._ends[line.hash] = _Step(line, game, before)
-        return self._steps[line.hash]
-
-
-def _history(end: _Step) -> History:
-    later = []
-    while end.before:
-        later.append(end.line)
-        end = end.before
-    history = History(end.line)
-    for line in reversed(later):
-        history.add(line)
-    return history
-
-
-STREAM = "GAMES"
-GET_MESSAGE = f"$JS.API.STREAM.MSG.GET.{STREAM}"
-GET_INFO = f"$JS.API.STREAM.INFO.{STREAM}"
-LARGEST_ARCHIVE = 2**30
-_AT_ONCE = 64  # requests; the largest replies to them still fit the server's buffer for a connection
-
-# JetStream's error codes.
-_NO_MESSAGE = 10037
-_OTHER_SETTINGS = 10058
-_NOT_STORED = 10077
+        self._hashes[text] = new = found.lines[-1].hash
+        if new not in self._histories:
+            self._histories[new] = found
+            self._versions += [] if found is version else [found]
+        return new
 
 
 class ArchiveDown(KnobelnError):
@@ -250,13 +222,13 @@ class Uploader:
 
     async def finish(self) -> None:
         """Before leaving, keep trying for a few seconds."""
-        with suppress(TimeoutError, ArchiveFull):
+        with suppress(TimeoutError):
             async with asyncio.timeout(_LAST_TRIES):
                 while self.stored < len(self._lines()):
                     try:
                         await self.upload(list(self._lines()))
                     except ArchiveFull:
-                        raise
+                        return
                     except ArchiveDown:
                         await asyncio.sleep(_HOST_PAUSE)
 

@@ -1,4 +1,4 @@
-"""A member's card, the connection to the club's server, and the list of members."""
+"""A member's card, and the connection to the club's server. Only this module uses the NATS client."""
 
 import asyncio
 import logging
@@ -12,16 +12,18 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
-from nats import errors
-from nats.aio import client
-from nats.aio.msg import Msg
-from nats.protocol import parser
 
 from knobeln_cli.live.addresses import dial_cause
 from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
-from knobeln_events.game.events import Hex, Signature
-from knobeln_events.line import Key
+
+from . import club_extra
+
+with club_extra():
+    from nats import errors
+    from nats.aio import client
+    from nats.aio.msg import Msg
+    from nats.protocol import parser
 
 _LARGEST_CARD = 2**16
 
@@ -223,11 +225,11 @@ async def reconnect(card: MemberCard) -> Broker:
         pause = min(pause * 2, 1)
 
 
-def with_broker(card: MemberCard, work: Callable[[Broker], Awaitable[_Result]]) -> _Result:
+def with_broker(card_file: Path, work: Callable[[Broker], Awaitable[_Result]]) -> _Result:
     """Connect, do one piece of work, and close."""
 
     async def run() -> _Result:
-        async with aclosing(await connect(card)) as broker:
+        async with aclosing(await connect(read_card(card_file))) as broker:
             return await work(broker)
 
     return asyncio.run(run())
@@ -273,43 +275,3 @@ async def until_one_ends(*work: Coroutine[Any, Any, object]) -> None:
     for task in done:
         if error := errors.get(task):
             raise error
-
-
-MOST_KEYS = 20  # of one member, so that nobody can make the list too long to send
-
-
-class Members(Struct, frozen=True):
-    names: dict[str, str] = {}  # by login, of today's members
-    owners: dict[Hex, str] = {}  # each key's member, also after they have left
-
-
-class Request(Struct, frozen=True):
-    """Asks for the list. With a key, it first links that to the sender."""
-
-    key: Hex | None = None
-    proof: Signature | None = None
-
-
-class NoMemberList(KnobelnError):
-    """Games by invite go on without it."""
-
-
-def link_text(club: str, user: str) -> str:
-    """What a member signs to show that they hold a key. It is valid for no other login or club."""
-    return f"knobeln-member {club} {user}"
-
-
-async def ask_members(broker: Broker, key: Key | None = None) -> Members:
-    subject = f"members.{broker.user}"  # the server lets nobody else send there
-    request = Request(key.public, key.sign(link_text(broker.card.club, broker.user))) if key else Request()
-    try:
-        return msgspec.json.decode(await broker.ask(subject, msgspec.json.encode(request)), type=Members)
-    except (NoReply, ValueError, RecursionError):
-        raise NoMemberList(
-            "The club's list of members does not answer. Try again, or tell the organiser."
-        ) from None
-
-
-def club_members(card_file: Path, key: Key | None = None) -> dict[str, str]:
-    """Each key's member. A `key` is first linked to the card's."""
-    return with_broker(read_card(card_file), lambda broker: ask_members(broker, key)).owners

@@ -33,7 +33,8 @@ from knobeln_events.log import encode
 from knobeln_events.verify.history import History
 
 from .archive import ID_DIGITS, Archive, ArchiveDown, Stored, Versions
-from .broker import Broker, NoMemberList, Unreachable, ask_members, connect, read_card, with_broker
+from .broker import Broker, Unreachable, connect, read_card, with_broker
+from .members import ask_members, club_members
 from .text import ClubGame, Owners, about_seats, about_versions, member_names
 
 Progress = Callable[[int, int], None]
@@ -126,31 +127,21 @@ class Catalogue:
         return 0 < intact == len(entry.files)
 
 
-def list_games(card_file: Path, progress: Progress) -> tuple[list[ClubGame], Owners | None]:
-    """The games, and each key's member if the server knows that."""
+def list_games(card_file: Path, progress: Progress) -> tuple[list[ClubGame], Owners]:
+    async def read(broker: Broker) -> tuple[list[ClubGame], Owners]:
+        return (await _updated(broker, progress)).games, (await ask_members(broker)).owners
 
-    async def read(broker: Broker) -> tuple[list[ClubGame], Owners | None]:
-        games = (await _updated(broker, progress)).games
-        try:
-            return games, (await ask_members(broker)).owners
-        except NoMemberList:
-            return games, None
-
-    return with_broker(read_card(card_file), read)
+    return with_broker(card_file, read)
 
 
 def fetch_games(card_file: Path, folder: Path, progress: Progress) -> Catalogue:
-    return with_broker(read_card(card_file), lambda broker: _updated(broker, progress, folder))
+    return with_broker(card_file, lambda broker: _updated(broker, progress, folder))
 
 
 def club_logs(card_file: Path, progress: Progress) -> tuple[list[Path], dict[str, str]]:
     """Every game's versions as logs in the cache, and each key's member."""
-
-    async def read(broker: Broker) -> tuple[list[Path], dict[str, str]]:
-        owners = (await ask_members(broker)).owners
-        return (await _updated(broker, progress, _cache(broker))).files, owners
-
-    return with_broker(read_card(card_file), read)
+    found = with_broker(card_file, lambda broker: _updated(broker, progress, _cache(broker)))
+    return found.files, club_members(card_file)
 
 
 async def _updated(broker: Broker, progress: Progress, out: Path | None = None) -> Catalogue:
@@ -185,9 +176,7 @@ def _write(folder: Path, id: str, log: bytes, written: list[Path]) -> Path:
 _PAUSE = 0.25  # seconds
 
 
-def follow(
-    card_file: Path, game: ClubGame, owners: Owners | None, patience: float
-) -> Generator[Audit, None, None]:
+def follow(card_file: Path, game: ClubGame, owners: Owners, patience: float) -> Generator[Audit, None, None]:
     """Yield the checked game whenever it changes, under its members' names.
 
     Of several versions it is the one that was played or, until that is known, the lines that they share.
@@ -251,7 +240,4 @@ def _renamed(lines: Sequence[Line], names: dict[str, str]) -> History:
                 event = replace(event, player=names[event.player])
         return replace(line, event=event)
 
-    history = History(renamed(lines[0]))
-    for line in lines[1:]:
-        history.add(renamed(line))
-    return history
+    return History.of(map(renamed, lines))

@@ -13,11 +13,6 @@ from typing import Literal, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.x509.oid import NameOID
-from filelock import FileLock
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -28,8 +23,16 @@ from knobeln_events.game.events import Hex
 from knobeln_events.game.names import same_name, validate_name
 from knobeln_events.journal import make_folder, write_whole, writing
 
+from . import club_extra
 from .archive import GET_INFO, GET_MESSAGE, LARGEST_ARCHIVE
 from .broker import SERVER_NAME, Address, Login, MemberCard
+
+with club_extra():
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+    from cryptography.x509.oid import NameOID
+    from filelock import FileLock
 
 CLUSTER_PORT_OFFSET = 2000  # as in NATS's own 4222 and 6222
 _CLUSTER_SIZES = (1, 3, 5)

@@ -28,22 +28,8 @@ from knobeln_events.journal import writing
 from knobeln_events.line import signed
 
 from .archive import Archive, ArchiveDown
-from .broker import (
-    MOST_KEYS,
-    Address,
-    Broker,
-    Delivery,
-    MemberCard,
-    Members,
-    NoMemberList,
-    Request,
-    Unreachable,
-    ask_members,
-    connect,
-    link_text,
-    reconnect,
-    until_one_ends,
-)
+from .broker import Address, Broker, Delivery, MemberCard, Unreachable, connect, reconnect, until_one_ends
+from .members import MOST_KEYS, Members, NoMemberList, Request, ask_members, link_text
 from .organiser import ClubFolder, Settings
 from .text import advisory
 

@@ -23,6 +23,7 @@ from nacl.exceptions import CryptoError
 from nacl.public import Box, PrivateKey, PublicKey
 
 from knobeln_cli import terminal
+from knobeln_cli.language import _, say
 from knobeln_cli.live.connection import WRONG_CODE, Acceptor, new_code, take_seat
 from knobeln_cli.live.messages import Junk, Offer
 from knobeln_cli.live.peer import Peer
@@ -35,19 +36,9 @@ from knobeln_events.game.rules import MOST_PLAYERS
 from knobeln_events.line import Line
 
 from .archive import Archive, Uploader
-from .broker import (
-    Broker,
-    Delivery,
-    Members,
-    NoMemberList,
-    ask_members,
-    connect,
-    read_card,
-    reconnect,
-    until_one_ends,
-    with_broker,
-)
-from .text import OpenTable, about_seats, archive_behind, club_invitation
+from .broker import Broker, Delivery, connect, read_card, reconnect, until_one_ends, with_broker
+from .members import Members, NoMemberList, ask_members
+from .text import OpenTable, about_seats, archive_behind
 
 # In seconds. The first beat after a message comes soon, so that the message's loss is noticed soon.
 _FIRST_BEAT = 0.2
@@ -278,7 +269,7 @@ async def announce(broker: Broker, invite: Invite, peer: Peer, offer: Offer | No
 
 
 def open_tables(card_file: Path) -> list[OpenTable]:
-    return with_broker(read_card(card_file), _listen)
+    return with_broker(card_file, _listen)
 
 
 async def _listen(broker: Broker) -> list[OpenTable]:
@@ -322,13 +313,11 @@ class _ClubSeat:
         self.offer: Offer | None = None
         self._card = read_card(card_file)
         self._told: set[str] = set()
-        self._runner: Runner[Peer] | None = None
+        self._behind: set[Path] = set()  # the logs of which the archive may lack lines
         self._uploader: Uploader | None = None
 
     def close(self) -> None:
-        log = self._runner.log if self._runner else None
-        if log and self._uploader and self._uploader.stored < len(log.history.lines):
-            terminal.complain(archive_behind(log.path))
+        terminal.complain(*map(archive_behind, self._behind))
 
     async def _stay_connected(
         self, runner: Runner[Peer], play: Callable[[Broker], Coroutine[None, None, None]]
@@ -342,11 +331,11 @@ class _ClubSeat:
                 await ask_members(broker, runner.peer.key)
             await until_one_ends(
                 play(broker),
-                announce(broker, self._invite, runner.peer, self.offer),
+                announce(broker, self._invite, runner.peer, offer),
                 self._introduce(broker, runner),
             )
 
-        self._runner = runner
+        offer, self.offer = self.offer, None  # a rematch is for those who were there
         broker = await connect(self._card)
         while True:
             self._uploader = Uploader(Archive(broker), lines, first_writer=isinstance(runner.peer, Host))
@@ -355,6 +344,9 @@ class _ClubSeat:
             finally:
                 if not broker.lost.is_set():
                     await self._uploader.finish()
+                if runner.log:
+                    behind = self._uploader.stored < len(lines())
+                    (self._behind.add if behind else self._behind.discard)(runner.log.path)
                 await broker.aclose()
             runner.notify(Sentence("The connection to the club's server is lost. Trying again."))
             broker = await reconnect(self._card)
@@ -368,7 +360,9 @@ class _ClubSeat:
                 if seen != runner.peer.players:
                     seen = runner.peer.players
                     notices = about_seats(seen, (await ask_members(broker)).owners)
-                    runner.notify(*(notice for notice in notices if str(notice) not in self._told))
+                    for notice in notices:
+                        if str(notice) not in self._told:
+                            runner.notify(notice)
                     self._told.update(map(str, notices))
                 await asyncio.sleep(_LOOK_EVERY)
         await asyncio.Future()
@@ -384,9 +378,14 @@ class ClubHost(_ClubSeat):
         secret, code = self.route["table"] = table or (bytes(PrivateKey.generate()).hex(), code)
         self._key = PrivateKey(bytes.fromhex(secret))
         self._invite, self.offer = Invite(bytes(self._key.public_key), code), offer
-        self.invitation = club_invitation(str(self._invite), open_to_all=bool(offer))
+        self.invitation = [
+            f"{_('Invite:')} {self._invite}",
+            _("The table is open to all members. They run: knobeln join")
+            if offer
+            else _("Each guest runs: knobeln join INVITE --club CARD"),
+        ]
         # Show no invite that cannot work.
-        with_broker(self._card, ask_members if offer else Broker.flush)
+        with_broker(card_file, ask_members if offer else Broker.flush)
 
     async def run(self, runner: Runner[Host]) -> None:
         await self._stay_connected(
@@ -405,5 +404,11 @@ class ClubGuest(_ClubSeat):
 
 
 def upload_log(card_file: Path, lines: Sequence[Line]) -> None:
-    """Add the lines that the club's archive lacks."""
-    with_broker(read_card(card_file), lambda broker: Uploader(Archive(broker), lambda: lines).upload(lines))
+    """Add the lines that the club's archive lacks, and say how that went."""
+    try:
+        with_broker(card_file, lambda broker: Uploader(Archive(broker), lambda: lines).upload(lines))
+    except KnobelnError as error:
+        cause = say(error.sentence)
+        terminal.complain(_("The club's archive may lack lines of this game. {cause}", cause=cause))
+    else:
+        terminal.show([_("The club's archive has the whole game.")])

@@ -10,9 +10,9 @@ from msgspec import Struct
 from knobeln_cli.language import _, local_time, say
 from knobeln_cli.play.ending import resume_command
 from knobeln_cli.text import Text, grid
-from knobeln_cli.wording.story import invitation, score_line
+from knobeln_cli.wording.story import score_line
 from knobeln_events import Game, GameStarted, Player
-from knobeln_events.errors import Sentence
+from knobeln_events.errors import N_, Sentence
 from knobeln_events.game.names import same_name
 from knobeln_events.game.rules import RULES
 from knobeln_events.line import fingerprint
@@ -50,12 +50,6 @@ class OpenTable(Struct, frozen=True):
     invite: str
 
 
-def club_invitation(invite: str, *, open_to_all: bool) -> list[str]:
-    if open_to_all:
-        return [invitation(invite)[0], _("The table is open to all members. They run: knobeln join")]
-    return [invitation(invite)[0], _("Each guest runs: knobeln join INVITE --club CARD")]
-
-
 def table_line(table: OpenTable) -> str:
     return _(
         "{players}: {count} of {seats} seats taken. {rules}, jokers: {jokers}.",
@@ -76,63 +70,45 @@ def club_tables(tables: Sequence[OpenTable]) -> list[str]:
     return [*lines, _("To choose at the terminal: knobeln join")]
 
 
-def member_names(start: GameStarted, owners: Owners | None) -> dict[str, str]:
+def member_names(start: GameStarted, owners: Owners) -> dict[str, str]:
     """What to call each seat, by its typed name. Seats that would be called alike get their number."""
-    names = [(owners or {}).get(str(player.key), player.name) for player in start.players]
+    names = [owners.get(str(player.key), player.name) for player in start.players]
     return {
         typed: name if names.count(name) == 1 else f"{name} ({number})"
         for number, (typed, name) in enumerate(zip(start.names, names, strict=True), 1)
     }
 
 
-def about_seats(players: Sequence[Player], owners: Owners | None) -> list[Sentence]:
+def about_seats(players: Sequence[Player], owners: Owners) -> list[Sentence]:
     """What the typed names do not show."""
-    if owners is None:
-        return []
     told, members = [], [owners.get(str(player.key)) for player in players]
     for seat, (player, member) in enumerate(zip(players, members, strict=True)):
         if member is None:
-            told.append(
-                Sentence(
-                    "The key of {player} is no member's. "
-                    "Until it is, the game does not count in the club's table.",
-                    player=player.name,
-                )
+            notice = N_(
+                "The key of {player} is no member's. "
+                "Until it is, the game does not count in the club's table."
             )
         elif member in members[:seat]:
-            told.append(
-                Sentence(
-                    "{member} has two seats, so the game does not count in the club's table.", member=member
-                )
-            )
+            notice = N_("{member} has two seats, so the game does not count in the club's table.")
         elif not same_name(player.name, [member]):
-            told.append(
-                Sentence(
-                    "The member {member} plays under the name {player}.", member=member, player=player.name
-                )
-            )
+            notice = N_("The member {member} plays under the name {player}.")
+        else:
+            continue
+        told.append(Sentence(notice, member=member, player=player.name))
     return told
 
 
 def about_versions(ruling: Weighing) -> list[Sentence]:
-    line = ruling.agreed + 1
-    if ruling.played is None:
-        return [
-            Sentence(
-                "The archive has several versions from line {line} on. "
-                "Waiting for signatures that tell which is played.",
-                line=line,
-            )
-        ]
-    if len(ruling.versions) > 1:
-        return [
-            Sentence(
-                "The archive has several versions from line {line} on. "
-                "This is the one that all players went on with.",
-                line=line,
-            )
-        ]
-    return []
+    if len(ruling.versions) == 1:
+        return []
+    undecided = N_(
+        "The archive has several versions from line {line} on. "
+        "Waiting for signatures that tell which is played."
+    )
+    decided = N_(
+        "The archive has several versions from line {line} on. This is the one that all players went on with."
+    )
+    return [Sentence(undecided if ruling.played is None else decided, line=ruling.agreed + 1)]
 
 
 def advisory(version: Sequence[int]) -> str:
@@ -150,7 +126,7 @@ def archive_behind(log: Path) -> str:
     )
 
 
-def club_games(games: Sequence[ClubGame], owners: Owners | None) -> Sequence[Text | str]:
+def club_games(games: Sequence[ClubGame], owners: Owners) -> Sequence[Text | str]:
     if not games:
         return [_("No game has started at the club yet. To see who is waiting: knobeln club tables")]
     head = [Text(word, "dim") for word in (_("game"), _("date"), _("state"), _("score"))]
@@ -160,12 +136,12 @@ def club_games(games: Sequence[ClubGame], owners: Owners | None) -> Sequence[Tex
     return [*lines, _("To follow one: knobeln watch GAME --club CARD")]
 
 
-def club_game_json(game: ClubGame, owners: Owners | None) -> dict[str, object]:
+def club_game_json(game: ClubGame, owners: Owners) -> dict[str, object]:
     names, players = game.start.names, game.start.players
     return {
         "id": game.id,
         "players": names,
-        "members": [(owners or {}).get(str(player.key)) for player in players],
+        "members": [owners.get(str(player.key)) for player in players],
         "rules": game.start.rule_set.name,
         "finished": game.finished,
         "totals": dict(zip(names, game.totals, strict=True)),
@@ -213,7 +189,7 @@ def where_to_serve(folder: Path, servers: Sequence[object], *, local_only: bool)
     return [*lines, _("Start the server with: {command}", command=serve)]
 
 
-def _row(game: ClubGame, owners: Owners | None) -> list[Text]:
+def _row(game: ClubGame, owners: Owners) -> list[Text]:
     start, rules = game.start, game.start.rule_set
     if game.disputed:
         state = Text(_("disputed"), "bad")
@@ -238,5 +214,5 @@ def _row(game: ClubGame, owners: Owners | None) -> list[Text]:
     ]
 
 
-def _unlinked(start: GameStarted, owners: Owners | None) -> list[str]:
-    return [player.name for player in start.players if owners is not None and player.key not in owners]
+def _unlinked(start: GameStarted, owners: Owners) -> list[str]:
+    return [player.name for player in start.players if player.key not in owners]

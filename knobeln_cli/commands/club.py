@@ -8,21 +8,13 @@ import click
 from msgspec.structs import asdict
 
 from knobeln_cli import terminal
-from knobeln_cli.club.text import (
-    cards_written,
-    club_game_json,
-    club_games,
-    club_tables,
-    damaged,
-    disputed,
-    fetched,
-    where_to_serve,
-)
+from knobeln_cli.club import text
 from knobeln_cli.language import _
 from knobeln_cli.live.addresses import is_loopback
+from knobeln_events import KnobelnError
 
 from .help import Group, show_help
-from .options import club_option, json_option, required
+from .options import club_option, json_option
 
 if TYPE_CHECKING:
     from knobeln_cli.club.organiser import ClubFolder, Settings
@@ -98,7 +90,7 @@ def add(folder: Path, members: Sequence[str]) -> None:
     Example:
       knobeln club add ourclub Cleo
     """
-    terminal.show(cards_written(_club(folder).add(members)))
+    terminal.show(text.cards_written(_club(folder).add(members)))
 
 
 @club_command.command()
@@ -145,11 +137,11 @@ def tables(card: Path | None, as_json: bool) -> None:
     """
     from knobeln_cli.club.tables import open_tables
 
-    found = open_tables(required(card))
+    found = open_tables(_required(card))
     if as_json:
         terminal.show_json([asdict(table) for table in found])
     else:
-        terminal.show(club_tables(found))
+        terminal.show(text.club_tables(found))
 
 
 @club_command.command()
@@ -165,11 +157,11 @@ def games(card: Path | None, as_json: bool) -> None:
     from knobeln_cli.club.games import list_games
 
     with terminal.progress(_("Reading games")) as report:
-        found, owners = list_games(required(card), report)
+        found, owners = list_games(_required(card), report)
     if as_json:
-        terminal.show_json([club_game_json(game, owners) for game in found])
+        terminal.show_json([text.club_game_json(game, owners) for game in found])
     else:
-        terminal.page(club_games(found, owners))
+        terminal.page(text.club_games(found, owners))
 
 
 @club_command.command()
@@ -187,10 +179,16 @@ def fetch(folder: Path, card: Path | None) -> None:
     from knobeln_cli.club.games import fetch_games
 
     with terminal.progress(_("Reading games")) as report:
-        found = fetch_games(required(card), folder, report)
-    terminal.show(fetched(found.games, sorted(set(found.written))))
-    terminal.complain(*(damaged(file) for file in found.changed if file not in found.files))
-    terminal.complain(*(disputed(game, folder) for game in found.games if game.versions > 1))
+        found = fetch_games(_required(card), folder, report)
+    terminal.show(text.fetched(found.games, sorted(set(found.written))))
+    terminal.complain(*(text.damaged(file) for file in found.changed if file not in found.files))
+    terminal.complain(*(text.disputed(game, folder) for game in found.games if game.versions > 1))
+
+
+def _required(card: Path | None) -> Path:
+    if card is None:
+        raise KnobelnError("This needs your club card. Add --club CARD, or set KNOBELN_CLUB.")
+    return card
 
 
 def _club(folder: Path) -> "ClubFolder":
@@ -200,5 +198,5 @@ def _club(folder: Path) -> "ClubFolder":
 
 
 def _show_set_up(club: "ClubFolder", settings: "Settings") -> None:
-    terminal.show(cards_written([club.card_file(name) for name in settings.members]))
-    terminal.show(where_to_serve(club.path, settings.servers, local_only=is_loopback(settings.listen)))
+    terminal.show(text.cards_written([club.card_file(name) for name in settings.members]))
+    terminal.show(text.where_to_serve(club.path, settings.servers, local_only=is_loopback(settings.listen)))

@@ -20,7 +20,6 @@ from .options import (
     json_option,
     log_option,
     open_console,
-    own_name,
     plain_option,
     rules_option,
     typed_club_option,
@@ -70,8 +69,10 @@ def host_command(
       knobeln host Anna --seats 3 --listen 0.0.0.0
       knobeln host --open --club Anna.card
     """
-    from knobeln_cli.live.game import for_club_host, for_direct_host, host_game
+    from knobeln_cli.live.game import Place
     from knobeln_cli.live.messages import Offer
+
+    from .seating import for_host, own_name
 
     direct = _typed("listen") or _typed("port")
     if direct and _typed("card"):
@@ -81,11 +82,8 @@ def host_command(
             "Only a club has open tables. Use --open with --club CARD, and without --listen or --port."
         )
     name, offer = own_name(name, card), Offer(seats, rules.name, jokers)
-    if card and not direct:
-        transport = for_club_host(card, offer if open_to_all else None)
-    else:
-        transport = for_direct_host(listen, port)
-    return host_game(open_console(plain), transport, name, offer, log_file)
+    transport = for_host(card if card and not direct else (listen, port), offer if open_to_all else None)
+    return Place(open_console(plain), transport, name).host(offer, log_file)
 
 
 def _typed(option: str) -> bool:
@@ -110,8 +108,9 @@ def join_command(
       knobeln join ws://192.168.1.20:7776/k5jq2mfx7hzr4bwt6ycd3nva Bo
       knobeln join --club Bo.card
     """
-    from knobeln_cli.live.game import for_guest, join_game
-    from knobeln_cli.live.menu import choose_table
+    from knobeln_cli.live.game import Place
+
+    from .seating import choose_table, for_guest, own_name
 
     console = open_console(plain)
     if invite and name is None and ":" not in invite:  # every invite has a colon, and no name does
@@ -123,7 +122,7 @@ def join_command(
             invite = choose_table(console, card)
         except Leave:
             return 0
-    return join_game(console, for_guest(card, invite), own_name(name, card), log_file)
+    return Place(console, for_guest(card, invite), own_name(name, card)).join(log_file)
 
 
 @click.command("id")
@@ -151,7 +150,7 @@ def id_command(card: Path | None, as_json: bool) -> None:
 
 
 def _link(card: Path, key: Key) -> str:
-    from knobeln_cli.club.broker import MOST_KEYS, club_members
+    from knobeln_cli.club.members import MOST_KEYS, club_members
 
     if member := club_members(card, key).get(key.public):
         return member

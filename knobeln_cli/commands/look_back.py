@@ -306,7 +306,7 @@ def _season_files(
             read(game)  # raises, and names the cure
     if card is None:
         return files_of(games) if games else sorted(saved_games()), None
-    from knobeln_cli.club.broker import club_members
     from knobeln_cli.club.games import club_logs
+    from knobeln_cli.club.members import club_members
 
     return (files_of(games), club_members(card)) if games else club_logs(card, report)

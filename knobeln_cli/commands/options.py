@@ -244,22 +244,6 @@ club_option = click.option(
 typed_club_option = click.option("--club", "card", type=_CARD, metavar="CARD", help="Your club card.")
 
 
-def required(card: Path | None) -> Path:
-    if card is None:
-        raise KnobelnError("This needs your club card. Add --club CARD, or set KNOBELN_CLUB.")
-    return card
-
-
-def own_name(name: str | None, card: Path | None) -> str:
-    if name is not None:
-        return name
-    if card is None:
-        raise KnobelnError("Give your name, or your club card with --club CARD.")
-    from knobeln_cli.live.menu import member_name
-
-    return member_name(card)
-
-
 def read(file: Path) -> Audit:
     from knobeln_cli.disputes.verdicts import no_verdict, read_log
 

@@ -105,7 +105,7 @@ def play_command(
             if isinstance(kind, Path):
                 return int(ctx.invoke(resume, game=kind, plain=plain))
             if (source := SOURCES[kind]).live:
-                from knobeln_cli.live.menu import host_or_join
+                from .seating import host_or_join
 
                 return host_or_join(console, choose_rules, log_file)
             rules, jokers = choose_rules()
@@ -186,7 +186,7 @@ def resume(
     if finished:
         terminal.show(result(history, game, terminal.width()))
         if history.game.source.live:
-            from knobeln_cli.live.game import send_last_line
+            from .seating import send_last_line
 
             send_last_line(history)
         return 0
@@ -201,7 +201,7 @@ def resume(
                     note = N_("There is no level {level}, so you play for {player}.")
                     console.tell(_(note, level=player.bot, player=player.name))
             return play_evening(log, console, seated, bots, coached=coach)
-        from knobeln_cli.live.game import resume_live
+        from .seating import resume_live
 
         return resume_live(log, console, invite)
 
@@ -211,7 +211,7 @@ def unfinished_game() -> tuple[Path, Game] | None:
 
 
 def _has_seat(history: History) -> bool:
-    from knobeln_cli.live.runner import has_seat
+    from knobeln_cli.live.seat_file import has_seat
 
     return has_seat(history.game.start)
 

@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, W
 from websockets.http11 import Request, Response
 from websockets.uri import parse_uri
 
-from knobeln_cli.wording.story import invitation
+from knobeln_cli.language import _
 from knobeln_events import KnobelnError
 
 from .addresses import dial_cause, is_loopback, open_port, reachable_address
@@ -78,12 +78,18 @@ def parse_invite(text: str) -> str:
 
 
 class DirectHost:
-    def __init__(self, address: str, port: int, code: str) -> None:
+    def __init__(self, address: str, port: int, code: str = "") -> None:
         self._listener = open_port(address, port)
         self._code = code or new_code()
         address, port = self._listener.getsockname()[:2]
         self.route: dict[str, object] = {"listen": (address, port, self._code)}
-        self.invitation = invitation(invite_to(address, port, self._code), local_only=is_loopback(address))
+        invite = invite_to(address, port, self._code)
+        # Scripts take the invite from the end of the first line.
+        self.invitation = [f"{_('Invite:')} {invite}", _("Each guest runs: knobeln join INVITE NAME")]
+        if is_loopback(address):
+            self.invitation += [
+                _("It works on this machine only. For your local network, add --listen 0.0.0.0")
+            ]
 
     async def run(self, runner: Runner[Host]) -> None:
         acceptor = Acceptor(runner)
@@ -101,7 +107,7 @@ class DirectHost:
 
         async with serve(
             greet,
-            sock=self._listener,
+            sock=self._listener.dup(),
             create_connection=Incoming,
             process_request=self._check_code,
             **OPTIONS,

@@ -6,15 +6,15 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from knobeln_cli import terminal
-from knobeln_cli.language import _, say
+from knobeln_cli.language import _, local_time, say
 from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.ending import after_resigning, farewell
 from knobeln_cli.play.loop import play_game
 from knobeln_cli.play.seats import Person, parse_or_answer
 from knobeln_cli.play.words import is_quit
 from knobeln_cli.text import Text
-from knobeln_cli.wording.story import absence, fingerprints, lobby, wrong_date
-from knobeln_events import Game, Log, Resign
+from knobeln_cli.wording.story import fingerprints, named_keys
+from knobeln_events import Game, GameStarted, Log, Resign
 from knobeln_events.errors import Stopped
 from knobeln_events.game.new_game import now
 from knobeln_events.verify.history import History
@@ -31,14 +31,14 @@ _FAREWELL = 10
 
 
 def take_part(
-    console: Console, work: Coroutine[None, None, None], runner: Runner[Peer], earlier: Sequence[Game]
-) -> int:
-    """`work` is the transport's, and `earlier` are this evening's games. Returns the exit code."""
+    console: Console, work: Coroutine[None, None, None], runner: Runner[Peer], earlier: Sequence[Log]
+) -> tuple[int, Log | None]:
+    """Returns the exit code and the log. `work` is the transport's; `earlier` are this evening's games."""
     try:
         with Network(work, runner) as network:
-            return _Session(console, runner, network).play(earlier)
+            return _Session(console, runner, network).play([log.game for log in earlier]), runner.log
     except Leave:
-        return 0
+        return 0, None
     finally:
         console.check = None
         if runner.log:
@@ -66,7 +66,7 @@ class _Session:
         console.check = self._check
         console.tell(fingerprints(log.game.start.players))
         if not resumed and abs(datetime.fromisoformat(log.game.start.started_at) - now()) > timedelta(days=1):
-            console.tell(Text(wrong_date(log.game.start), "bad"))
+            console.tell(Text(_wrong_date(log.game.start), "bad"))
         person = Person(log, console, self._network.play)
         same_players = [game for game in earlier if set(game.names) == set(log.game.names)]
         code = play_game(log, console, lambda: self._act(log, person), self._leave, same_players)
@@ -116,7 +116,7 @@ class _Session:
             self._check()
             if log := self._runner.log:
                 return log
-            if (lines := lobby(peer.players, peer.seats, peer.absent, peer.quit)) != shown:
+            if (lines := _lobby(peer)) != shown:
                 terminal.show(shown := lines)
             if line := self._wait(before, leave_after=float("inf")):
                 if is_quit(line):
@@ -142,8 +142,8 @@ class _Session:
                 console.refuse(_("It is not your turn."))
 
     def _status(self, log: Log) -> str:
-        if absent := self._peer.absent:
-            return absence(absent, self._peer.quit)
+        if self._peer.absent:
+            return _absence(self._peer)
         if log.game.over or (log.game.throw_due and log.game.player == self._peer.me.name):
             return _("Waiting for the others.")
         return _("Waiting for {player}.", player=log.game.player)
@@ -180,3 +180,27 @@ class _Session:
         if line is None and overdue() and self._state() == before:
             raise Stopped("{players} did not come back in time.", players=", ".join(self._peer.absent))
         return line
+
+
+def _lobby(peer: Peer) -> list[str]:
+    if peer.absent:
+        return [_absence(peer)]
+    count, players = len(peer.players), named_keys(peer.players)
+    seated = _("Seated, {count} of {seats}: {players}", count=count, seats=peer.seats, players=players)
+    return [seated] if peer.players else []
+
+
+def _absence(peer: Peer) -> str:
+    told = [_("{player} has quit, and can resume.", player=name) for name in peer.quit]
+    if lost := [name for name in peer.absent if name not in peer.quit]:
+        told.append(_("No connection. Waiting for {players} to reconnect.", players=", ".join(lost)))
+    return " ".join(told)
+
+
+def _wrong_date(start: GameStarted) -> str:
+    return _(
+        "{host} has dated this game {time}, over a day off your clock. "
+        "The date decides its place in a season. If it is wrong, quit now and ask for a new game.",
+        host=start.names[0],
+        time=local_time(start.started_at),
+    )

@@ -265,44 +265,9 @@ def story(turns: Sequence[Turn], names: tuple[str, ...], width: int) -> list[Tex
     return lines
 
 
-def invitation(invite: str, *, local_only: bool = False) -> list[str]:
-    """Scripts take the invite from the end of the first line."""
-    lines = [f"{_('Invite:')} {invite}", _("Each guest runs: knobeln join INVITE NAME")]
-    if local_only:
-        lines.append(_("It works on this machine only. For your local network, add --listen 0.0.0.0"))
-    return lines
-
-
-def lobby(players: Sequence[Player], seats: int, absent: Sequence[str], quit: Sequence[str]) -> list[str]:
-    if not players:
-        return []
-    if absent:
-        return [absence(absent, quit)]
-    return [
-        _("Seated, {count} of {seats}: {players}", count=len(players), seats=seats, players=_named(players))
-    ]
-
-
-def absence(absent: Sequence[str], quit: Sequence[str]) -> str:
-    """Those who quit are among the absent."""
-    told = [_("{player} has quit, and can resume.", player=name) for name in quit]
-    if lost := [name for name in absent if name not in quit]:
-        told.append(_("No connection. Waiting for {players} to reconnect.", players=", ".join(lost)))
-    return " ".join(told)
-
-
-def wrong_date(start: GameStarted) -> str:
-    return _(
-        "{host} has dated this game {time}, over a day off your clock. "
-        "The date decides its place in a season. If it is wrong, quit now and ask for a new game.",
-        host=start.names[0],
-        time=local_time(start.started_at),
-    )
-
-
 def fingerprints(players: Sequence[Player]) -> str:
-    return _("Fingerprints, to note down: {players}", players=_named(players))
+    return _("Fingerprints, to note down: {players}", players=named_keys(players))
 
 
-def _named(players: Sequence[Player]) -> str:
+def named_keys(players: Sequence[Player]) -> str:
     return ", ".join(f"{player.name} {fingerprint(player.key)}" for player in players if player.key)

@@ -14,7 +14,8 @@ from knobeln_cli.club.broker import connect, read_card
 from knobeln_cli.club.organiser import CLUSTER_PORT_OFFSET, ClubFolder
 from knobeln_cli.club.tables import ClubGuest, ClubHost
 from knobeln_cli.live.roles import Guest, Host
-from knobeln_cli.live.runner import Runner, SeatFile
+from knobeln_cli.live.runner import Runner
+from knobeln_cli.live.seat_file import SeatFile
 from knobeln_events import Roll, Score, new_game
 from knobeln_events.log import encode
 from tests.helpers import COMMAND, key_of

@@ -24,8 +24,8 @@ from knobeln_cli.club.archive import (
     batches,
     game_id,
 )
-from knobeln_cli.club.broker import ask_members, club_members
 from knobeln_cli.club.games import find_game, follow
+from knobeln_cli.club.members import ask_members, club_members
 from knobeln_events import Box, Held, Hold, KnobelnError, Resign, Roll, Score, audit, new_game
 from knobeln_events.errors import FaultyLog
 from knobeln_events.game.rules import KNOBELN

@@ -8,7 +8,7 @@ import pytest
 
 from knobeln_cli.club import tables as lobby
 from knobeln_cli.club.archive import GET_INFO
-from knobeln_cli.club.broker import club_members
+from knobeln_cli.club.members import club_members
 from knobeln_cli.club.tables import MOST_TABLES, Waiting, open_tables, parse_club_invite
 from knobeln_cli.live.messages import Offer
 from knobeln_events import audit

@@ -8,7 +8,7 @@ import msgspec
 
 from knobeln_cli.club import server as registry
 from knobeln_cli.club.archive import game_id
-from knobeln_cli.club.broker import MOST_KEYS, Request, ask_members, club_members, link_text
+from knobeln_cli.club.members import MOST_KEYS, Request, ask_members, club_members, link_text
 from knobeln_cli.club.organiser import ClubFolder
 from knobeln_events import Resign, new_game
 from tests.helpers import key_of, live_players, played

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from knobeln_cli.club.organiser import ClubFolder
-from knobeln_cli.live import menu
+from knobeln_cli.commands import seating
 from knobeln_cli.live.messages import Offer
 from knobeln_cli.play.console import Leave
 from knobeln_events.game.rules import RULES
@@ -25,11 +25,13 @@ def answering(*answers):
 @pytest.fixture
 def chosen(monkeypatch):
     """What the menu would go on to play. Nothing listens or dials."""
-    for name in "host_game", "join_game":
-        monkeypatch.setattr(menu, name, lambda console, *arguments: arguments[:-1])
-    for name in "for_direct_host", "for_club_host":
-        monkeypatch.setattr(menu, name, lambda *arguments: arguments)
-    return lambda *answers: menu.host_or_join(answering(*answers), lambda: (RULES["german"], 1), None)
+
+    def place(console, way, name):
+        return SimpleNamespace(host=lambda offer, log: (way, name, offer), join=lambda log: (way, name))
+
+    monkeypatch.setattr(seating, "Place", place)
+    monkeypatch.setattr(seating, "for_host", lambda way, offer: way)
+    return lambda *answers: seating.host_or_join(answering(*answers), lambda: (RULES["german"], 1), None)
 
 
 def test_hosting(chosen, capsys):
@@ -49,4 +51,4 @@ def test_a_member_is_offered_the_club_and_is_not_asked_their_name(chosen, monkey
     ClubFolder(tmp_path / "club").create(["Anna"], "127.0.0.1", (), 1)
     monkeypatch.setenv("KNOBELN_CLUB", str(card := tmp_path / "club" / "Anna.card"))
     offer = Offer(2, "german", 1)
-    assert chosen("Open a table", "2") == ((card, offer), "Anna", offer)
+    assert chosen("Open a table", "2") == (card, "Anna", offer)

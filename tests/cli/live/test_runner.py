@@ -1,7 +1,8 @@
 from contextlib import closing
 
 from knobeln_cli.live.messages import Done, Save, Send
-from knobeln_cli.live.runner import Runner, SeatFile
+from knobeln_cli.live.runner import Runner
+from knobeln_cli.live.seat_file import SeatFile
 from knobeln_events import KnobelnError
 
 

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from knobeln_cli.live.roles import Guest
-from knobeln_cli.live.runner import SeatFile, has_seat
+from knobeln_cli.live.seat_file import SeatFile, has_seat
 from knobeln_cli.userdata import key_path, own_key
 from knobeln_events import KnobelnError, audit, new_game
 from tests.cli.live.room import Chair
@@ -34,5 +34,5 @@ def test_a_damaged_reserve_is_noticed_before_a_wrong_share_is_sent():
 
 def test_asking_about_anothers_game_makes_no_file_and_loads_no_network(home):
     assert (has_seat(audit(LIVE).history.game.start), home.exists()) == (False, False)
-    check = "import sys, knobeln_cli.live.runner; assert not {'websockets', 'asyncio'} & set(sys.modules)"
+    check = "import sys, knobeln_cli.live.seat_file; assert not {'websockets', 'asyncio'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)

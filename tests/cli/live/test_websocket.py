@@ -314,7 +314,7 @@ def test_a_rematch_at_the_same_table(solution):
             resign(anna)
             bo.wait_for("Another game")
             bo.press("y\r")
-            bo.wait_for("Waiting for Anna to start another game")
+            bo.wait_for("Waiting for the host to start another game")
             anna.wait_for("Another game")
             anna.press("y\r")
             resign(anna)

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from knobeln_cli.live import menu as live_menu
+from knobeln_cli.commands import seating
 from knobeln_cli.play import seats
 from knobeln_cli.play.ending import tally
 from knobeln_events import Resign, audit, new_game
@@ -59,7 +59,7 @@ def test_the_menu_offers_the_unfinished_game(knobeln, typing):
 
 def test_friends_at_other_machines_get_a_live_game_with_the_chosen_rules(typing, monkeypatch):
     chosen = []
-    monkeypatch.setattr(live_menu, "host_or_join", lambda console, choose, log: chosen.append(choose()) or 0)
+    monkeypatch.setattr(seating, "host_or_join", lambda console, choose, log: chosen.append(choose()) or 0)
     typing("play", lines=["other machines", "Kniffel"])
     assert chosen == [(RULES["german"], 0)]
 
