@@ -28,7 +28,7 @@ from knobeln_cli.disputes.verdicts import ReceiptCheck, Verdict
 from knobeln_cli.language import _, say
 from knobeln_cli.text import columns, short_names
 from knobeln_cli.wording.card import PIPS
-from knobeln_cli.wording.story import dice_source, outcome
+from knobeln_cli.wording.story import dice_source, margin, outcome
 from knobeln_events import Audit, Box, Game
 from knobeln_events.game.rules import DICE, UPPER_BOXES
 from knobeln_events.unwrap import log_link
@@ -229,7 +229,7 @@ def _game(history: History, verdict: Verdict) -> dict[str, object]:
         "source": dice_source(game),
         "headline": headline,
         "caveat": caveat,
-        "margin": "" if caveat else _margin(game),
+        "margin": "" if caveat else margin(game),
         "seats": sorted(range(len(game.cards)), key=lambda seat: 0 if caveat else game.ranks[seat]),
         "cut_at": cut_at,
         "fault": fault,

@@ -11,7 +11,7 @@ from knobeln_cli.language import _
 from knobeln_cli.text import Text
 from knobeln_cli.userdata import short_name
 from knobeln_cli.wording.card import card
-from knobeln_cli.wording.story import outcome, ranking
+from knobeln_cli.wording.story import margin, outcome, ranking
 from knobeln_events import Game
 from knobeln_events.game.rules import FEWEST_PLAYERS
 from knobeln_events.verify.history import History
@@ -20,7 +20,7 @@ from knobeln_events.verify.history import History
 def result(history: History, path: Path, width: int, earlier: Sequence[Game] = ()) -> list[Text]:
     """The result comes first. At a terminal the rest is kept so short that the card stays in view."""
     game, name = history.game, quoted_name(path)
-    lines = [*card(game, width), Text(outcome(game), "good") + _margin(game)]
+    lines = [*card(game, width), Text(outcome(game), "good") + f" {margin(game)}"]
     if len(game.names) > FEWEST_PLAYERS or not terminal.is_screen(sys.stdout):
         lines.append(ranking(game))
     if earlier:
@@ -37,14 +37,6 @@ def result(history: History, path: Path, width: int, earlier: Sequence[Game] = (
     if not terminal.is_screen(sys.stdout):
         notes.append(_("Saved in {file}", file=path))
     return [*lines, *(Text(note, "dim") for note in notes)]
-
-
-def _margin(game: Game) -> str:
-    best, second, *_others = sorted(range(len(game.names)), key=game.ranks.__getitem__)
-    if second in game.resigned or len(game.winners) > 1:
-        return ""
-    ahead = game.totals[best] - game.totals[second]
-    return " " + _("That is {points} more than {player}.", points=ahead, player=game.names[second])
 
 
 def tally(games: Sequence[Game]) -> list[Text]:

@@ -77,6 +77,22 @@ def outcome(game: Game) -> str:
     return _("{player} wins with {total}.", player=winner, total=total)
 
 
+def lead(game: Game) -> tuple[int, list[str]]:
+    """How far the winners are ahead, and of whom. Only those who played to the end count."""
+    totals = {name: game.card_of(name).total for name in game.playing}
+    first, *others = sorted(set(totals.values()), reverse=True)
+    return (first - others[0], [name for name in totals if totals[name] == others[0]]) if others else (0, [])
+
+
+def margin(game: Game) -> str:
+    points, players = lead(game)
+    if points == 1:
+        return _("A single point ahead of {players}.", players=", ".join(players))
+    return (
+        _("{points} points ahead of {players}.", points=points, players=", ".join(players)) if points else ""
+    )
+
+
 def happened(event: Event, before: Game, after: Game, names: tuple[str, ...] = ()) -> str:
     """With `names`, each seat goes by those, as it does on a card whose names were corrected later."""
     if names and names != before.names and not isinstance(event, Renamed | Swapped | TakenBack):
