@@ -10,6 +10,7 @@ from knobeln_cli.disputes.copies import verify_files
 from knobeln_cli.disputes.text import count_lines, verdict_json, verdict_lines
 from knobeln_cli.disputes.verdicts import Verdict
 from knobeln_cli.language import _
+from knobeln_cli.userdata import own_public_key
 from knobeln_events import KnobelnError
 
 from .options import (
@@ -64,11 +65,8 @@ def verify_command(games: tuple[Path, ...], claims: list["Claim"], receipts: lis
 
 
 def _show(found: list[Verdict]) -> None:
-    own_key, brief = None, len(found) > _MOST_IN_FULL
-    if any(verdict.summary and verdict.summary.last_signed for verdict in found):
-        from knobeln_cli.userdata import own_public_key
-
-        own_key = own_public_key()
+    signed = any(each and (each.last_signed or each.game.start.keeper) for each in (v.summary for v in found))
+    own_key, brief = (signed and own_public_key()) or "", len(found) > _MOST_IN_FULL
     told = (verdict for verdict in found if verdict.fault or not verdict.error)
     lines = [line for verdict in told for line in verdict_lines(verdict, own_key, brief=brief)]
     if len(found) == 1:

@@ -2,80 +2,59 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from math import inf
 from pathlib import Path
-
-from msgspec import Struct
 
 from knobeln_events import KnobelnError
 from knobeln_events.errors import Sentence
-from knobeln_events.verify.claims import ReceiptCheck, Ruling
-from knobeln_events.verify.copies import Weighing, parting, unsigned_by, weigh
+from knobeln_events.verify.claims import Ruling
+from knobeln_events.verify.copies import Weighing, weigh
 from knobeln_events.verify.history import History
 from knobeln_events.verify.timeline import Entry
 
-from .verdicts import Verdict, judged, report_of
+from .verdicts import Comparison, Verdict, Version, judged, report_of
 
 _LINES_TOLD = 3  # of each version
-
-
-class Version(Struct, frozen=True):
-    """One way in which the game is said to have gone."""
-
-    verdict: Verdict
-    next: list[Entry] = []  # its first lines from where it diverges
-    unsigned_by: list[str] = []  # who is still in it, and signed none of the lines from there on
-
-
-class Comparison(Struct, frozen=True, eq=False):
-    """What all copies of one game show together."""
-
-    copies: list[Verdict]  # the weighing's indexes point here
-    weighing: Weighing
-    versions: list[Version]  # the best supported first
-    main: Verdict  # the copy to count and to show
-    agreed_line: int  # the last that all versions share
-    agreed_names: tuple[str, ...]
-    rulings: Sequence[Ruling]  # each claim once
-
-    @property
-    def played(self) -> Verdict | None:
-        return None if self.weighing.played is None else self.versions[0].verdict
-
-    @property
-    def stray_receipts(self) -> list[ReceiptCheck]:
-        """Those that match no copy."""
-        checks = [check for copy in self.copies for check in copy.receipts]
-        best = {check.code: check for check in sorted(checks, key=lambda c: (c.line or 0, c.nearly or 0))}
-        return [check for check in best.values() if not check.line]
 
 
 def compare(copies: list[Verdict]) -> None:
     """Give each copy the comparison of them all, and the place where it diverges."""
     comparison = _comparison(sorted(copies, key=lambda copy: (not copy.sound, copy.file)))
-    for index, copy in enumerate(comparison.copies):
-        copy.comparison, copy.diverges = comparison, comparison.weighing.divergences.get(index)
+    for copy in copies:
+        copy.comparison = comparison
 
 
 def _comparison(copies: list[Verdict]) -> Comparison:
     first = copies[0]
     if first.summary and all(copy.summary == first.summary for copy in copies):  # then none is read again
         line, names = first.summary.last_line, first.summary.game.names
-        return Comparison(copies, Weighing([0], 0), [Version(first)], first, line, names, first.rulings)
-    logs = list(_read_again(copies))
-    weighing = weigh(logs, [check.code for check in first.receipts])
-    versions = [_version(copies[index], logs, weighing, index) for index in weighing.versions]
-    main, standing = versions[0].verdict, [version.verdict for version in versions]
-    if weighing.played is not None:
-        # A finished copy comes first, so that a reopening erases no result.
-        index = max(
-            (at for at in range(len(copies)) if weighing.support(at) != "ruled_out"),
-            key=lambda at: (copies[at].sound, logs[at].game.finished, len(logs[at].lines)),
+        return Comparison(
+            copies, Weighing([0], 0), [Version(first)], first, first, line, names, first.rulings
         )
-        main, left_open = copies[index], logs[index].game.finished and not logs[weighing.played].game.over
-        standing = [main] if left_open and main.fits_receipts else standing[:1]
+    logs = dict(zip(copies, _read_again(copies), strict=True))
+    weighing = weigh(list(logs.values()), [check.code for check in first.receipts])
+    for index, copy in enumerate(copies):
+        copy.diverges = weighing.divergences.get(index)
+    standing = [copies[index] for index in weighing.versions]
+    versions, main, best = [_version(each, logs[each]) for each in standing], standing[0], logs[standing[0]]
+    if weighing.played is not None:
+        # A sealed or finished copy comes before a longer one, so that a reopening erases no result.
+        main = max(
+            (copy for copy in copies if copy.support != "ruled_out"),
+            key=lambda c: (
+                c.sound,
+                c.fits_receipts,
+                logs[c].sealed,
+                logs[c].game.finished,
+                len(logs[c].lines),
+            ),
+        )
+        prevails = logs[main].sealed > best.sealed or logs[main].game.finished > best.game.over
+        standing = [main] if prevails else standing[:1]
     rulings = [_one_ruling(at, standing) for at in range(len(first.rulings))]
-    agreed = History.of(logs[weighing.versions[0]].lines[: weighing.agreed])
-    return Comparison(copies, weighing, versions, main, agreed.lines[-1].number, agreed.game.names, rulings)
+    agreed = History.of(best.lines[: weighing.agreed])
+    line, names = agreed.lines[-1].number, agreed.game.names
+    return Comparison(copies, weighing, versions, main, standing[0], line, names, rulings)
 
 
 def _read_again(copies: Sequence[Verdict]) -> Iterator[History]:
@@ -92,14 +71,12 @@ def _read_again(copies: Sequence[Verdict]) -> Iterator[History]:
         yield history.until(copy.summary.last_line)
 
 
-def _version(verdict: Verdict, logs: list[History], weighing: Weighing, index: int) -> Version:
-    if index not in weighing.divergences:
-        return Version(verdict)
-    log = logs[index]
-    at = parting(log, logs[weighing.divergences[index].other]) or 0
-    following = islice(log.walk(), at - 1, at - 1 + _LINES_TOLD)
-    entries = [Entry(line.number, line.event, before, after).detached() for line, before, after in following]
-    return Version(verdict, entries, unsigned_by(log, at))
+def _version(verdict: Verdict, log: History) -> Version:
+    start = verdict.diverges.line if verdict.diverges else inf
+    entries = (
+        Entry(line.number, line.event, old, new) for line, old, new in log.walk() if line.number >= start
+    )
+    return Version(verdict, [entry.detached() for entry in islice(entries, _LINES_TOLD)])
 
 
 def _one_ruling(at: int, versions: Sequence[Verdict]) -> Ruling:

@@ -12,7 +12,6 @@ from knobeln_events.verify.changes import Change, Changes
 from knobeln_events.verify.claims import Outcome
 from knobeln_events.verify.copies import Support
 
-from .comparison import Comparison, Version
 from .findings import (
     Finding,
     change_findings,
@@ -23,7 +22,7 @@ from .findings import (
     why_unmatched,
 )
 from .text import score
-from .verdicts import Summary, Verdict
+from .verdicts import Comparison, Summary, Verdict, Version
 
 _MOST_TOLD = 4  # versions; a player can make any number of them
 _HEADINGS: dict[Support, tuple[str, Outcome]] = {
@@ -42,7 +41,7 @@ def ruling_findings(comparison: Comparison) -> list[Finding]:
     """The conclusion comes first, then any change that decides who wins. The claims come last."""
     best = comparison.versions[0].verdict
     first, *rest = _dispute(comparison) if best.diverges else [_agreement(comparison), *change_findings(best)]
-    claims = (claim_finding(ruling, comparison.main) for ruling in comparison.rulings)
+    claims = (claim_finding(ruling, comparison.result) for ruling in comparison.rulings)
     return [first, *doubtful_receipts(comparison), *rest, *claims]
 
 
@@ -58,12 +57,10 @@ def doubtful_receipts(comparison: Comparison) -> Iterator[Finding]:
 
 
 def _agreement(comparison: Comparison) -> Finding:
-    best, notes = comparison.versions[0].verdict, []
-    if _summary(comparison.main).game.finished and not _summary(best).game.over:
-        notes = [
-            _("{file} was reopened and left open, so the closed pad counts in its place.", file=best.file)
-        ]
-        best = comparison.main
+    best, longest, notes = comparison.result, comparison.versions[0].verdict, []
+    if best is not longest:
+        text = N_("{file} was reopened, and not closed or not sealed again, so {other} counts in its place.")
+        notes = [_(text, file=longest.file, other=best.file)]
     elif any(_summary(copy).events < _summary(best).events for copy in comparison.copies):
         notes = [_("{file} goes furthest. A shorter piece of it has no say.", file=best.file)]
     if all(copy.sound for copy in comparison.copies):
@@ -74,8 +71,9 @@ def _agreement(comparison: Comparison) -> Finding:
 
 
 def _dispute(comparison: Comparison) -> Iterator[Finding]:
-    if played := comparison.played:
-        text = _("The evidence supports {file}. {result}", file=played.file, result=_score(played))
+    if comparison.played:
+        best = comparison.result
+        text = _("The evidence supports {file}. {result}", file=best.file, result=_score(best))
         yield Finding(text, "holds", list(_grounds(comparison)))
     else:
         text = _("UNDECIDED: the evidence does not show which version was played.")
@@ -106,12 +104,20 @@ def _grounds(comparison: Comparison) -> Iterator[str]:
         )
     if "signatures" in grounds:
         yield _("Everyone who is still in it signed it after the copies part, which nobody can fake alone.")
+    if "seal" in grounds:
+        yield _("It has the seal of the machine that kept the game, and no other version here does.")
 
 
 def _wanted(comparison: Comparison) -> Iterator[str]:
     """Why it is undecided, and what would settle it."""
     best, rival = comparison.versions[:2]
-    if comparison.weighing.conflict:
+    game, sealed = _summary(best.verdict).game, [c for c in comparison.copies if _summary(c).sealed]
+    if comparison.weighing.conflict and sealed:
+        yield _(
+            "The receipt points to one version, and the seal to another. "
+            "Either the receipt is false, or the keeper's key was misused."
+        )
+    elif comparison.weighing.conflict:
         yield _(
             "The receipt points to one version, and the signatures to another. "
             "Ask where the receipt comes from: without it, only the signatures count."
@@ -121,11 +127,15 @@ def _wanted(comparison: Comparison) -> Iterator[str]:
     elif not (best.next and rival.next):
         yield _("A closed pad was reopened. Only the players can say whether they all agreed to that.")
     else:
+        if sealed:
+            yield _("The keeper's key sealed more than one version, which Knobeln never does.")
+        elif game.start.keeper:
+            yield _("The sealed log would settle it. Ask for the copy on the machine that kept the game.")
         if any(check.line for copy in comparison.copies for check in copy.receipts):
             yield _("The receipt does not single out one version.")
         line = rival.next[0].line
         yield _("A receipt noted at the table, at line {line} or later, would settle it.", line=line)
-        if _summary(best.verdict).game.source.live and rival.unsigned_by:
+        if rival.unsigned_by:
             yield _("So would a longer copy that all its remaining players signed from there on.")
 
 
@@ -134,7 +144,7 @@ def _version(version: Version) -> Finding:
     heading, outcome = _HEADINGS[verdict.support or "undecided"]
     notes = list(map(line_told, version.next)) or [_("The pad stays closed.")]
     notes.append(_("Its result: {result}", result=_score(verdict)))
-    if _summary(verdict).game.source.live and (players := ", ".join(version.unsigned_by)):
+    if players := ", ".join(version.unsigned_by):
         line = version.next[0].line
         notes.append(_("From line {line} on, it has no signature of {players}.", line=line, players=players))
     return Finding(_(heading, file=verdict.file), outcome, notes)

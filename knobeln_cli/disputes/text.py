@@ -81,7 +81,16 @@ def fault_text(fault: Fault) -> str:
 
 def score(summary: Summary, sound: bool) -> str:
     resignations = (_("{player} resigned.", player=name) for name in _resigned(summary.game))
-    return " ".join([_result(summary, sound), *resignations])
+    return " ".join([_result(summary, sound), *resignations, *(_settled(summary.game) if sound else ())])
+
+
+def _settled(game: Game) -> Iterator[str]:
+    if not game.finished:
+        from knobeln_events.verify.claims import settled_ranks
+
+        if ranks := settled_ranks(game):
+            winners = ", ".join(name for name, rank in zip(game.names, ranks, strict=True) if rank == 1)
+            yield _("The ranks can no longer change, so it is won by {winners}.", winners=winners)
 
 
 def _resigned(game: Game) -> list[str]:
@@ -108,6 +117,12 @@ def receipt_line(summary: Summary) -> str:
 
 
 def proof(summary: Summary) -> str:
+    if summary.sealed:
+        text = _(
+            "This proves that moves and sums follow the rules, and that the keeper wrote every line. "
+            "Only a receipt would catch someone who misused the keeper's key."
+        )
+        return text if summary.game.source.fresh else f"{text} {_('It proves nothing about real dice.')}"
     text = _(summary.game.source.proves)
     if summary.game.finished:
         return text
@@ -115,6 +130,21 @@ def proof(summary: Summary) -> str:
 
 
 def signature_lines(summary: Summary, own_key: str | None) -> Iterator[str]:
+    """`own_key` is empty on a machine without one, and None for a page, which is read on any."""
+    if keeper := summary.game.start.keeper:
+        machine = (
+            _("one machine")
+            if own_key is None
+            else _("this machine")
+            if keeper == own_key
+            else _("another machine")
+        )
+        text = (
+            N_("Kept and sealed by {machine} ({key}).")
+            if summary.sealed
+            else N_("Kept by {machine} ({key}), and not sealed.")
+        )
+        yield _(text, machine=machine, key=fingerprint(keeper))
     for player in summary.game.start.players:
         if player.key:
             line = _(
@@ -196,6 +226,8 @@ def verdict_json(verdict: Verdict) -> dict[str, object]:
         "receipt": summary and summary.receipt,
         **outcome_json(game, verdict.fault, verdict.changes),
         "extra": extra,
+        "keeper": fingerprint(game.start.keeper) if game and game.start.keeper else None,
+        "sealed": bool(summary and summary.sealed),
         "claims": [
             {
                 "claim": ruling.claim.text,

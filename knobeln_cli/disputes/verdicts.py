@@ -33,9 +33,8 @@ from knobeln_events.verify.referee import NO_BLAME
 if TYPE_CHECKING:
     from knobeln_events.verify.changes import Changes
     from knobeln_events.verify.claims import Claim, Ruling
-    from knobeln_events.verify.copies import Divergence, Support
-
-    from .comparison import Comparison
+    from knobeln_events.verify.copies import Divergence, Support, Weighing
+    from knobeln_events.verify.timeline import Entry
 
 
 STDIN = Path("-")
@@ -51,6 +50,7 @@ class Summary(Struct, frozen=True):
     last_line: int
     receipt: str
     last_signed: dict[str, int]
+    sealed: bool
 
 
 class Verdict(Struct, eq=False):
@@ -101,6 +101,45 @@ class Verdict(Struct, eq=False):
     def exit_code(self) -> int:
         borne_out = self.fits_receipts and all(ruling.holds for ruling in self.rulings)
         return 2 if self.error else 1 if self.fault or self.diverges or not borne_out else 0
+
+
+class Version(Struct, frozen=True):
+    """One way in which the game is said to have gone."""
+
+    verdict: Verdict
+    next: list[Entry] = []  # its first lines from where it diverges
+
+    @property
+    def unsigned_by(self) -> list[str]:
+        """In a live game: who is still in it, and signed none of the lines from there on."""
+        summary, found = self.verdict.summary, self.verdict.diverges
+        if not (summary and found and summary.game.source.live):
+            return []
+        return [name for name in summary.game.playing if name not in found.signed_by]
+
+
+class Comparison(Struct, frozen=True, eq=False):
+    """What all copies of one game show together."""
+
+    copies: list[Verdict]  # the weighing's indexes point here
+    weighing: Weighing
+    versions: list[Version]  # the best supported first
+    main: Verdict  # the copy to count and to show
+    result: Verdict  # whose result the ruling gives: the longest, unless it reopened the main one
+    agreed_line: int  # the last that all versions share
+    agreed_names: tuple[str, ...]
+    rulings: Sequence[Ruling]  # each claim once
+
+    @property
+    def played(self) -> Verdict | None:
+        return None if self.weighing.played is None else self.versions[0].verdict
+
+    @property
+    def stray_receipts(self) -> list[ReceiptCheck]:
+        """Those that match no copy."""
+        checks = [check for copy in self.copies for check in copy.receipts]
+        best = {check.code: check for check in sorted(checks, key=lambda c: (c.line or 0, c.nearly or 0))}
+        return [check for check in best.values() if not check.line]
 
 
 def read_log(file: Path) -> Audit:
@@ -169,7 +208,7 @@ def _verdict(file: Path, log: Audit) -> Verdict:
         game, lines = replace(history.game, before=None), history.lines
         signed = history.last_signed() if game.source.live else {}
         verdict.summary = Summary(
-            game, _opening(history), len(lines), lines[-1].number, history.receipt, signed
+            game, _opening(history), len(lines), lines[-1].number, history.receipt, signed, history.sealed
         )
         verdict.kept = None if can_read_again(file) else history
         if not _CHANGING.isdisjoint([type(line.event) for line in lines]):

@@ -65,6 +65,8 @@ def test_a_verdict_as_json(knobeln):
             ],
             "changes": [],
             "earlier_winners": None,
+            "keeper": None,
+            "sealed": False,
             "damaged": False,
         }
     ]
