@@ -183,7 +183,8 @@ def _supersedes(theirs: Audit, ours: Audit) -> bool:
         return cleaner or theirs.history.receipt != ours.history.receipt
     if ours.history.line_with(theirs.history.receipt):
         return False
-    return theirs.history.game.finished > ours.history.game.finished or cleaner
+    finished = theirs.history.game.finished > ours.history.game.finished
+    return finished or cleaner or theirs.history.sealed > ours.history.sealed
 
 
 def _ends_finished(path: Path) -> bool:

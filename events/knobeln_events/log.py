@@ -11,7 +11,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from .errors import FaultyLog, KnobelnError, PackagedLog
-from .game.decide import Attempt, attempt, due
+from .game.decide import attempt, due
 from .game.events import Event, GameStarted
 from .game.moves import Move
 from .game.refusals import Refusal
@@ -41,10 +41,7 @@ class Recorder:
 
     def play(self, *moves: Move) -> list[Event] | Refusal:
         """Make all of the moves or none, each with what falls due after it."""
-        return self.record(attempt(self.game, *moves, draw=self._draw))
-
-    def record(self, tried: Attempt) -> list[Event] | Refusal:
-        """Let an attempt at the present game count, unless it was refused."""
+        tried = attempt(self.game, *moves, draw=self._draw)
         if tried.refusal:
             return tried.refusal
         self.append(*self.history.next_lines(tried.events))

@@ -13,6 +13,7 @@ from knobeln_cli import terminal
 from knobeln_cli.disputes.copies import verify_files
 from knobeln_cli.disputes.text import listing, listing_json
 from knobeln_cli.disputes.verdicts import STDIN
+from knobeln_cli.keeper import open_log, start_log
 from knobeln_cli.language import _
 from knobeln_cli.play import menu
 from knobeln_cli.play.console import Console, Leave
@@ -22,12 +23,13 @@ from knobeln_cli.players.bot import seated_bots
 from knobeln_cli.players.levels import computer_players, is_bot_file
 from knobeln_cli.userdata import last_played, latest_unfinished, new_log, saved_games
 from knobeln_cli.wording.rules import rules_text
-from knobeln_events import Audit, Game, KnobelnError, Log, Player, Reopen, new_game
+from knobeln_events import Audit, Game, KnobelnError, Player, Reopen, new_game
 from knobeln_events.errors import N_, FaultyLog
 from knobeln_events.game.events import DiceSource
 from knobeln_events.game.rules import FEWEST_PLAYERS, Rules
 from knobeln_events.game.state import SOURCES
-from knobeln_events.verify.history import History, first_line
+from knobeln_events.journal import NotNow, free_name
+from knobeln_events.verify.history import History
 
 from .options import (
     DATE,
@@ -118,11 +120,16 @@ def play_command(
     if len(names) == 1 and not bots and not pad:
         bots = ("club",)
     players: list[str | Player] = [*names, *computer_players(bots, names)]
-    start = new_game(
-        players, seed=seed, jokers=jokers, real_dice=real_dice, pad=pad, rules=rules.name, date=day
-    )
+    start = new_game(players, seed=seed, jokers=jokers, real_dice=real_dice, pad=pad, rules=rules, date=day)
     seated = seated_bots(start.players, bots)  # first, so that a broken bot file leaves no log
-    return play_evening(new_log([first_line(start)], log_file), console, seated, bots, coached=coach)
+    try:
+        log = start_log(start, log_file, seeded=seed is not None)
+    except KnobelnError as error:
+        if log_file or isinstance(error, NotNow):
+            raise
+        log = start_log(start, free_name(Path("knobeln.jsonl")), seeded=seed is not None)
+        console.tell(_("{cause} This game is saved here, in {file}", cause=error.sentence, file=log.path))
+    return play_evening(log, console, seated, bots, coached=coach)
 
 
 def _given(ctx: click.Context, option: str) -> bool:
@@ -190,7 +197,7 @@ def resume(
 
             send_last_line(history)
         return 0
-    with Log.open(game) as log:
+    with open_log(game, fork=bool(needs_copy or log_file)) as log:
         if log.set_aside:
             console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
         if reopen and log.game.finished:

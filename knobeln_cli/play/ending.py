@@ -29,9 +29,11 @@ def result(history: History, path: Path, width: int, earlier: Sequence[Game] = (
         lines.append(Text(_("Luck or skill? {command}", command=f"knobeln review {name}")))
     else:
         lines.append(Text(_("The league table: {command}", command="knobeln stats")))
-    notes = [_("Receipt, to prove this result later: {receipt}", receipt=history.receipt)]
-    if seed := game.start.seed:
-        notes.append(_("Seed, to play these dice again: {option}", option=f"--seed {_quoted(seed)}"))
+    notes = []
+    if history.sealed:
+        notes.append(_("The result is sealed. To check it: {command}", command=f"knobeln verify {name}"))
+    if not (history.sealed and terminal.is_screen(sys.stdout)):
+        notes.append(_("Receipt, to prove this result later: {receipt}", receipt=history.receipt))
     if game.source.correctable and not earlier:
         notes.append(_("To correct a slip: {command}", command=f"{resume_command(path)} --reopen"))
     if not terminal.is_screen(sys.stdout):

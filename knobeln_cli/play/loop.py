@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from knobeln_cli import terminal
+from knobeln_cli.keeper import KeptLog, start_log
 from knobeln_cli.language import _, say
 from knobeln_cli.players.bot import Bot
 from knobeln_cli.players.levels import is_bot_file
@@ -15,7 +16,7 @@ from knobeln_cli.userdata import games_folder, new_log
 from knobeln_events import Game, GameStarted, KnobelnError, Log, Reopened, new_game
 from knobeln_events.errors import BrokenOff, LogVanished, Stopped
 from knobeln_events.journal import free_name
-from knobeln_events.verify.history import History, first_line
+from knobeln_events.verify.history import History
 
 from .console import Console, Leave
 from .ending import farewell, result, resume_command, whereabouts
@@ -85,7 +86,7 @@ def evening(console: Console, play: Callable[[Sequence[Log]], tuple[int, Log | N
 
 
 def play_evening(
-    first: Log, console: Console, bots: list[Bot | None], bot_options: Sequence[str], *, coached: bool
+    first: KeptLog, console: Console, bots: list[Bot | None], bot_options: Sequence[str], *, coached: bool
 ) -> int:
     """An evening at this terminal."""
     leave = partial(farewell, bot_files=list(filter(is_bot_file, bot_options)))
@@ -93,7 +94,9 @@ def play_evening(
     at_the_table = None in bots and not first.game.start.copied and not isinstance(first.game.last, Reopened)
 
     def play(earlier: Sequence[Log]) -> tuple[int, Log | None]:
-        log = new_log([first_line(_rematch(earlier[-1].game))], next_file(first.path)) if earlier else first
+        log = start_log(_rematch(earlier[-1].game), next_file(first.path)) if earlier else first
+        if log.no_seal:
+            console.tell(Text(say(log.no_seal), "bad"))
         moved, levels = len(earlier) % len(bots), [player.bot for player in log.game.start.players]
         with log:
             act = local_seats(log, console, [*bots[moved:], *bots[:moved]], levels, coached=coached)

@@ -202,7 +202,7 @@ class Person:
         if self._send:
             self._send(*moves)
         else:
-            self._recorder.record(tried)
+            self._recorder.play(*moves)
         if (
             len(moves) < tried.game.rules.rounds
             and not isinstance(moves[0], Undo)
@@ -253,12 +253,12 @@ def local_seats(
         if (line := console.pause(undo="undo" in offers and not game.source.typed)) is not None:
             person.answer(line)
             return
-        tried = attempt(game, _choose(bot, level, game))
+        move = _choose(bot, level, game)
         question = _("{player} now fills the very last box. Are the dice typed right?", player=game.player)
-        if ends_real_game(tried) and not console.confirm(question):
+        if ends_real_game(attempt(game, move)) and not console.confirm(question):
             person.take_back()
         else:
-            recorder.record(tried)
+            recorder.play(move)
 
     seats = [
         partial(computer, bot, LEVELS.get(level or "")) if bot else person.act
