@@ -257,15 +257,3 @@ def _result(game: Game, cut_at: int | None) -> tuple[str, str]:
     if cut_at:
         return _("Partial totals, up to line {line}", line=cut_at), _("partial")
     return outcome(game), "" if game.over else _("so far")
-
-
-def _margin(game: Game) -> str:
-    """Only among those who played to the end."""
-    stayed = {name: game.totals[game.names.index(name)] for name in game.playing}
-    first, *others = sorted(set(stayed.values()), reverse=True)
-    if not others:
-        return ""
-    players = ", ".join(name for name, total in stayed.items() if total == others[0])
-    if first - others[0] == 1:
-        return _("A single point ahead of {players}.", players=players)
-    return _("{points} points ahead of {players}.", points=first - others[0], players=players)
