@@ -21,13 +21,51 @@ from knobeln_cli.workers import cores, in_workers
 from knobeln_events import Game, GameStarted, KnobelnError, Resign, Roll
 from knobeln_events.errors import Sentence
 from knobeln_events.game.decide import attempt
-from knobeln_events.game.rules import KNOBELN, Rules
+from knobeln_events.game.rules import KNOBELN
 from knobeln_events.game.state import begin
 from knobeln_events.log import save_copy
 from knobeln_events.verify.history import History, first_line
 
 from .bot import Bot, bot_move, load_bot
 from .levels import is_bot_file
+
+Seating = tuple[int, ...]  # the players of one game, by their places in `Contest.bots`
+
+_BATCH = 50  # seeds played side by side, so that one numpy call serves the same turn of them all
+_MOST_LOADED = 16  # bots in one worker, since each file has a process
+_STAYING = _MOST_LOADED - 2  # in a round robin, these stay loaded while the others come and go
+_BIN = 20  # points in a row of the histogram
+
+
+class Contest(Struct, frozen=True, dict=True):
+    start: GameStarted  # with all the players; each game's own seed is derived from this one's
+    bots: tuple[str, ...]  # each player's level or file
+    seeds: int
+    duplicate: bool = False  # play each seed once for each rotation of the seats
+    round_robin: bool = False  # each pair plays each seed from both seats, and a bot that fails forfeits
+    move_seconds: float | None = None
+    out: Path | None = None
+
+    @cached_property
+    def seatings(self) -> list[Seating]:
+        players = tuple(range(len(self.bots)))
+        if self.round_robin:
+            pairs = sorted(combinations(players, 2), key=lambda pair: (pair[0] // _STAYING, pair[1]))
+            return [seating for pair in pairs for seating in (pair, pair[::-1])]
+        return [players[first:] + players[:first] for first in (players if self.duplicate else [0])]
+
+    @property
+    def games(self) -> int:
+        return self.seeds * len(self.seatings)
+
+    def log_path(self, number: int, seating: Seating) -> Path | None:
+        named = seating if self.round_robin else seating[: self.duplicate]
+        suffix = "".join(f"-{player + 1}" for player in named)
+        return self.out and self.out / f"game-{number:0{len(str(self.seeds))}}{suffix}.jsonl"
+
+    def start_of(self, number: int, seating: Seating) -> GameStarted:
+        seed = sha256(f"{self.start.seed} {number}".encode()).hexdigest()[:32]
+        return replace(self.start, seed=seed, players=tuple(self.start.players[at] for at in seating))
 
 
 class Finish(NamedTuple):
@@ -80,7 +118,7 @@ class Tally:
         return self.totals.total() > self.forfeits
 
 
-def count_seed(tallies: Sequence[Tally], finishes: Sequence[Finish]) -> None:
+def _count_seed(tallies: Sequence[Tally], finishes: Sequence[Finish]) -> None:
     """Add all the games of one seed."""
     shares: list[list[float]] = [[] for _tally in tallies]
     against: defaultdict[tuple[int, int], list[float]] = defaultdict(list)
@@ -102,48 +140,6 @@ def count_seed(tallies: Sequence[Tally], finishes: Sequence[Finish]) -> None:
             tally.leads[other][mean - theirs] += 1
 
 
-Seating = tuple[int, ...]  # the players of one game, by their places in `Contest.bots`
-
-_BATCH = 50  # seeds played side by side, so that one numpy call serves the same turn of them all
-_MOST_LOADED = 16  # bots in one worker, since each file has a process
-_STAYING = _MOST_LOADED - 2  # in a round robin, these stay loaded while the others come and go
-
-
-class Contest(Struct, frozen=True, dict=True):
-    start: GameStarted  # with all the players; each game's own seed is derived from this one's
-    bots: tuple[str, ...]  # each player's level or file
-    seeds: int
-    duplicate: bool = False  # play each seed once for each rotation of the seats
-    round_robin: bool = False  # each pair plays each seed from both seats, and a bot that fails forfeits
-    move_seconds: float | None = None
-    out: Path | None = None
-
-    @cached_property
-    def seatings(self) -> list[Seating]:
-        players = tuple(range(len(self.bots)))
-        if self.round_robin:
-            pairs = sorted(combinations(players, 2), key=lambda pair: (pair[0] // _STAYING, pair[1]))
-            return [seating for pair in pairs for seating in (pair, pair[::-1])]
-        return [players[first:] + players[:first] for first in (players if self.duplicate else [0])]
-
-    @property
-    def rules(self) -> Rules:
-        return self.start.rule_set
-
-    @property
-    def games(self) -> int:
-        return self.seeds * len(self.seatings)
-
-    def log_path(self, number: int, seating: Seating) -> Path | None:
-        named = seating if self.round_robin else seating[: self.duplicate]
-        suffix = "".join(f"-{player + 1}" for player in named)
-        return self.out and self.out / f"game-{number:0{len(str(self.seeds))}}{suffix}.jsonl"
-
-    def start_of(self, number: int, seating: Seating) -> GameStarted:
-        seed = sha256(f"{self.start.seed} {number}".encode()).hexdigest()[:32]
-        return replace(self.start, seed=seed, players=tuple(self.start.players[at] for at in seating))
-
-
 def play_contest(contest: Contest, report: Report, workers: int | None = None) -> list[Tally]:
     """Each player's results, in the order of `bots`."""
     tallies = [Tally(player.name) for player in contest.start.players]
@@ -152,7 +148,7 @@ def play_contest(contest: Contest, report: Report, workers: int | None = None) -
     with closing(in_workers(partial(_play_batch, contest, size), firsts, workers)) as batches:
         for batch in batches:
             for finishes in batch:
-                count_seed(tallies, finishes)
+                _count_seed(tallies, finishes)
             report(tallies[0].shares.total(), contest.seeds)
     return tallies
 
@@ -192,7 +188,9 @@ def _play_seating(contest: Contest, numbers: range, seating: Seating) -> Iterato
         path, failures = contest.log_path(number, seating), {game.seat: error} if error else {}
         if error and contest.round_robin:
             game, failures = _forfeit(game, error, bots)
-        _keep(game, path)
+        if path:
+            history = History(first_line(game.start))
+            save_copy(path, [*history.lines, *history.next_lines([after.last for _, after in game.steps()])])
         failures = {seat: _with_game(each, game, path) for seat, each in failures.items()}
         if error and not contest.round_robin:
             raise failures[game.seat]
@@ -230,44 +228,29 @@ def _finishes(game: Game, seating: Seating, failures: dict[int, KnobelnError]) -
 def _with_game(error: KnobelnError, game: Game, path: Path | None) -> KnobelnError:
     """The error, with the way to see that game again."""
     if path:
-        return KnobelnError("{error} (That game is saved in {file})", error=error.sentence, file=path)
+        return KnobelnError("{error} (That game is saved in {file})", error=error, file=path)
     return KnobelnError(
         "{error} (That game's seed is {seed}. With --out DIR, its log is kept.)",
-        error=error.sentence,
+        error=error,
         seed=game.start.seed,
     )
 
 
-def _keep(game: Game, path: Path | None) -> None:
-    if path:
-        history = History(first_line(game.start))
-        save_copy(path, [*history.lines, *history.next_lines([after.last for _, after in game.steps()])])
-
-
-_BIN = 20
-
-
 def contest_lines(contest: Contest, tallies: Sequence[Tally], width: int) -> list[Text]:
-    rules = contest.rules
+    rules, games = contest.start.rule_set, contest.games
     title = [] if rules == KNOBELN else [Text(say(rules.sentence))]
     if contest.round_robin:
         return [*title, *_round_robin(contest, tallies, width)]
     head = ["", _("mean"), _("spread"), _("worst"), _("best"), _("wins")]
-    rows = [
-        [
-            tally.name,
-            decimal(tally.totals.mean),
-            decimal(tally.totals.stdev),
-            str(min(tally.totals)),
-            str(max(tally.totals)),
-            percent(tally.wins / contest.games),
-        ]
-        for tally in tallies
-    ]
+    rows = []
+    for tally in tallies:
+        totals, wins = tally.totals, percent(tally.wins / games)
+        spread = decimal(totals.mean), decimal(totals.stdev), str(min(totals)), str(max(totals))
+        rows.append([tally.name, *spread, wins])
     notes = [
         _(
             "Games: {games}. Spread is the standard deviation. A shared win counts for each winner.",
-            games=contest.games,
+            games=games,
         )
     ]
     if contest.duplicate:
@@ -303,29 +286,21 @@ def contest_json(contest: Contest, tallies: Sequence[Tally]) -> dict[str, object
                 "too_close": _too_close(tallies, player, range(len(tallies))),
             }
         players.append(found)
-    return {"games": contest.games, **contest.rules.as_json, "players": players}
+    return {"games": contest.games, **contest.start.rule_set.as_json, "players": players}
 
 
 def _round_robin(contest: Contest, tallies: Sequence[Tally], width: int) -> Iterator[Text]:
     ranked = sorted(range(len(tallies)), key=lambda player: -tallies[player].shares.mean)
-    rows: list[list[Text | str]] = [
-        [Text(word, "dim") for word in ("", "", _("share"), _("mean"), _("forfeits"))]
-    ]
+    head, rows = [Text(word, "dim") for word in ("", "", _("share"), _("mean"), _("forfeits"))], []
     for place, tally in enumerate((tallies[player] for player in ranked), 1):
         mean = decimal(tally.totals.mean) if tally.filled_a_card else "-"
         rows.append([str(place), tally.name, _share(tally.shares), mean, str(tally.forfeits)])
-    yield from grid(rows, "><>>>")
+    yield from grid([head, *rows], "><>>>")
     yield Text()
     close = [
-        Text(
-            _(
-                "Too close to call: {player} against {others}.",
-                player=tallies[player].name,
-                others=", ".join(others),
-            )
-        )
+        Text(_("Too close to call: {player} against {others}.", player=tallies[player].name, others=others))
         for place, player in enumerate(ranked, 1)
-        if (others := _too_close(tallies, player, ranked[place:]))
+        if (others := ", ".join(_too_close(tallies, player, ranked[place:])))
     ]
     yield from close or [Text(_("Every gap in the ranking is larger than luck would explain."))]
     for tally in tallies:

@@ -16,29 +16,30 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import click
 import numpy as np
 
+from knobeln_cli.commands.options import RULE_SET
+from knobeln_cli.players.bot import load_bot
 from knobeln_cli.players.contests import play_games
-from knobeln_cli.players.level_bots import Champion, PointsBot
-from knobeln_cli.players.levels import LEVELS, computer_players
+from knobeln_cli.players.levels import computer_players
 from knobeln_cli.solver import solve as cache
 from knobeln_cli.solver.chances import chances_in, forecasts, race_in
 from knobeln_cli.workers import in_workers
 from knobeln_events import Held, Rolled, new_game
-from knobeln_events.game.rules import RULES
 
 BATCH = 20
 TARGET = 3
 
 
-class Forecasting(Champion):
-    """Keeps the forecasts that it plays by, since making them again would double the time."""
+class Forecasting:
+    """The champion, keeping the forecasts that it plays by, since making them again would double the time."""
 
     def __init__(self):
-        super().__init__()
         self.known = {}
 
     def prepare(self, views):
-        super().prepare(views)
-        self.known |= self._turns
+        self.known |= forecasts(map(race_in, views))
+
+    def choose(self, view):
+        return self.known[race_in(view)].best(view)
 
 
 def judged(game, known):
@@ -76,7 +77,7 @@ def shares(settings, numbers):
     for seat, step in enumerate((1, -1)):
         players, champion = computer_players(["champion", "expert"][::step]), Forecasting()
         starts = [new_game(players, seed=f"champion {n}", **settings) for n in numbers]
-        games = play_games([champion, PointsBot(LEVELS["expert"])][::step], starts)
+        games = play_games([champion, load_bot("expert")][::step], starts)
         found += [judged(game, champion.known)[1][0, seat] / 2 for game, _ in games]
     return found
 
@@ -84,12 +85,12 @@ def shares(settings, numbers):
 @click.command(help=__doc__)
 @click.option("--games", default=500)
 @click.option("--players", default=2)
-@click.option("--rules", default="knobeln", type=click.Choice(list(RULES)))
+@click.option("--rules", default="knobeln", type=RULE_SET)
 @click.option("--jokers", type=int)
 @click.option("--expert", is_flag=True)
 def main(games, players, rules, jokers, expert):
-    settings = {"rules": rules, "jokers": RULES[rules].jokers if jokers is None else jokers}
-    cache.risk(RULES[rules], settings["jokers"])
+    settings = {"rules": rules, "jokers": rules.jokers if jokers is None else jokers}
+    cache.risk(rules, settings["jokers"])
     work = partial(shares, settings) if expert else partial(calibration, players, settings)
     found = np.concatenate(
         list(in_workers(work, [range(games)[at : at + BATCH] for at in range(0, games, BATCH)]))

@@ -9,7 +9,8 @@ from knobeln_cli.players.bot import bot_move, load_bot
 from knobeln_cli.players.contests import play_games
 from knobeln_cli.players.levels import LEVELS, computer_players
 from knobeln_cli.solver.chances import ranked_moves
-from knobeln_cli.solver.states import ROLLS, described_card
+from knobeln_cli.solver.handfuls import ROLLS
+from knobeln_cli.solver.states import described_card
 from knobeln_cli.solver.view import View
 from knobeln_events import Box, JokerUsed, Scored, audit, decide, new_game
 from knobeln_events.game.rules import KNOBELN, RULES
@@ -18,7 +19,7 @@ from tests.helpers import DATA, dice
 
 def games_of(level, count, seats=2, **settings):
     starts = [new_game(computer_players([level] * seats), seed=str(n), **settings) for n in range(count)]
-    return play_games([load_bot(level)] * seats, starts)
+    return [game for game, _ in play_games([load_bot(level)] * seats, starts)]
 
 
 def mean_total(games):
