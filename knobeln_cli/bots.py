@@ -6,27 +6,14 @@ The first call on a machine solves the game, which takes a few seconds.
 
 from os import PathLike
 
-from knobeln_events import Game, KnobelnError, audit
+from knobeln_events import Game, audit
 from knobeln_events.errors import FaultyLog
 
 from .coach.review import GameReview, review_game, review_log
-from .solver.chances import Chances, RankedMove, win_chances
-from .solver.chances import ranked_moves as _ranked_moves
+from .solver.chances import Chances, RankedMove, ranked_moves, win_chances
 from .solver.view import View
 
 __all__ = ["Chances", "GameReview", "RankedMove", "View", "ranked_moves", "review", "win_chances"]
-
-
-def ranked_moves(table: Game | View) -> list[RankedMove]:
-    """Every legal move after a throw or a joker, by chance to win and then by expected points.
-
-    Raises `KnobelnError` where there is no such move to choose.
-    """
-    if not table.throws or table.throw_due:
-        raise KnobelnError(
-            "There is no move to rank. A throw is due, the game is over, or it is a score pad."
-        )
-    return _ranked_moves(table)
 
 
 def review(game: Game | str | PathLike[str]) -> GameReview:

@@ -64,7 +64,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session", autouse=True)
 def solved_tables():
     """All tests, workers and runs share the solver's tables, until the code that makes them changes."""
-    sources = (Path(cache.__file__).with_stem(name) for name in ("states", "solve"))
+    sources = (Path(cache.__file__).with_stem(name) for name in ("handfuls", "states", "solve"))
     version = sha256(b"".join(map(Path.read_bytes, sources)) + numpy.__version__.encode()).hexdigest()[:16]
     folder = Path(tempfile.gettempdir(), f"knobeln-tables-{os.getuid()}", version)
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,6 @@
 """The solver's tables on disk. A file that is missing, damaged or cannot be written only costs time."""
 
 import os
-import sys
-import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -32,35 +30,20 @@ def read(path: Path, into: memoryview, recipe: bytes) -> bool:
 
 
 def write(path: Path, data: memoryview, recipe: bytes) -> None:
-    draft = path.with_name(f"{path.name}.{os.urandom(8).hex()}")
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(data)
-                file.write(_checksum(data, recipe))
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    """A file that is cut short fails its checksum, so this needs no draft."""
+    with suppress(OSError), path.open("wb") as file:
+        file.writelines([data, _checksum(data, recipe)])
 
 
 @contextmanager
 def sole_builder(folder: Path) -> Iterator[None]:
     """Wait while another process builds. This only saves work: two builders write the same bytes."""
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            import fcntl
+    from filelock import FileLock
 
-            with suppress(OSError):
-                folder.mkdir(parents=True, exist_ok=True)
-                descriptor = os.open(folder, os.O_RDONLY)
-                stack.callback(os.close, descriptor)
-                give_up = time.monotonic() + _PATIENCE
-                while time.monotonic() < give_up:
-                    with suppress(BlockingIOError):
-                        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                        break
-                    time.sleep(0.02)
+    with ExitStack() as stack:
+        with suppress(OSError, NotImplementedError):
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(folder / ".lock", _PATIENCE))
         yield
 
 

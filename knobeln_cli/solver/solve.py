@@ -1,9 +1,4 @@
-"""Solve the game backwards from the last box, and keep the tables.
-
-A risk seeker makes the mean of exp(c * points) as high as possible, and a risk avoider that of
-exp(-c * points) as low. Each would trade a card's future for a sure number of points: the expected
-points plus a premium. The two premiums give a spread and a skew, and they allow for a player who
-changes tactics when behind or ahead.
+"""The solver's three tables: solved backwards from the last box when first needed, and then kept.
 
 Each has a layer for every number of jokers from 0 up to those asked for, and perhaps more.
 """
@@ -16,149 +11,19 @@ from math import prod
 
 import numpy as np
 
-from knobeln_events import Card
-from knobeln_events.game.rules import Rules
+from knobeln_events.game.rules import Card, Rules
 
 from . import files
 from .files import Report
-from .states import (
-    UPPER_SETS,
-    Doubles,
-    Indices,
-    StateSpace,
-    Steps,
-    Values,
-    canonical_totals,
-    space_of,
-    turn_start,
-)
-
-# Large enough that numpy's calls cost little, and small enough for the processor's cache.
-_CHUNK = 320
-
-
-def solve(space: StateSpace, jokers: int, report: Report) -> Values:
-    """The solution: one row for each number of jokers left, one column a state."""
-    solution = shared_zeros(jokers + 1, space.size)
-    states, canonical = space.with_lower_boxes(
-        [
-            [filled * space.totals + total for total in pair]
-            for filled in range(UPPER_SETS)
-            for pair in canonical_totals(filled, space.rules.bonus_at).items()
-        ]
-    )
-    for these in backwards(
-        space, states, states == canonical, partial(_solve_states, space, solution), report
-    ):
-        solution[:, states[these]] = solution[:, canonical[these]]
-    return solution
-
-
-def backwards(
-    space: StateSpace,
-    states: Indices,
-    chosen: np.typing.NDArray[np.bool_],
-    work: Callable[[Indices], None],
-    report: Report,
-) -> Iterator[Indices]:
-    """Work on the chosen states on all cores, round by round, so that each finds its successors solved.
-
-    After each round it yields the places of all that round's states, to be filled in from the chosen.
-    """
-    from knobeln_cli.workers import sharing_memory  # late, since most runs find the tables on disk
-
-    # Once glibc has freed a block this large, it keeps smaller ones for reuse. That spares page faults.
-    np.empty(30_000_000, np.uint8)
-    turns = space.turns_left(states)
-    with sharing_memory(work) as work_on_all:
-        for left in range(1, space.rules.rounds + 1):
-            these = np.flatnonzero(turns == left)
-            todo = states[these[chosen[these]]]
-            work_on_all([todo[at : at + _CHUNK] for at in range(0, len(todo), _CHUNK)])
-            yield these
-            report(100 * int(np.count_nonzero(turns <= left)) // len(turns), 100)
-
-
-def shared_zeros(*shape: int) -> Values:
-    """An array that the workers can fill."""
-    return np.frombuffer(mmap.mmap(-1, 4 * prod(shape)), np.float32).reshape(shape)
-
-
-def _solve_states(space: StateSpace, solution: Values, states: Indices) -> None:
-    steps, after_joker = Steps(space, states), None
-    for layer in solution:
-        scoring = space.best_entry(steps.entry_values(layer.take(steps.next)))
-        layer[states] = turn_start(scoring, after_joker)
-        after_joker = scoring
-
-
-# A premium changes slowly with the upper total, so only every fourth total is solved.
-_STRIDE = 4
-_MOST_SKEW = 1.5
-
-
-def solve_risk(space: StateSpace, solution: Values, report: Report) -> Values:
-    """The seeker's and the avoider's premium, each in the solution's shape."""
-    premiums = shared_zeros(2, *solution.shape)
-    states, below, above, part = _neighbours(space)
-    work = partial(_solve_risk_states, space, solution, premiums)
-    for these in backwards(space, states, states == below, work, report):
-        for layer in premiums.reshape(-1, space.size):
-            low, high = layer[below[these]], layer[above[these]]
-            layer[states[these]] = low + (high - low) * part[these]
-    return premiums
-
-
-def spread_and_skew(rules: Rules, premiums: Values) -> tuple[Doubles, Doubles]:
-    """A premium is about c * variance / 2 + c**2 * third moment / 6."""
-    c, (seeker, avoider) = _risk_coefficient(rules), premiums.astype(np.float64)
-    spread = np.sqrt((seeker - avoider) / c)
-    return spread, np.clip(3 * (seeker + avoider) / c**2 / spread**3, -_MOST_SKEW, _MOST_SKEW)
-
-
-def _risk_coefficient(rules: Rules) -> float:
-    """Extra points give a long right tail, which would rule the seeker's premium at a larger value."""
-    return 1 / (40 + rules.extra)
-
-
-def _solve_risk_states(space: StateSpace, solution: Values, premiums: Values, states: Indices) -> None:
-    steps = Steps(space, states)
-    is_open = np.isfinite(steps.bonus)
-    for sign, layers in zip((1, -1), premiums, strict=True):
-        c, after_joker = sign * _risk_coefficient(space.rules), None
-        for_points = np.exp(c * steps.gains.astype(np.float64)).astype(np.float32)
-        for mean, premium in zip(solution, layers, strict=True):
-            sure = mean.take(steps.next) + premium.take(steps.next) + steps.bonus
-            # In float64, whose last bits may differ between machines but are then rounded away.
-            later = np.where(is_open, sign * np.exp(c * sure.astype(np.float64)), -np.inf)
-            scoring = space.best_entry(later.astype(np.float32).take(space.step_of, axis=0) * for_points)
-            value = turn_start(scoring, after_joker).astype(np.float64)
-            premium[states] = np.log(sign * value) / c - mean[states]
-            after_joker = scoring
-
-
-def _neighbours(space: StateSpace) -> tuple[Indices, Indices, Indices, Values]:
-    """Every state, the solved ones below and above it, and how far along it lies between those."""
-    rows, parts, bonus_at = [], [], space.rules.bonus_at
-    for filled in range(UPPER_SETS):
-        canonical = canonical_totals(filled, bonus_at)
-        line = sorted(set(canonical.values()))
-        if canonical[0] == bonus_at:  # the lowest totals have lost the bonus, which is like a paid one
-            line.insert(0, bonus_at)
-        stride = _STRIDE if len(line) > 2 * _STRIDE else 1
-        for total, equivalent in canonical.items():
-            at = line.index(equivalent)
-            low = at if equivalent == line[-1] else at - at % stride
-            high = min(low + stride, len(line) - 1)
-            rows.append([filled * space.totals + each for each in (total, line[low], line[high])])
-            parts.append((at - low) / max(high - low, 1))
-    states, below, above = space.with_lower_boxes(rows)
-    return states, below, above, np.resize(np.array(parts, np.float32), len(states))
-
+from .handfuls import Doubles, Indices, Values, turn_start
+from .states import UPPER_SETS, StateSpace, Steps, canonical_totals, space_of
 
 METHOD = 1  # raise this with any change that alters a bit of a table
 
+_CHUNK = 320  # states; enough that numpy's calls cost little, and few enough for the processor's cache
 _BONUS_STEP = 1 / 8  # too small to change many moves, and large enough for float32
+_STRIDE = 4  # a risk premium changes slowly with the upper total, so only every fourth total is solved
+_MOST_SKEW = 1.5
 
 _in_memory: dict[tuple[str, Rules], Values] = {}
 
@@ -228,3 +93,112 @@ def _table(
                 files.write(paths[jokers], (table := build()).data, recipe)
     _in_memory[name, rules] = table
     return table
+
+
+def solve(space: StateSpace, jokers: int, report: Report) -> Values:
+    """The solution: one row for each number of jokers left, one column a state."""
+    solution, bonus_at = _shared_zeros(jokers + 1, space.size), space.rules.bonus_at
+    states, canonical = space.with_lower_boxes(
+        (filled, *pair) for filled in range(UPPER_SETS) for pair in canonical_totals(filled, bonus_at).items()
+    )
+    work = partial(_solve_states, space, solution)
+    for these in _backwards(space, states, states == canonical, work, report):
+        solution[:, states[these]] = solution[:, canonical[these]]
+    return solution
+
+
+def _backwards(
+    space: StateSpace, states: Indices, chosen: np.ndarray, work: Callable[[Indices], None], report: Report
+) -> Iterator[Indices]:
+    """Work on the chosen states on all cores, round by round, so that each finds its successors solved.
+
+    After each round it yields the places of all that round's states, to be filled in from the chosen.
+    """
+    from knobeln_cli.workers import sharing_memory  # late, since most runs find the tables on disk
+
+    # Once glibc has freed a block this large, it keeps smaller ones for reuse. That spares page faults.
+    np.empty(30_000_000, np.uint8)
+    turns = space.turns_left(states)
+    with sharing_memory(work) as work_on_all:
+        for left in range(1, space.rules.rounds + 1):
+            these = np.flatnonzero(turns == left)
+            todo = states[these[chosen[these]]]
+            work_on_all([todo[at : at + _CHUNK] for at in range(0, len(todo), _CHUNK)])
+            yield these
+            report(100 * int(np.count_nonzero(turns <= left)) // len(turns), 100)
+
+
+def _shared_zeros(*shape: int) -> Values:
+    """An array that the workers can fill."""
+    return np.frombuffer(mmap.mmap(-1, 4 * prod(shape)), np.float32).reshape(shape)
+
+
+def _solve_states(space: StateSpace, solution: Values, states: Indices) -> None:
+    steps, after_joker = Steps(space, states), None
+    for layer in solution:
+        scoring = space.best_entry(steps.entry_values(layer.take(steps.next)))
+        layer[states] = turn_start(scoring, after_joker)
+        after_joker = scoring
+
+
+def solve_risk(space: StateSpace, solution: Values, report: Report) -> Values:
+    """How much the points to come can vary: two premiums, each in the solution's shape.
+
+    A risk seeker makes the mean of exp(c * points) as high as possible, and an avoider that of
+    exp(-c * points) as low. Each would trade a card's future for its expected points plus a premium.
+    """
+    premiums = _shared_zeros(2, *solution.shape)
+    states, below, above, part = _neighbours(space)
+    work = partial(_solve_risk_states, space, solution, premiums)
+    for these in _backwards(space, states, states == below, work, report):
+        for layer in premiums.reshape(-1, space.size):
+            low, high = layer[below[these]], layer[above[these]]
+            layer[states[these]] = low + (high - low) * part[these]
+    return premiums
+
+
+def spread_and_skew(rules: Rules, premiums: Values) -> tuple[Doubles, Doubles]:
+    """A premium is about c * variance / 2 + c**2 * third moment / 6."""
+    c, (seeker, avoider) = _risk_coefficient(rules), premiums.astype(np.float64)
+    spread = np.sqrt((seeker - avoider) / c)
+    return spread, np.clip(3 * (seeker + avoider) / c**2 / spread**3, -_MOST_SKEW, _MOST_SKEW)
+
+
+def _risk_coefficient(rules: Rules) -> float:
+    """Extra points give a long right tail, which would rule the seeker's premium at a larger value."""
+    return 1 / (40 + rules.extra)
+
+
+def _solve_risk_states(space: StateSpace, solution: Values, premiums: Values, states: Indices) -> None:
+    steps = Steps(space, states)
+    is_open = np.isfinite(steps.bonus)
+    for sign, layers in zip((1, -1), premiums, strict=True):
+        c, after_joker = sign * _risk_coefficient(space.rules), None
+        for_points = np.exp(c * steps.gains.astype(np.float64)).astype(np.float32)
+        for mean, premium in zip(solution, layers, strict=True):
+            sure = mean.take(steps.next) + premium.take(steps.next) + steps.bonus
+            # In float64, whose last bits may differ between machines but are then rounded away.
+            later = np.where(is_open, sign * np.exp(c * sure.astype(np.float64)), -np.inf)
+            scoring = space.best_entry(later.astype(np.float32).take(space.step_of, axis=0) * for_points)
+            value = turn_start(scoring, after_joker).astype(np.float64)
+            premium[states] = np.log(sign * value) / c - mean[states]
+            after_joker = scoring
+
+
+def _neighbours(space: StateSpace) -> tuple[Indices, Indices, Indices, Values]:
+    """Every state, the solved ones below and above it, and how far along it lies between those."""
+    rows, parts, bonus_at = [], [], space.rules.bonus_at
+    for filled in range(UPPER_SETS):
+        canonical = canonical_totals(filled, bonus_at)
+        line = sorted(set(canonical.values()))
+        if canonical[0] == bonus_at:  # the lowest totals have lost the bonus, which is like a paid one
+            line.insert(0, bonus_at)
+        stride = _STRIDE if len(line) > 2 * _STRIDE else 1
+        for total, equivalent in canonical.items():
+            at = line.index(equivalent)
+            low = at if equivalent == line[-1] else at - at % stride
+            high = min(low + stride, len(line) - 1)
+            rows.append((filled, total, line[low], line[high]))
+            parts.append((at - low) / max(high - low, 1))
+    states, below, above = space.with_lower_boxes(rows)
+    return states, below, above, np.resize(np.array(parts, np.float32), len(states))

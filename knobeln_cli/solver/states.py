@@ -1,110 +1,22 @@
-"""The states of a card and of a turn, as the solver numbers them.
-
-A value array has one row a handful and one column a score card. Only elementwise float32 arithmetic
-is used, in a fixed order, so every machine gets the same bits.
+"""The states of a card under one rule set, and what filling a box does to them.
 
 A state's number has a bit for each filled box, and under those the upper total, capped where the bonus
-is paid. Under rules with extra points, a top bit says that the Yatzy box holds its points. That and the
+is paid. Under rules with extra points, a top bit says that the Yatzy box holds points. That and the
 jokers left are all that the points to come depend on.
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate, chain, combinations_with_replacement
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knobeln_events import Box, Card, KnobelnError
-from knobeln_events.game.dice import without
-from knobeln_events.game.rules import DICE, FACES, KNOBELN, RULES, UPPER_BOXES, Dice, Rules
+from knobeln_events.game.rules import DICE, FACES, KNOBELN, RULES, UPPER_BOXES, Rules
 
-Values = NDArray[np.float32]
-Doubles = NDArray[np.float64]
-Indices = NDArray[np.intp]
-
-
-def _of_size(size: int) -> list[Dice]:
-    # Those with the most different faces come first, so that `_picking_up` can work on leading slices.
-    return sorted(combinations_with_replacement(FACES, size), key=lambda dice: -len(set(dice)))
-
-
-HANDFULS = [_of_size(size) for size in range(DICE + 1)]
-ROLLS = HANDFULS[DICE]
-ROW = {dice: row for handfuls in HANDFULS for row, dice in enumerate(handfuls)}
-HOLD_ROW = {held: row for row, held in enumerate(chain(*HANDFULS[:DICE]))}  # among the holds of all sizes
-
-
-def _adding(size: int) -> Indices:
-    return np.array([[ROW[tuple(sorted((*dice, face)))] for dice in HANDFULS[size]] for face in FACES])
-
-
-def _removing(size: int) -> tuple[Indices, list[slice]]:
-    choices = [[ROW[without(dice, (face,))] for face in sorted(set(dice))] for dice in HANDFULS[size]]
-    nth = [[rows[n] for rows in choices if n < len(rows)] for n in range(size)]
-    ends = list(accumulate(map(len, nth)))
-    return np.concatenate(nth), list(map(slice, [0, *ends], ends))
-
-
-_ADDING = [_adding(size) for size in range(DICE)]
-_REMOVING = {size: _removing(size) for size in range(1, DICE + 1)}
-
-
-def turn_start(scoring: Values, after_joker: Values | None) -> Values:
-    """The value of a turn before its first throw, from each roll's best box without and with a joker."""
-    return first_throw(scoring, holds_in_turn(scoring, after_joker)[0])
-
-
-def first_throw(scoring: Values, first_holds: list[Values]) -> Values:
-    value: Values = holding(np.maximum(scoring, best_hold(first_holds)))[0][0]
-    return value
-
-
-def holds_in_turn(scoring: Values, after_joker: Values | None) -> tuple[list[Values], list[Values]]:
-    """The value of each hold after throws 1 and 2."""
-    third = scoring if after_joker is None else np.maximum(scoring, best_turned(after_joker))
-    last_holds = holding(third)
-    return holding(np.maximum(scoring, best_hold(last_holds))), last_holds
-
-
-def holding(rolls: Values) -> list[Values]:
-    """The value of holding each handful and throwing the rest, given each roll's value. Listed by size."""
-    holds = [rolls]
-    for size in reversed(range(DICE)):
-        first, second, *others = holds[0].take(_ADDING[size], axis=0)
-        mean = first + second
-        for thrown in others:
-            mean += thrown
-        mean /= len(FACES)
-        holds.insert(0, mean)
-    return holds[:DICE]
-
-
-def best_hold(holds: list[Values]) -> Values:
-    """For each roll, the value of the best handful to keep from it."""
-    best = holds[0]
-    for size in range(1, DICE):
-        best = _picking_up(best, size)
-        np.maximum(best, holds[size], out=best)
-    return _picking_up(best, DICE)
-
-
-def best_turned(rolls: Values) -> Values:
-    """For each roll, the value of the best roll that turning one die can make of it."""
-    return _picking_up(rolls.take(_ADDING[DICE - 1], axis=0).max(axis=0), DICE)
-
-
-def _picking_up(smaller: Values, size: int) -> Values:
-    rows, (first, *others) = _REMOVING[size]
-    choices = smaller.take(rows, axis=0)
-    best = choices[first]
-    for nth in others:
-        leading = best[: nth.stop - nth.start]
-        np.maximum(leading, choices[nth], out=leading)
-    return best
-
+from .handfuls import ROLLS, ROW, Indices, Values
 
 UPPER_SETS = 2 ** len(UPPER_BOXES)
 
@@ -153,19 +65,24 @@ class StateSpace:
         return bits * self.totals, entry.points if entry.place < len(UPPER_BOXES) else 0
 
     def number(self, card: Card) -> int:
-        bits = sum(1 << place for place, points in enumerate(card.boxes) if points is not None)
-        if card[Box.YATZY]:
-            bits |= self._yatzy_scored
+        bits = self._yatzy_scored if self._yatzy_scored and card[Box.YATZY] else 0
+        for place, points in enumerate(card.boxes):
+            if points is not None:
+                bits += 1 << place
         return bits * self.totals + min(card.upper, self.rules.bonus_at)
 
     def turns_left(self, states: Indices) -> Indices:
         return np.asarray(np.bitwise_count(~(states // self.totals) & self._all_filled), np.intp)
 
-    def with_lower_boxes(self, upper_states: Sequence[Sequence[int]]) -> Indices:
-        """Each column of states, repeated for all that the lower boxes can be."""
+    def with_lower_boxes(self, upper_parts: Iterable[tuple[int, ...]]) -> Indices:
+        """From rows of filled upper boxes and some totals, a row of states for each column of totals.
+
+        Each state is repeated for all that the lower boxes can be.
+        """
         lower = np.arange(0, self.size // self.totals, UPPER_SETS)
         lower = lower[(lower & self._yatzy_filled > 0) | (lower & self._yatzy_scored == 0)]
-        columns = np.array(upper_states).T
+        filled, *totals = np.array(list(upper_parts)).T
+        columns = filled * self.totals + np.array(totals)
         return np.reshape(columns[:, None] + lower[:, None] * self.totals, (len(columns), -1))
 
     def gains(self, states: Indices) -> Values:
@@ -250,20 +167,12 @@ def _entries(rules: Rules, box: Box) -> list[Entry]:
     place = rules.places[box]
     plain = {points: Entry(place, points, 0, (points,) * 6) for points in rules.possible_points(box)}
     entries = [plain[rules.points(box, dice)] for dice in ROLLS]
-    for face in FACES if rules.extra or rules.wild_boxes else ():
-        dice = (face,) * DICE
-        gains = tuple(card.points_for(box, dice) + card.extra_for(box, dice) for card in _cards(rules, face))
+    for face, upper in zip(FACES, UPPER_BOXES, strict=True) if rules.extra or rules.wild_boxes else ():
+        dice, blank = (face,) * DICE, Card.blank(rules, 0)
+        cards = (blank.filled(Box.YATZY, yatzy).filled(upper, n) for yatzy in (None, 0, 1) for n in (None, 0))
+        gains = tuple(card.points_for(box, dice) + card.extra_for(box, dice) for card in cards)
         entries[ROW[dice]] = Entry(place, rules.points(box, dice), face * (gains[::2] != gains[1::2]), gains)
     return entries
-
-
-def _cards(rules: Rules, face: int) -> list[Card]:
-    """A card for each of an entry's gains."""
-    return [
-        Card.blank(rules, 0).filled(Box.YATZY, yatzy).filled(UPPER_BOXES[face - 1], upper)
-        for yatzy in (None, 0, 1)
-        for upper in (None, 0)
-    ]
 
 
 def _distinct_columns(rows: Indices) -> tuple[Indices, Indices]:
@@ -304,15 +213,8 @@ def successors(state: State) -> Successors:
     gains = steps.entry_values(np.float32(0))[:, 0]
     entries = np.flatnonzero(gains >= 0)
     numbers, used = steps.next[space.step_of[entries], 0].tolist(), range(1 + (state.jokers > 0))
-    leads_to = []
-    for joker in used:
-        places = {
-            number: states.setdefault(
-                _canonical(space, number, state.jokers - joker, state.turns - 1), len(states)
-            )
-            for number in dict.fromkeys(numbers)
-        }
-        leads_to += [places[number] for number in numbers]
+    later = (_canonical(space, n, state.jokers - joker, state.turns - 1) for joker in used for n in numbers)
+    leads_to = [states.setdefault(each, len(states)) for each in later]
     jokers, entries = np.repeat(used, len(entries)), np.tile(entries, len(used))
     return Successors(jokers, entries, gains[entries].astype(np.intp), np.array(leads_to), list(states))
 
@@ -333,11 +235,8 @@ def _canonical(space: StateSpace, number: int, jokers: int, turns: int) -> State
 def described_card(filled: set[Box], upper: int, jokers: int, rules: Rules = KNOBELN, yatzy: int = 0) -> Card:
     """A card that plays on like the one described. Raises if no card fits the description."""
     if box := min(filled - set(rules.boxes), default=None):
-        raise KnobelnError(
-            "{box} is a box of another game. Add: --rules {rules}",
-            box=box,
-            rules=next(name for name, other in RULES.items() if box in other.boxes),
-        )
+        other = next(name for name in RULES if box in RULES[name].boxes)
+        raise KnobelnError("{box} is a box of another game. Add: --rules {rules}", box=box, rules=other)
     if yatzy not in rules.possible_points(Box.YATZY):
         raise KnobelnError("The Yatzy box holds 0 or 50, not {points}.", points=yatzy)
     if yatzy and Box.YATZY not in filled:

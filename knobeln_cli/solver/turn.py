@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate, combinations
+from itertools import combinations
 
 import numpy as np
 from msgspec import Struct
@@ -13,23 +13,9 @@ from knobeln_events.game.decide import TurnState
 from knobeln_events.game.dice import turned
 from knobeln_events.game.rules import DICE, FACES, JOKERS, THROWS, Dice
 
+from .handfuls import HOLD_ROW, ROLLS, ROW, Doubles, Indices, Values, first_throw, holding, holds_in_turn
 from .solve import solution
-from .states import (
-    HANDFULS,
-    HOLD_ROW,
-    ROLLS,
-    ROW,
-    Doubles,
-    Indices,
-    State,
-    StateSpace,
-    Values,
-    first_throw,
-    holding,
-    holds_in_turn,
-    space_of,
-    unzip,
-)
+from .states import State, StateSpace, space_of, unzip
 from .view import View, card_at_start, moves_in
 
 # A turn's values are one long row: the holds after throws 1 and 2, the rolls that a joker can make,
@@ -39,6 +25,18 @@ _ENTRIES = _JOKERS + len(ROLLS)
 
 # Values are rounded to this, so that moves of equal worth tie whatever the order of their sums.
 _GRAIN = 2**-12
+
+# One row a roll: the holds that it allows, and the rolls that a joker can make of it.
+_HOLDS = np.array([[HOLD_ROW[held] for n in range(DICE) for held in combinations(dice, n)] for dice in ROLLS])
+_TURNED = np.array(
+    [
+        [ROW[tuple(sorted((*kept, face)))] for kept in combinations(dice, DICE - 1) for face in FACES]
+        for dice in ROLLS
+    ]
+)
+
+# One row a hold: the chance of each roll. The first row is the empty hold.
+_THROWN = np.concatenate(holding(np.eye(len(ROLLS), dtype=np.float32))).astype(np.float64)
 
 
 class Option(Struct, frozen=True):
@@ -57,16 +55,16 @@ class MoveValues:
     def each(self, turn: TurnState) -> tuple[list[Move], Values]:
         """The moves that an empty card allows, and their values. A forbidden one has minus infinity."""
         moves, places = _choices(self.space, turn.dice, turn.throws, turn.joker_used)
-        return moves, self.values[places]
+        return moves, self.values.take(places)
 
     def best(self, turn: TurnState) -> Move:
-        moves, values = self.each(turn)
-        return moves[values.argmax()]
+        moves, places = _choices(self.space, turn.dice, turn.throws, turn.joker_used)
+        return moves[self.values.take(places).argmax()]
 
     def start(self) -> float:
         """The value of the turn before its first throw."""
         first_holds, _, _, boxes, *_ = parts(self.values[:, None])
-        by_size = np.split(first_holds, list(accumulate(map(len, HANDFULS[: DICE - 1]))))
+        by_size = np.split(first_holds, [row for held, row in HOLD_ROW.items() if held and not ROW[held]])
         return float(first_throw(self.space.best_entry(boxes), by_size)[0])
 
     def worth(self, turn: TurnState, move: Move) -> float:
@@ -101,12 +99,12 @@ def move_values(
 
 
 def turn_values(
-    space: StateSpace, boxes: Values, after_joker: Values, lure: Values | int = 0, plans_joker: bool = True
+    space: StateSpace, boxes: Values, after_joker: Values, haste: Values | int = 0, plans_joker: bool = True
 ) -> Values:
-    """A turn's values in each column, from each entry's. Later throws add `lure` to a box."""
+    """A turn's values in each column, from each entry's. After the first throw, `haste` adds to a box."""
     turned_to = space.best_entry(after_joker)
     first_holds, last_holds = holds_in_turn(space.best_entry(boxes), turned_to if plans_joker else None)
-    return np.concatenate([*first_holds, *last_holds, turned_to, boxes, boxes + lure, after_joker])
+    return np.concatenate([*first_holds, *last_holds, turned_to, boxes, boxes + haste, after_joker])
 
 
 def parts(values: np.ndarray) -> list[np.ndarray]:
@@ -129,19 +127,6 @@ def _place(space: StateSpace, turn: TurnState, move: Move) -> int:
     if isinstance(move, UseJoker):
         return _JOKERS + ROW[turned(turn.dice, move.face, move.to)]
     return (turn.throws - 1) * len(HOLD_ROW) + HOLD_ROW[move.dice if isinstance(move, Hold) else ()]
-
-
-# One row a roll: the holds that it allows, and the rolls that a joker can make of it.
-_HOLDS = np.array([[HOLD_ROW[held] for n in range(DICE) for held in combinations(dice, n)] for dice in ROLLS])
-_TURNED = np.array(
-    [
-        [ROW[tuple(sorted((*kept, face)))] for kept in combinations(dice, DICE - 1) for face in FACES]
-        for dice in ROLLS
-    ]
-)
-
-# One row a hold: the chance of each roll. The first row is the empty hold.
-_THROWN = np.concatenate(holding(np.eye(len(ROLLS), dtype=np.float32))).astype(np.float64)
 
 
 def end_odds(states: Sequence[State]) -> Doubles:

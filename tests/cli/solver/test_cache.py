@@ -1,18 +1,17 @@
 """Building the solver's results, and keeping them."""
 
-import fcntl
 import functools
-import os
 import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
-from types import SimpleNamespace
+from threading import Timer
 from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from filelock import FileLock
 
 from knobeln_cli.solver import files
 from knobeln_cli.solver import solve as cache
@@ -59,7 +58,7 @@ def test_a_table_in_memory_grows_when_more_jokers_are_asked_for(builds):
 )
 def test_a_damaged_solution_is_built_again(builds, folder, harm):
     load()
-    (path,) = folder.iterdir()
+    (path,) = folder.glob("*.bin")
     sound = path.read_bytes()
     path.write_bytes(harm(sound))
     load()
@@ -78,27 +77,21 @@ def test_a_folder_that_cannot_be_written_only_costs_the_build(builds, home, solu
     assert np.array_equal(load(), solution[:1])
 
 
-def test_a_second_builder_waits_for_the_first(builds, folder, monkeypatch):
+def test_a_second_builder_waits_for_the_first(builds, folder):
     load()
-    (path,) = folder.iterdir()
+    (path,) = folder.glob("*.bin")
     path.rename("draft")
-    fcntl.flock(lock := os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)
-
-    def finish(seconds):
-        Path("draft").rename(path)
-        os.close(lock)
-
-    monkeypatch.setattr(files, "time", SimpleNamespace(monotonic=time.monotonic, sleep=finish))
+    (lock := FileLock(folder / ".lock", thread_local=False)).acquire()
+    Timer(0.2, lambda: (Path("draft").rename(path), lock.release())).start()
     load()
     assert len(builds) == 1
 
 
 def test_a_suspended_builder_does_not_block_the_next(builds, folder, monkeypatch):
     folder.mkdir(parents=True)
-    fcntl.flock(lock := os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)
     monkeypatch.setattr(files, "_PATIENCE", 0.05)
-    load()
-    os.close(lock)
+    with FileLock(folder / ".lock"):
+        load()
     assert len(builds) == 1
 
 
@@ -125,13 +118,13 @@ def test_the_background_builder_makes_the_table_that_a_game_lacks(folder, solved
             assert time.monotonic() < give_up
             time.sleep(0.05)
         assert game.communicate(b"\n") == (b"started\n", b"")
-    assert len(list(folder.iterdir())) == 3
+    assert len(list(folder.glob("*.bin"))) == 3
 
 
 @pytest.fixture
 def popen(monkeypatch):
     monkeypatch.setattr(subprocess, "Popen", popen := Mock())
-    monkeypatch.setattr(background, "_start_builder", functools.cache(background._start_builder.__wrapped__))
+    monkeypatch.setattr(background, "start_solving", functools.cache(background.start_solving.__wrapped__))
     return popen
 
 
