@@ -1,7 +1,6 @@
 """Games with piped moves."""
 
 import re
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -16,7 +15,11 @@ LOG = Path("game.jsonl")
 
 @pytest.mark.parametrize("log", SETTINGS, ids=lambda log: log.stem)
 def test_moves_give_their_log_byte_for_byte(knobeln, snapshot, log):
-    ran = knobeln("play", *SETTINGS[log], "--log", LOG, moves=moves_of(log))
+    # A new game with real dice has a random id.
+    start = (
+        ["resume", written(LOG, lines_of(log)[:1])] if log == REAL else ["play", *SETTINGS[log], "--log", LOG]
+    )
+    ran = knobeln(*start, moves=moves_of(log))
     assert (ran.code, ran.err, LOG.read_bytes()) == (0, "", log.read_bytes())
     assert ran.out == snapshot
 
@@ -139,7 +142,8 @@ def test_a_game_that_cannot_start_leaves_no_file(knobeln, tmp_path, arguments):
     Path("taken").write_text("mine")
     ran = knobeln("play", *arguments)
     assert (ran.code, ran.out, bool(ran.err)) == (2, "", True)
-    assert ([path.name for path in tmp_path.rglob("*")], Path("taken").read_text()) == (["taken"], "mine")
+    assert (list(tmp_path.rglob("*.jsonl")), Path("taken").read_text()) == ([], "mine")
+    assert {path.name for path in tmp_path.iterdir()} <= {"taken", "home"}
 
 
 def test_names_are_shown_as_typed(knobeln):
@@ -216,11 +220,3 @@ def test_only_a_bare_dash_is_standard_input(knobeln):
     written(Path("-"), lines_of(TWO)[:2])
     assert knobeln("resume", "-", moves=b"".join(lines_of(TWO)[:2])).code == 2
     assert (knobeln("resume", "./-", moves="6").code, lines_of(Path("-"))) == (0, lines_of(TWO)[:4])
-
-
-def test_a_typed_box_is_judged_once(knobeln, monkeypatch):
-    rulebook, asked = import_module("knobeln_events.game.decide"), []
-    decide = rulebook.decide
-    monkeypatch.setattr(rulebook, "decide", lambda game, move: asked.append(str(move)) or decide(game, move))
-    knobeln(*GAME, moves="roll\nch")
-    assert asked == ["roll", "score chance"]

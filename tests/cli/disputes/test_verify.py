@@ -14,6 +14,7 @@ from tests.helpers import (
     FORGED,
     FOUR,
     PAD,
+    REAL,
     TWO,
     lines_of,
     live_players,
@@ -133,7 +134,7 @@ def test_real_dice_logs_that_part_in_the_first_round_are_different_games(knobeln
     first_turn = "12345\nchance\n66666\n"
     scripts = {"a": "yatzy\n11111", "other game": "sixes\n11111", "copy": "yatzy\n22222", "short": ""}
     for name, script in scripts.items():
-        knobeln("play", "Anna", "Bo", "--real-dice", "--log", name, moves=first_turn + script)
+        knobeln("resume", written(Path(name), lines_of(REAL)[:1]), moves=first_turn + script)
     assert knobeln("verify", "a", "other game", "short").code == 0
     ran = knobeln("verify", *scripts, "--json")
     assert (ran.code, [v["file"] for v in ran.json if "diverges" in v]) == (1, ["a", "copy"])
@@ -142,7 +143,7 @@ def test_real_dice_logs_that_part_in_the_first_round_are_different_games(knobeln
 def test_taking_everything_back_does_not_make_a_copy_another_game(knobeln):
     undone = "12345\nchance\n" * 2 + "undo\n" * 4
     for name in "11111", "22222":
-        knobeln("play", "Anna", "Bo", "--real-dice", "--log", name, moves=undone + name)
+        knobeln("resume", written(Path(name), lines_of(REAL)[:1]), moves=undone + name)
     assert knobeln("verify", "11111", "22222").code == 1
 
 

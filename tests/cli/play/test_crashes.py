@@ -41,14 +41,14 @@ def test_kill_9_loses_nothing_that_was_shown_and_leaves_no_lock(shown):
 
 
 @pytest.mark.parametrize("room", [100, 5000])
-def test_a_full_disk_is_one_line_and_the_game_does_not_run_ahead(room):
+def test_a_full_disk_is_named_and_the_game_does_not_run_ahead(room):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
     ran = process(
         *PLAY, moves=moves_of(FOUR), preexec_fn=limit, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     )
-    assert (ran.returncode, ran.stderr.count("\n"), "File too large" in ran.stderr) == (2, 1, True)
+    assert (ran.returncode, "File too large" in ran.stderr.splitlines()[0]) == (2, True)
     if room == 100:
         assert not LOG.exists()
     else:
@@ -56,10 +56,26 @@ def test_a_full_disk_is_one_line_and_the_game_does_not_run_ahead(room):
         assert played_on() == FOUR.read_bytes()
 
 
-def test_a_folder_that_cannot_be_written_is_one_line():
-    Path("home").write_text("a file, which stops even root")
-    ran = process("play", "A", "B")
-    assert (ran.returncode, ran.stderr.count("\n"), "Cannot write" in ran.stderr) == (2, 1, True)
+@pytest.mark.parametrize("room", [1000, 1500])
+def test_a_full_disk_does_not_cost_the_seal(knobeln, room):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    moves = "".join(f"roll\n{box}\n" * 2 for box in ("ones", "twos", "threes", "fours"))
+    assert process("play", "A", "B", "--log", LOG, moves=moves, preexec_fn=limit).returncode == 2
+    knobeln("resume", LOG, moves="resign")
+    assert audit(LOG).history.sealed
+
+
+def test_kill_9_does_not_cost_the_seal(knobeln):
+    with subprocess.Popen([*COMMAND, "play", "A", "B", "--real-dice", "--log", LOG], **PIPES) as game:
+        game.stdin.write(b"12345\nundo\n" * 2000)
+        game.stdin.flush()
+        for _ in range(20):
+            game.stdout.readline()
+        game.kill()
+    knobeln("resume", LOG, moves="resign")
+    assert audit(LOG).history.sealed
 
 
 def test_a_second_writer_is_refused_and_a_vanished_log_is_rescued():

@@ -21,7 +21,7 @@ def saved_game(name):
 @pytest.mark.parametrize(
     ("kind", "game", "expected"),
     [
-        ("Here", "Knobeln", ("seed", "knobeln", 3)),
+        ("Here", "Knobeln", ("fresh", "knobeln", 3)),
         ("score pad", "Yatzy: 15 boxes", ("pad", "scandinavian", 0)),
         ("every throw", "Kniffel", ("table", "german", 0)),
     ],
