@@ -30,7 +30,7 @@ from .draw import FRAME, Animation
 _LINE = "\x1b[?7l\x1b[?2004h", "\r\x1b[K\x1b[?2004l\x1b[?7h\x1b[?25h"
 # The alternate screen. It is left empty, for a terminal that has only one.
 _SCREEN = "\x1b[?1049h\x1b[H\x1b[J", "\x1b[H\x1b[J\x1b[?1049l"
-MOUSE = "\x1b[?1000h\x1b[?1006h", "\x1b[?1006l\x1b[?1000l"
+_MOUSE = "\x1b[?1000h\x1b[?1006h", "\x1b[?1006l\x1b[?1000l"
 
 _ESCAPE_ALONE = 0.05  # seconds, after which Esc is not the start of another key
 _NAMES = {"c-m": "enter", "c-j": "enter", "\n": "enter", "c-i": "tab"}
@@ -39,43 +39,128 @@ _WHEEL = {64: "wheel-up", 65: "wheel-down"}
 ANSI_SEQUENCES.update(KEYPAD)  # type: ignore[arg-type]  # it takes characters as keys too
 
 
-class Click(NamedTuple):
+class _Click(NamedTuple):
     column: int
     row: int
 
 
-class Device:
-    """Between `take` and `give_back`, keys arrive one by one, and Ctrl-C and Ctrl-Z are still signals."""
+class Frame(NamedTuple):
+    rows: Sequence[Text]
+    cursor: Text | None = None  # the last row up to the cursor, if that is shown
+    mouse: bool = True  # False lets people select text
+
+
+class Display:
+    """While it is open, keys arrive one by one, and Ctrl-C and Ctrl-Z are still signals.
+
+    Anything that is printed closes it first.
+    """
 
     def __init__(self) -> None:
-        self.keys: deque[str | Click] = deque()  # a character, or a name such as `left`
-        self.spoilt = True  # what was painted may be gone
+        self.keys: deque[str | _Click] = deque()  # not yet read: a character, or a name such as `left`
+        self.animation = Animation()
+        self.full: bool | None = None  # the whole screen, or else only the cursor's row; None while closed
+        self._draw: Callable[[int, int], Frame] = lambda width, height: Frame([Text()])
+        self._painted: dict[int, str] = {}
+        self._spoilt = True  # what was painted may be gone
+        self._mouse = True
         self._input = create_input()
         self._output = open(sys.stdout.fileno(), "wb", buffering=0, closefd=False)  # noqa: SIM115
         self._woken, self._wake = os.pipe()
         self._process = os.getpid()
-        self._full = False
         self._modes = ExitStack()
         self._handlers: dict[int, Any] = {}  # as they were before
 
-    def take(self, *, full: bool) -> None:
-        self._full = full
-        for name in "SIGTSTP", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGCONT", "SIGWINCH":
-            if number := getattr(signal, name, None):
-                self._handlers[number] = signal.signal(number, self._signalled)
-        self._set_modes()
+    def open(self, draw: Callable[[int, int], Frame], *, full: bool = True) -> None:
+        """`draw` is given the width and the height."""
+        self._draw, self._painted = draw, {}  # all is painted anew, since a bot may have printed
+        if self.full != full:
+            self.close()
+            self.full, terminal.full_screen = full, self
+            for name in "SIGTSTP", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGCONT", "SIGWINCH":
+                if number := getattr(signal, name, None):
+                    self._handlers[number] = signal.signal(number, self._signalled)
+            self._set_modes()
 
-    def give_back(self) -> None:
+    def close(self) -> None:
+        self.full = terminal.full_screen = None
         self._modes.close()
         while self._handlers:
             signal.signal(*self._handlers.popitem())
 
-    def write(self, text: str) -> None:
+    def next(self, until: Callable[[], bool] | None = None) -> object:
+        """The next key, or what was clicked. None if `until` came true first."""
+        stale = True
+        while not self.keys:
+            if stale or self._spoilt:
+                stale = self.animation.running  # asked first, so that its end is painted too
+                self._paint(self._frame())
+            if until and until():
+                return None
+            self._listen(LOOK_EVERY if until and not stale else FRAME if stale else None)
+        self.animation.stop()
+        key = self.keys.popleft()
+        if isinstance(key, _Click):
+            rows = self._frame().rows
+            return (rows[key.row].target_at(key.column) if key.row < len(rows) else None) or "click"
+        if key == "c-c":  # Windows has no signal for it here
+            raise KeyboardInterrupt
+        self._spoilt |= key == "c-l"
+        return self.next(until) if key == "c-l" else key
+
+    def play_out(self) -> None:
+        """Wait for the animation to end. A key skips it, and stays to be read."""
+        while self.animation.running and not self.keys:
+            self._paint(self._frame())
+            self._listen(FRAME)
+        self.animation.stop()
+
+    def hold_keys(self, until: Callable[[], bool], seconds: float) -> bool:
+        """Wait a short time for `until`, and leave all keys to be read later. True if it came."""
+        end = time.monotonic() + seconds
+        while not (came := until()) and time.monotonic() < end:
+            self._listen(LOOK_EVERY / 5)
+        return came
+
+    def drop_keys(self) -> bool:
+        """Forget the keys that are waiting, and those still coming. True if any was more than an Enter."""
+        while self._readable(LOOK_EVERY) and not self._input.closed:
+            self._listen(0)
+        dropped, self.keys = self.keys, deque()
+        return any(key not in ("enter", " ") for key in dropped)
+
+    def progress(self, title: str, done: int, total: int) -> None:
+        bar = Text(f"{title} {100 * done // max(total, 1)}%", "mark").cut(terminal.width())
+        self._paint(Frame([*self._frame().rows[:-1], bar]))
+
+    def _frame(self) -> Frame:
+        width, height = terminal.width(), terminal.size().lines
+        frame = self._draw(width, height)
+        return frame._replace(rows=[row.cut(width) for row in frame.rows[-height:]])
+
+    def _paint(self, frame: Frame) -> None:
+        """Only rows that have changed are written."""
+        out, colour = "\x1b[?25l", not os.environ.get("NO_COLOR")
+        spoilt, self._spoilt = self._spoilt, False
+        if self.full:
+            if spoilt or frame.mouse != self._mouse:
+                out, self._mouse = out + _MOUSE[not frame.mouse], frame.mouse
+            rows = {at: row.render(colour, pinned=True) for at, row in enumerate(frame.rows[:-1], 1)}
+            for at, row in rows.items():
+                out += f"\x1b[{at}H\x1b[K{row}" if spoilt or self._painted.get(at) != row else ""
+            out, self._painted = out + f"\x1b[{len(frame.rows)}H\x1b[J", rows
+        out += "\r\x1b[K" + frame.rows[-1].render(colour)
+        if frame.cursor is not None:
+            # Written again up to the cursor, which so lands where this terminal thinks it belongs.
+            out += f"\r{frame.cursor}\x1b[?25h"
+        self._write(out)
+
+    def _write(self, text: str) -> None:
         """Unbuffered, so that a signal's handler can write too."""
         with suppress(OSError):  # the terminal is gone, and the next read says so
             self._output.write(text.encode(sys.stdout.encoding, "replace"))
 
-    def listen(self, seconds: float | None) -> None:
+    def _listen(self, seconds: float | None) -> None:
         """Add to `keys` what arrives in this time. A signal ends the wait too."""
         presses = []
         if self._readable(seconds):
@@ -86,13 +171,6 @@ class Device:
             self.keys += _meanings(press)
         if self._input.closed and not self.keys:
             raise Leave
-
-    def drop_keys(self) -> bool:
-        """Forget the keys that are waiting, and those still coming. True if any was more than an Enter."""
-        while self._readable(LOOK_EVERY) and not self._input.closed:
-            self.listen(0)
-        dropped, self.keys = self.keys, deque()
-        return any(key not in ("enter", " ") for key in dropped)
 
     def _readable(self, seconds: float | None) -> bool:
         if sys.platform == "win32":
@@ -115,10 +193,10 @@ class Device:
                 settings = termios.tcgetattr(self._input.fileno())
                 settings[3] |= termios.ISIG  # so that Ctrl-C also stops the solver or a bot
                 termios.tcsetattr(self._input.fileno(), termios.TCSANOW, settings)
-        for on, off in [_SCREEN, MOUSE, _LINE] if self._full else [_LINE]:
-            self._modes.callback(self.write, off)
-            self.write(on)
-        self.spoilt = True
+        for on, off in [_SCREEN, _MOUSE, _LINE] if self.full else [_LINE]:
+            self._modes.callback(self._write, off)
+            self._write(on)
+        self._spoilt = True
 
     def _signalled(self, number: int, frame: object) -> None:
         ours = os.getpid() == self._process  # a forked worker inherits this handler, and not the terminal
@@ -132,11 +210,11 @@ class Device:
         if ours:
             if name != "SIGWINCH":
                 self._set_modes()
-            self.spoilt = True
+            self._spoilt = True
             os.write(self._wake, b".")
 
 
-def _meanings(press: KeyPress) -> list[str | Click]:
+def _meanings(press: KeyPress) -> list[str | _Click]:
     if press.key == Keys.BracketedPaste:
         # Each pasted line is a move of its own. One of spaces alone would point, so it counts as empty.
         text = re.sub(r" *(\r\n?|\n) *", "\n", press.data.expandtabs(1))
@@ -147,7 +225,7 @@ def _meanings(press: KeyPress) -> list[str | Click]:
     return [] if len(name) > 1 and name.startswith("<") else [_NAMES.get(name, name)]
 
 
-def _mouse(report: str) -> list[str | Click]:
+def _mouse(report: str) -> list[str | _Click]:
     """A press of the left button, or the wheel. Older terminals report in three characters."""
     if found := re.fullmatch(r"\x1b\[<(\d+);(\d+);(\d+)M", report):
         button, column, row = map(int, found.groups())
@@ -155,115 +233,4 @@ def _mouse(report: str) -> list[str | Click]:
         button, column, row = (ord(each) - 32 for each in report[3:])
     else:
         return []
-    return [Click(column - 1, row - 1)] if button == 0 else [_WHEEL[button]] if button in _WHEEL else []
-
-
-class Frame(NamedTuple):
-    rows: Sequence[Text]
-    cursor: Text | None = None  # the last row up to the cursor, if that is shown
-    mouse: bool = True  # False lets people select text
-
-
-Draw = Callable[[int, int], Frame]  # for a width and a height
-
-
-class Display:
-    """While it is open, anything that is printed closes it first."""
-
-    def __init__(self) -> None:
-        self.animation = Animation()
-        self.check: Callable[[], None] | None = None
-        self.full: bool | None = None  # the whole screen, or else only the cursor's row; None while closed
-        self._device = Device()
-        self._colour = not os.environ.get("NO_COLOR")
-        self._draw: Draw = lambda width, height: Frame([Text()])
-        self._painted: dict[int, str] = {}
-        self._mouse = True
-
-    @property
-    def typed_ahead(self) -> bool:
-        return bool(self._device.keys)
-
-    def open(self, draw: Draw, *, full: bool = True) -> None:
-        self._draw, self._painted = draw, {}  # all is painted anew, since a bot may have printed
-        if self.full != full:
-            self.close()
-            self.full, terminal.full_screen = full, self
-            self._device.take(full=full)
-
-    def close(self) -> None:
-        self.full = terminal.full_screen = None
-        self._device.give_back()
-
-    def next(self, until: Callable[[], bool] | None = None) -> object:
-        """The next key, or what was clicked. None if `until` came true first."""
-        device, stale = self._device, True
-        while not device.keys:
-            if stale or device.spoilt:
-                stale = self.animation.running  # asked first, so that its end is painted too
-                self._paint(self._frame())
-            if self.check:
-                self.check()
-            if until and until():
-                return None
-            waits = [FRAME if stale else None, LOOK_EVERY if until or self.check else None]
-            device.listen(min(filter(None, waits), default=None))
-        self.animation.stop()
-        key = device.keys.popleft()
-        if isinstance(key, Click):
-            rows = self._frame().rows
-            return (rows[key.row].target_at(key.column) if key.row < len(rows) else None) or "click"
-        if key == "c-c":  # Windows has no signal for it here
-            raise KeyboardInterrupt
-        device.spoilt |= key == "c-l"
-        return self.next(until) if key == "c-l" else key
-
-    def play_out(self) -> None:
-        """Wait for the animation to end. A key skips it, and stays to be read."""
-        while self.animation.running and not self.typed_ahead:
-            self._paint(self._frame())
-            self._device.listen(FRAME)
-        self.animation.stop()
-
-    def hold_keys(self, until: Callable[[], bool], seconds: float) -> bool:
-        """Wait a short time for `until`, and leave all keys to be read later. True if it came."""
-        end = time.monotonic() + seconds
-        while not until():
-            if time.monotonic() > end:
-                return False
-            self._device.listen(LOOK_EVERY / 5)
-        return True
-
-    def progress(self, title: str, done: int, total: int) -> None:
-        bar = Text(f"{title} {100 * done // max(total, 1)}%", "mark").cut(terminal.width())
-        self._paint(Frame([*self._frame().rows[:-1], bar]))
-
-    def drop_keys(self) -> bool:
-        return self._device.drop_keys()
-
-    def ring(self) -> None:
-        self._device.write("\a")
-
-    def _frame(self) -> Frame:
-        width, height = terminal.width(), terminal.size().lines
-        frame = self._draw(width, height)
-        return frame._replace(rows=[row.cut(width) for row in frame.rows[-height:]])
-
-    def _paint(self, frame: Frame) -> None:
-        """Only rows that have changed are written."""
-        device, out = self._device, "\x1b[?25l"
-        spoilt, device.spoilt = device.spoilt, False
-        if self.full:
-            if spoilt:
-                self._painted = {}
-            if spoilt or frame.mouse != self._mouse:
-                out, self._mouse = out + MOUSE[not frame.mouse], frame.mouse
-            rows = {at: row.render(self._colour, pinned=True) for at, row in enumerate(frame.rows[:-1], 1)}
-            for at, row in rows.items():
-                out += f"\x1b[{at}H\x1b[K{row}" if self._painted.get(at) != row else ""
-            out, self._painted = out + f"\x1b[{len(frame.rows)}H\x1b[J", rows
-        out += "\r\x1b[K" + frame.rows[-1].render(self._colour)
-        if frame.cursor is not None:
-            # Written again up to the cursor, which so lands where this terminal thinks it belongs.
-            out += f"\r{frame.cursor}\x1b[?25h"
-        device.write(out)
+    return [_Click(column - 1, row - 1)] if button == 0 else [_WHEEL[button]] if button in _WHEEL else []

@@ -13,14 +13,20 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from knobeln_cli.language import _, title
-from knobeln_cli.terminal import Drawing
+from knobeln_cli.play.console import Notice
 from knobeln_cli.text import Style, Text, as_text, beside, joined, paragraphs
 from knobeln_cli.wording.card import PIPS, Cell, Die, card
-from knobeln_cli.wording.story import happened, outcome, turn_parts, turn_told
+from knobeln_cli.wording.story import happened, outcome, status, turn_parts, turn_told
 from knobeln_events import Box, Game, JokerUsed, Rolled, Scored, Written
-from knobeln_events.game.rules import DICE, FACES, THROWS
+from knobeln_events.game.rules import DICE, FACES
 
-Notice = Text | str | Drawing
+FRAME = 0.07  # seconds
+_TUMBLE = 5  # frames
+_SPARKLE = 14  # frames
+_GLITTER: tuple[Style, ...] = ("gold", "good", "mark")
+
+_PANEL = 35  # columns, for five dice of the smaller size
+_WIDE = 76  # columns, from which the dice stand beside the card
 
 
 class Place(NamedTuple):
@@ -62,96 +68,14 @@ class Scene(Struct, kw_only=True):
         return self.preview is not None or self.cell is not None or self.die is not None
 
 
-_GLITTER: tuple[Style, ...] = ("gold", "good", "mark")
-
-
-def dice_rows(scene: Scene, width: int) -> list[Text]:
-    """Six rows: the dice side by side, as large as the width allows, with each face and mark below."""
-    size = 9 if width >= 9 * DICE else 7
-    pictures = [
-        [row.clickable(Place(at)) for row in _die(scene, at, die, size)] for at, die in enumerate(scene.dice)
-    ]
-    return [joined(row) for row in zip(*pictures, strict=True)]
-
-
-def buttons(offered: Sequence[Button], width: int) -> list[Text]:
-    rows = [Text()]
-    for button in offered:
-        text = Text(f"[{button.label}]", "bold" if button.line else "mark", button) + " "
-        if rows[-1].width + text.width > width + 1:
-            rows.append(Text())
-        rows[-1] += text
-    return rows
-
-
-def feat(game: Game) -> str:
-    """What the latest event did that deserves a cheer, if anything."""
-    last = game.last
-    if game.finished:
-        return outcome(game)
-    if isinstance(last, Rolled | JokerUsed) and len(set(game.dice)) == 1:
-        return f"{title(Box.YATZY)}!"
-    if not isinstance(last, Scored | Written) or not game.before:
-        return ""
-    old, new = game.before.card_of(last.player), game.card_of(last.player)
-    if new.bonus > old.bonus:
-        return _("Bonus for {player}: {points} points!", player=last.player, points=new.bonus)
-    if new.extra > old.extra:
-        return _("{points} extra points for {player}!", player=last.player, points=new.extra - old.extra)
-    if last.box == Box.YATZY and last.points:
-        return _("{box} for {player}!", player=last.player, box=last.box)
-    return ""
-
-
-def cheer_row(scene: Scene, width: int) -> Text | None:
-    """The feat between stars, which spread out and glitter while it is celebrated."""
-    if scene.tumble is not None or not (words := feat(scene.game)):
-        return None
-    text, frame = Text(f" {words} ", "gold"), scene.sparkle or 0
-    count = max(min(2 * frame + 1, (width - text.width) // 2), 1)
-    stars = [Text("★", _GLITTER[(at - frame) % len(_GLITTER)]) for at in range(count)]
-    return Text("★", "gold") + text + joined(stars, " ")
-
-
-def _die(scene: Scene, at: int, die: Die, width: int) -> list[Text]:
-    face, label = die.face, f"{die.face} {die.mark}".strip() if die.face else ""
-    style: Style = "mark" if die.mark else "bold" if die.face else "dim"
-    if scene.tumble is not None and not die.mark:
-        face, label, style = Random(scene.tumble * DICE + at).choice(FACES), "", ""
-    elif scene.sparkle is not None and die.face:
-        style = _GLITTER[(at + scene.sparkle) % len(_GLITTER)]
-
-    top, side, bottom = ("╔═╗", "║", "╚═╝") if die.mark else ("╭─╮", "│", "╰─╯")
-    pips = ["●" if place in PIPS[face] else " " for place in range(9)]
-    rows = [side + " ".join(pips[row : row + 3]).center(width - 2) + side for row in (0, 3, 6)]
-    first, last = (edge[0] + edge[1] * (width - 2) + edge[2] for edge in (top, bottom))
-
-    label = label if len(label) < width else die.mark
-    below = Text(f"▸{label}", "chosen") if at == scene.die else Text(f" {label}", "mark" if die.mark else "")
-    return [*(Text(row, style) for row in (first, *rows, last)), below.cut(width).centre(width)]
-
-
-_PANEL = 35  # five dice of the smaller size
-_WIDE = 76
-
-
 def layout(scene: Scene, width: int, height: int) -> list[Text]:
     """The rows above the prompt. The last of them says what Enter would do."""
-    arrange = _pad if not scene.game.source.has_throws else _narrow if width < _WIDE else _wide
+    arrange = _pad if scene.game.source.pad else _narrow if width < _WIDE else _wide
     rows = arrange(scene, width, height)
     if scene.preview:
         preview = scene.preview.wrap(width)
         rows = [*rows[: min(len(rows) - 1, height - len(preview))], *preview]
     return rows
-
-
-def status(game: Game) -> Text:
-    if game.over:
-        return Text(outcome(game), "good")
-    parts = [_("round {round} of {rounds}", round=game.round, rounds=game.rules.rounds)]
-    if game.source.has_throws:
-        parts.append(_("throw {throw} of {throws}", throw=game.throws + game.throw_due, throws=THROWS))
-    return joined([Text(_("{player} to play", player=game.player), "mark"), *parts], " · ")
 
 
 def wrapped(notice: Sequence[Notice], width: int) -> list[Text]:
@@ -162,7 +86,7 @@ def wrapped(notice: Sequence[Notice], width: int) -> list[Text]:
 def _wide(scene: Scene, width: int, height: int) -> list[Text]:
     left = _card(scene, width - _PANEL - 2, height - 2)
     room = width - left[0].width - 2
-    panel = [*dice_rows(scene, room), *buttons(scene.buttons, room), Text()]
+    panel = [*_dice(scene, room), *_buttons(scene.buttons, room), Text()]
     below = wrapped(scene.notice, width)
     if len(left) + len(below) > height - 2:
         panel, below = [*panel[:-1], *wrapped(scene.notice, room)], []
@@ -171,15 +95,15 @@ def _wide(scene: Scene, width: int, height: int) -> list[Text]:
         panel += [row for tip in tips for row in tip.wrap(room, 2)]
         panel += _latest_turns(scene.game, room, len(left) - len(panel))
     rows = beside(left, panel[: height - 2 - len(below)])
-    return [status(scene.game), *rows, *below, cheer_row(scene, width) or Text()]
+    return [status(scene.game), *rows, *below, _cheer(scene, width) or Text()]
 
 
 def _narrow(scene: Scene, width: int, height: int) -> list[Text]:
     game, rows = scene.game, _card(scene, width, height - 7)
-    dice = dice_rows(scene, width)
+    dice = _dice(scene, width)
     spare = height - len(rows) - 2 - max(len(wrapped(scene.notice, width)) * (not scene.pointing), 1)
     dice = dice if spare > 6 else [*dice[1:4], dice[5]] if spare > 3 else dice[5:]
-    middle = [_short_status(game, width), *dice, *buttons(scene.buttons, width)[:1]]
+    middle = [_short_status(game, width), *dice, *_buttons(scene.buttons, width)[:1]]
     news = []
     if not game.throws and game.before and not game.finished:
         news = [Text(f"{game.before.player}: {text}") for text, _style in turn_parts([game])]
@@ -191,10 +115,10 @@ def _pad(scene: Scene, width: int, height: int) -> list[Text]:
     rows = [status(game), *_card(scene, width, height - 4)]
     if scene.points:
         offer = joined((Text(value, "mark", Points(value)) for value in scene.points), " ").wrap(width)
-        middle = [*buttons(scene.buttons, width)[:1], *offer, Text()]
+        middle = [*_buttons(scene.buttons, width)[:1], *offer, Text()]
         return [*rows[: height - len(middle)], *middle]
     news = [Text(happened(game.last, game.before, game))] if game.before else []
-    return _stacked(scene, rows, buttons(scene.buttons, width)[:1], news, width, height)
+    return _stacked(scene, rows, _buttons(scene.buttons, width)[:1], news, width, height)
 
 
 def _stacked(
@@ -207,7 +131,7 @@ def _stacked(
             above, room = len(top) + room - 1, 1
             top = [*top[: max(above - len(notice), 1)], *notice][:above]
         notice = []
-    news = [cheer] if (cheer := cheer_row(scene, width)) else wrapped(news, width)
+    news = [cheer] if (cheer := _cheer(scene, width)) else wrapped(news, width)
     below = [*(notice or news), *paragraphs(scene.tips, width, "dim")][:room]
     return [*top, *middle, *below, *[Text()] * (min(room, 2) - len(below))]
 
@@ -257,14 +181,74 @@ def _latest_turns(game: Game, width: int, height: int) -> list[Text]:
     return [Text(), *lines] if lines else []
 
 
-FRAME = 0.07  # seconds
-_TUMBLE = 5  # frames
-_SPARKLE = 14  # frames
+def _dice(scene: Scene, width: int) -> list[Text]:
+    """Six rows: the dice side by side, as large as the width allows, with each face and mark below."""
+    size = 9 if width >= 9 * DICE else 7
+    pictures = [
+        [row.clickable(Place(at)) for row in _die(scene, at, die, size)] for at, die in enumerate(scene.dice)
+    ]
+    return [joined(row) for row in zip(*pictures, strict=True)]
+
+
+def _buttons(offered: Sequence[Button], width: int) -> list[Text]:
+    rows = [Text()]
+    for button in offered:
+        text = Text(f"[{button.label}]", "bold" if button.line else "mark", button) + " "
+        if rows[-1].width + text.width > width + 1:
+            rows.append(Text())
+        rows[-1] += text
+    return rows
+
+
+def feat(game: Game) -> str:
+    """What the latest event did that deserves a cheer, if anything."""
+    last = game.last
+    if game.finished:
+        return outcome(game)
+    if isinstance(last, Rolled | JokerUsed) and len(set(game.dice)) == 1:
+        return f"{title(Box.YATZY)}!"
+    if not isinstance(last, Scored | Written) or not game.before:
+        return ""
+    old, new = game.before.card_of(last.player), game.card_of(last.player)
+    if new.bonus > old.bonus:
+        return _("Bonus for {player}: {points} points!", player=last.player, points=new.bonus)
+    if new.extra > old.extra:
+        return _("{points} extra points for {player}!", player=last.player, points=new.extra - old.extra)
+    if last.box == Box.YATZY and last.points:
+        return _("{box} for {player}!", player=last.player, box=last.box)
+    return ""
+
+
+def _cheer(scene: Scene, width: int) -> Text | None:
+    """The feat between stars, which spread out and glitter while it is celebrated."""
+    if scene.tumble is not None or not (words := feat(scene.game)):
+        return None
+    text, frame = Text(f" {words} ", "gold"), scene.sparkle or 0
+    count = max(min(2 * frame + 1, (width - text.width) // 2), 1)
+    stars = [Text("★", _GLITTER[(at - frame) % len(_GLITTER)]) for at in range(count)]
+    return Text("★", "gold") + text + joined(stars, " ")
+
+
+def _die(scene: Scene, at: int, die: Die, width: int) -> list[Text]:
+    face, label = die.face, f"{die.face} {die.mark}".strip() if die.face else ""
+    style: Style = "mark" if die.mark else "bold" if die.face else "dim"
+    if scene.tumble is not None and not die.mark:
+        face, label, style = Random(scene.tumble * DICE + at).choice(FACES), "", ""
+    elif scene.sparkle is not None and die.face:
+        style = _GLITTER[(at + scene.sparkle) % len(_GLITTER)]
+
+    top, side, bottom = ("╔═╗", "║", "╚═╝") if die.mark else ("╭─╮", "│", "╰─╯")
+    pips = ["●" if place in PIPS[face] else " " for place in range(9)]
+    rows = [side + " ".join(pips[row : row + 3]).center(width - 2) + side for row in (0, 3, 6)]
+    first, last = (edge[0] + edge[1] * (width - 2) + edge[2] for edge in (top, bottom))
+
+    label = label if len(label) < width else die.mark
+    below = Text(f"▸{label}", "chosen") if at == scene.die else Text(f" {label}", "mark" if die.mark else "")
+    return [*(Text(row, style) for row in (first, *rows, last)), below.cut(width).centre(width)]
 
 
 class Animation:
     def __init__(self) -> None:
-        self._wanted = not os.environ.get("KNOBELN_NO_MOTION")
         self._steps: int | None = None  # of the game that was shown last
         self._began = 0.0
         self._tumble = self._sparkle = 0  # frames
@@ -275,7 +259,7 @@ class Animation:
         if self._steps == earlier:
             return
         self.stop()
-        if self._wanted and earlier is not None and self._steps > earlier:
+        if earlier is not None and self._steps > earlier and not os.environ.get("KNOBELN_NO_MOTION"):
             self._began = time.monotonic()
             self._tumble = _TUMBLE if isinstance(game.last, Rolled) and not game.source.typed else 0
             self._sparkle = _SPARKLE if feat(game) else 0

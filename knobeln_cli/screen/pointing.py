@@ -5,35 +5,30 @@ from collections.abc import Sequence
 from knobeln_cli.language import _
 from knobeln_cli.play.parser import short_form
 from knobeln_cli.wording.card import Cell, Die
-from knobeln_events import (
-    Box,
-    Correct,
-    End,
-    EnterDice,
-    EnterPoints,
-    Game,
-    Hold,
-    Move,
-    Roll,
-    Score,
-    UseJoker,
-    Write,
-)
+from knobeln_events import Box, Game
 from knobeln_events.errors import N_
+from knobeln_events.game import moves
 from knobeln_events.game.rules import DICE, FACES, THROWS
 
 from .draw import Place, Points, Scene
 
 ACTIONS = THROW, WRITE, JOKER, CLOSE = N_("Throw"), N_("Write"), N_("Joker"), N_("Close")
-ARROWS = {"left": -1, "right": 1, "up": -1, "down": 1}
+_ARROWS = {"left": -1, "right": 1, "up": -1, "down": 1}
+
+
+def pointer_for(game: Game, dice: Sequence[Die]) -> "Pointer":
+    if game.throw_due:
+        return (_ThrowPointer if game.source.typed else Pointer)(game, dice)
+    return (_ChoicePointer if game.throws else _PadPointer)(game, dice)
 
 
 class Pointer:
-    """What has been chosen since the last line was entered."""
+    """What has been chosen since the last line was entered. This one has nothing to choose."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, dice: Sequence[Die]) -> None:
+        self.game, self.dice = game, dice
         self.cell: Cell | None = None
+        self.die: int | None = None  # the place that is pointed at
         self.places: list[int] = []  # of the dice that the line is about
         self.digits = ""  # typed into a pad's cell
 
@@ -50,7 +45,7 @@ class Pointer:
         """The main button's label."""
         return THROW
 
-    def move(self) -> Move | None:
+    def move(self) -> moves.Move | None:
         return None
 
     def press(self, key: str) -> bool:
@@ -66,7 +61,7 @@ class Pointer:
         return True
 
     def mark(self, scene: Scene) -> None:
-        scene.cell = self.cell
+        scene.cell, scene.die = self.cell, None if self.cell else self.die
 
     def _step(self, seat: int, step: int) -> None:
         """To the next open box of a card, and round at its end."""
@@ -76,16 +71,11 @@ class Pointer:
         self.cell = Cell(seat, next((box for box in ahead if card[box] is None), ahead[0]))
 
 
-class DicePointer(Pointer):
-    def __init__(self, game: Game, dice: Sequence[Die]) -> None:
-        super().__init__(game)
-        self.dice = dice
-        self.die: int | None = None
-
+class _DicePointer(Pointer):
     def press(self, key: str) -> bool:
         if key in ("left", "right"):
             back_from_a_box = self.cell is not None
-            self.die = 0 if self.die is None else self.die + ARROWS[key] * (not back_from_a_box)
+            self.die = 0 if self.die is None else self.die + _ARROWS[key] * (not back_from_a_box)
             self.die, self.cell = min(max(self.die, 0), DICE - 1), None
         elif key == " " and self.die is not None and not self.cell:
             self.touch(self.die)
@@ -102,11 +92,8 @@ class DicePointer(Pointer):
     def touch(self, at: int) -> None:
         raise NotImplementedError
 
-    def mark(self, scene: Scene) -> None:
-        scene.cell, scene.die = self.cell, None if self.cell else self.die
 
-
-class ChoicePointer(DicePointer):
+class _ChoicePointer(_DicePointer):
     """After a throw: hold dice, turn one with a joker, or choose a box."""
 
     def __init__(self, game: Game, dice: Sequence[Die]) -> None:
@@ -126,23 +113,23 @@ class ChoicePointer(DicePointer):
 
     @property
     def action(self) -> str:
-        if isinstance(self.move(), UseJoker):
+        if isinstance(self.move(), moves.UseJoker):
             return JOKER
         return WRITE if self.cell or self._last_throw else THROW
 
-    def move(self) -> Move | None:
+    def move(self) -> moves.Move | None:
         faces = tuple(self.dice[at].face for at in sorted(self.places))
         if self.cell:
-            return Score(self.cell.box)
+            return moves.Score(self.cell.box)
         if self._last_throw:
-            return UseJoker(faces[0], self._turned_to) if faces else None
+            return moves.UseJoker(faces[0], self._turned_to) if faces else None
         if faces and (self._throwing or self.die is not None):
-            return Hold(faces)
-        return Roll() if self._throwing else None
+            return moves.Hold(faces)
+        return moves.Roll() if self._throwing else None
 
     def press(self, key: str) -> bool:
         if key in ("up", "down"):
-            self._step(self.game.seat, ARROWS[key])
+            self._step(self.game.seat, _ARROWS[key])
         elif key == " " and self.die is None and not self.cell:
             self.go()
         else:
@@ -173,7 +160,7 @@ class ChoicePointer(DicePointer):
             self.places.append(at)
 
 
-class ThrowPointer(DicePointer):
+class _ThrowPointer(_DicePointer):
     """With real dice: turn each blank die until it shows what was thrown."""
 
     def __init__(self, game: Game, dice: Sequence[Die]) -> None:
@@ -183,8 +170,8 @@ class ThrowPointer(DicePointer):
     def with_tip(self, tips: Sequence[str]) -> Sequence[str]:
         return [*tips, _("← → Space: turn the dice to match.")]
 
-    def move(self) -> Move | None:
-        return EnterDice(tuple(self._faces)) if all(self._faces) else None
+    def move(self) -> moves.Move | None:
+        return moves.EnterDice(tuple(self._faces)) if all(self._faces) else None
 
     def go(self) -> bool:
         return all(self._faces)
@@ -203,13 +190,11 @@ def _next_face(face: int) -> int:
     return face % len(FACES) + 1
 
 
-class PadPointer(Pointer):
+class _PadPointer(Pointer):
     """Choose a cell on any card, and then its points. A filled cell is corrected."""
 
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
-        self._points: int | None = None
-        self._closing = False
+    _points: int | None = None
+    _closing = False
 
     def with_tip(self, tips: Sequence[str]) -> Sequence[str]:
         return [*tips, _("Arrows choose a cell. Then type its points, or press Space.")]
@@ -221,19 +206,19 @@ class PadPointer(Pointer):
     @property
     def line(self) -> str:
         if not self.cell:
-            return short_form(End(), self.game) if self._closing else ""
+            return short_form(moves.End(), self.game) if self._closing else ""
         points = self.digits or ("" if self._points is None else str(self._points))
         return short_form(self._entry(*self.cell), self.game).removesuffix("0") + points
 
     def press(self, key: str) -> bool:
         game, seat = self.game, self.cell.seat if self.cell else self.game.seat
-        if key in ("up", "down") or (key in ARROWS and not self.cell):
-            self._step(seat, ARROWS[key] if key in ("up", "down") else 1)
+        if key in ("up", "down") or (key in _ARROWS and not self.cell):
+            self._step(seat, _ARROWS[key] if key in ("up", "down") else 1)
             self._offer()
         elif not self.cell:
             return False
-        elif key in ARROWS:
-            self.cell = Cell((seat + ARROWS[key]) % len(game.cards), self.cell.box)
+        elif key in _ARROWS:
+            self.cell = Cell((seat + _ARROWS[key]) % len(game.cards), self.cell.box)
             self._offer()
         elif key == " " and not self.digits:
             possible = game.rules.possible_points(self.cell.box)
@@ -276,8 +261,12 @@ class PadPointer(Pointer):
             noted = game.dice and seat == game.seat
             self._points = game.card.points_for(box, game.dice) if noted else game.rules.fixed_points(box)
 
-    def _entry(self, seat: int, box: Box) -> Move:
+    def _entry(self, seat: int, box: Box) -> moves.Move:
         """With 0 points."""
         if self.game.cards[seat][box] is not None:
-            return Correct(self.game.names[seat], box, 0)
-        return EnterPoints(box, 0) if seat == self.game.seat else Write(self.game.names[seat], box, 0)
+            return moves.Correct(self.game.names[seat], box, 0)
+        return (
+            moves.EnterPoints(box, 0)
+            if seat == self.game.seat
+            else moves.Write(self.game.names[seat], box, 0)
+        )

@@ -14,25 +14,28 @@ from prompt_toolkit.layout import BufferControl, Layout, Window
 from prompt_toolkit.output import DummyOutput
 
 from knobeln_cli.language import _, say, translated
-from knobeln_cli.play.lines import foreseen
 from knobeln_cli.play.parser import Request, parse
 from knobeln_cli.play.tips import refusal_text
 from knobeln_cli.play.words import NotUnderstood, completions
 from knobeln_cli.text import Text, whole_letters
-from knobeln_cli.wording.card import Die, Pointed, dice_shown, moment, with_choice
-from knobeln_events import Game, Held, JokerUsed, Rolled, evolve
+from knobeln_cli.wording.card import Pointed, dice_shown, moment, with_choice, worth_of_boxes
+from knobeln_cli.wording.story import happened
+from knobeln_events import Event, Game, GameEnded, Held, JokerUsed, Rolled, Scored, evolve
 from knobeln_events.errors import N_
 from knobeln_events.game.decide import attempt
 from knobeln_events.game.refusals import SharesNeeded
 
 from .device import Frame
 from .draw import Button, Scene
-from .pointing import ACTIONS, ChoicePointer, PadPointer, Pointer, ThrowPointer
+from .pointing import ACTIONS, Pointer, pointer_for
 
 _RECALL = {"up": -1, "c-p": -1, "down": 1, "c-n": 1}
+_OFFERS = N_("Undo"), N_("Hint"), N_("Card"), N_("Who"), N_("Resign"), N_("Help"), N_("Quit")
 
 
 class Editor:
+    """The typed line, with prompt_toolkit's editing keys, earlier lines and completion."""
+
     def __init__(self) -> None:
         self._buffer = Buffer(multiline=False)
         # Never run: it only holds the key bindings.
@@ -86,54 +89,9 @@ class Editor:
         return Frame([*above, before + document.text_after_cursor[:width]], before)
 
 
-def preview(line: str, scene: Scene, pointed: Pointed) -> None:
-    """Add to the scene what Enter would do. It never shows dice that are still to be thrown."""
-    game = scene.game
-    try:
-        moves = parse(line, game)
-    except NotUnderstood as error:
-        scene.preview = Text(say(error.sentence), "dim")  # the word may not be finished yet
-        return
-    if isinstance(moves, Request):
-        return
-    tried = attempt(game, *moves)
-    if tried.refusal and not isinstance(tried.refusal, SharesNeeded):
-        scene.preview = Text(refusal_text(tried.refusal, tried.game, tried.refused), "bad")
-        return
-    words = Text(_("Enter throws the dice."))
-    for event in tried.events[: len(moves)]:  # the rest falls due by itself
-        if isinstance(event, Rolled) and not game.source.typed:
-            break
-        words, after = foreseen(event, game), evolve(game, event)
-        if isinstance(event, Held | JokerUsed):
-            scene.dice = with_choice(scene.dice, event, pointed.get(moment(game), ()))
-        if isinstance(event, JokerUsed | Rolled):
-            scene.game, scene.dice = after, dice_shown(after, pointed)  # with what the new dice would score
-        scene.after = game = after
-    scene.preview = words
-
-
-_LABELS = {
-    "undo": N_("Undo"),
-    "hint": N_("Hint"),
-    "card": N_("Card"),
-    "who": N_("Who"),
-    "resign": N_("Resign"),
-    "help": N_("Help"),
-    "quit": N_("Quit"),
-}
-
-
 def buttons_for(words: Sequence[str]) -> list[Button]:
-    return [Button(translated(_LABELS.get(word, word)), word) for word in words]
-
-
-def _pointer_for(game: Game, dice: Sequence[Die]) -> Pointer:
-    if not game.source.has_throws:
-        return PadPointer(game)
-    if not game.throw_due:
-        return ChoicePointer(game, dice)
-    return ThrowPointer(game, dice) if game.source.typed else Pointer(game)
+    """Each word is one of `_OFFERS`, in lower case."""
+    return [Button(translated(word.title()), word) for word in words]
 
 
 class Prompt:
@@ -202,7 +160,7 @@ class Prompt:
         if len(self._fitting) > 1:
             scene.preview = Text(" ".join(self._fitting), "dim")
         elif self._moving and self.line.strip() and not self.pointed_line.endswith(" "):
-            preview(self.line, scene, pointed)
+            _preview(self.line, scene, pointed)
 
     def _entered(self, word: str = "") -> str:
         line = word or self.line
@@ -213,7 +171,7 @@ class Prompt:
 
     def _drop(self) -> None:
         dice = dice_shown(self.game, self._pointed)
-        self._pointer = _pointer_for(self.game, dice) if self._moving else Pointer(self.game)
+        self._pointer = pointer_for(self.game, dice) if self._moving else Pointer(self.game, dice)
         self._button = ""  # the line of the one that Tab has reached
 
     def _next_button(self) -> None:
@@ -226,3 +184,54 @@ class Prompt:
         """Does what Enter does. It keeps its width, so that a double click never hits its neighbour."""
         width = max(len(translated(action)) for action in ACTIONS)
         return Button(translated(self._pointer.action).center(width), "")
+
+
+def _preview(line: str, scene: Scene, pointed: Pointed) -> None:
+    """Add to the scene what Enter would do. It never shows dice that are still to be thrown."""
+    game = scene.game
+    try:
+        moves = parse(line, game)
+    except NotUnderstood as error:
+        scene.preview = Text(say(error.sentence), "dim")  # the word may not be finished yet
+        return
+    if isinstance(moves, Request):
+        return
+    tried = attempt(game, *moves)
+    if tried.refusal and not isinstance(tried.refusal, SharesNeeded):
+        scene.preview = Text(refusal_text(tried.refusal, tried.game, tried.refused), "bad")
+        return
+    words = Text(_("Enter throws the dice."))
+    for event in tried.events[: len(moves)]:  # the rest falls due by itself
+        if isinstance(event, Rolled) and not game.source.typed:
+            break
+        words, after = _foreseen(event, game), evolve(game, event)
+        if isinstance(event, Held | JokerUsed):
+            scene.dice = with_choice(scene.dice, event, pointed.get(moment(game), ()))
+        if isinstance(event, JokerUsed | Rolled):
+            scene.game, scene.dice = after, dice_shown(after, pointed)  # with what the new dice would score
+        scene.after = game = after
+    scene.preview = words
+
+
+def _foreseen(event: Event, game: Game) -> Text:
+    match event:
+        case Held(dice=()):
+            return Text(_("Enter throws all five dice again."))
+        case Held():
+            return Text(_("Enter keeps {dice}, throws the rest.", dice=event.dice))
+        case GameEnded():
+            return Text(_("Enter closes the pad."))
+        case Scored(points=0, box=box, extra=extra):
+            best, points = max(worth_of_boxes(game).items(), key=lambda each: each[1], default=(box, 0))
+            warning = (
+                _(
+                    "Enter strikes {box}, though {other} would score {points}.",
+                    box=box,
+                    other=best,
+                    points=points,
+                )
+                if points > (extra or 0)
+                else _("Enter strikes {box}.", box=box)
+            )
+            return Text(warning, "bad") + (f" {_('Extra points')}: {extra}." if extra else "")
+    return Text(_("Enter: {event}", event=happened(event, game, evolve(game, event))))

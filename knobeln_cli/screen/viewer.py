@@ -8,7 +8,7 @@ from threading import Thread
 
 from knobeln_cli import terminal
 from knobeln_cli.language import _, say
-from knobeln_cli.play.console import Leave
+from knobeln_cli.play.console import Leave, Notice
 from knobeln_cli.text import Text
 from knobeln_cli.wording.card import card, dice_shown
 from knobeln_cli.wording.story import happened, heading, line_told, outcome
@@ -16,12 +16,14 @@ from knobeln_events import Audit, Game
 from knobeln_events.verify.timeline import Entry, Turn
 
 from .device import Display, Frame
-from .draw import Button, Notice, Scene, layout
+from .draw import Button, Scene, layout
 
 _LEAVE = ("q", "Q", "escape", "c-d")
+_FORWARD = ("right", " ", "enter", "l", "wheel-down")
+_BACK = ("left", "b", "h", "c-h", "wheel-up")
 
 
-class Viewer(Display):
+class _Viewer(Display):
     def show(self, game: Game, notice: Sequence[Notice], tip: str, buttons: Sequence[Button] = ()) -> None:
         """A button's line is the key that it stands for."""
 
@@ -43,10 +45,6 @@ class Viewer(Display):
         return key
 
 
-_FORWARD = ("right", " ", "enter", "l", "wheel-down")
-_BACK = ("left", "b", "h", "c-h", "wheel-up")
-
-
 def step_through(turns: Sequence[Turn]) -> None:
     entries = sorted({entry for turn in turns for entry in turn.entries}, key=lambda entry: entry.line)
     first_lines = {turn.entries[0].line for turn in turns}
@@ -54,7 +52,7 @@ def step_through(turns: Sequence[Turn]) -> None:
     buttons = [Button(_("Next"), "right"), Button(_("Back"), "left"), Button(_("Hint"), "?")]
     keys = _("Right, left: step. Down, up: turn. ?: best moves. q: leave.")
     at, key = 0, object()
-    with closing(Viewer()) as viewer, suppress(Leave):
+    with closing(_Viewer()) as viewer, suppress(Leave):
         while True:
             entry = entries[at]
             notice = _best_moves(entry) if key == "?" else [Text(line_told(entry), "bold")]
@@ -110,11 +108,10 @@ def _printed(updates: Iterator[Audit]) -> Audit:
 
 
 def _on_screen(updates: Iterator[Audit]) -> Audit:
-
     news: SimpleQueue[Audit | Exception | None] = SimpleQueue()
     found = next(updates)
     Thread(target=_fetch, args=(updates, news), daemon=True).start()  # so that keys work meanwhile
-    with closing(Viewer()) as viewer, suppress(Leave):
+    with closing(_Viewer()) as viewer, suppress(Leave):
         while history := found.history:
             viewer.show(history.game, _notice(found), _("q leaves."))
             while news.empty():

@@ -230,8 +230,13 @@ def rules_named(game: Game) -> str:
     return "" if game.rules == KNOBELN else say(game.rules.sentence)
 
 
-def would_score(game: Game, box: Box) -> Scored | None:
-    """What filling a box with the dice on the table would give the mover, if it is allowed."""
+def worth_of_boxes(game: Game) -> dict[Box, int]:
+    """What the dice would give the mover in each box that may be filled, with any extra points."""
+    scores = filter(None, (_would_score(game, box) for box in game.card.open_boxes))
+    return {scored.box: scored.points + (scored.extra or 0) for scored in scores}
+
+
+def _would_score(game: Game, box: Box) -> Scored | None:
     event = decide(game, Score(box)) if game.dice else None
     return event if isinstance(event, Scored) else None
 
@@ -250,7 +255,7 @@ def _cell(game: Game, cell: Cell, *, moving: bool) -> Text:
         return Text(filled)
     if cell.seat in game.resigned:
         return Text("/", "dim")
-    if moving and (scored := would_score(game, cell.box)):
+    if moving and (scored := _would_score(game, cell.box)):
         return Text(f"({scored.points})", "good") if scored.points else Text("(-)", "dim")
     return Text(_OPEN, "dim")
 

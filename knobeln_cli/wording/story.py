@@ -8,33 +8,12 @@ from msgspec.structs import replace
 
 from knobeln_cli.language import _, local_time, say, title
 from knobeln_cli.text import Style, Text, joined
-from knobeln_events import (
-    Box,
-    Cleared,
-    Corrected,
-    DiceNoted,
-    Event,
-    ExtraCorrected,
-    Game,
-    GameEnded,
-    GameStarted,
-    Held,
-    JokerNoted,
-    JokerUsed,
-    Moved,
-    Player,
-    Renamed,
-    Reopened,
-    Resigned,
-    Rolled,
-    Scored,
-    Swapped,
-    TakenBack,
-    Written,
-)
+from knobeln_events import Box, Event, Game, GameStarted, Player
 from knobeln_events.errors import N_
+from knobeln_events.game import events
 from knobeln_events.game.dice import spaced
 from knobeln_events.game.new_game import day_of
+from knobeln_events.game.rules import THROWS
 from knobeln_events.line import fingerprint
 from knobeln_events.verify.timeline import Entry, Turn
 
@@ -77,6 +56,15 @@ def outcome(game: Game) -> str:
     return _("{player} wins with {total}.", player=winner, total=total)
 
 
+def status(game: Game) -> Text:
+    if game.over:
+        return Text(outcome(game), "good")
+    parts = [_("round {round} of {rounds}", round=game.round, rounds=game.rules.rounds)]
+    if throw := game.throws + game.throw_due:
+        parts.append(_("throw {throw} of {throws}", throw=throw, throws=THROWS))
+    return joined([Text(_("{player} to play", player=game.player), "mark"), *parts], " · ")
+
+
 def lead(game: Game) -> tuple[int, list[str]]:
     """How far the winners are ahead, and of whom. Only those who played to the end count."""
     totals = {name: game.card_of(name).total for name in game.playing}
@@ -95,8 +83,12 @@ def margin(game: Game) -> str:
 
 def happened(event: Event, before: Game, after: Game, names: tuple[str, ...] = ()) -> str:
     """With `names`, each seat goes by those, as it does on a card whose names were corrected later."""
-    if names and names != before.names and not isinstance(event, Renamed | Swapped | TakenBack):
-        if isinstance(event, GameEnded):
+    if (
+        names
+        and names != before.names
+        and not isinstance(event, events.Renamed | events.Swapped | events.TakenBack)
+    ):
+        if isinstance(event, events.GameEnded):
             return _("The pad is closed.")  # the winner that it named is called something else now
         now = dict(zip(before.names, names, strict=True))
         fields = {key: now[name] for key in ("player", "to_player") if (name := getattr(event, key, None))}
@@ -104,41 +96,41 @@ def happened(event: Event, before: Game, after: Game, names: tuple[str, ...] = (
     match event:
         case GameStarted():
             return _("The game begins.")
-        case Rolled():
+        case events.Rolled():
             return _("{player} throws {dice}.", player=event.player, dice=event.dice)
-        case Held(dice=()):
+        case events.Held(dice=()):
             return _("{player} holds nothing.", player=event.player)
-        case Held():
+        case events.Held():
             return _("{player} holds {dice}.", player=event.player, dice=event.dice)
-        case JokerUsed():
+        case events.JokerUsed():
             return _(
                 "{player} turns a {face} into a {to} with a joker: {dice}.",
                 player=event.player, face=event.face, to=event.to, dice=after.dice,
             )  # fmt: skip
-        case Scored() | Written():
+        case events.Scored() | events.Written():
             return _box_filled(event, before, after)
-        case DiceNoted():
+        case events.DiceNoted():
             return _("{player}'s final dice are {dice}.", player=event.player, dice=event.dice)
-        case JokerNoted():
+        case events.JokerNoted():
             return _("{player} uses a joker.", player=event.player)
-        case Corrected() | Cleared() | Moved():
+        case events.Corrected() | events.Cleared() | events.Moved():
             return _correction(event, before)
-        case Renamed():
+        case events.Renamed():
             return _("{player}'s name is corrected to {name}.", player=event.player, name=event.to)
-        case ExtraCorrected():
+        case events.ExtraCorrected():
             return _(
                 "{player}'s extra points are corrected from {old} to {points}.",
                 player=event.player, old=before.card_of(event.player).extra, points=event.extra,
             )  # fmt: skip
-        case Swapped():
+        case events.Swapped():
             return _("The names {player} and {other} are swapped.", player=event.player, other=event.other)
-        case Reopened():
+        case events.Reopened():
             return _("The closed pad is reopened.")
-        case Resigned():
+        case events.Resigned():
             return _("{player} resigns.", player=event.player)
-        case TakenBack():
+        case events.TakenBack():
             return _("Taken back: {event}", event=happened(before.last, after, before, names))
-        case GameEnded():
+        case events.GameEnded():
             return outcome(after)
         case _:
             assert_never(event)
@@ -149,10 +141,10 @@ def line_told(entry: Entry, names: tuple[str, ...] = ()) -> str:
     return _("line {line}: {reason}", line=entry.line, reason=told)
 
 
-def _box_filled(event: Scored | Written, before: Game, after: Game) -> str:
+def _box_filled(event: events.Scored | events.Written, before: Game, after: Game) -> str:
     template = (
         N_("{player} scores {points} in {box}.")
-        if isinstance(event, Scored) or before.start.copied
+        if isinstance(event, events.Scored) or before.start.copied
         else N_("{player} gets {points} in {box}, written out of turn.")
     )
     extra, bonus = _gains(event.player, before, after)
@@ -171,11 +163,11 @@ def _gains(player: str, before: Game, after: Game) -> tuple[int, bool]:
     return new.extra - old.extra, new.bonus > old.bonus
 
 
-def _correction(event: Corrected | Cleared | Moved, before: Game) -> str:
+def _correction(event: events.Corrected | events.Cleared | events.Moved, before: Game) -> str:
     old = before.card_of(event.player)[event.box]
-    if isinstance(event, Cleared):
+    if isinstance(event, events.Cleared):
         return _("{player}'s {old} in {box} is cleared.", player=event.player, box=event.box, old=old)
-    if isinstance(event, Moved):
+    if isinstance(event, events.Moved):
         return _(
             "{player}'s {old} in {box} is moved to {other}, as {points} in {to}.",
             player=event.player, box=event.box, old=old,
@@ -212,18 +204,18 @@ def turn_parts(games: Sequence[Game]) -> list[tuple[str, Style]]:
 
 def _part(game: Game, following: Game | None) -> tuple[str, Style] | None:
     match event := game.last:
-        case Rolled():
-            holds = following and isinstance(following.last, Held)
+        case events.Rolled():
+            holds = following and isinstance(following.last, events.Held)
             return with_held(event.dice, following.held if following and holds else ()), ""
-        case DiceNoted():
+        case events.DiceNoted():
             return spaced(event.dice), ""
-        case JokerUsed():
+        case events.JokerUsed():
             return _("joker {face} to {to}", face=event.face, to=event.to), "mark"
-        case JokerNoted():
+        case events.JokerNoted():
             return _("joker"), "mark"
-        case Scored() | Written():
+        case events.Scored() | events.Written():
             return box_told(event.box, event.points, *_gains(event.player, game.before or game, game)), "bold"
-        case Resigned():
+        case events.Resigned():
             return _("resigns"), "bad"
     return None  # a hold shows in its throw, and the other events are no part of a turn
 
@@ -267,7 +259,7 @@ def story(turns: Sequence[Turn], names: tuple[str, ...], width: int) -> list[Tex
             round = turn.round
             lines += [Text(), Text(_("Round {round}", round=round), "bold")]
         lead, games = "  " + Text(turn.player).left(column + 1), turn.games
-        if any(isinstance(entry.event, Cleared | Moved) for entry in turn.corrections):
+        if any(isinstance(entry.event, events.Cleared | events.Moved) for entry in turn.corrections):
             # Its first entry left it, so its own lines would tell of another box.
             games, filled = [], turn.filled
             lead += Text(

@@ -61,7 +61,7 @@ def test_a_signal_gives_the_terminal_back(number):
 
 
 def test_a_crash_is_told_on_the_ordinary_screen():
-    script = "import knobeln_cli.screen.prompt as p; p.preview = 0; "
+    script = "import knobeln_cli.screen.prompt as p; p._preview = 0; "
     script += "import knobeln_cli.__main__ as m; m.main()"
     with Terminal("home", *PLAY, command=[sys.executable, "-c", script]) as terminal:
         terminal.wait_for_prompt()

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.play import console as manners
-from knobeln_cli.screen import draw as animation
+from knobeln_cli.play.lines import Plain
+from knobeln_cli.screen.draw import Animation
 from knobeln_events import audit
 from tests.helpers import SETTINGS, TWO, given, lines_of, moves_of, rolled
 from tests.terminal import Terminal
@@ -25,7 +25,7 @@ def clock(monkeypatch):
 
 
 def test_a_throw_tumbles_and_a_yatzy_then_sparkles(clock):
-    motion, frames = animation.Animation(), []
+    motion, frames = Animation(), []
     motion.follow(given())
     motion.follow(given(rolled("66666")))
     for seconds in 0.1, 0.5, 2:
@@ -35,20 +35,21 @@ def test_a_throw_tumbles_and_a_yatzy_then_sparkles(clock):
 
 
 def test_going_back_and_resuming_are_still(clock):
-    motion = animation.Animation()
+    motion = Animation()
     for game in given(rolled("66666"), rolled("66666")), given(rolled("66666")):
         motion.follow(game)
         assert not motion.running
 
 
-def test_the_bell_is_only_for_a_long_wait(clock):
-    bell, rung = manners.Bell(), []
+def test_the_bell_is_only_for_a_long_wait(clock, capsys, monkeypatch):
+    monkeypatch.setattr(Plain, "_line", lambda console, until: None)
+    console, heard = Plain(), []
     for seconds in 0.5, 5:
-        bell.waiting()
+        console.wait(bool, None)
         clock[0] += seconds
-        bell.waiting()
-        rung += [bell.due(), bell.due()]
-    assert rung == [False, False, True, False]
+        console.wait(bool, None)
+        heard += [console.read("") + capsys.readouterr().out for _twice in range(2)]
+    assert heard == ["", "", "\a", ""]
 
 
 def test_keys_during_the_tumble_are_not_lost():

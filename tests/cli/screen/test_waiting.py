@@ -52,7 +52,7 @@ def say(terminal, line, answer):
 def test_help_rules_card_and_fingerprints_are_at_hand(seated):
     _anna, bo = seated()
     fingerprint = process("id", env=os.environ | {"KNOBELN_HOME": "Anna"}).stdout.split()[0]
-    for word, shown in ("help", "fingerprints"), ("rules", "second Yatzy"), ("card", "Chance"):
+    for word, shown in ("help", "fingerprints"), ("rules", "take turns"), ("card", "Chance"):
         say(bo, word, "Enter goes on")
         assert shown in bo.text
         say(bo, "", "Waiting for Anna.")
@@ -111,7 +111,7 @@ def test_a_host_who_resigns_goes_on_relaying_and_a_guests_script_leaves(seated):
     anna.stdin.close()
     bo.wait_for("Bo>")
     bo.press("\r")
-    bo.wait_for("A box's name")
+    bo.wait_for("hold dice")
     bo.press("ch\r")
     assert (cleo.wait(60), "play on without you" in cleo.stdout.read()) == (0, True)
     move(dan, "resign")
