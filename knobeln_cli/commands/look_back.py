@@ -18,12 +18,12 @@ from knobeln_cli.disputes.findings import receipt_finding, ruling_text
 from knobeln_cli.disputes.ruling import doubtful_receipts, ruling_findings
 from knobeln_cli.disputes.verdicts import STDIN, Verdict, can_read_again
 from knobeln_cli.language import _, say
-from knobeln_cli.play.exits import Stopped
 from knobeln_cli.text import Text
 from knobeln_cli.userdata import saved_games
 from knobeln_cli.wording.card import card
 from knobeln_cli.wording.story import shown_seed, story
 from knobeln_events import Audit, Box, KnobelnError
+from knobeln_events.errors import Stopped
 from knobeln_events.game.names import folded
 from knobeln_events.game.rules import JOKERS, Rules
 from knobeln_events.verify.changes import changes
@@ -41,7 +41,6 @@ from .options import (
     game_argument,
     games_argument,
     json_option,
-    language_option,
     named_player,
     plain_option,
     player_option,
@@ -65,7 +64,6 @@ _PATIENCE_OF_A_PIPE = 10  # seconds, for a club's game whose versions cannot be 
 @click.option("--step", is_flag=True, help="Move forward and back by key.")
 @click.option("--until", type=click.IntRange(1), metavar="LINE", help="Stop at this line of the log.")
 @json_option
-@language_option
 def replay_command(
     game: Path, round: int | None, player: str | None, step: bool, until: int | None, as_json: bool
 ) -> int:
@@ -110,7 +108,6 @@ def replay_command(
 @click.argument("game", type=GAME)
 @club_option
 @plain_option
-@language_option
 def watch_command(game: Path, card: Path | None, plain: bool) -> int:
     """Follow a game as it is played.
 
@@ -166,7 +163,6 @@ def _from_club(card: Path, id: str) -> Iterator[Audit]:
 @click.option("--out", type=NEW_FILE, required=True, help="The HTML file to write.")
 @claim_option
 @receipt_option
-@language_option
 def report_command(games: tuple[Path, ...], out: Path, claims: list[Claim], receipts: list[str]) -> int:
     """Write a game as one HTML page, to send to anyone.
 
@@ -226,22 +222,28 @@ def _conclusions(verdict: Verdict) -> list[str]:
 @click.command("stats")
 @click.argument("games", nargs=-1, type=GAME, metavar="[GAME]...")
 @click.option("--since", type=DATE, help="Only games started on or after this day, such as 2026-12-24.")
+@click.option("--until", type=DATE, help="Only games started on or before this day.")
 @click.option("--rules", type=RULE_SET, metavar="RULES", help="Only games under these rules.")
 @click.option(
     "--jokers", type=click.IntRange(0, JOKERS), metavar="N", help="Only games with this many jokers."
 )
 @click.option("--same", multiple=True, metavar="NAME=NAME", help="Count the first name as the second.")
 @click.option("--skill", is_flag=True, help="Add the mean points that mistakes cost in a game.")
-@click.option("--all", "everything", is_flag=True, help="Show every head to head, and the dice test's table.")
+@click.option(
+    "--all",
+    "everything",
+    is_flag=True,
+    help="Show every game and pair, and the dice test's table.",
+)
 @typed_club_option
 @click.option("--out", type=NEW_FILE, help="Also write the season as one HTML page.")
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print a table for a spreadsheet.")
 @click.option("--semicolons", is_flag=True, help="Print it as a Danish or German spreadsheet expects.")
-@language_option
 def stats_command(
     games: tuple[Path, ...],
     since: date | None,
+    until: date | None,
     rules: Rules | None,
     jokers: int | None,
     same: tuple[str, ...],
@@ -255,8 +257,8 @@ def stats_command(
 ) -> None:
     """Show the league table, and test the dice.
 
-    By default it covers all saved games, or with --club the club's. Only sound, finished games count,
-    each once.
+    By default it covers all saved games, or with --club the club's. A sound game counts once, as soon
+    as its ranks cannot change.
 
     \b
     Examples:
@@ -273,9 +275,8 @@ def stats_command(
     roster = Roster(same)
     with terminal.progress(_("Reading games")) as report:
         files, roster.members = _season_files(games, card, report)
-        stats = Stats(season := read_season(files, Selection(since, jokers, rules), roster, skill, report))
-    remarks = [_("{file}: {reason}", file=file, reason=warning) for file, warning in season.warnings]
-    remarks += (_("Not counted: {file}. {reason}", file=file, reason=why) for file, why in season.left_out)
+        season = read_season(files, Selection(since, until, rules, jokers), roster, skill, report)
+    stats, remarks = Stats(season), text.remarks(season)
     if out:
         from knobeln_cli.pages.render import save_page
         from knobeln_cli.pages.season import season_page
@@ -286,7 +287,7 @@ def stats_command(
         remarks = []
     elif as_csv or semicolons:
         terminal.show_bytes(text.stats_csv(stats, skill, semicolons))
-        remarks = text.mixed_means(stats) + remarks
+        remarks = text.csv_notes(stats) + remarks
     else:
         terminal.page(text.stats_lines(stats, everything=everything))
     for name in (pair.partition("=")[0] for pair in same):

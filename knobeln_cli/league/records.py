@@ -10,16 +10,19 @@ from msgspec import Struct, field
 from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 from knobeln_cli.coach.words import KINDS, Kind
+from knobeln_cli.language import _, say
 from knobeln_events import Box, Card
 from knobeln_events.game.names import folded
-from knobeln_events.game.rules import FACES, RULES
+from knobeln_events.game.rules import FACES, RULES, Rules
 
 from .season import Result, Season, Seat
 
 FIRST_RATING = 1000
 # Beta is the spread of one game's luck. In a dice game it is large beside the spread of skill, sigma,
-# so one game moves a rating little: by 16 between two newcomers.
-_MODEL = BradleyTerryFull(mu=FIRST_RATING, sigma=100, beta=200)
+# so one game moves a rating little: by 16 between two newcomers. Tau is how far skill may drift from one
+# game to the next. It keeps that step from shrinking below 10, however long people play.
+_MODEL = BradleyTerryFull(mu=FIRST_RATING, sigma=100, beta=200, tau=5)
+FEWEST_GAMES = 5  # a player with fewer is provisional
 _FEWEST_DICE = 5 * len(FACES)  # a chi-square test needs about five of each face
 _BEST_GAMES = 10
 
@@ -42,19 +45,46 @@ class Ratings:
 
 
 class Points(Struct, frozen=True):
-    """One player's figures over some cards. Without a card there are none."""
+    """One player's figures in one kind of game. Without a full card there are none."""
 
     mean: float | None = None
     best: int | None = None
     bonus_rate: float | None = None
     yatzy_rate: float | None = None
 
-    @staticmethod
-    def of(cards: Sequence[Card]) -> "Points":
-        if not (count := len(totals := [card.total for card in cards])):
+
+class KindOfGame:
+    """The games with the same rules and jokers. Points are compared only among those."""
+
+    def __init__(self, rules: Rules, jokers: int, games: list[Result]) -> None:
+        self.rules, self.jokers, self.games = rules, jokers, games
+        self.seats = [seat for result in games for seat in result.seats]
+        scored = [seat for seat in self.seats if seat.has_points]
+        self.best_games = nlargest(_BEST_GAMES, scored, key=lambda seat: seat.card.total)
+        self.cards: dict[str, list[Card]] = {seat.name: [] for seat in self.seats}
+        for seat in scored:
+            self.cards[seat.name].append(seat.card)
+
+    @property
+    def title(self) -> str:
+        mentioned = self.jokers or RULES[self.rules.name].jokers
+        return say(self.rules.sentence) + (f", {jokers_named(self.jokers)}" if mentioned else "")
+
+    def points(self, name: str) -> Points:
+        if not (cards := self.cards.get(name)):
             return Points()
-        bonuses, yatzys = sum(card.bonus > 0 for card in cards), sum(bool(card[Box.YATZY]) for card in cards)
-        return Points(sum(totals) / count, max(totals), bonuses / count, yatzys / count)
+        totals, count = [card.total for card in cards], len(cards)
+        return Points(sum(totals) / count, max(totals), self.bonuses(name) / count, self.yatzys(name) / count)
+
+    def bonuses(self, name: str) -> int:
+        return sum(card.bonus > 0 for card in self.cards[name])
+
+    def yatzys(self, name: str) -> int:
+        return sum(bool(card[Box.YATZY]) for card in self.cards[name])
+
+
+def jokers_named(count: int) -> str:
+    return {0: _("no jokers"), 1: _("one joker")}.get(count) or _("{count} jokers", count=count)
 
 
 class PlayerStats(Struct):
@@ -83,8 +113,8 @@ class PlayerStats(Struct):
         return self.seats[-1].rating if self.seats else None
 
     @property
-    def points(self) -> Points:
-        return Points.of([seat.card for seat in self.seats if seat.card.full])
+    def provisional(self) -> bool:
+        return self.games < FEWEST_GAMES
 
     @property
     def mistakes_by(self) -> dict[Kind, float] | None:
@@ -117,10 +147,12 @@ def chi_square_tail(x: float) -> float:
 
 class Stats:
     def __init__(self, season: Season) -> None:
-        self.season, self.games = season, season.games("counts")
+        self.season = season
+        self.games = [result for result in season.games if result.state == "counts"]
         self._players: dict[str, PlayerStats] = {}
-        ratings = Ratings()
+        ratings, kinds = Ratings(), defaultdict(list)
         for result in self.games:
+            kinds[result.game.rules, result.game.start.jokers].append(result)
             seated, ranks = self._seated(result), [seat.rank for seat in result.seats]
             rated = ratings.rate([player.name for player in seated], ranks)
             for player, seat, rating in zip(seated, result.seats, rated, strict=True):
@@ -128,18 +160,20 @@ class Stats:
                 player.seats.append(seat)
             for (player, ours), (other, theirs) in permutations(zip(seated, ranks, strict=True), 2):
                 player.meetings[other.name][(ours < theirs) - (ours > theirs)] += 1
-        for result in season.games("unfinished", "disputed"):
+        for result in (each for each in season.games if each.state in ("unfinished", "disputed")):
             for player in self._seated(result):
                 player.unfinished += result.state == "unfinished"
                 player.disputed += result.state == "disputed"
         by_wins = sorted(self._players.values(), key=lambda player: (-player.wins, player.name))
         self.players = [player for player in by_wins if player.games]
         self.unfinished_only = [player for player in by_wins if not player.games]
-        self.league = sorted(self.players, key=lambda player: -(player.rating or 0))
-        self.jokers = sorted({result.game.start.jokers for result in self.games})
-        self.rules = [name for name in RULES if any(each.game.rules.name == name for each in self.games)]
-        full = (seat for result in self.games for seat in result.seats if seat.card.full)
-        self.best_games = nlargest(_BEST_GAMES, full, key=lambda seat: seat.card.total)
+        self.league = sorted(self.players, key=lambda player: (player.provisional, -(player.rating or 0)))
+        self.kinds = [KindOfGame(*kind, games) for kind, games in kinds.items()]
+        self.kinds.sort(key=lambda kind: -len(kind.games))
+
+    def points(self, name: str) -> Points:
+        """In the kind of game that was played most."""
+        return self.kinds[0].points(name) if self.kinds else Points()
 
     def _seated(self, result: Result) -> list[PlayerStats]:
         """A game's players. Its seats get their names as first spelled."""

@@ -1,13 +1,12 @@
 """Choose the games that count, each once, and keep what the records need of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from knobeln_cli.coach.words import Kind, only_final_dice
 from knobeln_cli.disputes.copies import Progress, compare_copies, map_files
@@ -17,18 +16,21 @@ from knobeln_events.errors import Sentence
 from knobeln_events.game.names import folded, validate_name
 from knobeln_events.game.new_game import day_of, made_at
 from knobeln_events.game.rules import FACES, Rules
+from knobeln_events.verify.claims import settled_ranks
 
-State = Literal["counts", "unfinished", "disputed", "left_out"]
+# A surplus file is a further copy of a game, or holds none.
+State = Literal["counts", "unfinished", "disputed", "faulty", "repeated", "uncredited", "surplus"]
 
 
 class Selection(Struct, frozen=True):
     since: date | None = None
-    jokers: int | None = None
+    until: date | None = None
     rules: Rules | None = None
+    jokers: int | None = None
 
-    def takes(self, start: GameStarted) -> bool:
-        kind = self.jokers in (None, start.jokers) and self.rules in (None, start.rule_set)
-        return kind and (self.since or date.min) <= day_of(start)
+    def takes(self, game: Game) -> bool:
+        kind = self.jokers in (None, game.start.jokers) and self.rules in (None, game.rules)
+        return kind and (self.since or date.min) <= day_of(game.start) <= (self.until or date.max)
 
 
 class Roster:
@@ -76,12 +78,18 @@ class Seat(Struct):
     mistakes: Mapping[Kind, float] | None  # the points lost
     rating: float = 0  # after this game
 
+    @property
+    def has_points(self) -> bool:
+        """A computer's forfeit counts as it stands, or else a bot could crash away its bad games."""
+        return self.card.full or (self.resigned and self.computer)
+
 
 class Result(Struct):
     """One log, and what the season makes of it."""
 
     verdict: Verdict
-    seats: list[Seat]  # none without a sound line
+    seats: list[Seat] = []  # none without a sound line
+    settled: bool = False  # no way of playing on could change the ranks
     state: State = "counts"
     reason: Sentence | None = None  # why it does not count
     marks: list[Sentence] = []  # what a reader of its result should know
@@ -90,18 +98,24 @@ class Result(Struct):
     def game(self) -> Game:
         return self.seats[0].game
 
-
-class Season(Struct):
-    results: list[Result]  # in the order of the files
-    names: set[str]  # folded, and before any were merged
-
-    def games(self, *states: State) -> list[Result]:
-        """In the order of play."""
-        return sorted((result for result in self.results if result.state in states), key=_order_of_play)
+    @property
+    def day(self) -> date:
+        return day_of(self.game.start)
 
     @property
-    def left_out(self) -> list[tuple[Path, Sentence]]:
-        return [(result.verdict.file, result.reason) for result in self.results if result.reason]
+    def shared(self) -> bool:
+        return self.state == "counts" and sum(seat.rank == 1 for seat in self.seats) > 1
+
+
+class Season(Struct):
+    selection: Selection
+    results: list[Result]  # in the order of the files
+    games: list[Result]  # each once and in the order of play, whether it counts or not
+    names: set[str]  # folded, and before any were merged
+
+    @property
+    def left_out(self) -> list[Result]:
+        return [result for result in self.results if result.reason]
 
     @property
     def warnings(self) -> list[tuple[Path, Sentence]]:
@@ -114,29 +128,44 @@ def read_season(
     files: Sequence[Path], selection: Selection, roster: Roster, skill: bool, report: Progress
 ) -> Season:
     # With `skill`, each worker would need the solver's tables.
-    results = map_files(partial(_read, selection, skill), files, report, parallel=not skill)
-    compare_copies([result.verdict for result in results])
+    results = map_files(partial(_read, selection if skill else None), files, report, parallel=not skill)
+    compare_copies(result.verdict for result in results)
     names = roster.members.values() if roster.members else [s.name for each in results for s in each.seats]
     for result in results:
         result.state, result.reason = _judge(result, roster)
-    return Season(results, set(map(folded, names)))
+    games = sorted((result for result in results if result.state != "surplus"), key=_order_of_play)
+    _find_repeats(games)  # first, since the earliest game with a seed may lie outside the selection
+    return Season(
+        selection,
+        [result for result in results if not result.seats or selection.takes(result.game)],
+        [result for result in games if selection.takes(result.game)],
+        set(map(folded, names)),
+    )
 
 
 def _judge(result: Result, roster: Roster) -> tuple[State, Sentence | None]:
     verdict, copies = result.verdict, result.verdict.comparison
     reason = verdict.problem or _surplus(verdict)
-    disputed = copies if copies and not copies.played and verdict is copies.main else None
+    if not result.seats or (copies and verdict is not copies.main):
+        return "surplus", reason
+    game, disputed = result.game, copies if copies and not copies.played else None
     if reason and not disputed:
-        return "left_out", reason
-    names = roster.credit(result.game.start, disputed.agreed_names if disputed else result.game.names)
+        return "faulty", reason
+    names = roster.credit(game.start, disputed.agreed_names if disputed else game.names)
     if isinstance(names, Sentence):
-        return "left_out", reason or names
+        return "uncredited", reason or names
     for seat, name in zip(result.seats, names, strict=True):
         seat.name = name
     if disputed:
         return "disputed", reason
-    result.marks = _marks(verdict)
-    return ("counts", None) if result.game.finished else ("unfinished", Sentence("The game is unfinished."))
+    result.marks = list(_marks(result))
+    if result.settled:
+        return "counts", None
+    if game.over:
+        return "unfinished", Sentence("The game is unfinished: its pad was not closed.")
+    return "unfinished", Sentence(
+        "The game is unfinished, in round {round} of {rounds}.", round=game.round, rounds=game.rules.rounds
+    )
 
 
 def _surplus(copy: Verdict) -> Sentence | None:
@@ -151,24 +180,40 @@ def _surplus(copy: Verdict) -> Sentence | None:
         )
     if copy.support == "ruled_out":
         return Sentence(
-            "It diverges from {file}, which the signatures show to be the game played.", file=main.file
+            "It diverges from {file}, which the evidence shows to be the game played.", file=main.file
         )
     return None if copy is main else Sentence("It is a copy of {file}.", file=main.file)
 
 
-def _marks(verdict: Verdict) -> list[Sentence]:
-    copies, marks = verdict.comparison.copies if verdict.comparison else [verdict], []
-    made = (
-        change
-        for copy in copies
-        if copy.changes and copy.support != "ruled_out"
-        for change in copy.changes.made
-    )
+def _marks(result: Result) -> Iterator[Sentence]:
+    verdict, changes = result.verdict, result.verdict.changes
+    copies = verdict.comparison.copies if verdict.comparison else [verdict]
+    standing = [copy for copy in copies if copy.support != "ruled_out"]
+    if len(standing) < len(copies):
+        yield Sentence("It was contested, and the evidence supports this version.")
+    made = (change for copy in standing if copy.changes for change in copy.changes.made)
     if any(isinstance(change.entry.event, Reopened) for change in made):
-        marks.append(Sentence("The pad was reopened after it had been closed."))
-    if earlier := verdict.changes and verdict.changes.earlier_winners:
-        marks.append(Sentence("Its result was changed after {winners} had won.", winners=", ".join(earlier)))
-    return marks
+        yield Sentence("The pad was reopened after it had been closed.")
+    if changes and (earlier := changes.earlier_winners):
+        yield Sentence("Its result was changed after {winners} had won.", winners=", ".join(earlier))
+    elif changes and changes.otherwise:
+        yield Sentence("A change during play decided who won.")
+    if result.settled and not result.game.over:
+        yield Sentence("It was not played to the end, but its ranks could no longer change.")
+    elif result.settled and result.game.start.keeper and verdict.summary and not verdict.summary.sealed:
+        yield Sentence("Its end has no seal.")
+
+
+def _find_repeats(games: Sequence[Result]) -> None:
+    """Whoever plays a seed again knows the dice, even if they left the first game unfinished."""
+    earliest: dict[tuple[str, ...], Result] = {}
+    for result in games:
+        if (seed := result.game.start.seed) and result.state in ("counts", "unfinished", "disputed"):
+            first = earliest.setdefault((seed, *(folded(seat.name) for seat in result.seats)), result)
+            if first is not result:
+                result.state, result.reason = "repeated", Sentence(
+                    "The same players had the same seed before, in {file}.", file=first.verdict.file
+                )  # fmt: skip
 
 
 def _order_of_play(result: Result) -> tuple[object, ...]:
@@ -178,29 +223,31 @@ def _order_of_play(result: Result) -> tuple[object, ...]:
     return start.started_at, made_at(start), len(name), name, summary and summary.receipt
 
 
-def _read(selection: Selection, skill: bool, file: Path) -> list[Result]:
+def _read(reviewed: Selection | None, file: Path) -> list[Result]:
+    """The mistakes are counted in the games that `reviewed` takes."""
     return [
-        Result(verdict, _seats(verdict.file, log.history.game, skill) if log.history else [])
+        _result(verdict, log.history.game, reviewed) if log.history else Result(verdict)
         for verdict, log in judged(file)
-        if not log.history or selection.takes(log.history.game.start)
     ]
 
 
-def _seats(file: Path, game: Game, skill: bool) -> list[Seat]:
-    throws = [after for _before, after in game.steps() if isinstance(after.last, Rolled)]
-    lost: Sequence[Mapping[Kind, float] | None] = [None] * len(game.cards)
-    if skill and game.finished and game.source.has_throws:
+def _result(verdict: Verdict, game: Game, reviewed: Selection | None) -> Result:
+    assert verdict.summary
+    settled, seats = settled_ranks(game), []
+    ranks = settled or game.ranks
+    lost: Sequence[Mapping[Kind, float] | None] = [None] * len(ranks)
+    if reviewed and reviewed.takes(game) and settled and game.source.has_throws:
         from knobeln_cli.coach.review import mistakes_by
         from knobeln_cli.solver.waiting import wait_for_solver
 
         wait_for_solver(game.rules, game.start.jokers, chances=False)
         lost = mistakes_by(game)
-    last, ranks, seats = replace(game, before=None), game.ranks, []
+    throws = [after for _before, after in game.steps() if isinstance(after.last, Rolled)]
     for at, player in enumerate(game.start.players):
         # A held die fell once, and a joker's did not fall at all.
         shown = [face for throw in throws if throw.seat == at for face in throw.dice]
         held = [face for throw in throws if throw.seat == at for face in throw.held]
         faces = None if only_final_dice(game, at) else [shown.count(f) - held.count(f) for f in FACES]
         about = game.cards[at], ranks[at], at in game.resigned, player.bot is not None
-        seats.append(Seat(game.names[at], file, last, *about, faces, lost[at]))
-    return seats
+        seats.append(Seat(game.names[at], verdict.file, verdict.summary.game, *about, faces, lost[at]))
+    return Result(verdict, seats, bool(settled))

@@ -3,15 +3,19 @@
 import csv
 import io
 from collections.abc import Callable, Sequence
+from itertools import combinations
 
 from msgspec.structs import astuple
 
-from knobeln_cli.language import _, decimal, percent
+from knobeln_cli.language import _, decimal, percent, say
 from knobeln_cli.text import Text, grid
+from knobeln_cli.wording.rules import house_changes
+from knobeln_cli.wording.story import score_line
 from knobeln_events.game.new_game import day_of
-from knobeln_events.game.rules import FACES, RULES
+from knobeln_events.game.rules import FACES, KNOBELN, RULES
 
-from .records import FIRST_RATING, PlayerStats, Stats
+from .records import FEWEST_GAMES, FIRST_RATING, KindOfGame, PlayerStats, Points, Stats, jokers_named
+from .season import Result, Season, Selection
 
 _ODD_BELOW = 0.01
 _MOST_PAIRS = 6  # those of four players
@@ -19,35 +23,97 @@ _MOST_PAIRS = 6  # those of four players
 
 def stats_lines(stats: Stats, *, everything: bool) -> list[Text]:
     """Unless `everything` is asked for, the tables that few people read are left out."""
+    filters = [Text(words, "mark")] if (words := selected(stats.season.selection)) else []
+    games = _section(_("Every game"), _games(stats.season) if everything else [])
     if not stats.games:
         unfinished = _league(stats) if stats.unfinished_only else []
-        return [Text(_("There is no sound, finished game to count yet.")), *unfinished]
+        return [Text(_("There is no sound, finished game to count yet.")), *filters, *unfinished, *games]
     count = _("Games counted: {games}", games=len(stats.games))
-    if len(stats.rules) == 1 and stats.games[0].game.start.rules:
-        count += f" · {_(RULES[stats.rules[0]].title)}"
+    if len(stats.kinds) == 1 and stats.kinds[0].rules != KNOBELN:
+        count += f" · {say(stats.kinds[0].rules.sentence)}"
+    lines = [Text(count, "bold"), *filters, *_league(stats), *_notes(league_notes(stats))]
+    for kind in stats.kinds:
+        points = [*_grid(points_rows(stats, kind)), *_notes(points_notes(kind))]
+        lines += _section(f"{_('Points')} · {kind.title}", points)
+        if everything or kind is stats.kinds[0]:
+            best = [
+                (str(s.card.total), s.name, str(day_of(s.game.start)), s.file.name) for s in kind.best_games
+            ]
+            lines += _section(f"{_('Best games')} · {kind.title}", grid(best, "><<<"))
     meetings = _meetings(stats.league)
     if len(meetings) - 1 > _MOST_PAIRS and not everything:
-        meetings = [Text(_("To see every pair: --all"), "dim")]
-    best = [(str(seat.card.total), seat.name, str(day_of(seat.game.start))) for seat in stats.best_games]
+        meetings = _notes([_("To see every pair: --all")])
     return [
-        Text(count, "bold"),
-        *_league(stats),
-        *(Text(note, "dim") for note in league_notes(stats)),
-        *_section(_("Points"), [*_grid(points_rows(stats)), *map(Text, points_notes(stats))]),
+        *lines,
         *_section(
             _("Mean points lost to mistakes, where all throws are recorded"), _grid(mistakes_rows(stats))
         ),
-        *_section(_("Best games"), grid(best, "><<")),
         *_section(_("Head to head"), meetings),
         *_section(_("Are the dice rigged?"), _dice(stats, everything)),
+        *games,
     ]
 
 
-def points_rows(stats: Stats) -> list[list[str]]:
+def remarks(season: Season) -> list[str]:
+    """What there is to say about single files."""
+    lines = [_("{file}: {reason}", file=file, reason=warning) for file, warning in season.warnings]
+    for result in season.left_out:
+        about = "" if result.state == "surplus" else f" ({result.day}, {_standing(result)})"
+        lines.append(
+            _("Not counted: {file}. {reason}", file=f"{result.verdict.file}{about}", reason=result.reason)
+        )
+    return lines
+
+
+def selected(selection: Selection) -> str:
+    """Empty if all games are covered."""
+    since, until, rules, jokers = astuple(selection)
+    parts = [
+        since and _("from {date}", date=since),
+        until and _("until {date}", date=until),
+        rules and say(rules.sentence),
+        jokers is not None and jokers_named(jokers),
+    ]
+    return _("Only these games: {which}.", which=", ".join(filter(None, parts))) if any(parts) else ""
+
+
+def provisional() -> str:
+    return _("Provisional, with fewer than {games} games", games=FEWEST_GAMES)
+
+
+def league_notes(stats: Stats) -> list[str]:
+    notes = [
+        _(
+            "The rating is an estimate, from each game's ranks. Everyone starts at {first}.",
+            first=FIRST_RATING,
+        )
+    ]
+    if len(stats.kinds) > 1:
+        notes.append(_("Ratings and wins cover every kind of game."))
+    if any(result.state == "disputed" for result in stats.season.games):
+        notes.append(_("A disputed game has copies that diverge, and counts for nothing else."))
+    return notes
+
+
+def points_rows(stats: Stats, kind: KindOfGame) -> list[list[str]]:
     """The headings, and then a row for each player."""
-    forms = decimal, str, percent, percent
-    rows = [[player.name, *map(_shown, astuple(player.points), forms)] for player in stats.league]
-    return [["", _("mean"), _("best"), _("Bonus"), _("Yatzy")], *rows]
+    rows = []
+    for name in (player.name for player in stats.league if player.name in kind.cards):
+        points = kind.points(name)
+        rates = _shown(points.bonus_rate, percent), _shown(points.yatzy_rate, percent)
+        rows.append(
+            [name, str(len(kind.cards[name])), _shown(points.mean, decimal), _shown(points.best, str), *rates]
+        )
+    return [["", _("cards"), _("mean"), _("best"), _("Bonus"), _("Yatzy")], *rows]
+
+
+def points_notes(kind: KindOfGame) -> list[str]:
+    notes = [" ".join(house_changes(kind.rules))] if kind.rules.house else []
+    if not all(seat.has_points for seat in kind.seats):
+        notes.append(_("Cards that were left part-filled are not in these points."))
+    if any(seat.has_points and not seat.card.full for seat in kind.seats):
+        notes.append(_("A card that a computer player forfeited counts as it stands."))
+    return notes
 
 
 def mistakes_rows(stats: Stats) -> list[list[str]]:
@@ -57,29 +123,24 @@ def mistakes_rows(stats: Stats) -> list[list[str]]:
     return rows and [["", _("in all"), _("jokers"), _("holds"), _("boxes"), _("stopping")], *rows]
 
 
-def mixed_means(stats: Stats) -> list[str]:
+def dice_findings(stats: Stats) -> list[str]:
+    """What the test leaves out, and last what it finds."""
     notes = []
-    if len(stats.rules) > 1:
-        titles = ", ".join(_(RULES[name].title) for name in stats.rules)
-        notes.append(
-            _("The means and best games mix different rules: {rules}. Choose one with --rules.", rules=titles)
-        )
-    if len(stats.jokers) > 1:
+    if not all(result.game.source.has_throws for result in stats.games):
+        notes.append(_("Score pads are left out, since they record no throws."))
+    if partial := [f"{p.name} {p.final_dice_only}" for p in stats.league if p.final_dice_only]:
         notes.append(
             _(
-                "The means mix games with different numbers of jokers: {numbers}. Choose one with --jokers.",
-                numbers=", ".join(map(str, stats.jokers)),
+                "Some cards seem to hold only each turn's final dice, which are chosen and so not random. "
+                "Cards left out for that reason: {counts}.",
+                counts=", ".join(partial),
             )
         )
-    return notes
-
-
-def dice_finding(stats: Stats) -> str:
     if odd := _odd_dice(stats):
-        return _("The dice of {players} fell unusually unevenly.", players=", ".join(odd))
+        return [*notes, _("The dice of {players} fell unusually unevenly.", players=", ".join(odd))]
     if any(player.p_value is not None for player in stats.players):
-        return _("Nothing here speaks against fair dice.")
-    return _("Too few throws are recorded to test the dice.")
+        return [*notes, _("Nothing here speaks against fair dice.")]
+    return [*notes, _("Too few throws are recorded to test the dice.")]
 
 
 def _league(stats: Stats) -> list[Text]:
@@ -93,52 +154,24 @@ def _league(stats: Stats) -> list[Text]:
     }
     rare = {_("unfinished"): [p.unfinished for p in players], _("disputed"): [p.disputed for p in players]}
     columns |= {title: counts for title, counts in rare.items() if any(counts)}
-    return _grid([list(columns), *zip(*columns.values(), strict=True)])
-
-
-def league_notes(stats: Stats) -> list[str]:
-    notes = [
-        _(
-            "The rating is an estimate, from each game's ranks. Everyone starts at {first}.",
-            first=FIRST_RATING,
-        )
-    ]
-    if stats.season.games("disputed"):
-        notes.append(_("A disputed game has copies that diverge, and counts for nothing else."))
-    return notes
-
-
-def points_notes(stats: Stats) -> list[str]:
-    notes = mixed_means(stats)
-    if not all(seat.card.full for result in stats.games for seat in result.seats):
-        notes.append(_("Cards that a resignation left part-filled are not in these figures."))
-    return notes
+    lines = _grid([list(columns), *zip(*columns.values(), strict=True)])
+    if (ranked := sum(not player.provisional for player in players)) < len(players):
+        lines.insert(1 + ranked, Text(f"{provisional()}:", "dim"))
+    return lines
 
 
 def _meetings(players: Sequence[PlayerStats]) -> list[Text]:
     rows = [
         (player.name, other.name, counts[1], counts[0], counts[-1])
-        for at, player in enumerate(players)
-        for other in players[at + 1 :]
+        for player, other in combinations(players, 2)
         if (counts := player.meetings.get(other.name))
     ]
     return _grid([("", _("against"), _("ahead"), _("level"), _("behind")), *rows], names=2)
 
 
 def _dice(stats: Stats, everything: bool) -> list[Text]:
-    players, notes = stats.league, []
-    if not all(result.game.source.has_throws for result in stats.games):
-        notes.append(_("Score pads are left out, since they record no throws."))
-    if partial := [f"{p.name} {p.final_dice_only}" for p in players if p.final_dice_only]:
-        notes.append(
-            _(
-                "Some cards seem to hold only each turn's final dice, which are chosen and so not random. "
-                "Cards left out for that reason: {counts}.",
-                counts=", ".join(partial),
-            )
-        )
-    lines = [*map(Text, notes), Text(dice_finding(stats))]
-    rows = [(p.name, *p.faces, _shown(p.p_value, percent)) for p in players if any(p.faces)]
+    lines = list(map(Text, dice_findings(stats)))
+    rows = [(p.name, *p.faces, _shown(p.p_value, percent)) for p in stats.league if any(p.faces)]
     if not (rows and (everything or _odd_dice(stats))):
         return lines
     meaning = _(
@@ -151,6 +184,26 @@ def _dice(stats: Stats, everything: bool) -> list[Text]:
 
 def _odd_dice(stats: Stats) -> list[str]:
     return [p.name for p in stats.league if p.p_value is not None and p.p_value < _ODD_BELOW]
+
+
+def _games(season: Season) -> list[Text]:
+    lines = []
+    for result in reversed(season.games):
+        lines.append(Text(f"{result.day}  {_standing(result)}  ") + Text(result.verdict.file.name, "dim"))
+        said = [_("Not counted. {reason}", reason=result.reason)] if result.reason else []
+        said += [_("The win is shared.")] * result.shared + list(map(say, result.marks))
+        lines += (Text(f"  {words}", "mark") for words in said)
+    return lines
+
+
+def _standing(result: Result) -> str:
+    seats = sorted(result.seats, key=lambda seat: seat.rank)
+    resigned = [seat.name for seat in seats if seat.resigned]
+    return score_line([seat.name for seat in seats], [seat.card.total for seat in seats], resigned)
+
+
+def _notes(notes: Sequence[str]) -> list[Text]:
+    return [Text(note, "dim") for note in notes]
 
 
 def _section(title: str, lines: list[Text]) -> list[Text]:
@@ -168,38 +221,57 @@ def _grid(rows: Sequence[Sequence[object]], names: int = 1) -> list[Text]:
 
 
 def stats_json(stats: Stats, skill: bool) -> dict[str, object]:
+    kinds = [
+        {
+            **kind.rules.as_json,
+            "jokers": kind.jokers,
+            "games": len(kind.games),
+            "best_games": [
+                {"name": s.name, "total": s.card.total, "file": str(s.file)} for s in kind.best_games
+            ],
+            "players": [
+                {"name": p.name} | _points(kind.points(p.name)) for p in stats.players if p.name in kind.cards
+            ],
+        }
+        for kind in stats.kinds
+    ]
     return {
         "games": len(stats.games),
-        "rules": stats.rules,
-        "jokers": stats.jokers,
-        "players": [_figures(player, skill) | _details(player, skill) for player in stats.players],
+        "rules": [name for name in RULES if any(kind.rules.name == name for kind in stats.kinds)],
+        "jokers": sorted({kind.jokers for kind in stats.kinds}),
+        "players": [_figures(stats, player, skill) | _details(player, skill) for player in stats.players],
         "unfinished_only": [
             {"name": p.name, "unfinished": p.unfinished, "disputed": p.disputed}
             for p in stats.unfinished_only
         ],
-        "best_games": [
-            {"name": s.name, "total": s.card.total, "file": str(s.file)} for s in stats.best_games
-        ],
-        "left_out": [{"file": str(file), "reason": str(reason)} for file, reason in stats.season.left_out],
+        "best_games": kinds[0]["best_games"] if kinds else [],
+        "kinds": kinds,
+        "left_out": [{"file": str(r.verdict.file), "reason": str(r.reason)} for r in stats.season.left_out],
         "warnings": [{"file": str(file), "warning": str(text)} for file, text in stats.season.warnings],
     }
+
+
+def csv_notes(stats: Stats) -> list[str]:
+    if len(stats.kinds) < 2:
+        return []
+    return [_("The points cover only the kind of game played most: {kind}.", kind=stats.kinds[0].title)]
 
 
 def stats_csv(stats: Stats, skill: bool, semicolons: bool) -> bytes:
     """With a byte order mark, without which Excel misreads Søren."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if semicolons else ",")
-    writer.writerow([*_figures(PlayerStats(""), skill), *(f"face_{face}" for face in FACES)])
+    writer.writerow([*_figures(stats, PlayerStats(""), skill), *(f"face_{face}" for face in FACES)])
     for player in stats.players:
-        name, *cells = ("" if cell is None else str(cell) for cell in _figures(player, skill).values())
+        name, *cells = ("" if cell is None else str(cell) for cell in _figures(stats, player, skill).values())
         cells = [cell.replace(".", ",") if semicolons else cell for cell in cells]
         writer.writerow([_as_text(name, "," if semicolons else ";"), *cells, *player.faces])
     return text.getvalue().encode("utf-8-sig")
 
 
-def _figures(player: PlayerStats, skill: bool) -> dict[str, object]:
+def _figures(stats: Stats, player: PlayerStats, skill: bool) -> dict[str, object]:
     """Those that fit in a spreadsheet's row."""
-    points, lost = player.points, player.mistakes_by
+    lost = player.mistakes_by
     return {
         "name": player.name,
         "rating": _rounded(player.rating, 1),
@@ -208,13 +280,19 @@ def _figures(player: PlayerStats, skill: bool) -> dict[str, object]:
         "win_rate": _rounded(player.win_rate, 4),
         "unfinished": player.unfinished,
         "disputed": player.disputed,
+        **_points(stats.points(player.name)),
+        **({"mistakes": lost and round(sum(lost.values()), 3)} if skill else {}),
+        "chi_square": _rounded(player.chi_square, 3),
+        "p_value": _rounded(player.p_value, 6),
+    }
+
+
+def _points(points: Points) -> dict[str, object]:
+    return {
         "mean": _rounded(points.mean, 2),
         "best": points.best,
         "bonus_rate": _rounded(points.bonus_rate, 4),
         "yatzy_rate": _rounded(points.yatzy_rate, 4),
-        **({"mistakes": lost and round(sum(lost.values()), 3)} if skill else {}),
-        "chi_square": _rounded(player.chi_square, 3),
-        "p_value": _rounded(player.p_value, 6),
     }
 
 
@@ -224,6 +302,7 @@ def _details(player: PlayerStats, skill: bool) -> dict[str, object]:
         "faces": player.faces,
         "final_dice_only": player.final_dice_only,
         "computer": player.computer,
+        "provisional": player.provisional,
         "head_to_head": [
             {"opponent": other, "ahead": counts[1], "level": counts[0], "behind": counts[-1]}
             for other, counts in player.meetings.items()

@@ -1,75 +1,155 @@
 """The season page: the table, ratings over time, records, head to head, and every game."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from itertools import groupby
+from math import ceil, floor
+from pathlib import Path
+
+from msgspec import Struct
 
 from knobeln_cli.language import _, say
 from knobeln_cli.league import text
-from knobeln_cli.league.records import FIRST_RATING, Stats
-from knobeln_cli.league.season import Seat
+from knobeln_cli.league.records import FEWEST_GAMES, FIRST_RATING, KindOfGame, Stats
+from knobeln_cli.league.season import Result, Seat
 from knobeln_cli.text import short_names
-from knobeln_events import Box
+from knobeln_cli.wording.story import lead
+from knobeln_events.errors import Sentence
 from knobeln_events.game.new_game import day_of
+from knobeln_events.game.rules import UPPER_BOXES
 
-from .render import rating_chart, render
+from .render import polyline, render, spread
 
-_COLOURS = 6  # for those at the top of the table; more could not be told apart
-_LARGE_PAGE = 500_000  # bytes
-_SHORT_NAME = 8
+_COLOURS = 8  # for those at the top of the table; more could not be told apart
+_MOST_NAME_BYTES = 150_000  # in the list of games, which shortens names rather than outgrow a phone
+_SHORT_NAME = 7
+_MOST_POINTS = 100  # on a line of ratings
+_MOST_GAPS = 6  # between the levels of ratings
+_NAME_ROOM, _MONTH_ROOM = 7, 15  # per cent of the chart's height and width, on a phone
+
+Holder = tuple[str, int, Path | None]  # a name, a figure, and the log of the game that set it
+
+
+class RatingChart(Struct, frozen=True):
+    """All places are in per cent of its width and height."""
+
+    levels: list[tuple[int, float]]  # round ratings, each with its height
+    lines: dict[str, str]  # for each name, the points of its line
+    ends: dict[str, tuple[float, float]]  # for each line that is named, the heights of its end and its name
+    months: list[tuple[float, str, int]]  # where one begins, its name and its year
 
 
 def season_page(stats: Stats) -> str:
-    table = [*stats.league, *stats.unfinished_only]
-    names, rated = [player.name for player in table], [round(player.rating or 0) for player in stats.league]
-    # Players whose ratings read the same share a rank.
-    ranks = {name: rated.index(rating) + 1 for name, rating in zip(names, rated, strict=False)}
-    ratings = [{seat.name: seat.rating for seat in result.seats} for result in stats.games]
-    filled = partial(
-        render,
+    games, table = stats.season.games, [*stats.league, *stats.unfinished_only]
+    # Provisional players have ranks only while all are. Ratings that read the same share one.
+    rated = {
+        p.name: round(p.rating or 0) for p in stats.league if p.provisional == stats.league[0].provisional
+    }
+    names = [seat.name for result in games for seat in result.seats]
+    different = list(dict.fromkeys(names))
+    too_long = len("".join(names).encode()) > _MOST_NAME_BYTES
+    return render(
         "season.html",
         stats=stats,
+        table=table,
+        ranks={name: list(rated.values()).index(rating) + 1 for name, rating in rated.items()},
+        colours={player.name: f"colour-{at}" for at, player in enumerate(stats.league[:_COLOURS], 1)},
+        chart=rating_chart([player.name for player in stats.league], stats.games),
+        records=_season_records(stats),
+        kinds=[(kind, _points_records(kind)) for kind in stats.kinds],
+        rarer={result.verdict.file: kind.title for kind in stats.kinds[1:] for result in kind.games},
+        months=[(month, list(some)) for month, some in groupby(games[::-1], lambda each: str(each.day)[:7])],
+        numbers={result.verdict.file: number for number, result in enumerate(games, 1)},
+        listed=dict(
+            zip(different, short_names(different, _SHORT_NAME) if too_long else different, strict=True)
+        ),
         text=text,
         say=say,
         day_of=day_of,
-        table=table,
-        ranks=ranks,
-        colours={name: f"seat-{at + 1}" if at < _COLOURS else "" for at, name in enumerate(names)},
-        chart=rating_chart(list(ranks), ratings, FIRST_RATING),
-        records=_records(stats),
-        months=[(m, list(g)) for m, g in groupby(stats.games[::-1], lambda r: str(day_of(r.game.start))[:7])],
+        why_not=_why_not,
+        short_names=short_names,
+        UPPER_BOXES=UPPER_BOXES,
     )
-    # Names are most of a long season's page, so its lists shorten them if it would be too large.
-    whole = filled(listed=dict(zip(names, names, strict=True)))
-    if len(whole.encode()) < _LARGE_PAGE:
-        return whole
-    return filled(listed=dict(zip(names, short_names(names, _SHORT_NAME), strict=True)))
 
 
-def _records(stats: Stats) -> list[tuple[str, int, list[str]]]:
-    """Each title with its figure and holders. One of anything is no record."""
-    seats = [seat for player in stats.players for seat in player.seats]
-    figures = {
-        _("Best game"): [(seat.name, seat.card.total) for seat in stats.best_games],
-        _("Biggest lead at the end"): [(seat.name, _lead(seat)) for seat in seats if seat.rank == 1],
-        _("Most wins in a row"): [(p.name, _wins_in_a_row(p.seats)) for p in stats.players],
-        _("Highest rating"): [(seat.name, round(seat.rating)) for seat in seats],
-        _("Most games with a Yatzy"): [
-            (p.name, sum(bool(seat.card[Box.YATZY]) for seat in p.seats)) for p in stats.players
-        ],
-        _("Most bonuses"): [(p.name, sum(seat.card.bonus > 0 for seat in p.seats)) for p in stats.players],
+def _why_not(result: Result) -> str:
+    """A page is passed on to people without a terminal, so it names no folder and no option."""
+    if result.state == "disputed":
+        return _("Its copies diverge, and the evidence decides for none.")
+    if result.state == "uncredited":
+        return _("Not every seat is a different player of this league.")
+    if result.state == "faulty":
+        return (
+            say(fault.complaint)
+            if (fault := result.verdict.fault)
+            else _("Its log cannot be read to the end.")
+        )
+    assert result.reason
+    values = {
+        key: each.name if isinstance(each, Path) else each for key, each in result.reason.values.items()
     }
-    return [
-        (title, most, sorted({name for name, value in values if value == most}))
-        for title, values in figures.items()
-        if (most := max((value for _name, value in values), default=0)) > 1
-    ]
+    return say(Sentence(result.reason.template, **values))
 
 
-def _lead(seat: Seat) -> int:
-    totals = sorted(seat.game.card_of(name).total for name in seat.game.playing)[-2:]
-    return totals[-1] - totals[0]
+def _season_records(stats: Stats) -> dict[str, list[Holder]]:
+    runs = ((run[0].name, len(run), run[-1].file) for p in stats.players for run in _winning_runs(p.seats))
+    seats = (seat for player in stats.players for seat in player.seats[FEWEST_GAMES - 1 :])
+    return {
+        _("Most wins in a row"): _holders(runs),
+        _("Highest rating"): _holders((seat.name, round(seat.rating), seat.file) for seat in seats),
+    }
 
 
-def _wins_in_a_row(seats: Sequence[Seat]) -> int:
-    return max((len(list(run)) for won, run in groupby(seats, lambda seat: seat.rank == 1) if won), default=0)
+def _points_records(kind: KindOfGame) -> dict[str, list[Holder]]:
+    winners = (seat for seat in kind.seats if seat.rank == 1 and seat.game.over)
+    return {
+        _("Best game"): _holders((seat.name, seat.card.total, seat.file) for seat in kind.best_games),
+        _("Biggest lead at the end"): _holders(
+            (seat.name, lead(seat.game)[0], seat.file) for seat in winners
+        ),
+        _("Most games with a Yatzy"): _holders((name, kind.yatzys(name), None) for name in kind.cards),
+        _("Most bonuses"): _holders((name, kind.bonuses(name), None) for name in kind.cards),
+    }
+
+
+def _holders(figures: Iterable[Holder]) -> list[Holder]:
+    """Those with the highest figure, each where they first reached it. One of anything is no record."""
+    ordered = sorted(figures, key=lambda each: -each[1])
+    return sorted({each[0]: each for each in ordered[::-1] if each[1] == ordered[0][1] > 1}.values())
+
+
+def _winning_runs(seats: Sequence[Seat]) -> list[list[Seat]]:
+    return [list(run) for won, run in groupby(seats, lambda seat: seat.rank == 1) if won]
+
+
+def rating_chart(names: Sequence[str], results: Sequence[Result]) -> RatingChart:
+    """Each game is one step wide. A line begins with its player's first game."""
+    games = [{seat.name: seat.rating for seat in result.seats} for result in results]
+    every = [FIRST_RATING, *(rating for game in games for rating in game.values())]
+    gap = 10
+    while (high := ceil(max(every) / gap + 0.01)) - (low := floor(min(every) / gap - 0.01)) > _MOST_GAPS:
+        gap = gap * 5 // 2 if str(gap).startswith("2") else gap * 2
+
+    def height(rating: float) -> float:
+        return round(100 * (high - rating / gap) / (high - low), 1)
+
+    def place(played: int) -> float:
+        return round(100 * played / len(games), 1)
+
+    lines, ends = {}, {}
+    for name in names:
+        start, rating = next(at for at, game in enumerate(games) if name in game), float(FIRST_RATING)
+        points = {place(start): height(rating)}
+        for at, game in enumerate(games[start:], start + 1):
+            rating = game.get(name, rating)
+            if at % ceil(len(games) / _MOST_POINTS) == 0 or at == len(games):
+                points[place(at)] = height(rating)
+        lines[name], ends[name] = polyline(list(points), list(points.values())), height(rating)
+    named = sorted(names[:_COLOURS], key=ends.__getitem__)
+    labels = zip(named, spread([ends[name] for name in named], _NAME_ROOM), strict=True)
+    months: list[tuple[float, str, int]] = []
+    titles = _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
+    for (year, month), run in groupby(enumerate(results), lambda each: (each[1].day.year, each[1].day.month)):
+        if (begins := place(next(run)[0])) >= (months[-1][0] + _MONTH_ROOM if months else 0):
+            months.append((begins, titles[month - 1], year))
+    levels = [(level * gap, height(level * gap)) for level in range(low, high + 1)]
+    return RatingChart(levels, lines, {name: (ends[name], label) for name, label in labels}, months)

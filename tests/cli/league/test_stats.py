@@ -11,7 +11,7 @@ import pytest
 
 from knobeln_cli.commands import look_back
 from knobeln_cli.league.records import Ratings, chi_square_tail
-from knobeln_events import Box, Correct, End, EnterPoints, Player, Rename, Reopen, Resign, Roll, Score
+from knobeln_events import Box, Clear, Correct, End, EnterPoints, Player, Rename, Reopen, Resign, Roll, Score
 from knobeln_events.game.rules import KNOBELN, ranks
 from tests.cli.disputes.games import logged, pad_moves, whole_pad
 from tests.helpers import (
@@ -46,6 +46,7 @@ def games(home):
     shutil.copy(TWO, folder / "x-copy.jsonl")
     written(folder / "unfinished.jsonl", lines_of(TWO)[:40])
     written(folder / "junk.jsonl", [b"junk"])
+    return folder
 
 
 def test_records_count_each_sound_finished_game_once_and_name_the_rest(knobeln, games, snapshot):
@@ -144,7 +145,7 @@ def test_a_pad_counts_as_corrected_and_has_no_dice(players):
 
 
 def test_a_resignation_is_a_loss_and_its_cards_stay_out_of_the_means(knobeln, players, snapshot):
-    whole_pad("full", Anna=20, Bo=10, jokers=0)
+    whole_pad("full", Anna=20, Bo=10)
     logged("left", ["Anna", "Cleo"], [*turn(Box.CHANCE), *turn(Box.YATZY), Resign()], seed="jul")
     logged("open", ["Anna", "Dan"], [], seed="jul")
     found = players("full", "left", "open")
@@ -165,13 +166,13 @@ def season(monkeypatch, results):
 
 
 def test_the_table_is_sorted_by_rating_and_the_json_by_wins(knobeln, monkeypatch, players):
-    season(monkeypatch, [("Seven", n >= 3) for n in range(7)] + [("Four", n < 3) for n in range(4)])
+    season(monkeypatch, [("Seven", n >= 3) for n in range(7)] + [("Five", n < 4) for n in range(5)])
     assert [line.split()[0] for line in knobeln("stats", ".").out.splitlines()[2:5]] == [
-        "Four",
+        "Five",
         "Seven",
         "Rest",
     ]
-    assert list(players(".")) == ["Rest", "Seven", "Four"]
+    assert list(players(".")) == ["Five", "Rest", "Seven"]
 
 
 def test_the_rating_follows_the_starting_times_and_not_the_files(monkeypatch, players):
@@ -239,12 +240,138 @@ def test_a_date_that_cannot_be_read_is_wrong_usage(knobeln, day):
     assert (ran.code, "2026-11-03" in ran.err) == (2, True)
 
 
-def test_mixed_jokers_are_named_and_can_be_kept_apart(knobeln, players):
-    whole_pad("0.jsonl", jokers=0, Anna=10, Bo=5)
+def test_points_are_compared_within_a_kind_of_game_and_wins_over_all(knobeln, players):
+    whole_pad("0.jsonl", jokers=0, Anna=10, Cleo=25)
     whole_pad("3.jsonl", jokers=3, Anna=30, Bo=5)
-    assert "jokers: 0, 3" in knobeln("stats", ".", "--csv").err
-    assert "jokers" not in knobeln("stats", ".", "--jokers", 0).out
-    assert [players(".", *only)["Anna"]["mean"] for only in ([], ["--jokers", 0])] == [20, 10]
+    whole_pad("4.jsonl", jokers=3, Anna=20, Bo=5)
+    found = knobeln("stats", ".", "--json").json
+    most, other = found["kinds"]
+    assert (most["jokers"], most["games"], found["best_games"]) == (3, 2, most["best_games"])
+    assert other == {
+        "rules": "knobeln", "house": None, "jokers": 0, "games": 1,
+        "best_games": [
+            {"name": "Cleo", "total": 25, "file": "0.jsonl"},
+            {"name": "Anna", "total": 10, "file": "0.jsonl"},
+        ],
+        "players": [
+            {"name": "Anna", "mean": 10, "best": 10, "bonus_rate": 0, "yatzy_rate": 0},
+            {"name": "Cleo", "mean": 25, "best": 25, "bonus_rate": 0, "yatzy_rate": 0},
+        ],
+    }  # fmt: skip
+    assert [(p["name"], p["games"], p["wins"], p["mean"]) for p in found["players"]] == [
+        ("Anna", 3, 2, 25), ("Cleo", 1, 1, None), ("Bo", 2, 0, 5),
+    ]  # fmt: skip
+    assert "played most: Knobeln's rules, 3 jokers." in knobeln("stats", ".", "--csv").err
+    assert players(".", "--jokers", 0)["Anna"]["mean"] == 10
+    assert "Only these games: no jokers." in knobeln("stats", ".", "--jokers", 0).out
+
+
+def test_house_rules_are_a_kind_whatever_they_are_called(knobeln):
+    for file, house in {
+        "a": {"name": "Oma", "bonus": 37},
+        "b": {"name": "Ours", "bonus": 37},
+        "c": None,
+    }.items():
+        logged(file, ["Anna", "Bo"], [*pad_moves(20, 9), End()], pad=True, rules=KNOBELN.changed(house))
+    kinds = knobeln("stats", "a", "b", "c", "--json").json["kinds"]
+    assert [(kind["house"], kind["games"]) for kind in kinds] == [
+        ({"name": "Oma", "bonus": 37}, 2),
+        (None, 1),
+    ]
+    assert "a bonus of 37" in knobeln("stats", "a", "c").out
+    Path("ours.toml").write_text("bonus = 37")
+    assert knobeln("stats", "a", "b", "c", "--rules", "ours.toml", "--json").json["games"] == 2
+
+
+def test_a_guest_who_won_twice_is_listed_after_the_regulars(knobeln, monkeypatch, players):
+    season(monkeypatch, [("Anna", n % 2) for n in range(5)] + [("Guest", True)] * 4)
+    found = players(".")
+    assert found["Guest"]["rating"] > max(found["Anna"]["rating"], found["Rest"]["rating"])
+    assert {name for name in found if found[name]["provisional"]} == {"Guest"}
+    rows = knobeln("stats", ".").out.splitlines()[4:6]
+    assert [row.split()[0] for row in rows] == ["Provisional,", "Guest"]
+
+
+@pytest.mark.parametrize(("days", "games"), [("--until=2026-12-23", 0), ("--until=24.12.2026", 1)])
+def test_until_keeps_its_own_day(knobeln, days, games):
+    assert knobeln("stats", TWO, days, "--json").json["games"] == games
+
+
+def test_a_rating_still_moves_after_a_thousand_games():
+    ratings = Ratings()
+    after = [ratings.rate("AB", [1, 2] if game % 2 else [2, 1])[0] for game in range(1000)]
+    assert round(after[-1] - after[-2]) == 10
+
+
+def seeded(monkeypatch, file, day, names=("Anna", "Bo"), move=Resign, seed="jul"):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", str(1798135200 + 86400 * day))
+    logged(f"{file}.jsonl", names, [move()], seed=seed)
+
+
+def test_a_seed_that_the_same_players_play_again_counts_once(knobeln, monkeypatch):
+    seeded(monkeypatch, "z-first", 0)
+    seeded(monkeypatch, "again", 1, ["ANNA", "Bo"])
+    seeded(monkeypatch, "other-seats", 1, ["Bo", "Anna"])
+    seeded(monkeypatch, "other-seed", 1, seed="påske")
+    for options, games in ([], 3), (["--since", "2026-12-25"], 2):
+        found = knobeln("stats", ".", *options, "--json").json
+        assert (found["games"], found["left_out"]) == (games, [
+            {"file": "again.jsonl", "reason": "The same players had the same seed before, in z-first.jsonl."}
+        ])  # fmt: skip
+
+
+def test_leaving_a_seeded_game_and_starting_it_anew_wins_nothing(knobeln, monkeypatch):
+    seeded(monkeypatch, "peek", 0, move=Roll)
+    seeded(monkeypatch, "again", 1)
+    found = knobeln("stats", ".", "--json").json
+    assert (found["games"], [p["unfinished"] for p in found["unfinished_only"]]) == (0, [1, 1])
+
+
+@pytest.mark.parametrize("log", [TWO, LIVE], ids=["seeded", "live"])
+@pytest.mark.parametrize("cut", [1, 2], ids=["no end", "no last box"])
+def test_a_game_counts_once_its_ranks_cannot_change(knobeln, players, log, cut):
+    whole, left = players(log), players(written(Path("left"), lines_of(log)[:-cut]))
+    assert [(p["wins"], p["rating"]) for p in left.values()] == [
+        (p["wins"], p["rating"]) for p in whole.values()
+    ]
+    first, *_others, last = (player["name"] for player in fields_of(log)[0]["players"])
+    assert [left[name]["mean"] for name in (first, last)] == [
+        whole[first]["mean"], whole[last]["mean"] if cut == 1 else None,
+    ]  # fmt: skip
+    assert ("not played to the end" in knobeln("stats", "left").err) == (cut == 2)
+
+
+def test_the_sealed_ending_counts_and_a_missing_seal_is_named(knobeln):
+    sealed, other = (DATA / "sealed" / f"{name}.jsonl" for name in ("as-played", "other-ending"))
+
+    def counted(*files):
+        found = knobeln("stats", *files, "--json").json
+        return {game["file"] for game in found["best_games"]}, [each["warning"] for each in found["warnings"]]
+
+    assert counted(sealed) == ({str(sealed)}, [])
+    assert counted(other) == ({str(other)}, ["Its end has no seal."])
+    contested = {str(sealed)}, ["It was contested, and the evidence supports this version."]
+    assert counted(other, sealed) == counted(sealed, other) == contested
+
+
+def test_a_computers_forfeit_is_a_loss_and_improves_no_figure(players):
+    bots = [Player("Quitter", bot="quitter"), Player("Club", bot="club")]
+    whole = logged("whole", bots, [move for box in KNOBELN.boxes for move in turn(box) * 2], seed="a")
+    logged("forfeit", bots, [Resign()], seed="b")
+    found = players("whole", "forfeit")
+    assert [found[bot.name]["mean"] for bot in bots] == [whole.game.totals[0] / 2, whole.game.totals[1]]
+    assert found["Club"]["head_to_head"][0]["ahead"] >= 1
+
+
+def test_a_closed_pad_counts_beside_a_copy_that_was_reopened_and_cleared(players):
+    logged("open", ["Anna", "Bo"], [*pad_moves(20, 9), End(), Reopen(), Clear("Anna", Box.CHANCE)], pad=True)
+    anna = players(written(Path("closed"), lines_of(Path("open"))[:28]), "open")["Anna"]
+    assert (anna["wins"], anna["mean"], anna["disputed"], anna["unfinished"]) == (1, 20, 0, 0)
+
+
+def test_all_lists_every_game_with_its_marks(knobeln, games, snapshot):
+    shutil.copy(DATA / "disputes" / "shared-win.jsonl", games)
+    assert knobeln("stats", "--all").out.partition("Every game\n")[2] == snapshot
 
 
 def test_skill_is_the_mean_of_the_reviews_that_can_be_made(knobeln, players, solution):
@@ -334,12 +461,11 @@ def test_computer_players_are_marked(knobeln, players):
     assert "Club (computer)" in knobeln("stats", "log").out
 
 
-def test_mixed_rules_are_named_and_can_be_kept_apart(knobeln):
+def test_each_rule_set_has_its_own_points(knobeln):
     assert knobeln("stats", AMERICAN_GAME, TWO, "--json").json["rules"] == ["knobeln", "american"]
-    assert "mix different rules" in knobeln("stats", AMERICAN_GAME, TWO).out
-    assert "mix different rules" in knobeln("stats", AMERICAN_GAME, TWO, "--csv").err
-    chosen = knobeln("stats", AMERICAN_GAME, TWO, "--rules=yahtzee")
-    assert (chosen.out.startswith("Games counted: 1 · American"), "mix" in chosen.out) == (True, False)
+    assert knobeln("stats", AMERICAN_GAME, TWO).out.count("Points · ") == 2
+    chosen = knobeln("stats", AMERICAN_GAME, TWO, "--rules=yahtzee").out
+    assert (chosen.startswith("Games counted: 1 · American"), chosen.count("Points · ")) == (True, 1)
 
 
 @pytest.mark.parametrize(
