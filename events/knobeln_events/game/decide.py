@@ -6,55 +6,10 @@ from typing import Protocol, assert_never
 import msgspec
 from msgspec import Struct
 
-from . import refusals
+from . import events, moves, refusals
 from .dice import canonical, follows, holds, missing, throw
-from .events import (
-    LONGEST_NAME,
-    Cleared,
-    Corrected,
-    DiceNoted,
-    Event,
-    ExtraCorrected,
-    GameEnded,
-    GameStarted,
-    Held,
-    JokerNoted,
-    JokerUsed,
-    Moved,
-    Name,
-    PadEvent,
-    Renamed,
-    Reopened,
-    Resigned,
-    Rolled,
-    Scored,
-    Swapped,
-    TakenBack,
-    Written,
-)
-from .moves import (
-    CardMove,
-    Choice,
-    Clear,
-    Correct,
-    CorrectExtra,
-    End,
-    EnterDice,
-    EnterPoints,
-    Hold,
-    Move,
-    NoteJoker,
-    PadMove,
-    Rename,
-    Reopen,
-    Resign,
-    Roll,
-    Score,
-    Swap,
-    Undo,
-    UseJoker,
-    Write,
-)
+from .events import Event, Held, PadEvent, Rolled, Scored
+from .moves import CardMove, Choice, Move, PadMove, Roll
 from .refusals import Refusal
 from .rules import DICE, FACES, THROWS, Box, Card, Dice
 from .state import Game, evolve
@@ -65,15 +20,19 @@ _NO_DRAW = "0" * 32
 def decide(game: Game, move: Move) -> Event | Refusal:
     """The one event that a move causes, or why the move is not allowed."""
     if game.over and (game.finished or not isinstance(move, game.source.late_moves)):
-        return Reopened(3) if isinstance(move, Reopen) and game.source.correctable else refusals.GameOver()
+        return (
+            events.Reopened(3)
+            if isinstance(move, moves.Reopen) and game.source.correctable
+            else refusals.GameOver()
+        )
     # Every line of every log passes here, and an `isinstance` that fails is slow on a Struct.
-    if type(move) is Resign:
-        return refusals.ThrowFirst() if isinstance(game.last, Held) else Resigned(2, game.player)
-    if type(move) is Undo:
+    if type(move) is moves.Resign:
+        return refusals.ThrowFirst() if isinstance(game.last, Held) else events.Resigned(2, game.player)
+    if type(move) is moves.Undo:
         return _undo(game)
-    if type(move) is End:
-        return GameEnded(game.totals, game.winners) if game.over else refusals.GameNotOver()
-    return write(game, move) if game.source.pad else play(game, move)
+    if type(move) is moves.End:
+        return events.GameEnded(game.totals, game.winners) if game.over else refusals.GameNotOver()
+    return _write(game, move) if game.source.pad else _play(game, move)
 
 
 def due(game: Game) -> Move | None:
@@ -84,7 +43,7 @@ def due(game: Game) -> Move | None:
     if type(game.last) is Held and (game.source.seeded or game.source.fresh):
         return Roll()
     if game.over and not game.finished and not game.source.correctable:
-        return End()
+        return moves.End()
     return None
 
 
@@ -97,22 +56,22 @@ class Attempt(Struct, frozen=True):
     refused: Move | None = None
 
 
-def attempt(game: Game, *moves: Move, draw: Callable[[Game], str] = lambda game: _NO_DRAW) -> Attempt:
+def attempt(game: Game, *wanted: Move, draw: Callable[[Game], str] = lambda game: _NO_DRAW) -> Attempt:
     """Play moves in thought, each with what falls due after it. Without any, play what is due.
 
     `draw` is asked for each throw of fresh dice. Only a `Recorder` passes one, so no real draw is seen early.
     """
-    events: list[Event] = []
-    for move in moves or [due(game)]:
+    caused: list[Event] = []
+    for move in wanted or [due(game)]:
         while move is not None:
             drawn = game.source.fresh and type(move) is Roll and game.throw_due
             event = decide(game, Roll(draw=draw(game)) if drawn else move)
             if isinstance(event, Refusal):
-                return Attempt(events, game, event, move)
-            events.append(event)
+                return Attempt(caused, game, event, move)
+            caused.append(event)
             game = evolve(game, event)
             move = due(game)
-    return Attempt(events, game)
+    return Attempt(caused, game)
 
 
 def allowed(game: Game, move: Move) -> bool:
@@ -122,18 +81,21 @@ def allowed(game: Game, move: Move) -> bool:
 
 def legal_moves(game: Game) -> list[Move]:
     """The rolls, holds, jokers and boxes that are allowed. Typed dice, undo and the like are left out."""
-    moves = candidates(game) if game.source.has_throws else _pad_candidates(game)
-    return [move for move in moves if allowed(game, move)]
+    possible = candidates(game) if game.source.has_throws else _pad_candidates(game)
+    return [move for move in possible if allowed(game, move)]
 
 
-def _undo(game: Game) -> TakenBack | Refusal:
+def _undo(game: Game) -> events.TakenBack | Refusal:
     if not game.source.can_take_back:
         return refusals.LiveMovesStand()
-    if isinstance(game.last, GameStarted | GameEnded | Reopened):
+    if isinstance(game.last, events.GameStarted | events.GameEnded | events.Reopened):
         return refusals.NothingToTakeBack()
     if not isinstance(game.last, game.source.can_take_back):
         return refusals.ThrowStands()
-    return TakenBack(game.last.player)
+    return events.TakenBack(game.last.player)
+
+
+# A choice after a throw: a hold, a joker or a box.
 
 
 class TurnState(Protocol):
@@ -155,15 +117,15 @@ class TurnState(Protocol):
     def joker_used(self) -> bool: ...
 
 
-def choose(turn: TurnState, player: str, move: Choice) -> Held | JokerUsed | Scored | Refusal:
+def choose(turn: TurnState, player: str, move: Choice) -> Held | events.JokerUsed | Scored | Refusal:
     match move:
-        case Hold():
+        case moves.Hold():
             return _hold(turn, player, move.dice)
-        case Score():
+        case moves.Score():
             return _score(turn, player, move.box)
         case Roll():
             return _hold(turn, player, ())
-        case UseJoker():
+        case moves.UseJoker():
             return _use_joker(turn, player, move.face, move.to)
         case _:
             assert_never(move)
@@ -176,29 +138,29 @@ def choices(turn: TurnState) -> list[Choice]:
 
 def candidates(turn: TurnState) -> list[Choice]:
     """Every choice that could be legal with the dice on the table."""
-    kept = [Hold(held) for held in holds(turn.dice) if held]
-    jokers = [UseJoker(face, to) for face in sorted(set(turn.dice)) for to in FACES]
-    return [Roll(), *kept, *jokers, *map(Score, turn.card.open_boxes)]
+    kept = [moves.Hold(held) for held in holds(turn.dice) if held]
+    jokers = [moves.UseJoker(face, to) for face in sorted(set(turn.dice)) for to in FACES]
+    return [Roll(), *kept, *jokers, *map(moves.Score, turn.card.open_boxes)]
 
 
-def refuse_joker(turn: TurnState, player: str) -> Refusal | None:
+def _refuse_joker(turn: TurnState, player: str) -> Refusal | None:
     if turn.joker_used:
         return refusals.SecondJoker()
     return None if turn.card.jokers else refusals.NoJokerLeft(player)
 
 
-def refuse_box(card: Card, box: Box) -> Refusal | None:
+def _refuse_box(card: Card, box: Box) -> Refusal | None:
     if (place := card.rules.places.get(box)) is None:
         return refusals.NoSuchBox(box, card.rules)
     return None if (filled := card.boxes[place]) is None else refusals.BoxFilled(box, filled)
 
 
-def refuse_dice(dice: Dice) -> Refusal | None:
+def _refuse_dice(dice: Dice) -> Refusal | None:
     """Refuse anything but five faces from 1 to 6."""
     return _refuse_faces(dice) if len(dice) == DICE else refusals.NotFiveDice(len(dice))
 
 
-def scored(turn: TurnState, player: str, box: Box) -> Scored:
+def _scored(turn: TurnState, player: str, box: Box) -> Scored:
     """What the dice on the table earn in an open box."""
     card, dice = turn.card, turn.dice
     return Scored(player, box, card.points_for(box, dice), card.extra_for(box, dice) or None)
@@ -214,8 +176,8 @@ def _hold(turn: TurnState, player: str, dice: Dice) -> Held | Refusal:
     return _refuse_missing(dice, turn.dice) or Held(player, tuple(sorted(dice)))
 
 
-def _use_joker(turn: TurnState, player: str, face: int, to: int) -> JokerUsed | Refusal:
-    if refusal := refuse_joker(turn, player):
+def _use_joker(turn: TurnState, player: str, face: int, to: int) -> events.JokerUsed | Refusal:
+    if refusal := _refuse_joker(turn, player):
         return refusal
     if turn.throw_due:
         return refusals.ThrowFirst()
@@ -223,13 +185,13 @@ def _use_joker(turn: TurnState, player: str, face: int, to: int) -> JokerUsed | 
         return refusals.JokerTooEarly(turn.throws)
     if face == to:
         return refusals.JokerChangesNothing()
-    return _refuse_missing((face,), turn.dice) or _refuse_faces((to,)) or JokerUsed(player, face, to)
+    return _refuse_missing((face,), turn.dice) or _refuse_faces((to,)) or events.JokerUsed(player, face, to)
 
 
 def _score(turn: TurnState, player: str, box: Box) -> Scored | Refusal:
     if turn.throw_due:
         return refusals.ThrowFirst()
-    return refuse_box(turn.card, box) or scored(turn, player, box)
+    return _refuse_box(turn.card, box) or _scored(turn, player, box)
 
 
 def _refuse_missing(wanted: Dice, dice: Dice) -> Refusal | None:
@@ -243,22 +205,25 @@ def _refuse_faces(dice: Dice) -> Refusal | None:
     return next((refusals.NoSuchFace(face) for face in dice if face not in FACES), None)
 
 
-def play(game: Game, move: Choice | EnterDice | PadMove) -> Event | Refusal:
+# The throws.
+
+
+def _play(game: Game, move: Choice | moves.EnterDice | PadMove) -> Event | Refusal:
     if type(move) is Roll and game.throw_due:
         return _roll(game, move.shares, move.draw)
-    if type(move) is EnterDice:
+    if type(move) is moves.EnterDice:
         return _enter_dice(game, move.dice)
     return choose(game, game.player, move) if isinstance(move, Choice) else refusals.NotAPad()
 
 
 def _roll(game: Game, shares: tuple[str, ...] | None, draw: str | None) -> Rolled | Refusal:
     seat, number = game.seat + 1, game.throws + 1
+    if game.source.seeded:
+        return Rolled(game.player, throw(game.held, str(game.start.seed), seat, game.round, number))
     if game.source.fresh and draw:
         return Rolled(game.player, throw(game.held, draw, seat, game.round, number), None, draw)
     if game.source.fresh:
         return refusals.DrawNeeded()
-    if game.source.seeded:
-        return Rolled(game.player, throw(game.held, str(game.start.seed), seat, game.round, number))
     if game.source.typed:
         return refusals.RealDiceNeeded()
     if shares is None or len(shares) != len(game.shares):
@@ -272,7 +237,7 @@ def _roll(game: Game, shares: tuple[str, ...] | None, draw: str | None) -> Rolle
 def _enter_dice(game: Game, dice: Dice) -> Rolled | Refusal:
     if not game.source.typed:
         return refusals.NotRealDice()
-    return refuse_dice(dice) or refuse_throw(game, dice) or Rolled(game.player, tuple(sorted(dice)))
+    return _refuse_dice(dice) or refuse_throw(game, dice) or Rolled(game.player, tuple(sorted(dice)))
 
 
 def refuse_throw(game: Game, dice: Dice) -> Refusal | None:
@@ -286,22 +251,32 @@ def refuse_throw(game: Game, dice: Dice) -> Refusal | None:
     return None
 
 
-def write(game: Game, move: Choice | EnterDice | PadMove) -> Scored | PadEvent | Refusal:
+# A score pad.
+
+
+def _write(game: Game, move: Choice | moves.EnterDice | PadMove) -> Scored | PadEvent | Refusal:
     match move:
-        case EnterPoints():
-            return refuse_box(game.card, move.box) or _enter_points(game, move.box, move.points)
-        case Score():
-            return refuse_box(game.card, move.box) or _work_out_points(game, move.box)
-        case EnterDice():
-            return refuse_dice(move.dice) or DiceNoted(game.player, tuple(sorted(move.dice)))
-        case NoteJoker():
+        case moves.EnterPoints():
+            return _refuse_box(game.card, move.box) or _enter_points(game, move.box, move.points)
+        case moves.Score():
+            return _refuse_box(game.card, move.box) or _work_out_points(game, move.box)
+        case moves.EnterDice():
+            return _refuse_dice(move.dice) or events.DiceNoted(game.player, tuple(sorted(move.dice)))
+        case moves.NoteJoker():
             player = game.player if move.player is None else move.player
             return _refuse_unknown(game, player) or _note_joker(game, player)
-        case Write() | Correct() | CorrectExtra() | Clear() | Rename() | Swap():
+        case (
+            moves.Write()
+            | moves.Correct()
+            | moves.CorrectExtra()
+            | moves.Clear()
+            | moves.Rename()
+            | moves.Swap()
+        ):
             return _refuse_unknown(game, move.player) or _change_card(game, game.card_of(move.player), move)
-        case Reopen():
+        case moves.Reopen():
             return refusals.NotClosed()
-        case Roll() | Hold() | UseJoker():
+        case Roll() | moves.Hold() | moves.UseJoker():
             return refusals.PadHasNoThrows()
         case _:
             assert_never(move)
@@ -310,96 +285,103 @@ def write(game: Game, move: Choice | EnterDice | PadMove) -> Scored | PadEvent |
 def _pad_candidates(game: Game) -> list[PadMove]:
     """Every joker and score that could be legal for the next player."""
     possible = game.rules.possible_points
-    return [NoteJoker(), *(EnterPoints(box, n) for box in game.card.open_boxes for n in possible(box))]
+    return [
+        moves.NoteJoker(),
+        *(moves.EnterPoints(box, n) for box in game.card.open_boxes for n in possible(box)),
+    ]
 
 
 def _enter_points(game: Game, box: Box, value: int) -> Scored | Refusal:
     if not game.dice:
         return _refuse_entry(game.card, box, value) or Scored(game.player, box, value)
-    due = scored(game, game.player, box)
+    due = _scored(game, game.player, box)
     return due if value == due.points else refusals.OtherPoints(box, value, game.dice, due.points)
 
 
 def _work_out_points(game: Game, box: Box) -> Scored | Refusal:
     """Score the noted dice. Without any, a box with fixed points, such as Yatzy, gets those."""
     if game.dice:
-        return scored(game, game.player, box)
+        return _scored(game, game.player, box)
     score = game.rules.fixed_points(box)
     return refusals.PointsNeeded(box) if score is None else Scored(game.player, box, score)
 
 
-def _note_joker(game: Game, player: str) -> JokerNoted | Refusal:
+def _note_joker(game: Game, player: str) -> events.JokerNoted | Refusal:
     if player == game.player:
-        return refuse_joker(game, player) or JokerNoted(player)
-    return JokerNoted(player, 3) if game.card_of(player).jokers else refusals.NoJokerLeft(player)
+        return _refuse_joker(game, player) or events.JokerNoted(player)
+    return events.JokerNoted(player, 3) if game.card_of(player).jokers else refusals.NoJokerLeft(player)
 
 
 def _change_card(game: Game, card: Card, move: CardMove) -> Scored | PadEvent | Refusal:
     player = move.player
     match move:
-        case Write() if player == game.player and not game.over:
-            return write(game, EnterPoints(move.box, move.points))  # which older versions can read
-        case Write():
-            return _refuse_entry(card, move.box, move.points) or Written(3, player, move.box, move.points)
-        case Clear():
+        case moves.Write() if player == game.player and not game.over:
+            return _write(
+                game, moves.EnterPoints(move.box, move.points)
+            )  # in turn, it is an ordinary `scored` line
+        case moves.Write():
+            return _refuse_entry(card, move.box, move.points) or events.Written(
+                3, player, move.box, move.points
+            )
+        case moves.Clear():
             return (
                 _refuse_open(player, card, move.box)
                 or _refuse_left_over(player, card.filled(move.box, None))
-                or Cleared(3, player, move.box)
+                or events.Cleared(3, player, move.box)
             )
-        case Correct() if move.to_player not in (None, player):
+        case moves.Correct() if move.to_player not in (None, player):
             return _refuse_open(player, card, move.box) or _move(game, card, move, str(move.to_player))
-        case Correct():
+        case moves.Correct():
             return _refuse_open(player, card, move.box) or _correct(card, move)
-        case CorrectExtra():
-            return _refuse_extra(player, card, move.extra) or ExtraCorrected(3, player, move.extra)
-        case Rename():
+        case moves.CorrectExtra():
+            return _refuse_extra(player, card, move.extra) or events.ExtraCorrected(3, player, move.extra)
+        case moves.Rename():
             return _rename(game, move)
-        case Swap() if move.other == player:
+        case moves.Swap() if move.other == player:
             return refusals.NothingToCorrect()
-        case Swap():
-            return _refuse_unknown(game, move.other) or Swapped(3, player, move.other)
+        case moves.Swap():
+            return _refuse_unknown(game, move.other) or events.Swapped(3, player, move.other)
         case _:
             assert_never(move)
 
 
-def _correct(card: Card, move: Correct) -> Corrected | Refusal:
+def _correct(card: Card, move: moves.Correct) -> events.Corrected | Refusal:
     if move.to is None and card[move.box] == move.points:
         return refusals.NothingToCorrect()
     emptied, to = card.filled(move.box, None), move.to or move.box
     return (
         _refuse_entry(card if move.to else emptied, to, move.points)
         or _refuse_left_over(move.player, emptied.filled(to, move.points))
-        or Corrected(move.player, move.box, move.points, move.to)
+        or events.Corrected(move.player, move.box, move.points, move.to)
     )
 
 
-def _move(game: Game, card: Card, move: Correct, to_player: str) -> Moved | Refusal:
+def _move(game: Game, card: Card, move: moves.Correct, to_player: str) -> events.Moved | Refusal:
     to = move.to or move.box
     return (
         _refuse_unknown(game, to_player)
         or _refuse_entry(game.card_of(to_player), to, move.points)
         or _refuse_left_over(move.player, card.filled(move.box, None))
-        or Moved(3, move.player, move.box, move.points, to_player, to)
+        or events.Moved(3, move.player, move.box, move.points, to_player, to)
     )
 
 
-def _rename(game: Game, move: Rename) -> Renamed | Refusal:
+def _rename(game: Game, move: moves.Rename) -> events.Renamed | Refusal:
     if move.to == move.player:
         return refusals.NothingToCorrect()
     if not _is_name(move.to):
-        return refusals.NotAName(LONGEST_NAME)
+        return refusals.NotAName(events.LONGEST_NAME)
     # A name on the first line stays reserved for its seat, so that it never points to another card.
     for names in game.start.names, game.names:
         if move.to in names and names.index(move.to) != game.names.index(move.player):
             return refusals.NameTaken(move.to)
-    return Renamed(move.player, move.to)
+    return events.Renamed(move.player, move.to)
 
 
 def _is_name(text: str) -> bool:
     """Whether a log can hold this name."""
     try:
-        msgspec.json.decode(canonical(text), type=Name)
+        msgspec.json.decode(canonical(text), type=events.Name)
     except ValueError:
         return False
     return True
@@ -407,7 +389,7 @@ def _is_name(text: str) -> bool:
 
 def _refuse_entry(card: Card, box: Box, value: int) -> Refusal | None:
     """Refuse anything but possible points in an open box."""
-    if refusal := refuse_box(card, box):
+    if refusal := _refuse_box(card, box):
         return refusal
     possible = card.rules.possible_points(box)
     if value in possible:
@@ -417,7 +399,7 @@ def _refuse_entry(card: Card, box: Box, value: int) -> Refusal | None:
 
 
 def _refuse_open(player: str, card: Card, box: Box) -> Refusal | None:
-    refusal = refuse_box(card, box) or refusals.BoxOpen(player, box)
+    refusal = _refuse_box(card, box) or refusals.BoxOpen(player, box)
     return None if isinstance(refusal, refusals.BoxFilled) else refusal
 
 
@@ -433,9 +415,8 @@ def _refuse_extra(player: str, card: Card, extra: int) -> Refusal | None:
 
 def _refuse_left_over(player: str, card: Card) -> Refusal | None:
     """Refuse a card that keeps extra points without the boxes that earned them."""
-    return (
-        refusals.ExtraLeftOver(player, card.extra, card.most_extra) if card.extra > card.most_extra else None
-    )
+    left_over = card.extra > card.most_extra
+    return refusals.ExtraLeftOver(player, card.extra, card.most_extra) if left_over else None
 
 
 def _refuse_unknown(game: Game, player: str) -> Refusal | None:

@@ -9,30 +9,9 @@ from msgspec.structs import replace
 
 from knobeln_events.errors import N_
 
+from . import events
 from .dice import turned
-from .events import (
-    Cleared,
-    Corrected,
-    DiceNoted,
-    DiceSource,
-    Event,
-    ExtraCorrected,
-    GameEnded,
-    GameStarted,
-    Held,
-    JokerNoted,
-    JokerUsed,
-    Moved,
-    PadEvent,
-    Renamed,
-    Reopened,
-    Resigned,
-    Rolled,
-    Scored,
-    Swapped,
-    TakenBack,
-    Written,
-)
+from .events import DiceSource, Event, GameStarted, Held, JokerUsed, Resigned, Rolled, Scored
 from .moves import CardMove, Correct, End, Move, Reopen, Undo
 from .refusals import Refusal
 from .rules import FEWEST_PLAYERS, MOST_ON_A_PAD, MOST_PLAYERS, Box, Card, Dice, Rules, ranks
@@ -104,7 +83,7 @@ SOURCES: dict[DiceSource, Source] = {
             "This proves that each box holds points that five dice can score there, and that the sums are "
             "right. It proves nothing about the dice, or, without a receipt, that nobody rewrote the log."
         ),
-        can_take_back=(Scored, Resigned, *get_args(PadEvent)),
+        can_take_back=(Scored, Resigned, *get_args(events.PadEvent)),
         pad=True,
         most_players=MOST_ON_A_PAD,
         late_moves=(End, Undo, Reopen, *get_args(CardMove)),
@@ -155,11 +134,11 @@ class Game(Struct, frozen=True):
 
     @property
     def throw_due(self) -> bool:
-        return type(self.last) is Held if self.throws else self.source.has_throws and not self.over
+        return type(self.last) is Held if self.throws else not (self.over or self.source.pad)
 
     @property
     def finished(self) -> bool:
-        return type(self.last) is GameEnded
+        return type(self.last) is events.GameEnded
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -209,36 +188,34 @@ def evolve(game: Game, event: Event) -> Game:
             return _next_turn(game, event, _with_card(game.cards, game.seat, card), game.resigned)
         case JokerUsed():
             return replace(_spend_joker(game, event), dice=turned(game.dice, event.face, event.to))
-        case JokerNoted():
+        case events.JokerNoted():
             return _spend_joker(game, event)
-        case DiceNoted():
+        case events.DiceNoted():
             return replace(game, before=game, last=event, dice=event.dice)
-        case Corrected():
-            emptied, filled = (
-                (event.player, event.box, None),
-                (event.player, event.to or event.box, event.points),
-            )
+        case events.Corrected():
+            emptied = event.player, event.box, None
+            filled = event.player, event.to or event.box, event.points
             return replace(game, before=game, last=event, cards=_rewritten(game, emptied, filled))
-        case Written():
+        case events.Written():
             return _out_of_turn(game, event, _rewritten(game, (event.player, event.box, event.points)))
-        case Cleared():
+        case events.Cleared():
             return _out_of_turn(game, event, _rewritten(game, (event.player, event.box, None)))
-        case Moved():
+        case events.Moved():
             emptied, filled = (event.player, event.box, None), (event.to_player, event.to, event.points)
             return _out_of_turn(game, event, _rewritten(game, emptied, filled))
-        case ExtraCorrected():
+        case events.ExtraCorrected():
             seat = game.names.index(event.player)
             cards = _with_card(game.cards, seat, replace(game.cards[seat], extra=event.extra))
             return replace(game, before=game, last=event, cards=cards)
-        case Renamed():
+        case events.Renamed():
             return _renamed(game, event, {event.player: event.to})
-        case Swapped():
+        case events.Swapped():
             return _renamed(game, event, {event.player: event.other, event.other: event.player})
         case Resigned():
             return _resign(game, event)
-        case TakenBack():
+        case events.TakenBack():
             return game.before or game
-        case GameEnded() | Reopened():
+        case events.GameEnded() | events.Reopened():
             return replace(game, before=game, last=event)
         case GameStarted():
             return begin(event)
@@ -287,7 +264,7 @@ def _resign(game: Game, event: Resigned) -> Game:
     )
 
 
-def _spend_joker(game: Game, event: JokerUsed | JokerNoted) -> Game:
+def _spend_joker(game: Game, event: JokerUsed | events.JokerNoted) -> Game:
     seat = game.names.index(event.player)
     cards = _with_card(game.cards, seat, replace(game.cards[seat], jokers=game.cards[seat].jokers - 1))
     if seat != game.seat:
