@@ -18,20 +18,20 @@ from knobeln_cli.solver.files import Report
 from knobeln_cli.solver.view import View
 from knobeln_cli.text import Text, grid
 from knobeln_cli.workers import cores, in_workers
-from knobeln_events import Game, GameStarted, KnobelnError, Resign, Roll
+from knobeln_events import End, Game, GameStarted, Held, KnobelnError, Move, Resign, Roll, decide, evolve
 from knobeln_events.errors import Sentence
-from knobeln_events.game.decide import attempt
 from knobeln_events.game.rules import KNOBELN
 from knobeln_events.game.state import begin
 from knobeln_events.log import save_copy
 from knobeln_events.verify.history import History, first_line
 
-from .bot import Bot, bot_move, load_bot
+from .bot import Bot, load_bot
 from .levels import is_bot_file
 
 Seating = tuple[int, ...]  # the players of one game, by their places in `Contest.bots`
 
-_BATCH = 50  # seeds played side by side, so that one numpy call serves the same turn of them all
+_ROLL = Roll()
+_BATCH = 100  # seeds played side by side, so that one numpy call serves the same turn of them all
 _MOST_LOADED = 16  # bots in one worker, since each file has a process
 _STAYING = _MOST_LOADED - 2  # in a round robin, these stay loaded while the others come and go
 _BIN = 20  # points in a row of the histogram
@@ -164,14 +164,20 @@ def play_games(bots: Sequence[Bot], starts: Sequence[GameStarted]) -> list[tuple
 
 
 def _play_turn(game: Game, bot: Bot) -> tuple[Game, KnobelnError | None]:
-    while True:
-        try:
-            tried = attempt(game, bot_move(bot, game))
-        except KnobelnError as error:
-            return game, error
-        assert not tried.refusal, "a bot's move is legal"
-        if not (game := tried.game).throws:
-            return game, None
+    """Not through `attempt`, whose bookkeeping would be a sixth of a contest's time."""
+    try:
+        game = _after(game, _ROLL)
+        while game.throws:
+            game = _after(game, bot.choose(View.of(game)))
+            if type(game.last) is Held:
+                game = _after(game, _ROLL)
+    except KnobelnError as error:
+        return game, error
+    return _after(game, End()) if game.over else game, None
+
+
+def _after(game: Game, move: Move) -> Game:
+    return evolve(game, decide(game, move))  # type: ignore[arg-type]  # it raises for a refusal
 
 
 def _play_batch(contest: Contest, size: int, first: int) -> list[list[Finish]]:
@@ -204,10 +210,10 @@ def _forfeit(game: Game, error: KnobelnError, bots: Sequence[Bot]) -> tuple[Game
     """
     if (game.round, game.seat) == (1, 0):
         try:
-            bots[1].choose(replace(View.of(attempt(begin(game.start), Roll()).game), seat=1))
+            bots[1].choose(replace(View.of(_after(begin(game.start), _ROLL)), seat=1))
         except KnobelnError as second:
             return game, {0: error, 1: second}
-    return attempt(game, Resign()).game, {game.seat: error}
+    return _after(_after(game, Resign()), End()), {game.seat: error}
 
 
 @lru_cache(_MOST_LOADED)

@@ -91,11 +91,15 @@ def move_values(
     """
     if not cards:
         return []
-    space, jokers = space_of(cards[0].rules), np.array([card.jokers for card in cards])
-    states = np.array(list(map(space.number, cards)))
+    space, columns = space_of(cards[0].rules), dict[tuple[int, int], int]()
+    column_of = [columns.setdefault((space.number(card), card.jokers), len(columns)) for card in cards]
+    states, jokers = np.array(list(columns)).T
     boxes, after_joker = space.entry_values(solution(space.rules, jokers.max()), states, jokers, foresight)
     values = turn_values(space, boxes, after_joker, space.gains(states) * np.float32(haste), plans_joker)
-    return [MoveValues(space, row) for row in np.ascontiguousarray((np.rint(values / _GRAIN) * _GRAIN).T)]
+    rows = np.multiply(values.T, 1 / _GRAIN, order="C")
+    np.rint(rows, out=rows)
+    rows *= _GRAIN
+    return [MoveValues(space, rows[column]) for column in column_of]
 
 
 def turn_values(
