@@ -38,6 +38,7 @@ from knobeln_events import (
     new_game,
 )
 from knobeln_events.game.dice import chain_from
+from knobeln_events.game.new_game import amended
 from knobeln_events.game.rules import SCANDINAVIAN
 from knobeln_events.game.state import begin
 from knobeln_events.line import Key, line_text, link, receipt, signers
@@ -160,6 +161,12 @@ def signed_by(names, line):
     return replace(line, signatures={name: key_of(name).sign(line_text(line.hash)) for name in names} or None)
 
 
+def kept(start):
+    """The same game as `play` starts it, with a keeper whose key these helpers know."""
+    fresh = {"dice_source": "fresh", "seed": None} if start.seed else {}
+    return amended(start, keeper=key_of("keeper").public, id=first_line(start).hash, **fresh)
+
+
 def played(start, moves=()):
     """The history of these moves, with all that falls due. A live game gets its shares and signatures."""
     history = History(signed_by(signers(begin(start), start), first_line(start)))
@@ -174,9 +181,12 @@ def play(history, move):
     game = history.game
     if game.source.live and game.throw_due and move == Roll():
         move = Roll(next_shares(game))
+    if game.source.fresh and game.throw_due and move == Roll():
+        move = Roll(draw=history.lines[-1].hash[:32])
     if isinstance(event := decide(game, move), Refusal):
         return event
-    history.add(signed_by(signers(game, event), history.next_line(event)))
+    sealed = game.start.keeper and move == End()
+    history.add(signed_by(["keeper"] if sealed else signers(game, event), history.next_line(event)))
     following = Roll() if game.source.live and isinstance(event, Held) else due(history.game)
     return following and play(history, following)
 
@@ -184,7 +194,7 @@ def play(history, move):
 NAMES = ["Anna", "Søren", "李明", '"\\/', "🎲 x"]
 
 
-def random_game(number, *, resign=False, rules="knobeln"):
+def random_game(number, *, resign=False, rules="knobeln", sealed=False):
     """A whole seeded or real-dice game with take-backs, and the moves that made it."""
     chance = random.Random(number)
     real = chance.random() < 0.4
@@ -192,10 +202,10 @@ def random_game(number, *, resign=False, rules="knobeln"):
     start = new_game(
         names, seed=None if real else str(number), jokers=chance.randint(0, 3), real_dice=real, rules=rules
     )
-    return _random_play(start, chance, resign)
+    return _random_play(kept(start) if sealed else start, chance, resign)
 
 
-def random_pad(number, *, resign=False, rules="knobeln", free=False):
+def random_pad(number, *, resign=False, rules="knobeln", free=False, sealed=False):
     """A closed pad with noted dice, jokers, corrections, renames and take-backs, and its moves.
 
     A `free` one has the lines of format 3 too.
@@ -203,7 +213,8 @@ def random_pad(number, *, resign=False, rules="knobeln", free=False):
     chance = random.Random(number)
     names = chance.sample([*NAMES, "Bo"], chance.randint(2, 6))
     start = new_game(names, jokers=chance.randint(0, 3), pad=True, rules=rules)
-    return _random_play(replace(start, id=f"{chance.getrandbits(256):064x}"), chance, resign, free)
+    start = replace(start, id=f"{chance.getrandbits(256):064x}")
+    return _random_play(kept(start) if sealed else start, chance, resign, free)
 
 
 def random_live_game(number, *, resign=False, rules="knobeln"):

@@ -7,36 +7,52 @@ import msgspec
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
-from knobeln_events import EnterDice, Resign, Rolled, Scored, Undo, audit, new_game
+from knobeln_events import (
+    EnterDice,
+    Held,
+    Hold,
+    JokerUsed,
+    Resign,
+    Roll,
+    Rolled,
+    Score,
+    Scored,
+    Undo,
+    UseJoker,
+    audit,
+    new_game,
+)
 from knobeln_events.log import encode
 from knobeln_events.unwrap import log_link
+from tests.helpers import kept, played
 from tests.helpers import play as add_move
-from tests.helpers import played
 
 from .measure import REPLAYS, Row, importing, knobeln, medians, megabytes, ratio
 
 
 def rows(folder):
-    bare, verify, play = medians(
+    bare, verify, sealed, play = medians(
         31,
         importing("click, msgspec"),
         knobeln("verify", REPLAYS / "four-players.jsonl"),
+        knobeln("verify", REPLAYS.parent / "format-4" / "fresh-dice.jsonl"),
         knobeln("play", "Anna", "Bo", moves="roll\n"),
     )
-    yield ratio("`verify` of one game, to importing click and msgspec", verify, bare, 1.3)
+    yield ratio("`verify` of one game, to importing click and msgspec", verify, bare, 1.25)
+    yield ratio("`verify` of one sealed game, to the same", sealed, bare, 1.5)
     yield ratio("`play` to the first throw, to the same", play, bare, 2.5)
 
     few, many = folder / "1000", folder / "10000"
     for games in few, many:
         knobeln("simulate", "--games", games.name, "--seed", "benchmark", "--out", games)()
     events = sum(path.read_bytes().count(b"\n") for path in few.iterdir())
-    ours, peer, floor = medians(
-        7, on_cores(1, "verify", few), peer_replay(folder, few), lambda: hash_only(few)
-    )
+    folders = (on_cores(1, "verify", games) for games in (few, with_seals(few, folder / "sealed")))
+    ours, sealed, peer, floor = medians(5, *folders, peer_replay(folder, few), lambda: hash_only(few))
     ours_each, peer_each, floor_each = (f"{seconds / events * 1e6:.1f} µs" for seconds in (ours, peer, floor))
     work = "`verify` of 1,000 games: its speed, to eventsourcing's replay"
     yield Row(work, f"{ours_each} an event against {peer_each}", peer / ours, 3, at_least=True)
-    yield Row("its time, to the floor", f"{ours_each} an event against {floor_each}", ours / floor, 5)
+    yield Row("its time, to the floor", f"{ours_each} an event against {floor_each}", ours / floor, 4)
+    yield ratio("`verify` of 1,000 sealed games, to seeded ones with the same moves", sealed, ours, 1.25)
 
     sides = [on_cores(cores, command, many) for command in ("verify", "stats") for cores in (1, 2)]
     small, large, large_on_two, stats, stats_on_two = medians(3, on_cores(1, "verify", few), *sides)
@@ -65,6 +81,28 @@ def on_cores(count, *arguments):
             os.sched_setaffinity(0, every)
 
     return run
+
+
+def with_seals(games, folder):
+    """Each game again with fresh dice and a seal: the same boxes, and as many dice held and jokers used."""
+    folder.mkdir()
+    for path in games.iterdir():
+        first, *lines, _end = audit(path).history.lines
+        history = played(kept(first.event))
+        for step in (line.event for line in lines):
+            dice = history.game.dice
+            match step:
+                case Held():
+                    add_move(history, Hold(dice[: len(step.dice)]))
+                case JokerUsed():
+                    add_move(history, UseJoker(dice[0], dice[0] % 6 + 1))
+                case Scored():
+                    add_move(history, Score(step.box))
+                case Rolled() if not dice:
+                    add_move(history, Roll())
+        assert history.sealed and len(history.lines) == len(lines) + 2
+        (folder / path.name).write_bytes(encode(history.lines))
+    return folder
 
 
 def hash_only(games):

@@ -7,7 +7,21 @@ from knobeln_events.line import line_text, link
 from tests.helpers import key_of
 
 ODD_VALUES = [None, True, 1.0, -1, 7, 2**53, "", "a:b", "x\n", "x" * 25, "Nobody", [], {}, [0], "0" * 64]
-FIELDS = ["player", "dice", "shares", "face", "to", "box", "points", "seed", "id", "totals", "winners"]
+ODD_VALUES += ["0" * 32]
+FIELDS = [
+    "player",
+    "dice",
+    "shares",
+    "draw",
+    "face",
+    "to",
+    "box",
+    "points",
+    "seed",
+    "id",
+    "totals",
+    "winners",
+]
 BOXES = [box.value for box in SCANDINAVIAN.boxes]
 
 
@@ -44,7 +58,8 @@ def forged(lines, chance):
         line = {key: value for key, value in lines[at].items() if key != "extra"}
         line |= chance.choice([{}, {"extra": 0}, {"extra": 50}, {"extra": 100}])
     elif way == "signers":
-        line["signatures"] = dict.fromkeys(chance.sample(names, chance.randint(0, min(len(names), 4))))
+        signers = chance.sample([*names, "keeper"], chance.randint(0, min(len(names), 4)))
+        line["signatures"] = dict.fromkeys(chance.choice([signers, signers, ["keeper"]]))
     elif way == "insert":
         line = _invented(chance.choice([line.get("player", names[0])] * 3 + names), lines, chance)
     changed = {"drop": [], "insert": [line, lines[at]]}.get(way, [line])
@@ -59,13 +74,15 @@ def _forged_start(start, chance):
     changes = [
         {key: chance.choice(ODD_VALUES)},
         {"started_at": f"{day}T{chance.choice(['23:59:59', '24:00:00', '23:59:60'])}Z"},
-        {"dice_source": chance.choice(["seed", "table", "shared", "pad"])},
-        {"format": chance.choice([0, True, 1.0, "1", 1, 2, 3])},
+        {"dice_source": chance.choice(["fresh", "seed", "table", "shared", "pad"])},
+        {"format": chance.choice([0, True, 1.0, "1", 1, 2, 3, 4])},
         {"players": [first, *others, *more[: chance.randint(1, 5)]]},
         {"players": [first | {chance.choice(["name", "bot", "key"]): chance.choice(ODD_VALUES)}, *others]},
         {"players": [first | {"bot": "expert"}, *others]},
         {"players": [first, first]},
         {"id": "0" * 64},
+        {"format": 4, "id": "0" * 64, "keeper": key_of("Someone else").public},
+        {"format": chance.choice([start["format"], 4]), "club": "0" * chance.choice([32, 64])},
         {"format": chance.choice([start["format"], 3]), "rules": chance.choice(["german", "knobeln", None])},
         {"format": chance.choice([start["format"], 3]), "copied": chance.choice([True, False, 1])},
         {"jokers": chance.randint(0, 4)},
@@ -79,6 +96,7 @@ def _invented(player, lines, chance):
     names = [seat["name"] for seat in lines[0]["players"]]
     format_1 = [
         {"type": "rolled", "dice": dice},
+        {"type": "rolled", "dice": dice, "draw": "1" * 32},
         {"type": "held", "dice": dice[: chance.randint(0, 2)]},
         {"type": "joker_used", "face": chance.choice(dice), "to": chance.choice(dice)},
         {"type": "scored", "box": box, "points": points},

@@ -133,15 +133,16 @@ def are_signatures(value):
 
 
 NAME, HEX, SIGNATURE = text(f"[^{EXCLUDED}:=]{{1,24}}"), text("[0-9a-f]{64}"), text("[0-9a-f]{128}")
+HEX_32 = text("[0-9a-f]{32}")
 FACE, POINTS = number(1, 6), number(0, 2**53 - 1)
 
 
 @cache
-def shapes(source, rules, copied):
+def shapes(source, rules, copied, kept, at_club):
     """For each type, its required and its optional fields."""
     pad, live = source == "pad", source == "shared"
     most, box = 6 if pad else 4, text("|".join(boxes(rules)))
-    format = 3 if rules or copied else 2 if pad else 1
+    format = 4 if kept or at_club or source == "fresh" else 3 if rules or copied else 2 if pad else 1
     settings = {"rules": text("american|german|scandinavian")} | (
         {"copied": lambda v: v is True} if pad else {}
     )
@@ -152,12 +153,16 @@ def shapes(source, rules, copied):
         "started_at": is_time,
         "players": listed(lambda player: fits(player, seat, bot), 2, most),
         "jokers": number(0, 3),
-        "dice_source": text("seed|table|shared|pad"),
-    } | {"seed": {"seed": text(f"[^{EXCLUDED}]{{1,200}}")}, "pad": {"id": HEX}}.get(source, {})
+        "dice_source": text("fresh|seed|table|shared|pad"),
+    }
+    start |= {"seed": text(f"[^{EXCLUDED}]{{1,200}}")} if source == "seed" else {}
+    start |= {"id": HEX} if kept or source in ("fresh", "pad") else {}
+    settings |= {"club": HEX_32} if live else {} if source == "seed" else {"keeper": HEX}
+    material = {"shared": {"shares": listed(HEX, 2, 4)}, "fresh": {"draw": HEX_32}}.get(source, {})
     who, entry, new = {"player": NAME}, {"box": box, "points": POINTS}, {"format": number(3, 3)}
     anywhere = {
         "game_started": (start, settings),
-        "rolled": (who | {"dice": faces(5, 5)} | ({"shares": listed(HEX, 2, 4)} if live else {}), {}),
+        "rolled": (who | {"dice": faces(5, 5)} | material, {}),
         "held": (who | {"dice": faces(0, 4)}, {}),
         "joker_used": (who | {"face": FACE, "to": FACE}, {}),
         "scored": (who | entry, {"extra": POINTS} if rules else {}),
@@ -189,7 +194,8 @@ def read(written, start):
     try:
         line = json.loads(written.decode(), object_pairs_hook=without_repeats)
         first = start or line
-        required, optional = shapes(first["dice_source"], first.get("rules"), "copied" in first)[line["type"]]
+        has = (key in first for key in ("copied", "keeper", "club"))
+        required, optional = shapes(first["dice_source"], first.get("rules"), *has)[line["type"]]
     except (ValueError, KeyError, TypeError):
         raise Fails("unreadable") from None
     sealed = required | {"type": bool, "hash": HEX}
@@ -263,10 +269,13 @@ def check_signatures(start, state, line):
         signers = [state.names[seat] for seat in state.staying()]
     elif start["dice_source"] == "shared" and line["type"] in ("held", "joker_used", "scored", "resigned"):
         signers = [line["player"]]
+    keys = {player["name"]: player.get("key") for player in start["players"]}
+    if "keeper" in start and line["type"] == "game_ended" and "signatures" in line:
+        signers, keys = ["keeper"], {"keeper": start["keeper"]}
     need(("signatures" in line) == bool(signers), "signature")
-    need(set(line.get("signatures", ())) == set(signers) <= set(state.names), "signature")
+    need(set(line.get("signatures", ())) == set(signers) <= set(keys), "signature")
     for name in signers:
-        key = VerifyKey(bytes.fromhex(start["players"][state.names.index(name)]["key"]))
+        key = VerifyKey(bytes.fromhex(keys[name]))
         try:
             key.verify(f"knobeln {line['hash']}".encode(), bytes.fromhex(line["signatures"][name]))
         except BadSignatureError:
@@ -282,7 +291,7 @@ def check_throw(start, state, line):
                 hashed = sha256(hashed).digest()
             need(hashed.hex() == state.links[seat], "dice")
             state.links[seat] = share
-    if material := line.get("shares", start.get("seed")):
+    if material := line.get("shares") or line.get("draw") or start.get("seed"):
         digest = sha256(canonical(["knobeln dice", material, state.seat + 1, state.round, state.throws + 1]))
         n, held = int(digest.hexdigest(), 16), state.held or []
         need(sorted(held + [n // 6**k % 6 + 1 for k in range(5 - len(held))]) == line["dice"], "dice")
@@ -382,7 +391,7 @@ def play(start, states, line):
     if kind == "taken_back":
         need(before not in ("game_started", "reopened") and line["player"] == latest.line["player"], "rule")
         need(source == "pad" or (source != "shared" and not latest.over()), "rule")
-        need(source != "seed" or before in ("scored", "joker_used", "resigned"), "rule")
+        need(source not in ("fresh", "seed") or before in ("scored", "joker_used", "resigned"), "rule")
         states.pop()
         return
     if kind == "game_ended":

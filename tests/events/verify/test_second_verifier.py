@@ -9,12 +9,12 @@ import pytest
 
 from knobeln_events import audit
 from knobeln_events.game.rules import RULES
-from tests.helpers import FORGED, ROOT, lines_of, random_game, random_live_game, random_pad, written
+from tests.helpers import DATA, FORGED, ROOT, lines_of, random_game, random_live_game, random_pad, written
 
 from .forger import forged
 from .second_verifier import verify
 
-SAMPLES = sorted([*(ROOT / "replays").rglob("*.jsonl"), *FORGED.glob("*.jsonl")])
+SAMPLES = sorted([*(ROOT / "replays").rglob("*.jsonl"), *FORGED.glob("*.jsonl"), *DATA.glob("sealed/*")])
 GAMES = int(os.environ.get("FUZZ", 200)) // 20
 
 
@@ -33,8 +33,14 @@ def test_they_agree_on_the_sample_logs(log):
 
 @pytest.mark.parametrize(
     "make",
-    [random_game, random_pad, partial(random_pad, free=True), random_live_game],
-    ids=["local", "pad", "free pad", "live"],
+    [
+        random_game,
+        partial(random_game, sealed=True),
+        random_pad,
+        partial(random_pad, free=True, sealed=True),
+        random_live_game,
+    ],
+    ids=["local", "sealed", "pad", "free pad", "live"],
 )
 def test_they_agree_on_random_games_and_their_forgeries(tmp_path, make):
     kinds = set()
