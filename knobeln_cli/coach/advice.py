@@ -1,26 +1,33 @@
-"""The best moves and their reasons: as a grid, as a hint and as the coach's question."""
+"""The best moves and their reasons: as a hint, as the coach's question, and for `advise`."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from knobeln_cli import terminal
 from knobeln_cli.language import _, decimal, say, title
-from knobeln_cli.solver.chances import DIGITS, Chances, RankedMove, forecast, ranked_moves, win_chances
+from knobeln_cli.solver.chances import DIGITS, RankedMove, forecast, ranked_moves, win_chances
 from knobeln_cli.solver.solve import bonus_chance
-from knobeln_cli.solver.turn import Option
+from knobeln_cli.solver.turn import Option, advice
 from knobeln_cli.solver.view import View, card_at_start
 from knobeln_cli.solver.waiting import wait_for_solver
 from knobeln_cli.terminal import Drawing
 from knobeln_cli.text import Text, grid, paragraphs
 from knobeln_cli.wording.story import score_line
 from knobeln_events import Box, Card, Game, Hold, KnobelnError, Move, Roll, Score
+from knobeln_events.errors import N_
 from knobeln_events.game.rules import KNOBELN, UPPER_BOXES, Rules
 from knobeln_events.verify.history import History
 
 from .review import BIG_LOSS, BIG_WIN_LOSS, SMALL_LOSS
 from .words import chance_text, estimate_note, move_text
+
+
+_HINTED, _ADVISED = 3, 8  # moves
+_MOST_BOXES = 3
+_WORTH_A_WORD = 0.02  # a change in the chance of the bonus
 
 
 class Reason(Struct, frozen=True):
@@ -54,10 +61,6 @@ def bonus_open(card: Card) -> bool:
     return card.upper < card.rules.bonus_at <= card.upper + to_come
 
 
-_MOST_BOXES = 3
-_WORTH_A_WORD = 0.02
-
-
 def reason_texts(table: Game | View, *moves: Move) -> list[str]:
     """What each hold plays for. A box gets a word only if it changes the bonus chance, and a joker none."""
     texts = [_reason(table, move) for move in dict.fromkeys(moves) if isinstance(move, Hold | Roll | Score)]
@@ -82,25 +85,6 @@ def _reason(table: Game | View, move: Hold | Roll | Score) -> str:
     return f"{aim}; {bonus}." if bonus_open(table.card) else f"{aim}."
 
 
-def rules_lines(rules: Rules) -> list[Text]:
-    return [] if rules is KNOBELN else [Text(say(rules.sentence), "dim")]
-
-
-def options_grid(options: Sequence[Option]) -> list[Text]:
-    rows = [[Text(word, "dim") for word in (_("move"), _("points to come"), _("loss"))]]
-    for option in options:
-        cells = move_text(option.move), decimal(option.expected), decimal(option.loss)
-        rows.append([Text(cell, "" if option.loss else "good") for cell in cells])
-    return grid(rows, "<>>")
-
-
-def option_json(option: Option) -> dict[str, object]:
-    return {"move": str(option.move), "expected": round(option.expected, 3), "loss": round(option.loss, 3)}
-
-
-_HINTED = 3
-
-
 def hint_view(game: Game, idea: Move | None = None, played: Move | None = None) -> Drawing:
     """The best moves after a throw and why, with one's own idea and what was played, which must be legal."""
     wait_for_solver(game.rules, game.start.jokers, bonus=True)
@@ -115,10 +99,6 @@ def hint_view(game: Game, idea: Move | None = None, played: Move | None = None) 
         return [*lines, *paragraphs([*verdict, *reasons], width), *paragraphs(_notes(moves), width, "dim")]
 
     return view
-
-
-def advice_lines(moves: Sequence[RankedMove], banked: int, count: int, width: int) -> list[Text]:
-    return [*_ranking(moves, banked, count, width, {}), *map(Text, _notes(moves))]
 
 
 def _ranking(
@@ -145,15 +125,11 @@ def _ranking(
         if move in wanted
     ]
     if terminal.plain:
+        sentence = N_("{move}: the chance to win is {chance}, and the expected total {total}.")
         return [
-            Text(
-                _(
-                    "{move}: the chance to win is {chance}, and the expected total {total}.",
-                    move=f"{move} ({label})" if str(label) else move, chance=chance, total=total,
-                )
-            )
+            Text(_(sentence, move=f"{move} ({label})" if str(label) else move, chance=chance, total=total))
             for move, chance, total, _loss, label in rows
-        ]  # fmt: skip
+        ]
     wide = {0: _("move"), 1: _("chance to win"), 2: _("expected total"), 3: _("loss")}
     short = {0: _("move"), 1: _("win"), 2: _("total")}
     for columns in wide | {4: ""}, short | {4: ""}, short:  # the labels are the last to go
@@ -163,41 +139,6 @@ def _ranking(
         if lines[0].width <= width:
             break
     return [line.cut(width) for line in lines]
-
-
-def move_json(move: RankedMove) -> dict[str, object]:
-    return option_json(move) | {"win": move.win, "win_loss": move.win_loss, "exact": move.exact}
-
-
-def coaching(game: Game, move: Move) -> list[str]:
-    """The coach's question about a move, if it has one. It measures against the best move for winning."""
-    if not game.throws or game.throw_due:
-        return []
-    wait_for_solver(game.rules, game.start.jokers)
-    moves = ranked_moves(game)
-    best, own = moves[0], find_move(moves, move)
-    if own is None:
-        return []
-    name = move_text(best.move)
-    if own.win_loss >= BIG_WIN_LOSS:
-        chance, better = (chance_text(each.win, each.exact, 0) for each in (own, best))
-        cost = _(
-            "That wins {chance} of the time, and {best} wins {better}.",
-            chance=chance,
-            best=name,
-            better=better,
-        )
-    elif (loss := best.expected - own.expected) >= BIG_LOSS:
-        cost = _("That costs {loss} points against {best}.", loss=decimal(loss), best=name)
-    else:
-        return []
-    return [cost + " " + _("Play it anyway?")]
-
-
-def find_move(moves: Sequence[RankedMove], move: Move) -> RankedMove | None:
-    """A move's entry, in whatever order its dice were typed. None if it is not among them."""
-    text = str(Hold(tuple(sorted(move.dice))) if isinstance(move, Hold) else move)
-    return next((each for each in moves if str(each.move) == text), None)
 
 
 def _differ(moves: Sequence[RankedMove]) -> bool:
@@ -217,63 +158,101 @@ def _verdict(own: RankedMove, best: RankedMove) -> str:
     return _("Your chance falls by {loss}.", loss=chance_text(own.win_loss, own.exact))
 
 
-def position_lines(history: History) -> list[Text]:
-    game = history.game
-    where = _(
-        "Line {line}, round {round}: {player} has {dice} after throw {throw}.",
-        line=history.lines[-1].number,
-        round=game.round,
-        player=game.player,
-        dice=game.dice,
-        throw=game.throws,
-    )
-    totals = score_line(game.playing, [game.totals[game.names.index(name)] for name in game.playing])
-    return [
-        *rules_lines(game.rules),
-        Text(where, "bold"),
-        Text(_("Totals: {totals}. Jokers left: {jokers}.", totals=totals, jokers=game.card.jokers)),
-        Text(_("Open: {boxes}.", boxes=", ".join(map(title, game.card.open_boxes)))),
-    ]
+def coaching(game: Game, move: Move) -> list[str]:
+    """The coach's question about a move, if it has one. It measures against the best move for winning."""
+    if not game.throws or game.throw_due:
+        return []
+    wait_for_solver(game.rules, game.start.jokers)
+    moves = ranked_moves(game)
+    best, own, name = moves[0], find_move(moves, move), move_text(moves[0].move)
+    if own and own.win_loss >= BIG_WIN_LOSS:
+        ours, top = (chance_text(each.win, each.exact, 0) for each in (own, best))
+        cost = _("That wins {chance} of the time, and {best} wins {better}.", chance=ours, best=name, better=top)
+    elif own and (loss := best.expected - own.expected) >= BIG_LOSS:
+        cost = _("That costs {loss} points against {best}.", loss=decimal(loss), best=name)
+    else:
+        return []
+    return [cost + " " + _("Play it anyway?")]
 
 
-def chances_lines(game: Game, chances: Chances) -> list[Text]:
-    head = [Text(word, "dim") for word in ("", _("total"), _("chance to win"))]
-    rows = [
-        [name, str(total), _("resigned") if seat in game.resigned else chance_text(win, chances.exact)]
-        for seat, (name, total, win) in enumerate(zip(game.names, game.totals, chances.win, strict=True))
-    ]
-    note = [] if chances.exact else [Text(estimate_note(), "dim")]
-    return [*rules_lines(game.rules), *grid([head, *rows], "<>>"), *note]
+def find_move(moves: Sequence[RankedMove], move: Move) -> RankedMove | None:
+    """A move's entry, in whatever order its dice were typed. None if it is not among them."""
+    text = str(Hold(tuple(sorted(move.dice))) if isinstance(move, Hold) else move)
+    return next((each for each in moves if str(each.move) == text), None)
 
 
-def no_choice(history: History) -> KnobelnError | None:
-    """Why there is no move to advise on after the last of these lines."""
+def show_for_points(view: View, as_json: bool) -> None:
+    """The best moves in a position of which only one card is known."""
+    wait_for_solver(view.rules, view.card.jokers, chances=False)
+    options = advice(view)
+    if as_json:
+        return terminal.show_json(list(map(_move_json, options)))
+    rows = [[Text(word, "dim") for word in (_("move"), _("points to come"), _("loss"))]]
+    for option in options[:_ADVISED]:
+        cells = move_text(option.move), decimal(option.expected), decimal(option.loss)
+        rows.append([Text(cell, "" if option.loss else "good") for cell in cells])
+    return terminal.show([*_rules_lines(view.rules), *grid(rows, "<>>")])
+
+
+def show_in_game(history: History, as_json: bool) -> None:
+    """The best moves after the last line. Where there is no move to choose, it raises after the chances."""
+    game, refusal = history.game, _no_choice(history)
+    if refusal:
+        if game.order_known and not (as_json or game.over):
+            terminal.show([*_rules_lines(game.rules), _totals(game), chances_line(game)])
+        raise refusal
+    wait_for_solver(game.rules, game.start.jokers)
+    moves = ranked_moves(game)
+    if as_json:
+        return terminal.show_json(list(map(_move_json, moves)))
+    ranking = _ranking(moves, game.card.total, _ADVISED, terminal.width(), {})
+    return terminal.show([*position_lines(history), "", *ranking, *_notes(moves)])
+
+
+def _move_json(move: Option) -> dict[str, object]:
+    fields = {"move": str(move.move), "expected": round(move.expected, 3), "loss": round(move.loss, 3)}
+    return asdict(move) | fields
+
+
+def _no_choice(history: History) -> KnobelnError | None:
     game, line = history.game, history.lines[-1].number
-    if not game.order_known:
-        return KnobelnError("This pad has no throws to judge, and no order of play to give chances for.")
     if not game.source.has_throws:
-        return KnobelnError(
-            "A score pad has no throws, so there is no move to judge. For the chances turn by turn, "
-            "use: knobeln review"
-        )
+        return KnobelnError("A score pad has no throws, so there is no move to judge. Try: knobeln review")
     if not (game.over or game.throw_due):
         return None
     choices = [at.number for at, _before, after in history.walk() if after.throws and not after.throw_due]
     if not choices:
-        return KnobelnError(
-            "No dice have been thrown by line {line}, so there is no move to choose.", line=line
-        )
-    if game.over:
-        return KnobelnError(
-            "The game is over at line {line}. Choose a line with a throw, such as: --line {other}",
-            line=line,
-            other=choices[-1],
-        )
-    return KnobelnError(
-        "A throw is due after line {line}. Choose a line with a throw, such as: --line {other}",
-        line=line,
-        other=choices[-1],
+        return KnobelnError("No dice have been thrown by line {line}, so there is no move to choose.", line=line)
+    why = (
+        N_("The game is over at line {line}. Choose a line with a throw, such as: --line {other}")
+        if game.over
+        else N_("A throw is due after line {line}. Choose a line with a throw, such as: --line {other}")
     )
+    return KnobelnError(why, line=line, other=choices[-1])
+
+
+def position_lines(history: History) -> list[Text]:
+    game = history.game
+    jokers = Text(" " + _("Jokers left: {jokers}.", jokers=game.card.jokers))
+    boxes = Text(_("Open: {boxes}.", boxes=", ".join(map(title, game.card.open_boxes))))
+    return [*_rules_lines(game.rules), Text(position_text(history), "bold"), _totals(game) + jokers, boxes]
+
+
+def position_text(history: History) -> str:
+    game = history.game
+    return _(
+        "Line {line}, round {round}: {player} has {dice} after throw {throw}.",
+        line=history.lines[-1].number, round=game.round, player=game.player, dice=game.dice, throw=game.throws,
+    )  # fmt: skip
+
+
+def _totals(game: Game) -> Text:
+    totals = score_line(game.playing, [game.card_of(name).total for name in game.playing])
+    return Text(_("Totals: {totals}.", totals=totals))
+
+
+def _rules_lines(rules: Rules) -> list[Text]:
+    return [] if rules == KNOBELN else [Text(say(rules.sentence), "dim")]
 
 
 def chances_line(game: Game) -> Text:

@@ -1,159 +1,68 @@
 """A review, for people and for programs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress, takewhile
 
-from msgspec.structs import replace
-
-from knobeln_cli.disputes.text import fault_json
 from knobeln_cli.language import _, decimal
+from knobeln_cli.solver.waiting import wait_for_solver
 from knobeln_cli.text import Style, Text, grid, short_names
-from knobeln_cli.wording.story import outcome
-from knobeln_events import Fault, Game, Score, Scored
-from knobeln_events.verify.referee import move_behind
+from knobeln_cli.wording.story import happened, heading, outcome
+from knobeln_events import Game, Score
+from knobeln_events.verify.history import History
 
 from .advice import reason_texts
-from .review import SMALL_LOSS, Decision, GameReview, Moment, Review, Step, TurningPoint
-from .words import chance_text, estimate_note, move_in_words, move_text, place_text
-
-_BLOCKS = " ▁▂▃▄▅▆▇█"
-_LABEL = 8
-
-
-def story_lines(review: GameReview, seat: int | None, width: int) -> list[Text]:
-    """The chart is of one seat's chance if one is given or two play, and otherwise of everyone's."""
-    steps, names = review.steps, review.game.names
-    if not review.game.order_known:
-        return [Text(_("The order of play is not known, so there are no win chances or turning points."))]
-    count = max(min(width - _LABEL - 1, 3 * len(steps)), 2)
-    # Each column shows the last step that falls in it.
-    columns = [((column + 1) * len(steps) - 1) // count for column in range(count)]
-    if seat is not None or len(names) == 2:
-        title = _("{player}'s chance to win", player=names[seat or 0])
-        charts = [(["100%", "", "", "0%"], seat or 0)]
-    else:
-        title = _("Chances to win, from 0% to 100%")
-        charts = [(["", name], at) for at, name in enumerate(short_names(names, _LABEL - 1))]
-    lines = [Text(title, "bold")]
-    for labels, at in charts:
-        rows = bars([steps[step].chances.win[at] for step in columns], len(labels))
-        style: Style = "" if at % 2 and len(charts) > 1 else "mark"
-        lines += [_row(label, "│", Text(bar, style)) for label, bar in zip(labels, rows, strict=True)]
-    starts = {
-        steps[step].game.round: step for step in reversed(range(len(steps))) if not steps[step].game.over
-    }
-    lines.append(
-        _row(_("round"), " ", Text(_axis({step: round for round, step in starts.items()}, columns), "dim"))
-    )
-    marks = {point.step: letter for point, letter in zip(review.turning_points, "ABCDEFGH", strict=False)}
-    if marks:
-        lines += [_row("", " ", Text(_axis(marks, columns, gap=""), "bold")), Text()]
-        lines += [Text(_("Where it turned"), "bold")]
-        lines += [
-            Text(f"  {marks[each.step]}  {turning_text(each, steps)}") for each in review.turning_points
-        ]
-    else:
-        lines += [Text(), Text(_("No single line changed a chance by much."))]
-    return [*lines, Text(estimate_note(), "dim")]
-
-
-def turning_text(point: TurningPoint, steps: Sequence[Step]) -> str:
-    before, after = steps[point.step - 1], steps[point.step]
-    exact_after = point.exact if point.by == "choice" else after.chance(point.seat)[1]
-    return _(
-        "{where} {cause} {player}'s chance went from {before} to {after}.",
-        where=_("Round {round}, line {line}.", round=point.round, line=point.line)
-        if point.round
-        else _("After the last turn, line {line}.", line=point.line),
-        cause=_cause(point, before, after),
-        player=steps[-1].game.names[point.seat],
-        before=chance_text(point.before, point.exact, 0),
-        after=chance_text(point.after, exact_after, 0),
-    )
-
-
-def _cause(point: TurningPoint, before: Step, after: Step) -> str:
-    event = after.game.last
-    if point.by == "choice" and (move := move_behind(before.game, event)):
-        return _("A choice: {move}.", move=move_in_words(move))
-    if isinstance(event, Scored):
-        return _("A turn: {points} in {box}.", points=event.points, box=event.box)
-    if point.by == "throw":
-        return _("A throw: {dice}.", dice=after.game.dice)
-    return _("A resignation.") if point.by == "resignation" else _("A correction.")
-
-
-def bars(shares: Sequence[float], height: int) -> list[str]:
-    """Columns of blocks, as rows from the top."""
-    full = len(_BLOCKS) - 1
-    levels = [round(share * height * full) for share in shares]
-    return [
-        "".join(_BLOCKS[min(max(level - row * full, 0), full)] for level in levels)
-        for row in reversed(range(height))
-    ]
-
-
-def _axis(labels: dict[int, int] | dict[int, str], columns: Sequence[int], gap: str = " ") -> str:
-    """Each step's label under its column. With a `gap`, one that has no room is left out."""
-    axis = ""
-    for step, label in sorted(labels.items()):
-        column = next(column for column, shown in enumerate(columns) if shown >= step)
-        if column >= len(axis) or not gap:
-            axis = f"{axis.ljust(column)}{label}{gap}"
-    return axis
-
-
-def _row(label: str, edge: str, chart: Text) -> Text:
-    return Text(label, "dim").cut(_LABEL - 1).right(_LABEL - 1) + Text(edge, "dim") + chart
-
+from .review import SMALL_LOSS, Decision, GameReview, Moment, Review, TurningPoint, review_log
+from .words import bars, better_text, chance_text, estimate_note, move_text, place_text
 
 _SHOWN = 3
 _LEVEL = 1  # players closer than this many points are called level
-_UNKNOWN = "-"
+_TENTHS_BELOW = 0.02  # a smaller change would be lost in whole per cent
+_LABEL = 7  # columns to the left of the chart
 
 
-def review_lines(review: GameReview, player: str | None, width: int, *, all_moves: bool) -> list[Text]:
-    game, shown = review.game, _shown(review, player)
-    verdict = conclusion(review.players) if player is None else ""
-    lines = [Text(f"{outcome(game)} {verdict}", "bold"), Text(), *_figures_grid(game, shown)]
-    if any(each.judged for each in shown):
-        lines.append(Text(explanation(game, shown), "dim"))
-    lines += map(Text, unjudged_notes(shown))
-    seat = None if player is None else game.names.index(player)
-    lines += [Text(), *story_lines(review, seat, width)]
-    for each in shown:
-        if found := _highlights(each):
-            lines += [Text(), Text(each.name, "mark")]
-        for heading, items in found.items():
-            lines += [Text(f"  {heading}"), *("    " + item for item in items)]
-    return lines + (_all_moves(game, shown) if all_moves else [])
+def reviewed(history: History, seats: Sequence[int], *, why: bool = False) -> tuple[GameReview, list[Review]]:
+    """A game's review, after any wait for the solver, and the players in these seats or else all."""
+    game = history.game
+    wait_for_solver(game.rules, game.start.jokers, bonus=why and game.source.has_throws)
+    review = review_log(history)
+    return review, [review.players[seat] for seat in seats] or review.players
 
 
-def brief_lines(review: GameReview, player: str | None, *, all_moves: bool) -> list[Text]:
-    """For one game of several."""
-    shown = _shown(review, player)
-    lines = [*_figures_grid(review.game, shown), *map(Text, unjudged_notes(shown))]
-    return lines + (_all_moves(review.game, shown) if all_moves else [])
+def review_lines(history: History, seats: Sequence[int], width: int, *, all_moves: bool) -> list[Text]:
+    game, (review, shown) = history.game, reviewed(history, seats, why=True)
+    verdict = conclusion(shown) if len(shown) > 1 else ""
+    lines = [heading(game), Text(f"{outcome(game)} {verdict}", "bold"), Text(), *figures_lines(game, shown)]
+    lines += [Text(explanation(game, shown), "dim"), Text(), *_story(review, shown, width)]
+    lines += (line for player in shown for line in _highlights(player))
+    return lines + (moves_lines(game, shown) if all_moves else [])
 
 
-def figures(game: Game, reviews: Sequence[Review]) -> list[list[str]]:
+def figures_lines(game: Game, players: Sequence[Review]) -> list[Text]:
+    head, *rows = figures(game, players)
+    table = grid([[Text(cell, "dim") for cell in head], *rows], "<" + ">" * (len(head) - 1))
+    return [*table, *map(Text, unjudged_notes(players))]
+
+
+def figures(game: Game, players: Sequence[Review]) -> list[list[str]]:
     """A row for each player, under a heading. Risks have a column only if someone took one."""
-    complete, with_risks = _complete(game, reviews), any(map(_risked, reviews))
-    columns = {_("par"): True, _("luck"): True, _("mistakes"): True, _("risks"): with_risks}
-    columns |= {_("expected"): not complete, _("total"): complete or game.over or not game.source.has_throws}
+    complete = all(player.unjudged or game.card_of(player.name).full for player in players)
+    columns = {_("par"): True, _("luck"): True, _("mistakes"): True, _("risks"): _took_risks(players)}
+    columns |= {_("expected"): not complete, _("total"): complete or game.over}
     rows = [["", *compress(columns, columns.values())]]
-    for review in reviews:
-        (par, luck, lost), risked = review.figures(1), _risked(review)
-        cells = [decimal(luck, signed=True), *map(decimal, (risked - lost, -risked, review.expected))]
-        cells = [decimal(par), *(cells if review.judged else [_UNKNOWN] * len(cells)), str(review.total)]
-        rows.append([review.name, *compress(cells, columns.values())])
+    for player in players:
+        (par, luck, lost), risked = player.figures(1), round(player.risked, 1)
+        cells = [decimal(luck, signed=True), *map(decimal, (risked - lost, -risked, player.expected))]
+        cells = [decimal(par), *(cells if player.throws else "-" * len(cells)), str(player.total)]
+        rows.append([player.name, *compress(cells, columns.values())])
     return rows
 
 
-def explanation(game: Game, reviews: Sequence[Review] = ()) -> str:
+def explanation(game: Game, players: Sequence[Review]) -> str:
     parts = [_("Par is the mean total under best play.")]
+    if not any(player.throws for player in players):
+        return parts[0]
     parts.append(_("Luck is what the throws added, mistakes what the moves cost."))
-    if any(map(_risked, reviews)):
+    if _took_risks(players):
         parts.append(_("Risks are points given up for a better chance to win."))
     if not game.over:
         parts.append(_("The game is unfinished, so they add up to an expected total."))
@@ -162,98 +71,154 @@ def explanation(game: Game, reviews: Sequence[Review] = ()) -> str:
     return " ".join(parts)
 
 
-def unjudged_notes(reviews: Sequence[Review]) -> list[str]:
+def _took_risks(players: Sequence[Review]) -> bool:
+    return any(round(player.risked, 1) for player in players)
+
+
+def unjudged_notes(players: Sequence[Review]) -> list[str]:
     """Why some cards have no luck and no mistakes, and who resigned."""
     notes = []
-    if any(review.unjudged == "pad" for review in reviews):
+    if any(player.unjudged == "pad" for player in players):
         notes.append(_("A score pad has no throws to judge, so luck and mistakes cannot be told apart."))
-    if names := [review.name for review in reviews if review.unjudged == "final_dice"]:
-        notes.append(
-            _(
-                "Cannot be judged: {names}. Nearly every turn shows one throw, so it seems that only the "
-                "final dice were typed. A review needs every throw and hold. To keep the score alone, "
-                "use: knobeln play --pad",
-                names=", ".join(names),
-            )
+    if names := [player.name for player in players if player.unjudged == "final_dice"]:
+        note = _(
+            "Cannot be judged: {names}. Nearly every turn shows one throw, so it seems that only the "
+            "final dice were typed. A review needs every throw and hold. To keep the score alone, "
+            "use: knobeln play --pad",
+            names=", ".join(names),
         )
-    return notes + [_("{player} resigned.", player=review.name) for review in reviews if review.resigned]
+        notes.append(note)
+    return notes + [_("{player} resigned.", player=player.name) for player in players if player.resigned]
 
 
-def conclusion(reviews: Sequence[Review]) -> str:
+def conclusion(players: Sequence[Review]) -> str:
     """Who played best and who was luckiest, over the rounds that all have played. Empty if that is unfair."""
-    if any(review.unjudged or review.resigned for review in reviews):
+    rounds = min(sum(isinstance(each.move, Score) for each in player.decisions) for player in players)
+    if not rounds or any(player.unjudged or player.resigned for player in players):
         return ""
-    rounds = min(sum(isinstance(each.move, Score) for each in review.moves) for review in reviews)
-    if not rounds:
-        return ""
-    skill, luck = {}, {}
-    for review in reviews:
-        risks = {risk.step for risk in review.risks}
-        moves = [each for each in review.moves if each.step not in risks]
-        skill[review.name] = sum(each.change for each in moves if each.round <= rounds)
-        luck[review.name] = sum(each.change for each in review.throws if each.round <= rounds)
-    verdict = _verdict(_leader(skill), _leader(luck))
-    if rounds == reviews[0].moves[0].game.rules.rounds:
-        return verdict
-    return _("Up to round {round}: {verdict}", round=rounds, verdict=verdict)
+
+    def leader(moments: Mapping[str, Sequence[Moment]]) -> str | None:
+        sums = {name: sum(each.change for each in moments[name] if each.round <= rounds) for name in moments}
+        first, second, *_others = sorted(sums, key=lambda name: -sums[name])
+        return first if sums[first] - sums[second] >= _LEVEL else None
+
+    better = leader({p.name: [d for d in p.decisions if d.mistake or not d.right_risk] for p in players})
+    luckier = leader({player.name: player.throws for player in players})
+    verdict = " ".join(
+        [
+            _("{player} played best.", player=better) if better else _("Nobody clearly played best."),
+            _("{player} had the most luck.", player=luckier) if luckier else _("Nobody was clearly luckiest."),
+        ]
+    )
+    whole = rounds == players[0].decisions[0].game.rules.rounds
+    return verdict if whole else _("Up to round {round}: {verdict}", round=rounds, verdict=verdict)
 
 
-def _verdict(better: str | None, luckier: str | None) -> str:
-    if better and luckier:
-        if better == luckier:
-            return _("{player} played best, and had the most luck too.", player=better)
-        return _("{better} played best, and {luckier} had the most luck.", better=better, luckier=luckier)
-    if better:
-        return _("{player} played best, and nobody was clearly the luckiest.", player=better)
-    if luckier:
-        return _("Nobody clearly played best, and {player} had the most luck.", player=luckier)
-    return _("Nobody clearly played best, or was clearly the luckiest.")
+def event_text(review: GameReview, at: int) -> str:
+    before, after = review.steps[max(at - 1, 0)].game, review.steps[at].game
+    return happened(after.last, before, after, review.game.names)
 
 
-def _highlights(review: Review) -> dict[str, list[Text]]:
-    throws, jokers = (review.throws, review.jokers) if review.judged else ([], [])
-    risks = [risk for risk in review.risks if risk.loss >= SMALL_LOSS]
+def swing_text(review: GameReview, swing: TurningPoint) -> str:
+    digits = int(abs(swing.after - swing.before) < _TENTHS_BELOW)
+    return _(
+        "{player}'s chance to win went from {old} to {new}.",
+        player=review.game.names[swing.seat],
+        old=chance_text(swing.before, swing.exact_before, digits),
+        new=chance_text(swing.after, swing.exact_after, digits),
+    )
+
+
+def _story(review: GameReview, shown: Sequence[Review], width: int) -> list[Text]:
+    if not review.game.order_known:
+        return [Text(_("The order of play is not known, so there are no win chances or turning points."))]
+    points = dict(zip("ABCDE", review.turning_points, strict=False))
+    title = Text(_("Where it turned") if points else _("No single line changed a chance by much."), "bold")
+    lines = [*_chart(review, shown, {point.step: letter for letter, point in points.items()}, width), title]
+    for letter, point in points.items():
+        before = review.steps[point.step - 1].game
+        when = _("After the last turn") if before.over else _("Round {round}", round=before.round)
+        told = f"{event_text(review, point.step)} {swing_text(review, point)}"
+        told = _("line {line}: {reason}", line=point.line, reason=told)
+        lines += Text(f"  {letter}  {when}, {told}").wrap(width, 5)
+    return [*lines, Text(estimate_note(), "dim")]
+
+
+def _chart(review: GameReview, shown: Sequence[Review], marks: Mapping[int, str], width: int) -> list[Text]:
+    """Of one player's chance if one is shown or two play, and otherwise of everyone's."""
+    steps, names = review.steps, review.game.names
+    count = max(min(width - _LABEL - 2, 3 * len(steps)), 2)
+    columns = [((column + 1) * len(steps) - 1) // count for column in range(count)]  # the last step in each
+    if len(shown) <= 2:
+        title = _("{player}'s chance to win", player=shown[0].name)
+        charts = {names.index(shown[0].name): ["100%", "", "", "0%"]}
+    else:
+        title = _("Chances to win, from 0% to 100%")
+        charts = {seat: ["", name] for seat, name in enumerate(short_names(names, _LABEL))}
+    rows = []
+    for seat, labels in charts.items():
+        style: Style = "" if seat % 2 and len(charts) > 1 else "mark"
+        chart = bars([steps[step].chances.win[seat] for step in columns], len(labels))
+        rows += zip(labels, (Text("│", "dim") + Text(bar, style) for bar in chart), strict=True)
+    starts = {step.game.round: at for at, step in reversed(list(enumerate(steps))) if not step.game.over}
+    rounds = _axis({at: f"{round} " for round, at in starts.items()}, columns, crowd=False)
+    rows += [(_("round"), Text(f" {rounds}", "dim")), ("", Text(f" {_axis(marks, columns)}", "bold"))]
+    return [Text(title, "bold"), *(Text(label, "dim").cut(_LABEL).right(_LABEL) + row for label, row in rows)]
+
+
+def _axis(labels: Mapping[int, str], columns: Sequence[int], *, crowd: bool = True) -> str:
+    """Each step's label under its column. One without room goes to the right if `crowd`, or is left out."""
+    axis = ""
+    for step, label in sorted(labels.items()):
+        column = next(column for column, shown in enumerate(columns) if shown >= step)
+        if column >= len(axis) or crowd:
+            axis = axis.ljust(column) + label
+    return axis
+
+
+def _highlights(player: Review) -> list[Text]:
+    throws, risks = player.throws, [risk for risk in player.risks if risk.loss >= SMALL_LOSS]
     found = {
         _("Costliest mistakes, in chance to win and in points"): [
-            line for each in review.costliest[:_SHOWN] for line in _explained(each)
+            line for each in player.costliest[:_SHOWN] for line in _mistake(each)
         ],
-        _("Risks that were right for winning"): [Text(_decision_text(each)) for each in risks[:_SHOWN]],
-        _("Luckiest throws"): [_throw_text(throw) for throw in throws[:2] if throw.change > 0],
-        _("Unluckiest throws"): [_throw_text(throw) for throw in throws[::-1][:2] if throw.change < 0],
+        _("Risks that were right for winning"): list(map(_risk, risks[:_SHOWN])),
+        _("Luckiest throws"): [_moment(throw) for throw in throws[:2] if throw.change > 0],
+        _("Unluckiest throws"): [_moment(throw) for throw in throws[::-1][:2] if throw.change < 0],
         _("Jokers, against the best box without one"): [
-            Text(f"{_change(joker.gain)}  {_place(joker)}: {move_text(joker.move)}") for joker in jokers
+            _moment(joker, move_text(joker.move), joker.gain) for joker in player.jokers
         ],
     }
-    return {heading: items for heading, items in found.items() if items}
+    lines = []
+    for title, items in found.items():
+        lines += [Text(f"  {title}"), *("    " + item for item in items)] if items else []
+    return [Text(), Text(player.name, "mark"), *lines] if lines else []
 
 
-def _explained(mistake: Decision) -> list[Text]:
-    reasons = reason_texts(mistake.game, mistake.best, mistake.move)
-    return [Text(_decision_text(mistake)), *(Text(f"        {reason}", "dim") for reason in reasons)]
-
-
-def _decision_text(decision: Decision) -> str:
-    """What a move cost, where it was, and the move to compare it with."""
-    move, cost = move_text(decision.move), f"{_change(-decision.loss)}  {_place(decision)}"
-    if not decision.mistake:
-        return f"{cost}: " + _(
-            "{move} (for points: {best})", move=move, best=move_text(decision.best_for_points)
-        )
+def _mistake(decision: Decision) -> list[Text]:
+    moves = better_text(decision.move, decision.best)
     chance = chance_text(decision.win_loss, decision.exact).rjust(6)
-    return f"{chance}  {cost}: " + _("{move} (better: {best})", move=move, best=move_text(decision.best))
+    reasons = reason_texts(decision.game, decision.best, decision.move)
+    return [f"{chance}  " + _moment(decision, moves), *(Text(f"        {each}", "dim") for each in reasons)]
 
 
-def _throw_text(throw: Moment) -> Text:
-    return Text(f"{_change(throw.change)}  {_place(throw)}")
+def _risk(decision: Decision) -> Text:
+    move, best = move_text(decision.move), move_text(decision.best_for_points)
+    return _moment(decision, _("{move} (for points: {best})", move=move, best=best))
 
 
-def _all_moves(game: Game, reviews: Sequence[Review]) -> list[Text]:
-    decisions = sorted((each for review in reviews for each in review.decisions), key=lambda each: each.step)
+def _moment(moment: Moment, move: str = "", points: float | None = None) -> Text:
+    change = decimal(moment.change if points is None else points, signed=True).rjust(5)
+    return Text(f"{change}  {place_text(moment.line, moment.round, moment.dice)}{move and ': '}{move}")
+
+
+def moves_lines(game: Game, players: Sequence[Review]) -> list[Text]:
+    decisions = sorted((each for player in players for each in player.decisions), key=lambda each: each.step)
     head = _("line"), "", _("dice"), _("move"), _("loss"), _("chance lost"), _("better")
     rows = [
         (
             str(each.line),
-            Text(game.names[each.seat]).cut(8),
+            Text(game.names[each.game.seat]).cut(8),
             "".join(map(str, each.dice)),
             move_text(each.move),
             decimal(each.loss) if each.loss else "",
@@ -265,105 +230,48 @@ def _all_moves(game: Game, reviews: Sequence[Review]) -> list[Text]:
     return [Text(), *grid([[Text(word, "dim") for word in head], *rows], "><<<>><")] if rows else []
 
 
-def _shown(review: GameReview, player: str | None) -> list[Review]:
-    return [each for each in review.players if player in (None, each.name)]
-
-
-def _figures_grid(game: Game, reviews: Sequence[Review]) -> list[Text]:
-    head, *rows = figures(game, reviews)
-    return grid([[Text(cell, "dim") for cell in head], *rows], "<" + ">" * (len(head) - 1))
-
-
-def _complete(game: Game, reviews: Sequence[Review]) -> bool:
-    """True if no card that is judged has points still to come."""
-    return all(review.unjudged or game.cards[game.names.index(review.name)].full for review in reviews)
-
-
-def _risked(review: Review) -> float:
-    return round(review.risked, 1)
-
-
-def _place(moment: Moment) -> str:
-    return place_text(moment.line, moment.round, moment.dice)
-
-
-def _change(points: float) -> str:
-    return decimal(points, signed=True).rjust(5)
-
-
-def _leader(scores: dict[str, float]) -> str | None:
-    first, second, *_others = sorted(scores, key=lambda name: -scores[name])
-    return first if scores[first] - scores[second] >= _LEVEL else None
-
-
-_LISTED = 3
-
-
-def review_json(review: GameReview, player: str | None, fault: Fault | None) -> dict[str, object]:
+def review_json(history: History, seats: Sequence[int]) -> dict[str, object]:
+    game, (review, shown) = history.game, reviewed(history, seats)
     exact = list(takewhile(lambda step: step.chances.exact, reversed(review.steps)))
     return {
-        "finished": review.game.finished,
-        "rules": review.game.rules.name,
-        "players": [_player(each) for each in review.players if player in (None, each.name)],
-        "fault": fault_json(fault),
-        "chances": [
-            {"line": step.line, "win": step.chances.win} for step in review.steps if step.chances.win
-        ],
+        "finished": game.finished,
+        "rules": game.rules.name,
+        "players": list(map(_player_json, shown)),
+        "chances": [{"line": step.line, "win": step.chances.win} for step in review.steps if game.order_known],
         "exact_from": exact[-1].line if exact else None,
         "turning_points": [
-            {
-                "line": point.line,
-                "player": review.game.names[point.seat],
-                "by": point.by,
-                "before": point.before,
-                "after": point.after,
-            }
-            for point in review.turning_points
+            {"line": p.line, "player": game.names[p.seat], "by": p.by, "before": p.before, "after": p.after}
+            for p in review.turning_points
         ],
     }
 
 
-def _player(review: Review) -> dict[str, object]:
-    if review.unjudged:
-        review = replace(review, throws=[], moves=[])
-    par, luck, mistakes = review.figures(3)
-    judged = {"luck": luck, "mistakes": mistakes, "expected": round(review.expected, 3)}
-    slips = sorted((each for each in review.moves if each.loss), key=lambda each: -each.loss)
+def _player_json(player: Review) -> dict[str, object]:
+    par, luck, mistakes = player.figures(3)
+    judged = {"luck": luck, "mistakes": mistakes, "expected": round(player.expected, 3)}
+    slips = sorted((each for each in player.decisions if each.loss), key=lambda each: -each.loss)
+    slips, jokers = ([], []) if player.unjudged else (slips[:_SHOWN], player.jokers)
+    throws = [_json(throw, luck=round(throw.change, 3)) for throw in player.throws]
     return {
-        "name": review.name,
-        "total": review.total,
+        "name": player.name,
+        "total": player.total,
         "par": par,
-        **(dict.fromkeys(judged) if review.unjudged else judged),
-        "costliest": [
-            _where(slip)
-            | {"move": str(slip.move), "best": str(slip.best_for_points), "loss": round(slip.loss, 3)}
-            for slip in slips[:_LISTED]
+        **(dict.fromkeys(judged) if player.unjudged else judged),
+        "costliest": [_json(each, best=str(each.best_for_points), loss=round(each.loss, 3)) for each in slips],
+        "luckiest": throws[:_SHOWN],
+        "unluckiest": throws[::-1][:_SHOWN],
+        "jokers": [_json(joker, gain=round(joker.gain, 3)) for joker in jokers],
+        "unjudged": player.unjudged,
+        "resigned": player.resigned,
+        "moves": [
+            _json(each, best=str(each.best), best_for_points=str(each.best_for_points), kind=each.kind)
+            | {"loss": round(each.loss, 3), "win_loss": each.win_loss}
+            for each in player.decisions
         ],
-        "luckiest": list(map(_throw, review.throws[:_LISTED])),
-        "unluckiest": list(map(_throw, review.throws[::-1][:_LISTED])),
-        "jokers": [
-            _where(joker) | {"move": str(joker.move), "gain": round(joker.gain, 3)} for joker in review.jokers
-        ],
-        "unjudged": review.unjudged,
-        "resigned": review.resigned,
-        "moves": list(map(_decision, review.decisions)),
     }
 
 
-def _decision(decision: Decision) -> dict[str, object]:
-    return _where(decision) | {
-        "move": str(decision.move),
-        "best": str(decision.best),
-        "best_for_points": str(decision.best_for_points),
-        "loss": round(decision.loss, 3),
-        "win_loss": decision.win_loss,
-        "kind": decision.kind,
-    }
-
-
-def _throw(throw: Moment) -> dict[str, object]:
-    return _where(throw) | {"luck": round(throw.change, 3)}
-
-
-def _where(moment: Moment) -> dict[str, object]:
-    return {"round": moment.round, "throw": moment.throws, "dice": moment.dice, "line": moment.line}
+def _json(moment: Moment, **fields: object) -> dict[str, object]:
+    move = {"move": str(moment.move)} if isinstance(moment, Decision) else {}
+    where = {"round": moment.round, "throw": moment.throws, "dice": moment.dice, "line": moment.line}
+    return {**where, **move, **fields}

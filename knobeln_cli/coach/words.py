@@ -1,14 +1,20 @@
-"""Kinds of decision, moves and chances in words. This file needs no numpy."""
+"""What the coach knows without the solver and numpy: kinds of decision, final dice, and its words."""
 
-from math import comb
-from typing import Literal
+from collections.abc import Sequence
+from math import exp, lgamma, log
+from typing import Literal, get_args
 
 from knobeln_cli.language import _, decimal, title
-from knobeln_events import Game, Hold, JokerUsed, Move, Roll, Rolled, Score, UseJoker
+from knobeln_events import Game, Hold, JokerUsed, Move, Rolled, Score, UseJoker
 from knobeln_events.game.rules import Dice
 
 Kind = Literal["joker", "hold", "box", "stop"]
-KINDS: tuple[Kind, ...] = "joker", "hold", "box", "stop"
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+# Good players seldom keep their first throw. This allows for one who does so in every fourth turn.
+_KEEPS_FIRST_THROW = 0.25
+_FALSE_ALARM = 0.001
+_BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
 def kind_of(move: Move, best: Move) -> Kind:
@@ -20,9 +26,12 @@ def kind_of(move: Move, best: Move) -> Kind:
     return "box" if isinstance(move, Score) else "hold"
 
 
-# Good players seldom keep their first throw. This allows for one who does so in every fourth turn.
-_KEEPS_FIRST_THROW = 0.25
-_FALSE_ALARM = 0.001
+def chance_of_at_least(hits: int, tries: int, each: float) -> float:
+    """The binomial distribution's upper tail."""
+    if not 0 < each < 1:
+        return float(each >= 1 or not hits)
+    ways = {n: lgamma(tries + 1) - lgamma(n + 1) - lgamma(tries - n + 1) for n in range(hits, tries + 1)}
+    return sum(exp(ways[n] + n * log(each) + (tries - n) * log(1 - each)) for n in ways)
 
 
 def only_final_dice(game: Game, seat: int) -> bool:
@@ -36,9 +45,7 @@ def only_final_dice(game: Game, seat: int) -> bool:
     rethrown = _rethrown(game, seat)
     filled = game.rules.rounds - len(game.cards[seat].open_boxes)
     ended = [rethrown[round] for round in rethrown if round <= filled]
-    turns, keeps = len(ended), _KEEPS_FIRST_THROW
-    at_least = range(ended.count(False), turns + 1)
-    return sum(comb(turns, n) * keeps**n * (1 - keeps) ** (turns - n) for n in at_least) < _FALSE_ALARM
+    return chance_of_at_least(ended.count(False), len(ended), _KEEPS_FIRST_THROW) < _FALSE_ALARM
 
 
 def rounds_typed_in_full(game: Game, seat: int) -> set[int]:
@@ -68,9 +75,12 @@ def move_in_words(move: Move) -> str:
         return _("fill {box}", box=move.box)
     if isinstance(move, UseJoker):
         return _("turn a {face} into a {to} with a joker", face=move.face, to=move.to)
-    if isinstance(move, Hold) and move.dice:
-        return _("keep {dice} and throw the rest", dice=move.dice)
-    return _("throw all the dice again") if isinstance(move, Hold | Roll) else str(move)
+    held = move.dice if isinstance(move, Hold) else ()
+    return _("keep {dice} and throw the rest", dice=held) if held else _("throw all the dice again")
+
+
+def better_text(move: Move, best: Move) -> str:
+    return _("{move} (better: {best})", move=move_text(move), best=move_text(best))
 
 
 def place_text(line: int, round: int, dice: Dice) -> str:
@@ -102,3 +112,11 @@ def chance_text(win: float, exact: bool, digits: int = 1) -> str:
 
 def estimate_note() -> str:
     return _("A chance with ~ is an estimate.")
+
+
+def bars(shares: Sequence[float], height: int) -> list[str]:
+    """Columns of blocks, as rows from the top."""
+    full = len(_BLOCKS) - 1
+    levels = [round(share * height * full) for share in shares]
+    rows = reversed(range(height))
+    return ["".join(_BLOCKS[min(max(level - row * full, 0), full)] for level in levels) for row in rows]

@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TypeVar
 
 import click
 from click.core import ParameterSource
@@ -14,16 +14,14 @@ from msgspec.structs import replace
 
 from knobeln_cli import language, terminal
 from knobeln_cli.disputes.text import fault_json
-from knobeln_cli.disputes.verdicts import STDIN, can_read_again, read_log
-from knobeln_cli.language import _, say
+from knobeln_cli.disputes.verdicts import STDIN, Verdict, can_read_again, read_log
+from knobeln_cli.language import _
 from knobeln_cli.players.levels import LEVELS, computer_players
 from knobeln_cli.solver.view import View
 from knobeln_cli.text import Text
 from knobeln_cli.wording.card import named_box
-from knobeln_cli.wording.story import heading
-from knobeln_events import Box, Game, KnobelnError, new_game
-from knobeln_events.errors import Sentence
-from knobeln_events.game.names import same_name, seats_called
+from knobeln_events import Audit, Box, KnobelnError, new_game
+from knobeln_events.game.names import seats_called
 from knobeln_events.game.rules import JOKERS, MOST_PLAYERS, THROWS, UPPER_BOXES, Dice, Rules
 from knobeln_events.journal import make_folder
 from knobeln_events.verify.history import History
@@ -46,10 +44,11 @@ from .options import (
     sound_part,
 )
 
-if TYPE_CHECKING:
-    from knobeln_cli.coach.habits import Form
+Result = TypeVar("Result")
+Work = Callable[[Path, History, Sequence[int]], Result]  # on a game, for a named player's seats or none
+Done = tuple[Verdict, Result | None]  # None if the file has no game with that player
 
-_SHOWN = 8
+_FEWEST_FOR_WORKERS = 8
 
 
 @click.command("advise")
@@ -113,11 +112,12 @@ def advise_command(
         raise KnobelnError("--line is a line of a log. Name the log with --game.")
     if not dice:
         raise KnobelnError("Give five dice, as in 13356, or a log with --game.")
+    from knobeln_cli.coach.advice import show_for_points
     from knobeln_cli.solver.states import described_card
 
     thrown, boxes = _dice(" ".join(dice)), _boxes(filled)
     card = described_card(boxes, upper or 0, rules.jokers if jokers is None else jokers, rules, yatzy or 0)
-    _advise_for_points(View(0, (card,), thrown, throw), as_json)
+    show_for_points(View(0, (card,), thrown, throw), as_json)
     if upper is None and boxes.intersection(UPPER_BOXES):
         terminal.complain(
             _("This assumes --upper 0. Give the total of the filled upper boxes if it is more.")
@@ -127,51 +127,23 @@ def advise_command(
     return 0
 
 
-def _advise_for_points(view: View, as_json: bool) -> None:
-    from knobeln_cli.coach.advice import option_json, options_grid, rules_lines
-    from knobeln_cli.solver.turn import advice
-    from knobeln_cli.solver.waiting import wait_for_solver
-
-    wait_for_solver(view.rules, view.card.jokers, chances=False)
-    options = advice(view)
-    if as_json:
-        terminal.show_json(list(map(option_json, options)))
-    else:
-        terminal.show([*rules_lines(view.rules), *options_grid(options[:_SHOWN])])
-
-
 def _advise_in_game(file: Path, line: int | None, as_json: bool) -> int:
-    from knobeln_cli.coach.advice import advice_lines, chances_lines, move_json, no_choice, position_lines
-    from knobeln_cli.solver.chances import ranked_moves, win_chances
-    from knobeln_cli.solver.waiting import wait_for_solver
-
-    from .options import print_fault, read, sound_part
+    from knobeln_cli.coach.advice import show_in_game
 
     found = read(file)
-    whole = sound_part(found)
-    if line is not None and line > whole.lines[-1].number:
-        if print_fault(found):
-            return 1
-        raise KnobelnError(
-            "The log ends at line {last}, so it has no line {line}.", last=whole.lines[-1].number, line=line
-        )
-    history = whole if line is None else whole.until(line)
-    game = history.game
-    if refusal := no_choice(history):
-        if game.order_known and not (as_json or game.over):
-            wait_for_solver(game.rules, game.start.jokers)
-            terminal.show(chances_lines(game, win_chances(game)))
-        if print_fault(found):
-            return 1
-        raise refusal
-    wait_for_solver(game.rules, game.start.jokers)
-    moves = ranked_moves(game)
-    if as_json:
-        terminal.show_json(list(map(move_json, moves)))
-    else:
-        terminal.show([*position_lines(history), ""])
-        terminal.show(advice_lines(moves, game.card.total, _SHOWN, terminal.width()))
+    history = sound_part(found)
+    try:
+        show_in_game(_until(history, line) if line else history, as_json)
+    except KnobelnError:
+        if not found.fault:
+            raise
     return print_fault(found)
+
+
+def _until(history: History, line: int) -> History:
+    if line > (last := history.lines[-1].number):
+        raise KnobelnError("The log's last sound line is {last}. Choose an earlier one.", last=last)
+    return history.until(line)
 
 
 def _dice(text: str) -> Dice:
@@ -189,17 +161,50 @@ def _boxes(text: str) -> set[Box]:
     return set(boxes)
 
 
-_FEWEST_FOR_WORKERS = 8
+class _Games:
+    """What `review` or `retry` is given. Among several, a bad file is named, and the rest go on."""
+
+    def __init__(self, games: Sequence[Path], player: str | None) -> None:
+        self.files, self.player, self.exit_code = required_files(games), player, 0
+        self.several = len(games) > 1 or self.files != list(games)
+
+    def only(self, as_json: bool = False) -> tuple[Audit, History, list[int]]:
+        """The one game, and the seat of the player if one is named."""
+        found = read(self.files[0])
+        history = sound_part(found, as_json)
+        name = named_player(self.player, history.game)
+        return found, history, [history.game.names.index(name)] if name else []
+
+    def each(self, work: Work[Result], *, shared: bool, bar: bool = True) -> Iterator[Done[Result]]:
+        """With `shared`, many files go to all cores."""
+        from knobeln_cli.workers import in_workers
+
+        task, files = partial(_in_file, work, self.player, language.current()), self.files
+        shared = shared and len(files) >= _FEWEST_FOR_WORKERS and all(map(can_read_again, files))
+        results = in_workers(task, files) if shared else (task(file) for file in files)
+        complaints, missing = list[str](), self.player is not None
+        with closing(results), terminal.progress(_("Reading games")) as report:
+            for at, (verdict, result) in enumerate(results):
+                if bar:
+                    report(at, len(files))
+                reasons = filter(None, [*verdict.warnings, verdict.problem])
+                complaints += (_("{file}: {reason}", file=verdict.file, reason=why) for why in reasons)
+                self.exit_code, missing = max(self.exit_code, verdict.exit_code), missing and result is None
+                yield verdict, result
+        terminal.complain(*complaints)
+        if missing:
+            raise KnobelnError("Nobody in these games is called {name}.", name=self.player)
 
 
-class FileReview(NamedTuple):
-    """One of several games, ready to print."""
-
-    code: int
-    complaints: list[Sentence]
-    json: dict[str, object]
-    lines: list[Text] | None = None  # None if the player is not in it
-    form: "Form | None" = None
+def _in_file(work: Work[Result], player: str | None, tongue: str, file: Path) -> Done[Result]:
+    language.choose(tongue)
+    try:
+        found = read_log(file)
+    except KnobelnError as error:
+        return Verdict(file, error.sentence), None
+    verdict, history = Verdict(file, fault=found.fault, warnings=found.warnings), found.history
+    seats = seats_called(player, history.game.names) if history and player is not None else []
+    return verdict, work(file, history, seats) if history and (seats or player is None) else None
 
 
 @click.command("review")
@@ -220,84 +225,46 @@ def review_command(games: tuple[Path, ...], player: str | None, all_moves: bool,
       knobeln review anna-bo --player Bo --moves
       knobeln review games/ --player Anna
     """
-    from knobeln_cli.coach.review import review_log
-    from knobeln_cli.coach.text import review_json, review_lines
-    from knobeln_cli.solver.waiting import wait_for_solver
+    from knobeln_cli.coach import habits, text
 
-    files = required_files(games)
-    if len(games) > 1 or files != list(games):
-        return _review_many(files, player, all_moves, as_json)
-    found = read(files[0])
-    history = sound_part(found, as_json)
-    player = named_player(player, history.game)
-    wait_for_solver(
-        history.game.rules, history.game.start.jokers, bonus=not as_json and history.game.source.has_throws
-    )
-    review = review_log(history)
+    given = _Games(games, player)
+    if not given.several:
+        found, history, seats = given.only(as_json)
+        if as_json:
+            terminal.show_json(text.review_json(history, seats) | {"fault": fault_json(found.fault)})
+        else:
+            terminal.page(text.review_lines(history, seats, terminal.width(), all_moves=all_moves))
+        return print_fault(found)
     if as_json:
-        terminal.show_json(review_json(review, player, found.fault))
-    else:
-        lines = review_lines(review, player, terminal.width(), all_moves=all_moves)
-        terminal.page([heading(history.game), *lines])
-    return print_fault(found)
-
-
-def _review_many(files: Sequence[Path], player: str | None, all_moves: bool, as_json: bool) -> int:
-    from knobeln_cli.coach.habits import summary_lines
-    from knobeln_cli.workers import in_workers
-
-    work = partial(_file_review, player, all_moves, as_json, language.current())
-    shared = len(files) >= _FEWEST_FOR_WORKERS and all(map(can_read_again, files))
-    results = in_workers(work, files) if shared else (work(file) for file in files)
-    reviews, complaints = [], list[str]()
-    with closing(results), terminal.progress(_("Reading games")) as report:
-        for at, (file, each) in enumerate(zip(files, results, strict=True)):
-            if as_json:  # printed one by one, so that a large folder needs little memory
-                text = terminal.json_text({"file": str(file)} | each.json)
-                terminal.show_bytes(f"{', ' if at else '['}{text}".encode())
-            else:
-                report(at, len(files))
-            reviews.append(each._replace(json={}))
-            complaints += (_("{file}: {reason}", file=file, reason=why) for why in each.complaints)
-    played = [each for each in reviews if each.lines is not None]
-    if as_json:
-        terminal.show_bytes(b"]\n")
-    elif played:
+        _list_reviews(given)
+        return given.exit_code
+    results = given.each(partial(habits.in_brief, all_moves), shared=True)
+    if briefs := [brief for _verdict, brief in results if brief]:
         lead = [Text(_("For one player's habits and trend, add: --player NAME"), "dim")]
         if player is not None:
-            lead = summary_lines([each.form for each in played if each.form], len(played), terminal.width())
-        terminal.page([*lead, *(line for each in played for line in each.lines or [])])
-    terminal.complain(*complaints)
-    if player is not None and not played:
-        raise KnobelnError("Nobody in these games is called {name}.", name=player)
-    return max(each.code for each in reviews)
+            cards = [card for _lines, card in briefs if card]
+            lead = habits.summary_lines(cards, len(briefs), terminal.width())
+        terminal.page([*lead, *(line for lines, _card in briefs for line in lines)])
+    return given.exit_code
 
 
-def _file_review(name: str | None, all_moves: bool, as_json: bool, tongue: str, file: Path) -> FileReview:
-    from knobeln_cli.coach.habits import form_of
-    from knobeln_cli.coach.review import review_log
-    from knobeln_cli.coach.text import brief_lines, review_json
-    from knobeln_cli.solver.waiting import wait_for_solver
-
-    language.choose(tongue)
+def _list_reviews(given: _Games) -> None:
+    """Printed one by one, so that a large folder needs little memory."""
+    terminal.show_bytes(b"[")
     try:
-        found = read_log(file)
-    except KnobelnError as error:
-        return FileReview(2, [error.sentence], {"players": [], "fault": None, "error": str(error)})
-    code, history = int(bool(found.fault)), found.history
-    complaints = [*found.warnings, *([found.fault.complaint] if found.fault else [])]
-    player = same_name(name, history.game.names) if history and name is not None else None
-    if history is None or (name is not None and player is None):
-        return FileReview(code, complaints, {"players": [], "fault": fault_json(found.fault)})
-    wait_for_solver(history.game.rules, history.game.start.jokers)
-    review = review_log(history)
-    if as_json:
-        return FileReview(code, complaints, review_json(review, player, found.fault), [])
-    lines = brief_lines(review, player, all_moves=all_moves)
-    form = (
-        None if player is None else form_of(review.players[history.game.names.index(player)], history, file)
-    )
-    return FileReview(code, complaints, {}, [Text(), Text(file, "mark"), heading(history.game), *lines], form)
+        for at, (verdict, review) in enumerate(given.each(_review_json, shared=True, bar=False)):
+            fields = {"file": str(verdict.file), "players": [], **(review or {})}
+            fields["fault"] = fault_json(verdict.fault)
+            fields |= {"error": str(verdict.error)} if verdict.error else {}
+            terminal.show_bytes(f"{', ' if at else ''}{terminal.json_text(fields)}".encode())
+    finally:
+        terminal.show_bytes(b"]\n")
+
+
+def _review_json(file: Path, history: History, seats: Sequence[int]) -> dict[str, object]:
+    from knobeln_cli.coach.text import review_json
+
+    return review_json(history, seats)
 
 
 @click.command("retry")
@@ -320,73 +287,29 @@ def retry_command(games: tuple[Path, ...], line: int | None, player: str | None,
       knobeln retry games/ --player Anna
       knobeln retry anna-bo --line 42
     """
-    from knobeln_cli.play.retry import drill, quiz, retry
+    from knobeln_cli.play.retry import drill, mistakes_in, play_on, quiz
 
     if STDIN in games:
         raise KnobelnError("Your moves come from standard input, so give the game as a file.")
-    files = required_files(games)
-    if len(games) > 1 or files != list(games):
+    given = _Games(games, player)
+    if given.several:
         if line is not None:
             raise KnobelnError("--line is a line of one game. Name that game alone.")
-        codes = [0]
-        drill(_seats_in(files, player, codes), open_console(plain))
-        return max(codes)
-    found = read(files[0])
-    history = sound_part(found)
-    played = history.game
-    if not played.source.has_throws:
+        results = given.each(mistakes_in, shared=False)
+        drill((each for _verdict, mistakes in results for each in mistakes or ()), open_console(plain))
+        return given.exit_code
+    found, history, seats = given.only()
+    if not history.game.source.has_throws:
         raise KnobelnError("A pad records no throws, so there is no decision to retry. Try: knobeln review")
-    seat = played.names.index(name) if (name := named_player(player, played)) else None
     if line is None:
-        quiz(files[0], history, _people(played) if seat is None else [seat], open_console(plain))
-    else:
-        earlier = _position(history, line, seat)
-        retry(history, earlier, earlier.game.seat if seat is None else seat, open_console(plain))
-    return print_fault(found)
-
-
-def _seats_in(
-    files: Sequence[Path], player: str | None, codes: list[int]
-) -> Iterator[tuple[Path, History, Sequence[int]]]:
-    """Each game with the seats to ask about. A file with a fault or an error adds its exit code."""
-    complaints, has_player = [], player is None
-    with terminal.progress(_("Reading games")) as report:
-        for at, file in enumerate(files):
-            report(at, len(files))
-            try:
-                found = read(file)
-            except KnobelnError as error:
-                codes.append(2)
-                complaints.append(say(error.sentence))
-                continue
-            if found.fault:
-                codes.append(1)
-                complaints.append(_("{file}: {reason}", file=file, reason=found.fault.complaint))
-            if history := found.history:
-                seats = _people(history.game) if player is None else seats_called(player, history.game.names)
-                has_player = has_player or bool(seats)
-                if seats and history.game.source.has_throws:
-                    yield file, history, seats
-    terminal.complain(*complaints)
-    if not has_player:
-        raise KnobelnError("Nobody in these games is called {name}.", name=player)
-
-
-def _people(game: Game) -> Sequence[int]:
-    """The seats of the people, or all of them where only computers played."""
-    return [seat for seat, player in enumerate(game.start.players) if not player.bot] or range(
-        len(game.names)
-    )
-
-
-def _position(history: History, line: int, seat: int | None) -> History:
-    if line > (last := history.lines[-1].number):
-        raise KnobelnError("The log's last sound line is {last}. Choose an earlier one.", last=last)
-    earlier = history.until(line)
-    game = earlier.game
-    if game.over or (seat is not None and (seat in game.resigned or game.cards[seat].full)):
+        quiz(given.files[0], history, seats, open_console(plain))
+        return print_fault(found)
+    earlier = _until(history, line)
+    (seat, *_others), game = seats or [earlier.game.seat], earlier.game
+    if game.over or seat in game.resigned or game.cards[seat].full:
         raise KnobelnError("No turn is left to play after line {line}. Choose an earlier one.", line=line)
-    return earlier
+    play_on(history, earlier, seat, open_console(plain))
+    return print_fault(found)
 
 
 def _refuse_nan(ctx: click.Context, param: click.Parameter, seconds: float | None) -> float | None:

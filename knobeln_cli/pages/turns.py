@@ -6,23 +6,14 @@ from itertools import pairwise
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from knobeln_cli.coach.review import (
-    BIG_LOSS,
-    BIG_WIN_LOSS,
-    SMALL_LOSS,
-    SMALL_WIN_LOSS,
-    Decision,
-    GameReview,
-    Step,
-    TurningPoint,
-)
-from knobeln_cli.coach.text import conclusion, explanation, figures, unjudged_notes
+from knobeln_cli.coach.review import BIG_LOSS, BIG_WIN_LOSS, SMALL_LOSS, SMALL_WIN_LOSS, Decision, GameReview
+from knobeln_cli.coach.text import event_text, swing_text
 from knobeln_cli.coach.words import chance_text, move_in_words
 from knobeln_cli.disputes.text import fault_text
 from knobeln_cli.language import _, decimal
 from knobeln_cli.text import escaped
 from knobeln_cli.wording.card import bonus_so_far, dice_shown, held_marks
-from knobeln_cli.wording.story import box_told, dice_source, happened, line_told, turn_parts
+from knobeln_cli.wording.story import box_told, dice_source, line_told, turn_parts
 from knobeln_events import (
     Box,
     Corrected,
@@ -40,6 +31,9 @@ from knobeln_events.game.events import Correction
 from knobeln_events.verify.timeline import Entry, Place, Timeline, Turn
 
 from .render import MOST_MARKS, unbroken
+
+_MISTAKES_SHOWN = 2
+_WORTH_A_NOTE = 1  # point
 
 
 class TurnPart(Struct, frozen=True):
@@ -164,12 +158,9 @@ def _remarks(turn: Turn, game: Game) -> list[str]:
     return [*remarks, *([_("(take-backs: {count})", count=turn.take_backs)] if untold else [])]
 
 
-_MISTAKES_SHOWN = 2
-_WORTH_A_NOTE = 1  # point
-_TENTHS_BELOW = 0.02  # a smaller change would be lost in whole per cent
-
-
 class Mark(Struct, frozen=True):
+    """A step that the page tells in words."""
+
     step: int
     line: int
     event: str
@@ -177,114 +168,45 @@ class Mark(Struct, frozen=True):
     decisive: bool
 
 
-class PlayerLuck(Struct, frozen=True):
-    seat: int
-    figures: list[tuple[str, str]]  # each with its heading
-    mistakes: list[Mark]  # the costliest first
-
-
-class Luck(Struct, frozen=True):
-    conclusion: str
-    notes: list[str]
-    players: list[PlayerLuck]  # only those with throws to judge
-
-
-def luck(review: GameReview) -> Luck:
-    game, players = review.game, review.players
-    headings, *rows = figures(game, players)
-    judged = [
-        PlayerLuck(
-            seat,
-            list(zip(headings, rows[seat], strict=True))[1:],
-            [_mark(review, each.step, seat) for each in player.costliest[:_MISTAKES_SHOWN]],
-        )
-        for seat, player in enumerate(players)
-        if player.judged
-    ]
-    notes = [*([explanation(game, players)] if judged else []), *unjudged_notes(players)]
-    return Luck(conclusion(players), notes, judged)
-
-
 def chart_marks(review: GameReview) -> list[Mark]:
     """The deciding moment, the turning points and, where room is left, big mistakes. In the order of play."""
-    decisive = _deciding_step(review)
-    mistakes = [each for player in review.players for each in player.costliest if _is_big(each)]
+    decisive, seats = review.deciding_moment, dict[int, int]()
+    mistakes = [each for player in review.players for each in player.costliest]
     mistakes.sort(key=lambda each: (-each.win_loss, -each.loss))
-    seats = {} if decisive is None else {decisive: review.game.ranks.index(1)}
-    others: list[TurningPoint | Decision] = [*review.turning_points, *mistakes]
-    for each in others:
-        if len(seats) < MOST_MARKS:
-            seats.setdefault(each.step, each.seat)
-    return [_mark(review, step, seat, decisive=step == decisive) for step, seat in sorted(seats.items())]
+    for point in filter(None, [decisive, *review.turning_points]):
+        seats.setdefault(point.step, point.seat)
+    for each in mistakes:
+        if len(seats) < MOST_MARKS and (each.win_loss >= BIG_WIN_LOSS or each.loss >= BIG_LOSS):
+            seats.setdefault(each.step, each.game.seat)
+    return [_mark(review, at, seats[at], bool(decisive and decisive.step == at)) for at in sorted(seats)]
 
 
-def _mark(review: GameReview, step: int, seat: int, *, decisive: bool = False) -> Mark:
-    """What happened at a step, and what that did to one seat's chance."""
-    before, after = review.steps[step - 1 : step + 1]
-    decision = _decisions(review).get(step)
-    win, exact = after.chance(seat)
-    if decision and decision.seat == seat:
-        win, exact = max(before.chances.win[seat] - decision.win_loss, 0), decision.exact
-    changed = decision is None or decision.win_loss >= SMALL_WIN_LOSS
-    sentences = [_chance_change(review, step, seat, win, exact)] if changed else []
-    sentences += _advice(decision) if decision else []
-    event = happened(after.game.last, before.game, after.game, review.game.names)
-    return Mark(step, after.line, unbroken(event), unbroken(" ".join(sentences)), decisive)
-
-
-def move_notes(review: GameReview) -> dict[int, str]:
-    """By step, a comment on each move that cost enough to deserve one."""
+def mistake_marks(review: GameReview) -> dict[int, list[Mark]]:
+    """The costliest mistakes of each seat that has throws to judge."""
     return {
-        step: unbroken(" ".join(_advice(decision)))
-        for step, decision in _decisions(review).items()
-        if decision.loss >= _WORTH_A_NOTE or decision.win_loss >= SMALL_WIN_LOSS
+        seat: [_mark(review, each.step, seat, False) for each in player.costliest[:_MISTAKES_SHOWN]]
+        for seat, player in enumerate(review.players)
+        if player.throws
     }
 
 
-def _advice(decision: Decision) -> list[str]:
-    points, lost_points = decimal(decision.loss), decision.loss >= SMALL_LOSS
+def _mark(review: GameReview, at: int, seat: int, decisive: bool) -> Mark:
+    step = review.steps[at]
+    changed = step.decision is None or step.decision.win_loss >= SMALL_WIN_LOSS
+    note = f"{swing_text(review, review.swing(at, seat)) if changed else ''} {_advice(step.decision)}"
+    return Mark(at, step.line, unbroken(event_text(review, at)), unbroken(note.strip()), decisive)
+
+
+def _advice(decision: Decision | None) -> str:
+    if decision is None or not (decision.mistake or decision.loss >= SMALL_LOSS):
+        return ""
+    points = decimal(decision.loss)
     if not decision.mistake:
-        risk = _(
-            "A good risk: it gave up {points} points on average for a better chance to win.", points=points
-        )
-        return [risk] if lost_points else []
+        return _("A good risk: it gave up {points} points on average for a better chance to win.", points=points)
     best = decision.best if decision.win_loss >= SMALL_WIN_LOSS else decision.best_for_points
-    cost = [_("The move cost {points} points on average.", points=points)] if lost_points else []
-    return [*cost, _("With {dice}, it was better to {move}.", dice=decision.dice, move=move_in_words(best))]
-
-
-def _chance_change(review: GameReview, step: int, seat: int, new: float, exact: bool) -> str:
-    old, old_exact = review.steps[step - 1].chance(seat)
-    digits = int(abs(new - old) < _TENTHS_BELOW)
-    return _(
-        "{player}'s chance to win went from {old} to {new}.",
-        player=review.game.names[seat],
-        old=chance_text(old, old_exact, digits),
-        new=chance_text(new, exact, digits),
-    )
-
-
-def _deciding_step(review: GameReview) -> int | None:
-    """The sole winner's largest gain since becoming the favourite for good. Earlier gains were lost again."""
-    game, decisions = review.game, _decisions(review)
-    if len(game.winners) != 1:
-        return None
-    seat, wins = game.ranks.index(1), [step.chances.win for step in review.steps]
-    last_behind = max((at for at, win in enumerate(wins) if win[seat] < max(win)), default=0)
-    gains = {at: wins[at][seat] - wins[at - 1][seat] for at in range(last_behind + 1, len(wins))}
-    for at in gains.keys() & decisions.keys():
-        # A move gives the winner what it costs a rival, at most. Any other gain is only a fresh estimate.
-        gains[at] = min(gains[at], 0 if decisions[at].seat == seat else decisions[at].win_loss)
-    step = max(gains, key=gains.__getitem__)
-    return step if gains[step] >= SMALL_WIN_LOSS else None
-
-
-def _decisions(review: GameReview) -> dict[int, Decision]:
-    return {decision.step: decision for player in review.players for decision in player.decisions}
-
-
-def _is_big(mistake: Decision) -> bool:
-    return mistake.win_loss >= BIG_WIN_LOSS or mistake.loss >= BIG_LOSS
+    cost = _("The move cost {points} points on average.", points=points) if decision.loss >= SMALL_LOSS else ""
+    better = _("With {dice}, it was better to {move}.", dice=decision.dice, move=move_in_words(best))
+    return f"{cost} {better}".strip()
 
 
 class Frame(Struct, frozen=True):
@@ -302,14 +224,23 @@ class Frame(Struct, frozen=True):
 
 
 def frames(review: GameReview, links: Mapping[int, Link], marks: Sequence[Mark], *, cut: bool) -> list[Frame]:
-    """A game that is `cut` short by a fault or a dispute has no win chances, and no winner."""
-    notes = move_notes(review) | {mark.step: mark.note for mark in marks}
-    found = [
-        _frame(step, review.game, links.get(step.line), notes.get(at, ""), cut)
-        for at, step in enumerate(review.steps)
-    ]
-    if review.game.finished:
-        found[-1] = _closing_frame(found[-1], found[-2])
+    """One for each step. A game that is `cut` short by a fault or a dispute has no chances and no winner."""
+    found, notes, last = list[Frame](), {mark.step: mark.note for mark in marks}, review.game
+    unknown = cut or not last.order_known
+    for at, step in enumerate(review.steps):
+        game, move, link = step.game, step.decision, links.get(step.line)
+        costly = move and (move.loss >= _WORTH_A_NOTE or move.win_loss >= SMALL_WIN_LOSS)
+        chances = [
+            _("resigned") if seat in game.resigned else "" if unknown else chance_text(*step.chance(seat), 0)
+            for seat in range(len(game.cards))
+        ]
+        turn, title, dice = link.turn.id if link else "", link.when if link else "", _dice(game, last)
+        if game.finished and step is review.steps[-1] and isinstance(found[-1].dice, list):
+            turn, title, dice = found[-1].turn, _("The last turn"), found[-1].dice  # the page opens on this
+        text = _("The log records the end here.") if cut and game.finished else event_text(review, at)
+        note = notes.get(at, unbroken(_advice(move)) if costly else "")
+        sums = list(map(bonus_so_far, game.cards)), [card.extra for card in game.cards], game.totals
+        found.append(Frame(turn, title, unbroken(text), note, dice, *sums, chances))
     return found
 
 
@@ -334,50 +265,20 @@ def packed(frames: Sequence[Frame]) -> list[list[object]]:
     return [list(rows[0]), *([None if old == new else new for old, new in pairs] for pairs in changes)]
 
 
-def _frame(step: Step, game: Game, link: Link | None, note: str, cut: bool) -> Frame:
-    before, after, with_chances = step.game.before or step.game, step.game, game.order_known and not cut
-    told = happened(after.last, before, after, game.names)
-    return Frame(
-        link.turn.id if link else "",
-        link.when if link else "",
-        _("The log records the end here.") if cut and after.finished else unbroken(told),
-        note,
-        _dice(before, after),
-        [bonus_so_far(card) for card in after.cards],
-        [card.extra for card in after.cards],
-        after.totals,
-        [
-            _("resigned")
-            if seat in after.resigned
-            else chance_text(*step.chance(seat), 0)
-            if with_chances
-            else ""
-            for seat in range(len(after.cards))
-        ],
-    )
-
-
-def _dice(before: Game, after: Game) -> list[str] | str:
+def _dice(after: Game, last: Game) -> list[str] | str:
     # The end of a turn clears the table, but the page still shows the dice that it ended with.
-    game = before if isinstance(after.last, Scored | Resigned) else after
+    game = after.before if after.before and isinstance(after.last, Scored | Resigned) else after
     words = [text for text, _style in turn_parts([after])]
     if after.finished:
         return _("The end")
     if not (words or game.source.has_throws):
-        return dice_source(game) if after.before is None else _("correction")
+        return dice_source(last) if after.before is None else _("correction")
     # Dice that are noted on a pad are those of the player who is next, whoever else gets an entry.
     return words[0] if words and (isinstance(after.last, Written) or not game.dice) else _faces(game)
 
 
 def _faces(game: Game) -> list[str]:
     return [f"{die.face}{die.mark}" for die in dice_shown(game)]
-
-
-def _closing_frame(frame: Frame, last_turn: Frame) -> Frame:
-    """The page opens on this one, so it keeps the last turn's dice, if that had any."""
-    if isinstance(last_turn.dice, str):
-        return frame
-    return replace(frame, turn=last_turn.turn, title=_("The last turn"), dice=last_turn.dice)
 
 
 def fault_frame(last: Frame, game: Game, turn: ListedTurn | None, fault: FaultMark) -> Frame:

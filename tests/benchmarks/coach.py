@@ -8,7 +8,7 @@ import sys
 from statistics import fmean
 
 from knobeln_cli.coach.habits import recurring, trend
-from tests.cli.coach.pupils import PLANTED, WITHOUT_HABITS, forms_of, misjudges
+from tests.cli.coach.pupils import PLANTED, WITHOUT_HABITS, cards_of, misjudges
 
 SEASONS = 200
 SIZES = 5, 20, 100
@@ -17,29 +17,29 @@ SIZES = 5, 20, 100
 def main(cards):
     chance, pools = random.Random(0), {}
 
-    def seasons(forms, games):
-        return [chance.sample(forms, games) for _ in range(SEASONS)]
+    def seasons(filled, games):
+        return [chance.sample(filled, games) for _ in range(SEASONS)]
 
-    def row(name, forms, shares):
-        lost = fmean(form.total for form in forms)
+    def row(name, filled, shares):
+        lost = fmean(card.total for card in filled)
         print(f"| {name} | {lost:.0f} | {' | '.join(f'{fmean(each):.1%}' for each in shares)} |", flush=True)
 
     print(f"Without habits: any habit claimed in {SIZES} games, and any trend in 20")
     for name, choose in WITHOUT_HABITS.items():
-        forms = pools[name] = forms_of(cards, choose)
-        habits = [[bool(recurring(season)) for season in seasons(forms, games)] for games in SIZES]
+        filled = pools[name] = cards_of(cards, choose)
+        habits = [[bool(recurring(season)) for season in seasons(filled, games)] for games in SIZES]
         row(
-            name, forms, [*habits, [abs(trend([form.total for form in each])) for each in seasons(forms, 20)]]
+            name, filled, [*habits, [abs(trend([card.total for card in each])) for each in seasons(filled, 20)]]
         )
     print(f"Planted in the first of those: found in {SIZES[:2]} games, and another habit claimed in 20")
     for habit, likes in PLANTED.items():
-        forms = forms_of(cards // 5, misjudges(1), likes)
+        filled = cards_of(cards // 5, misjudges(1), likes)
         found = [
-            [{each.habit for each in recurring(one)} for one in seasons(forms, games)] for games in SIZES[:2]
+            [set(recurring(one)) for one in seasons(filled, games)] for games in SIZES[:2]
         ]
         row(
             habit,
-            forms,
+            filled,
             [
                 *([habit in each for each in size] for size in found),
                 [bool(each - {habit}) for each in found[1]],
@@ -47,7 +47,7 @@ def main(cards):
         )
     good, poor, *_ = pools.values()
     halves = zip(seasons(poor, 10), seasons(good, 10), strict=True)
-    better = [trend([form.total for form in early + late]) == -1 for early, late in halves]
+    better = [trend([card.total for card in early + late]) == -1 for early, late in halves]
     print(f"From the second player to the first, after 10 games of 20: found {fmean(better):.1%}")
 
 

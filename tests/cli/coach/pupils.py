@@ -5,7 +5,7 @@ from collections import Counter
 from math import exp
 from pathlib import Path
 
-from knobeln_cli.coach.habits import form_of
+from knobeln_cli.coach.habits import played_card
 from knobeln_cli.coach.review import review_log
 from knobeln_cli.solver.turn import advice
 from knobeln_events import Box, Hold, Roll, Score, UseJoker, new_game
@@ -102,6 +102,6 @@ def game_of(seed, choose=flawless, likes=lambda game, move: True, **settings):
     return history
 
 
-def forms_of(cards, *how):
+def cards_of(cards, *how):
     histories = (game_of(seed, *how) for seed in range(cards // 2))
-    return [form_of(player, each, Path("log")) for each in histories for player in review_log(each).players]
+    return [played_card(player, each, Path("log")) for each in histories for player in review_log(each).players]

@@ -10,15 +10,15 @@ import pytest
 from msgspec.structs import replace
 
 from knobeln_cli.coach.advice import reason_for, reason_texts
-from knobeln_cli.coach.habits import chance_of_at_least, comparable, habit_of, in_order, recurring, trend
+from knobeln_cli.coach.habits import comparable, habit_of, in_order, recurring, trend
 from knobeln_cli.coach.review import mistakes_by
-from knobeln_cli.coach.words import kind_of
+from knobeln_cli.coach.words import chance_of_at_least, kind_of
 from knobeln_cli.solver.chances import forecast
 from knobeln_cli.solver.turn import move_values
 from knobeln_cli.solver.view import card_at_start
 from knobeln_events import Box, EnterDice, Hold, Roll, Score, UseJoker, audit, decide, evolve
 from knobeln_events.game.rules import RULES, UPPER_BOXES
-from tests.cli.coach.pupils import PLANTED, WITHOUT_HABITS, forms_of, game_of, misjudges
+from tests.cli.coach.pupils import PLANTED, WITHOUT_HABITS, cards_of, game_of, misjudges
 from tests.helpers import DATA, FOUR, PAD, TWO, dice, given, lines_of, rolled, saved, written
 
 pytestmark = pytest.mark.usefixtures("solution")
@@ -150,25 +150,24 @@ def test_the_kinds_add_up_to_the_mistakes(knobeln):
 
 @pytest.mark.parametrize("habit", ["spends_jokers", "chases_straights", "gives_up_bonus"])
 def test_a_planted_habit_is_found_and_no_other(habit):
-    forms = forms_of(10, misjudges(1), PLANTED[habit])
-    (found,) = recurring(forms)
-    own = [each.loss for form in forms for each in form.mistakes if each.habit == habit]
-    assert (found.habit, found.times, found.worst.loss) == (habit, len(own), max(own))
+    played = cards_of(10, misjudges(1), PLANTED[habit])
+    own = [each for card in played for each in card.mistakes if each.habit == habit]
+    assert recurring(played) == {habit: own}
 
 
 @pytest.mark.parametrize("player", list(WITHOUT_HABITS)[1::3])
 def test_a_player_who_only_slips_has_no_habit(player):
-    forms = forms_of(12, WITHOUT_HABITS[player])
+    played = cards_of(12, WITHOUT_HABITS[player])
     assert (
-        Counter(each.habit for form in forms for each in form.mistakes if each.habit).most_common()[0][1] >= 8
+        Counter(each.habit for card in played for each in card.mistakes if each.habit).most_common()[0][1] >= 8
     )
-    assert recurring(forms) == []
+    assert recurring(played) == {}
 
 
 def test_two_games_show_no_habit():
-    forms = forms_of(2, misjudges(0), PLANTED["holds_two_pairs"])
-    forms = [replace(form, mistakes=form.mistakes * 10) for form in forms]
-    assert (len(recurring(forms)), len(recurring([*forms, forms[0]]))) == (0, 1)
+    played = cards_of(2, misjudges(0), PLANTED["holds_two_pairs"])
+    played = [replace(card, mistakes=card.mistakes * 10) for card in played]
+    assert (len(recurring(played)), len(recurring([*played, played[0]]))) == (0, 1)
 
 
 def test_the_binomial_tail():
@@ -191,10 +190,10 @@ def test_a_trend_is_claimed_where_there_is_one_and_seldom_otherwise():
 
 
 def test_games_count_by_date_and_a_trend_compares_like_with_like():
-    (form, _) = forms_of(2)
-    days = [replace(form, started_at=f"2026-12-0{day}", ends_with=str(day)) for day in (3, 1, 2, 1)]
+    (card, _) = cards_of(2)
+    days = [replace(card, started_at=f"2026-12-0{day}", ends_with=str(day)) for day in (3, 1, 2, 1)]
     assert [each.ends_with for each in in_order(days)] == ["1", "2", "3"]
-    assert comparable([replace(form, setting=(RULES["german"], 0)), *days]) == days
+    assert comparable([replace(card, setting=(RULES["german"], 0)), *days]) == days
 
 
 def season(count):
