@@ -24,7 +24,6 @@ from knobeln_events.verify.history import History
 from .review import BIG_LOSS, BIG_WIN_LOSS, SMALL_LOSS
 from .words import chance_text, estimate_note, move_text
 
-
 _HINTED, _ADVISED = 3, 8  # moves
 _MOST_BOXES = 3
 _WORTH_A_WORD = 0.02  # a change in the chance of the bonus
@@ -167,7 +166,9 @@ def coaching(game: Game, move: Move) -> list[str]:
     best, own, name = moves[0], find_move(moves, move), move_text(moves[0].move)
     if own and own.win_loss >= BIG_WIN_LOSS:
         ours, top = (chance_text(each.win, each.exact, 0) for each in (own, best))
-        cost = _("That wins {chance} of the time, and {best} wins {better}.", chance=ours, best=name, better=top)
+        cost = _(
+            "That wins {chance} of the time, and {best} wins {better}.", chance=ours, best=name, better=top
+        )
     elif own and (loss := best.expected - own.expected) >= BIG_LOSS:
         cost = _("That costs {loss} points against {best}.", loss=decimal(loss), best=name)
     else:
@@ -222,7 +223,9 @@ def _no_choice(history: History) -> KnobelnError | None:
         return None
     choices = [at.number for at, _before, after in history.walk() if after.throws and not after.throw_due]
     if not choices:
-        return KnobelnError("No dice have been thrown by line {line}, so there is no move to choose.", line=line)
+        return KnobelnError(
+            "No dice have been thrown by line {line}, so there is no move to choose.", line=line
+        )
     why = (
         N_("The game is over at line {line}. Choose a line with a throw, such as: --line {other}")
         if game.over

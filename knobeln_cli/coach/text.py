@@ -107,7 +107,9 @@ def conclusion(players: Sequence[Review]) -> str:
     verdict = " ".join(
         [
             _("{player} played best.", player=better) if better else _("Nobody clearly played best."),
-            _("{player} had the most luck.", player=luckier) if luckier else _("Nobody was clearly luckiest."),
+            _("{player} had the most luck.", player=luckier)
+            if luckier
+            else _("Nobody was clearly luckiest."),
         ]
     )
     whole = rounds == players[0].decisions[0].game.rules.rounds
@@ -237,7 +239,9 @@ def review_json(history: History, seats: Sequence[int]) -> dict[str, object]:
         "finished": game.finished,
         "rules": game.rules.name,
         "players": list(map(_player_json, shown)),
-        "chances": [{"line": step.line, "win": step.chances.win} for step in review.steps if game.order_known],
+        "chances": [
+            {"line": step.line, "win": step.chances.win} for step in review.steps if game.order_known
+        ],
         "exact_from": exact[-1].line if exact else None,
         "turning_points": [
             {"line": p.line, "player": game.names[p.seat], "by": p.by, "before": p.before, "after": p.after}
@@ -257,7 +261,9 @@ def _player_json(player: Review) -> dict[str, object]:
         "total": player.total,
         "par": par,
         **(dict.fromkeys(judged) if player.unjudged else judged),
-        "costliest": [_json(each, best=str(each.best_for_points), loss=round(each.loss, 3)) for each in slips],
+        "costliest": [
+            _json(each, best=str(each.best_for_points), loss=round(each.loss, 3)) for each in slips
+        ],
         "luckiest": throws[:_SHOWN],
         "unluckiest": throws[::-1][:_SHOWN],
         "jokers": [_json(joker, gain=round(joker.gain, 3)) for joker in jokers],

@@ -202,9 +202,13 @@ def _advice(decision: Decision | None) -> str:
         return ""
     points = decimal(decision.loss)
     if not decision.mistake:
-        return _("A good risk: it gave up {points} points on average for a better chance to win.", points=points)
+        return _(
+            "A good risk: it gave up {points} points on average for a better chance to win.", points=points
+        )
     best = decision.best if decision.win_loss >= SMALL_WIN_LOSS else decision.best_for_points
-    cost = _("The move cost {points} points on average.", points=points) if decision.loss >= SMALL_LOSS else ""
+    cost = (
+        _("The move cost {points} points on average.", points=points) if decision.loss >= SMALL_LOSS else ""
+    )
     better = _("With {dice}, it was better to {move}.", dice=decision.dice, move=move_in_words(best))
     return f"{cost} {better}".strip()
 

@@ -29,14 +29,14 @@ def main(cards):
         filled = pools[name] = cards_of(cards, choose)
         habits = [[bool(recurring(season)) for season in seasons(filled, games)] for games in SIZES]
         row(
-            name, filled, [*habits, [abs(trend([card.total for card in each])) for each in seasons(filled, 20)]]
+            name,
+            filled,
+            [*habits, [abs(trend([card.total for card in each])) for each in seasons(filled, 20)]],
         )
     print(f"Planted in the first of those: found in {SIZES[:2]} games, and another habit claimed in 20")
     for habit, likes in PLANTED.items():
         filled = cards_of(cards // 5, misjudges(1), likes)
-        found = [
-            [set(recurring(one)) for one in seasons(filled, games)] for games in SIZES[:2]
-        ]
+        found = [[set(recurring(one)) for one in seasons(filled, games)] for games in SIZES[:2]]
         row(
             habit,
             filled,

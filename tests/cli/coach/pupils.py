@@ -104,4 +104,6 @@ def game_of(seed, choose=flawless, likes=lambda game, move: True, **settings):
 
 def cards_of(cards, *how):
     histories = (game_of(seed, *how) for seed in range(cards // 2))
-    return [played_card(player, each, Path("log")) for each in histories for player in review_log(each).players]
+    return [
+        played_card(player, each, Path("log")) for each in histories for player in review_log(each).players
+    ]

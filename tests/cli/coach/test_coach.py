@@ -159,7 +159,8 @@ def test_a_planted_habit_is_found_and_no_other(habit):
 def test_a_player_who_only_slips_has_no_habit(player):
     played = cards_of(12, WITHOUT_HABITS[player])
     assert (
-        Counter(each.habit for card in played for each in card.mistakes if each.habit).most_common()[0][1] >= 8
+        Counter(each.habit for card in played for each in card.mistakes if each.habit).most_common()[0][1]
+        >= 8
     )
     assert recurring(played) == {}
 
