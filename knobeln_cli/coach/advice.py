@@ -242,10 +242,10 @@ def position_lines(history: History) -> list[Text]:
 
 
 def position_text(history: History) -> str:
-    game = history.game
+    game, line = history.game, history.lines[-1].number
     return _(
         "Line {line}, round {round}: {player} has {dice} after throw {throw}.",
-        line=history.lines[-1].number, round=game.round, player=game.player, dice=game.dice, throw=game.throws,
+        line=line, round=game.round, player=game.player, dice=game.dice, throw=game.throws,
     )  # fmt: skip
 
 

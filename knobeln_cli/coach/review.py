@@ -24,6 +24,7 @@ SMALL_LOSS, SMALL_WIN_LOSS = 0.05, 0.005
 BIG_LOSS, BIG_WIN_LOSS = 4, 0.05
 _MOST_TURNING_POINTS = 4
 
+Unjudged = Literal["pad", "final_dice"] | None  # why a card has no throws to judge
 # "turn" is for a card whose throws are not known, so that nobody can tell luck from choice.
 Cause = Literal["throw", "choice", "turn", "correction", "resignation"]
 _CAUSES: dict[type, Cause] = {Rolled: "throw", Scored: "turn", Resigned: "resignation"}
@@ -69,7 +70,7 @@ class Review(Struct):
     name: str
     total: int
     resigned: bool
-    unjudged: Literal["pad", "final_dice"] | None  # why the card has no throws to judge
+    unjudged: Unjudged
     par: float
     expected: float  # the total itself, once the card is full
     throws: list[Moment] = []  # the luckiest first
@@ -219,7 +220,7 @@ def _judged_for_points(game: Game, lines: Sequence[int]) -> list[Review]:
     par, thrown = expected_points(Card.blank(game.rules, game.start.jokers)), game.source.has_throws
     players = []
     for seat, name in enumerate(game.names):
-        unjudged = "final_dice" if only_final_dice(game, seat) else None if thrown else "pad"
+        unjudged: Unjudged = "final_dice" if only_final_dice(game, seat) else None if thrown else "pad"
         players.append(Review(name, game.totals[seat], seat in game.resigned, unjudged, par, par))
     steps = game.steps() if thrown else []
     cards = list(dict.fromkeys(card_at_start(after) for _before, after in steps if after.throws))

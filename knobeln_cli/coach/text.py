@@ -104,14 +104,9 @@ def conclusion(players: Sequence[Review]) -> str:
 
     better = leader({p.name: [d for d in p.decisions if d.mistake or not d.right_risk] for p in players})
     luckier = leader({player.name: player.throws for player in players})
-    verdict = " ".join(
-        [
-            _("{player} played best.", player=better) if better else _("Nobody clearly played best."),
-            _("{player} had the most luck.", player=luckier)
-            if luckier
-            else _("Nobody was clearly luckiest."),
-        ]
-    )
+    skill = _("{player} played best.", player=better) if better else _("Nobody clearly played best.")
+    luck = _("{player} had the most luck.", player=luckier) if luckier else _("Nobody was clearly luckiest.")
+    verdict = f"{skill} {luck}"
     whole = rounds == players[0].decisions[0].game.rules.rounds
     return verdict if whole else _("Up to round {round}: {verdict}", round=rounds, verdict=verdict)
 
@@ -157,7 +152,7 @@ def _chart(review: GameReview, shown: Sequence[Review], marks: Mapping[int, str]
     else:
         title = _("Chances to win, from 0% to 100%")
         charts = {seat: ["", name] for seat, name in enumerate(short_names(names, _LABEL))}
-    rows = []
+    rows: list[tuple[str, Text]] = []
     for seat, labels in charts.items():
         style: Style = "" if seat % 2 and len(charts) > 1 else "mark"
         chart = bars([steps[step].chances.win[seat] for step in columns], len(labels))
@@ -234,14 +229,13 @@ def moves_lines(game: Game, players: Sequence[Review]) -> list[Text]:
 
 def review_json(history: History, seats: Sequence[int]) -> dict[str, object]:
     game, (review, shown) = history.game, reviewed(history, seats)
-    exact = list(takewhile(lambda step: step.chances.exact, reversed(review.steps)))
+    steps = review.steps if game.order_known else []
+    exact = list(takewhile(lambda step: step.chances.exact, reversed(steps)))
     return {
         "finished": game.finished,
         "rules": game.rules.name,
         "players": list(map(_player_json, shown)),
-        "chances": [
-            {"line": step.line, "win": step.chances.win} for step in review.steps if game.order_known
-        ],
+        "chances": [{"line": step.line, "win": step.chances.win} for step in steps],
         "exact_from": exact[-1].line if exact else None,
         "turning_points": [
             {"line": p.line, "player": game.names[p.seat], "by": p.by, "before": p.before, "after": p.after}
@@ -261,9 +255,7 @@ def _player_json(player: Review) -> dict[str, object]:
         "total": player.total,
         "par": par,
         **(dict.fromkeys(judged) if player.unjudged else judged),
-        "costliest": [
-            _json(each, best=str(each.best_for_points), loss=round(each.loss, 3)) for each in slips
-        ],
+        "costliest": [_json(at, best=str(at.best_for_points), loss=round(at.loss, 3)) for at in slips],
         "luckiest": throws[:_SHOWN],
         "unluckiest": throws[::-1][:_SHOWN],
         "jokers": [_json(joker, gain=round(joker.gain, 3)) for joker in jokers],

@@ -32,7 +32,6 @@ from .options import (
     games_argument,
     jokers_option,
     json_option,
-    language_option,
     named_player,
     open_console,
     plain_option,
@@ -76,7 +75,6 @@ _FEWEST_FOR_WORKERS = 8
     "--line", type=click.IntRange(1), metavar="N", help="The position after this line. By default the last."
 )
 @json_option
-@language_option
 @click.pass_context
 def advise_command(
     ctx: click.Context,
@@ -201,7 +199,7 @@ def _in_file(work: Work[Result], player: str | None, tongue: str, file: Path) ->
     try:
         found = read_log(file)
     except KnobelnError as error:
-        return Verdict(file, error.sentence), None
+        return Verdict(file, None, (), error=error.sentence), None
     verdict, history = Verdict(file, fault=found.fault, warnings=found.warnings), found.history
     seats = seats_called(player, history.game.names) if history and player is not None else []
     return verdict, work(file, history, seats) if history and (seats or player is None) else None
@@ -212,7 +210,6 @@ def _in_file(work: Work[Result], player: str | None, tongue: str, file: Path) ->
 @player_option
 @click.option("--moves", "all_moves", is_flag=True, help="List every move, with what it cost.")
 @json_option
-@language_option
 def review_command(games: tuple[Path, ...], player: str | None, all_moves: bool, as_json: bool) -> int:
     """Show where a game turned, and split each total into luck and skill.
 
@@ -274,7 +271,6 @@ def _review_json(file: Path, history: History, seats: Sequence[int]) -> dict[str
 )
 @click.option("--player", metavar="NAME", help="Whose seat you take.")
 @plain_option
-@language_option
 def retry_command(games: tuple[Path, ...], line: int | None, player: str | None, plain: bool) -> int:
     """Try a game's decisions again, and see what if.
 
@@ -344,7 +340,6 @@ def _refuse_nan(ctx: click.Context, param: click.Parameter, seconds: float | Non
     help="Keep each game as a log in this folder.",
 )
 @json_option
-@language_option
 def simulate_command(
     games: int,
     seed: str,

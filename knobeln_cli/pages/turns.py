@@ -27,6 +27,7 @@ from knobeln_events import (
     Scored,
     Written,
 )
+from knobeln_events.errors import N_
 from knobeln_events.game.events import Correction
 from knobeln_events.verify.timeline import Entry, Place, Timeline, Turn
 
@@ -200,15 +201,12 @@ def _mark(review: GameReview, at: int, seat: int, decisive: bool) -> Mark:
 def _advice(decision: Decision | None) -> str:
     if decision is None or not (decision.mistake or decision.loss >= SMALL_LOSS):
         return ""
-    points = decimal(decision.loss)
+    loss = decimal(decision.loss)
     if not decision.mistake:
-        return _(
-            "A good risk: it gave up {points} points on average for a better chance to win.", points=points
-        )
+        risk = N_("A good risk: it gave up {points} points on average for a better chance to win.")
+        return _(risk, points=loss)
     best = decision.best if decision.win_loss >= SMALL_WIN_LOSS else decision.best_for_points
-    cost = (
-        _("The move cost {points} points on average.", points=points) if decision.loss >= SMALL_LOSS else ""
-    )
+    cost = _("The move cost {points} points on average.", points=loss) if decision.loss >= SMALL_LOSS else ""
     better = _("With {dice}, it was better to {move}.", dice=decision.dice, move=move_in_words(best))
     return f"{cost} {better}".strip()
 

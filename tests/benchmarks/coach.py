@@ -17,29 +17,29 @@ SIZES = 5, 20, 100
 def main(cards):
     chance, pools = random.Random(0), {}
 
-    def seasons(filled, games):
-        return [chance.sample(filled, games) for _ in range(SEASONS)]
+    def seasons(pool, games):
+        return [chance.sample(pool, games) for _ in range(SEASONS)]
 
-    def row(name, filled, shares):
-        lost = fmean(card.total for card in filled)
+    def row(name, pool, shares):
+        lost = fmean(card.total for card in pool)
         print(f"| {name} | {lost:.0f} | {' | '.join(f'{fmean(each):.1%}' for each in shares)} |", flush=True)
 
     print(f"Without habits: any habit claimed in {SIZES} games, and any trend in 20")
     for name, choose in WITHOUT_HABITS.items():
-        filled = pools[name] = cards_of(cards, choose)
-        habits = [[bool(recurring(season)) for season in seasons(filled, games)] for games in SIZES]
+        pool = pools[name] = cards_of(cards, choose)
+        habits = [[bool(recurring(season)) for season in seasons(pool, games)] for games in SIZES]
         row(
             name,
-            filled,
-            [*habits, [abs(trend([card.total for card in each])) for each in seasons(filled, 20)]],
+            pool,
+            [*habits, [abs(trend([card.total for card in each])) for each in seasons(pool, 20)]],
         )
     print(f"Planted in the first of those: found in {SIZES[:2]} games, and another habit claimed in 20")
     for habit, likes in PLANTED.items():
-        filled = cards_of(cards // 5, misjudges(1), likes)
-        found = [[set(recurring(one)) for one in seasons(filled, games)] for games in SIZES[:2]]
+        pool = cards_of(cards // 5, misjudges(1), likes)
+        found = [[set(recurring(one)) for one in seasons(pool, games)] for games in SIZES[:2]]
         row(
             habit,
-            filled,
+            pool,
             [
                 *([habit in each for each in size] for size in found),
                 [bool(each - {habit}) for each in found[1]],

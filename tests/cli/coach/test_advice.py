@@ -46,7 +46,7 @@ def test_moves_are_ranked_by_chance_and_then_by_points(knobeln, solution):
         (TWO, 1, "No dice have been thrown"),
         (TWO, 3, "A throw is due after line 3. Choose a line with a throw, such as: --line 2"),
         (TWO, None, "The game is over"),
-        (TWO, 999, "no line 999"),
+        (TWO, 999, "last sound line is"),
         (PAD, 5, "no throws"),
     ],
 )

@@ -67,4 +67,4 @@ def test_a_games_position_names_its_rules(knobeln):
 
 def test_a_pad_out_of_order_gets_no_chances(knobeln):
     ran = knobeln("advise", "--game", COPIED_PAD, "--line", 9)
-    assert (ran.code, ran.out) == (2, "") and "no order of play" in ran.err
+    assert (ran.code, ran.out) == (2, "") and "no throws" in ran.err

@@ -150,25 +150,24 @@ def test_the_kinds_add_up_to_the_mistakes(knobeln):
 
 @pytest.mark.parametrize("habit", ["spends_jokers", "chases_straights", "gives_up_bonus"])
 def test_a_planted_habit_is_found_and_no_other(habit):
-    played = cards_of(10, misjudges(1), PLANTED[habit])
-    own = [each for card in played for each in card.mistakes if each.habit == habit]
-    assert recurring(played) == {habit: own}
+    cards = cards_of(10, misjudges(1), PLANTED[habit])
+    own = [each for card in cards for each in card.mistakes if each.habit == habit]
+    assert recurring(cards) == {habit: own}
 
 
 @pytest.mark.parametrize("player", list(WITHOUT_HABITS)[1::3])
 def test_a_player_who_only_slips_has_no_habit(player):
-    played = cards_of(12, WITHOUT_HABITS[player])
+    cards = cards_of(12, WITHOUT_HABITS[player])
     assert (
-        Counter(each.habit for card in played for each in card.mistakes if each.habit).most_common()[0][1]
-        >= 8
+        Counter(each.habit for card in cards for each in card.mistakes if each.habit).most_common()[0][1] >= 8
     )
-    assert recurring(played) == {}
+    assert recurring(cards) == {}
 
 
 def test_two_games_show_no_habit():
-    played = cards_of(2, misjudges(0), PLANTED["holds_two_pairs"])
-    played = [replace(card, mistakes=card.mistakes * 10) for card in played]
-    assert (len(recurring(played)), len(recurring([*played, played[0]]))) == (0, 1)
+    cards = cards_of(2, misjudges(0), PLANTED["holds_two_pairs"])
+    cards = [replace(card, mistakes=card.mistakes * 10) for card in cards]
+    assert (len(recurring(cards)), len(recurring([*cards, cards[0]]))) == (0, 1)
 
 
 def test_the_binomial_tail():

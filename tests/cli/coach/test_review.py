@@ -193,9 +193,7 @@ def test_players_are_compared_over_the_same_rounds(solution):
     first = [EnterDice(dice("12345")), Score(Box.LARGE_STRAIGHT), EnterDice(dice("12345")), Score(Box.CHANCE)]
     moves = [*first, EnterDice(dice("66666")), Score(Box.ONES)]
     review = review_log(played(new_game(["Anna", "Bo"], real_dice=True), moves))
-    assert (
-        conclusion(review.players) == "Up to round 1: Anna played best, and nobody was clearly the luckiest."
-    )
+    assert conclusion(review.players) == "Up to round 1: Anna played best. Nobody was clearly luckiest."
 
 
 def full_pad(*moves):
@@ -206,7 +204,8 @@ def full_pad(*moves):
 
 def test_a_correction_after_the_last_box_belongs_to_no_round(knobeln, solution):
     out = knobeln("review", saved(Path("log"), full_pad(Correct("Bo", Box.CHANCE, 20)))).out
-    assert "After the last turn, line 28. A correction. Bo's chance went from 50% to 100%." in out
+    told = "After the last turn, line 28: Bo's Chance is corrected from 5 to 20."
+    assert f"{told} Bo's chance to win went from 50% to 100%." in " ".join(out.split())
 
 
 def test_whoever_resigned_has_exactly_no_chance(solution):

@@ -100,7 +100,7 @@ def test_the_costliest_decisions_are_asked_again(knobeln):
     )
     for move, better in (worst["best"], 1), (worst["move"], 0):
         out = knobeln("retry", TWO, "--player", "Anna", moves=move).out
-        assert f"After line {worst['line'] - 1}: Anna" in out
+        assert f"Line {worst['line'] - 1}, round {worst['round']}: Anna" in out
         assert f"better than in the game {better} of 1 times" in out
 
 
