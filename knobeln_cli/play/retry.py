@@ -29,9 +29,8 @@ from knobeln_events.log import Recorder
 from knobeln_events.verify.history import History
 from knobeln_events.verify.timeline import Timeline
 
-from .console import Console
+from .console import Console, Leave
 from .ending import quoted_name
-from .exits import Leave
 from .parser import requested
 from .seats import local_seats, parse_or_answer
 from .tips import refusal_text, tips
