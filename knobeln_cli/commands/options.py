@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import chain
@@ -14,28 +14,36 @@ import click
 
 from knobeln_cli import terminal
 from knobeln_cli.language import say
+from knobeln_cli.players.levels import LEVELS, validate_bot
 from knobeln_cli.text import Text
 from knobeln_cli.userdata import find_game, last_played, logs_in, saved_games
+from knobeln_cli.wording.card import bare, named_box
+from knobeln_cli.wording.rules import NAMED
 from knobeln_cli.wording.story import heading
 from knobeln_events import Audit, Game, KnobelnError
 from knobeln_events.errors import FaultyLog
 from knobeln_events.game.names import find_seat
 from knobeln_events.game.rules import JOKERS, KNOBELN, Rules
 from knobeln_events.line import parse_receipt
+from knobeln_events.verify.claims import Claim
 from knobeln_events.verify.history import History
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
     from knobeln_cli.play.console import Console
-    from knobeln_events.verify.claims import Claim
 
 
-class _Completed(click.ParamType[object]):
-    """A shell completes it to one of `names`, or else to a file."""
+class _Parsed(click.ParamType[object]):
+    """What a function makes of the text. A shell completes it to one of `names`, or else to a file."""
 
-    def names(self) -> Iterable[str]:
-        raise NotImplementedError
+    def __init__(
+        self, name: str, parse: Callable[[str], object], names: Callable[[], Iterable[str]] = tuple
+    ) -> None:
+        self.name, self._parse, self._names = name, parse, names
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> object:
+        return self._parse(value) if isinstance(value, str) else value
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
@@ -44,89 +52,63 @@ class _Completed(click.ParamType[object]):
 
         fitting = []
         with suppress(KnobelnError):
-            fitting = [name for name in self.names() if name.lower().startswith(incomplete.lower())]
+            fitting = [name for name in self._names() if name.lower().startswith(incomplete.lower())]
         return list(map(CompletionItem, fitting)) or [CompletionItem(incomplete, type="file")]
 
 
-class GameType(_Completed):
-    """A path, or a saved game's name."""
+def _rules(text: str) -> Rules:
+    if rules := NAMED.get(text.lower()):
+        return rules
+    if text.lower().endswith(".toml") or isfile(text):  # noqa: PTH113 (`Path` raises on a long name)
+        from knobeln_cli.wording.house import read_rules
 
-    name = "path"
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Path:
-        return find_game(str(value))
-
-    def names(self) -> list[str]:
-        return sorted(path.stem for path in saved_games() if path.stem.isprintable())
-
-
-class BotType(_Completed):
-    name = "bot"
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        from knobeln_cli.players.levels import validate_bot
-
-        return validate_bot(str(value))
-
-    def names(self) -> Iterable[str]:
-        from knobeln_cli.players.levels import LEVELS
-
-        return LEVELS
+        return read_rules(Path(text))
+    raise KnobelnError(
+        "No rules are called {name}. Choose from {names}, or give a file that ends in .toml.",
+        name=text[:40],
+        names=", ".join(NAMED),
+    )
 
 
-class RulesType(_Completed):
-    name = "rules"
+def _date(text: str) -> date:
+    with suppress(click.BadParameter):  # 11/03/2026 has two readings, so it is not among these
+        return click.DateTime(["%Y-%m-%d", "%d.%m.%Y"]).convert(text.strip(), None, None).date()
+    raise KnobelnError('Cannot read the date "{text}". Write it like 2026-11-03.', text=text[:40])
 
-    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Rules:
-        if isinstance(value, Rules):
-            return value
-        if rules := self.names().get(text := str(value).lower()):
-            return rules
-        if text.endswith(".toml") or isfile(str(value)):  # noqa: PTH113 (`Path` raises on a long name)
-            from knobeln_cli.wording.house import read_rules
 
-            return read_rules(Path(str(value)))
+def _claim(text: str) -> Claim:
+    found = re.fullmatch(r"([^:=]+)(?::([^:=]+))?=\s*([0-9]{1,16})\s*", text)
+    if not found or not found[1].strip():
         raise KnobelnError(
-            "No rules are called {name}. Choose from {names}, or give a file that ends in .toml.",
-            name=str(value)[:40],
-            names=", ".join(self.names()),
-        )
-
-    def names(self) -> dict[str, Rules]:
-        from knobeln_cli.wording.rules import NAMED
-
-        return NAMED
-
-
-class DateType(click.ParamType[date]):
-    name = "date"
-    _spellings = click.DateTime(["%Y-%m-%d", "%d.%m.%Y"])  # not 11/03/2026, which has two readings
-
-    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> date:
-        try:
-            return self._spellings.convert(str(value).strip(), param, ctx).date()
-        except click.BadParameter:
-            raise KnobelnError(
-                'Cannot read the date "{text}". Write it like 2026-11-03.', text=str(value)[:40]
-            ) from None
+            'Cannot read the claim "{text}". Write it like {examples}.',
+            text=text[:60], examples="Anna=231, Anna:full_house=25, Anna:bonus=35, Anna:rank=1",
+        )  # fmt: skip
+    player, value = found[1].strip(), int(found[3])
+    match bare(found[2] or "total"):
+        case "total":
+            return Claim(text, player, "total", value)
+        case "bonus":
+            return Claim(text, player, "bonus", value)
+        case "extra" | "ekstra":
+            return Claim(text, player, "extra", value)
+        case "rank" | "plads" | "platz" | "rang":
+            return Claim(text, player, "rank", value)
+    return Claim(text, player, named_box(found[2]), value)
 
 
-def files_of(games: Sequence[Path]) -> list[Path]:
-    """A folder stands for its logs."""
-    # Not `Path.is_dir`, which raises where reading the file would name the cause.
-    return [file for game in games for file in (logs_in(game) if isdir(game) else [game])]  # noqa: PTH112
+def _receipt(text: str) -> str:
+    if code := parse_receipt(text):
+        return code
+    raise KnobelnError(
+        'Cannot read the receipt "{text}". A receipt has 32 of the digits 0-9 and a-f.', text=text[:60]
+    )
 
 
-def required_files(games: Sequence[Path]) -> list[Path]:
-    """For a command that has nothing to do without a log."""
-    if not (files := files_of(games)):
-        raise KnobelnError("There is no .jsonl file in {folder}.", folder=games[0])
-    return files
-
-
-DATE = DateType()
-GAME = GameType()
-RULE_SET = RulesType()
+DATE = _Parsed("date", _date)
+GAME = _Parsed(
+    "path", find_game, lambda: sorted(path.stem for path in saved_games() if path.stem.isprintable())
+)
+RULE_SET = _Parsed("rules", _rules, NAMED.keys)
 NEW_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 game_argument = click.argument(
@@ -166,66 +148,25 @@ jokers_option = click.option(
 bot_option = click.option(
     "--bot",
     "bots",
-    type=BotType(),
+    type=_Parsed("bot", validate_bot, LEVELS.keys),
     multiple=True,
     metavar="LEVEL|FILE.py",
     help="Seat a computer player: beginner, club, expert, champion, or your own file. Repeat it for more.",
 )
 
 
-def _claim(text: str) -> "Claim":
-    from knobeln_cli.wording.card import bare, named_box
-    from knobeln_events.verify.claims import Claim
-
-    found = re.fullmatch(r"([^:=]+)(?::([^:=]+))?=\s*([0-9]{1,16})\s*", text)
-    if not found or not found[1].strip():
-        raise KnobelnError(
-            'Cannot read the claim "{text}". Write it like {examples}.',
-            text=text[:60], examples="Anna=231, Anna:full_house=25, Anna:bonus=35, Anna:rank=1",
-        )  # fmt: skip
-    player, value = found[1].strip(), int(found[3])
-    match bare(found[2] or "total"):
-        case "total":
-            return Claim(text, player, "total", value)
-        case "bonus":
-            return Claim(text, player, "bonus", value)
-        case "extra" | "ekstra":
-            return Claim(text, player, "extra", value)
-        case "rank" | "plads" | "platz" | "rang":
-            return Claim(text, player, "rank", value)
-    return Claim(text, player, named_box(found[2]), value)
-
-
-def _claims(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list["Claim"]:
-    return [] if ctx.resilient_parsing else [_claim(text) for text in texts]
-
-
-def _receipt(text: str) -> str:
-    if code := parse_receipt(text):
-        return code
-    raise KnobelnError(
-        'Cannot read the receipt "{text}". A receipt has 32 of the digits 0-9 and a-f.', text=text[:60]
-    )
-
-
-def _receipts(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list[str]:
-    return [] if ctx.resilient_parsing else [_receipt(text) for text in texts]
-
-
 claim_option = click.option(
     "--claim",
     "claims",
     multiple=True,
-    metavar="CLAIM",
-    callback=_claims,
+    type=_Parsed("claim", _claim),
     help="Anna=231, Anna:full_house=25, Anna:bonus=35 or Anna:rank=1.",
 )
 receipt_option = click.option(
     "--receipt",
     "receipts",
     multiple=True,
-    metavar="CODE",
-    callback=_receipts,
+    type=_Parsed("code", _receipt),
     help="A receipt noted earlier. Claims are judged at its line.",
 )
 
@@ -242,6 +183,19 @@ club_option = click.option(
 )
 # For commands that do their usual work without a club, so that a card that is always set changes nothing.
 typed_club_option = click.option("--club", "card", type=_CARD, metavar="CARD", help="Your club card.")
+
+
+def files_of(games: Sequence[Path]) -> list[Path]:
+    """A folder stands for its logs."""
+    # Not `Path.is_dir`, which raises where reading the file would name the cause.
+    return [file for game in games for file in (logs_in(game) if isdir(game) else [game])]  # noqa: PTH112
+
+
+def required_files(games: Sequence[Path]) -> list[Path]:
+    """For a command that has nothing to do without a log."""
+    if not (files := files_of(games)):
+        raise KnobelnError("There is no .jsonl file in {folder}.", folder=games[0])
+    return files
 
 
 def read(file: Path) -> Audit:
