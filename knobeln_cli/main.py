@@ -20,6 +20,7 @@ _FILES = {
     "club": (N_("Play from different homes:"), ("club",)),
     "look_back": (N_("Watch and look back:"), ("replay", "watch", "report", "stats")),
     "dispute": (N_("Settle a dispute:"), ("verify", "audit")),
+    "sheets": (N_("Bring in old score sheets:"), ("import",)),
     "coach": (N_("Play better:"), ("review", "retry", "advise", "simulate")),
     "help": (N_("Set up:"), ("completion",)),
 }

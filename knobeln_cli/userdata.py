@@ -98,7 +98,7 @@ def new_log(lines: Sequence[Line], path: Path | None = None) -> Log:
     start = lines[0].event
     assert isinstance(start, GameStarted)
     make_folder(games_folder())
-    return Log(Journal.create_free(games_folder() / f"{_stem(start.names)}.jsonl", encode(lines)))
+    return Log(Journal.create_free(games_folder() / f"{file_stem(start.names)}.jsonl", encode(lines)))
 
 
 def find_game(game: str) -> Path:
@@ -230,7 +230,7 @@ def _changed_at(entry: os.DirEntry[str]) -> int:
         return 0
 
 
-def _stem(names: Sequence[str]) -> str:
+def file_stem(names: Sequence[str]) -> str:
     stem = "-".join("".join(map(_file_letter, name.casefold()))[:10] or "player" for name in names)
     return stem.encode()[:_LONGEST_STEM].decode(errors="ignore")
 

@@ -92,6 +92,8 @@ def play_command(
     console = open_console(plain)
     if pad and coach:
         raise KnobelnError("A pad records no throws, so there is nothing to coach. Leave out --coach.")
+    if any(name.lower().endswith((".csv", ".tsv", ".xlsx", ".ods")) for name in names):
+        raise KnobelnError("To bring in a whole score sheet, use: knobeln import SHEET")
     if not names and len(bots) < FEWEST_PLAYERS:
         if not console.interactive:
             raise KnobelnError("Name the players, as in: knobeln play Anna Bo")

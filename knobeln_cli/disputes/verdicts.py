@@ -146,14 +146,14 @@ def read_log(file: Path) -> Audit:
     """A file, standard input, or one copy in a report."""
     if (report := report_of(file)) and (copy := dict(read_logs(report)).get(file)):
         return copy
-    return audit_bytes(_contents(file))
+    return audit_bytes(contents(file))
 
 
 def read_logs(file: Path) -> list[tuple[Path, Audit]]:
     """A file's one log, or each copy in a report, under a name such as `ruling.html#mine.jsonl`."""
     if report_of(file):
         return [(file, read_log(file))]
-    copies = audit_copies(_contents(file))
+    copies = audit_copies(contents(file))
     return [(Path(f"{file}#{copy.name}") if copy.name else file, copy) for copy in copies]
 
 
@@ -166,7 +166,7 @@ def report_of(file: Path) -> Path | None:
     return Path(report) if mark and not os.path.lexists(file) and os.path.isfile(report) else None  # noqa: PTH113
 
 
-def _contents(file: Path) -> bytes:
+def contents(file: Path) -> bytes:
     if file != STDIN:
         return read_file(file)
     try:

@@ -49,7 +49,9 @@ def play_game(
     except LogVanished as error:
         raise _rescued(log, error) from None
     except KnobelnError as error:
-        terminal.complain(say(error.sentence), *leave(log.history, log.path))
+        blank_pad = log.game.source.pad and log.game.before is None
+        sheet = [_("To bring in a whole score sheet, use: knobeln import SHEET")] if blank_pad else []
+        terminal.complain(say(error.sentence), *sheet, *leave(log.history, log.path))
         return 1 if isinstance(error, Stopped) else 2
     console.finish(log.history, partial(result, log.history, log.path, earlier=earlier))
     return 0

@@ -5,7 +5,11 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from knobeln_cli.language import _
+from knobeln_cli.sheets.check import Checked, typed_column
+from knobeln_cli.sheets.labels import Sum, label_of
 from knobeln_cli.wording.card import ALL_NAMES, SHORT_NAMES, bare
+from knobeln_cli.wording.fitting import house_rule
 from knobeln_events import (
     Box,
     Clear,
@@ -52,7 +56,6 @@ _MOST_WORDS = 12  # in a player's name
 # A line that starts so means the same whatever the players are called. They can add a colon to their name.
 _NO_NAME = (*Word, *PadWord, "write", "j", "x", "streg", "streichen")
 _LINKS = ("to", "and", "with", "til", "og", "med", "nach", "zu", "und", "mit")
-_SUMS = ("bonus", "total", "sum", "ialt", "summe", "gesamt")
 _USAGE = {
     PadWord.CORRECT: N_("Name the player, the box and its points, as in: correct Bo ch 19."),
     PadWord.MOVE: N_("Name the player, the box and where its points go, as in: move Bo 3k 4k."),
@@ -61,6 +64,17 @@ _USAGE = {
     PadWord.RENAME: N_("Give the old name and the new one, as in: rename Bo=Bob."),
     PadWord.SWAP: N_("Name two players, as in: swap Anna Bo."),
 }
+
+
+class Column(list[Move]):
+    """The moves that write a whole card, and what to say once they have."""
+
+    def __init__(self, checked: Checked) -> None:
+        super().__init__(checked.moves())
+        total = _("{player}'s column adds up to {total}.", player=checked.name, total=checked.card.total)
+        self.answer = [wrong.why for wrong in checked.wrong] + [total] * (
+            checked.written_total == checked.card.total
+        )
 
 
 def parse_on_pad(line: str, game: Game) -> list[Move] | None:
@@ -114,16 +128,19 @@ def _split_cells(line: str) -> tuple[str, list[str]]:
 
 
 def _column(text: str, player: str, game: Game) -> list[Move] | None:
-    """The points of a whole card, from top to bottom."""
-    column, boxes = list(map(points_in, text.split())), game.rules.boxes
-    if len(column) <= MOST_ON_A_PAD or None in column:
+    """The points of a whole card, from top to bottom, with or without its sums."""
+    cells, boxes = text.split(), game.rules.boxes
+    points = list(map(points_in, cells))
+    if len(cells) <= MOST_ON_A_PAD or None in points:
         return None
-    if len(column) != len(boxes):
+    if checked := typed_column(player, list(map(str, points)), game.rules):
+        return Column(checked)
+    if len(cells) != len(boxes):
         raise NotUnderstood(
-            "A column has {boxes} boxes, not {count}. Leave out sums and bonus, and write - for a strike.",
-            boxes=len(boxes), count=len(column),
+            "These {count} numbers fit no card. Type its {boxes} boxes, with - for a strike.",
+            boxes=len(boxes), count=len(cells),
         )  # fmt: skip
-    return [Write(player, box, points or 0) for box, points in zip(boxes, column, strict=True)]
+    return [Write(player, box, each or 0) for box, each in zip(boxes, points, strict=True)]  # to be refused
 
 
 def _as_row(line: str, game: Game) -> NotUnderstood | None:
@@ -139,7 +156,7 @@ def _as_row(line: str, game: Game) -> NotUnderstood | None:
         return None
     entry, dice = f"{game.names[0]} {SHORT_NAMES[box]} {row[0]}", "".join(cells)
     if not re.fullmatch("[1-6]{5}", dice):
-        return NotUnderstood("Write a row of a sheet a box a line, as in: {entry}", entry=entry)
+        return NotUnderstood("Write a box a line, as in {entry}, or use: knobeln import", entry=entry)
     dice += f" {SHORT_NAMES[box]}"
     return NotUnderstood("Dice or a row? Type {dice}, or a box a line: {entry}", dice=dice, entry=entry)
 
@@ -152,7 +169,10 @@ def _entry(text: str, player: str | None, game: Game) -> list[Move] | None:
     if joker and re.fullmatch(r"\S+ [0-9] ?[0-9]", " ".join(words)) and words[0] in joker:
         raise NotUnderstood("A pad only counts jokers. Type joker alone, or j after the box.")
     name, points = box_and_points(" ".join(word for word in words if word not in joker + extra), game)
-    if bare(name) in _SUMS:
+    if label_of(name) is Sum.BONUS and points not in (None, 0, game.rules.bonus):
+        hint = house_rule(f"bonus = {points}")
+        raise NotUnderstood("The bonus is {bonus}. {hint}", bonus=game.rules.bonus, hint=hint)
+    if label_of(name) in (Sum.BONUS, Sum.PART, Sum.UPPER, Sum.LOWER):
         raise NotUnderstood("The bonus and the sums are worked out for you. Write only the boxes.")
     owner = player or game.player
     if extra and not name:
@@ -300,7 +320,7 @@ def _starts_with_name(line: str, game: Game) -> bool:
 def _split_player(text: str, game: Game, mark: str = ":") -> tuple[str, str]:
     """The player that the text starts with, and the rest. Without the mark, the longest name that fits."""
     if mark in text:
-        typed, _, rest = text.partition(mark)
+        typed, _mark, rest = text.partition(mark)
         return _player(typed.strip(), game), rest.strip()
     words = text.split()
     count = _leading_name(words, game) or 1

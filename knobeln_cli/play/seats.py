@@ -33,7 +33,7 @@ from knobeln_events.game.refusals import SharesNeeded, ThrowFirst
 from knobeln_events.log import Recorder, save_copy
 
 from .console import Console, EndOfInput, Leave
-from .pad_parser import column_owner
+from .pad_parser import Column, column_owner
 from .parser import Request, parse
 from .tips import prompt_help, refusal_text, tips
 from .words import NotUnderstood, Word
@@ -161,8 +161,11 @@ class Person:
                 if game.source.typed
                 else _("It is not your turn.")
             )
-        elif moves:
-            self._play(moves)
+        elif moves and self._play(moves):
+            if isinstance(moves, Column):
+                console.tell(*moves.answer)
+            elif column_owner(self._recorder.game):
+                self._box_by_box.append(self._recorder.game)
 
     def take_back(self) -> None:
         """With real dice, the computer's choices go with the throw before them, or it would repeat them."""
@@ -203,12 +206,6 @@ class Person:
             self._send(*moves)
         else:
             self._recorder.play(*moves)
-        if (
-            len(moves) < tried.game.rules.rounds
-            and not isinstance(moves[0], Undo)
-            and column_owner(tried.game)
-        ):
-            self._box_by_box.append(self._recorder.game)
         return True
 
     def _confirmed(self, move: Move, tried: Attempt) -> bool:

@@ -2,15 +2,13 @@
 
 import sys
 
-from msgspec.structs import replace
-
 from knobeln_cli import terminal
 from knobeln_cli.language import _, say
 from knobeln_cli.text import Text, glossary, paragraphs
 from knobeln_cli.wording.card import SHORT_NAMES
+from knobeln_cli.wording.fitting import other_rules
 from knobeln_events import (
     Box,
-    Card,
     Correct,
     EnterDice,
     Game,
@@ -24,7 +22,7 @@ from knobeln_events import (
 )
 from knobeln_events.game import refusals
 from knobeln_events.game.decide import allowed
-from knobeln_events.game.rules import RULES, Rules
+from knobeln_events.game.rules import RULES
 
 from .words import PadWord, Word, said
 
@@ -72,14 +70,12 @@ def _example_entry(game: Game, box: Box) -> str:
 
 def refusal_text(refusal: Refusal, game: Game, move: Move | None = None) -> str:
     """On a pad this is one line, so that it covers no totals."""
-    if fitting := " / ".join(rules.name for rules in _fitting_rules(refusal, game, move)):
-        reason = say(refusal.sentence)
-        if isinstance(refusal, refusals.ImpossiblePoints):
-            reason = _("No dice score {points} in {box}.", points=refusal.points, box=refusal.box)
-        return reason + " " + _("That fits --rules {names}.", names=fitting)
-    if _is_further_yatzy(refusal, game, move) and not game.source.has_throws:
-        if game.rules.extra:
-            return _("For a further Yatzy, write its dice with another box, as in: 44444 4s.")
+    further = _is_further_yatzy(refusal, game, move) and not game.source.has_throws
+    if further and game.rules.extra:
+        return _("For a further Yatzy, write its dice with another box, as in: 44444 4s.")
+    if move and (other := other_rules(refusal, game, move)):
+        return f"{_in_short(refusal)} {other}"
+    if further:
         return _("A further Yatzy goes in another box, and earns no extra points in this game.")
     if isinstance(refusal, refusals.ImpossibleExtra):
         possible = ", ".join(map(str, range(0, refusal.most + 1, refusal.each)))
@@ -127,19 +123,13 @@ def _cure(refusal: Refusal, game: Game, move: Move | None) -> str:
             return ""
 
 
-def _fitting_rules(refusal: Refusal, game: Game, move: Move | None) -> list[Rules]:
-    """The other rule sets that would allow the very same move on these cards."""
-    if move is None or not isinstance(refusal, refusals.WrongPoints | refusals.NoSuchBox):
-        return []
-    return [rules for rules in RULES.values() if allowed(_under(rules, game), move)]
-
-
-def _under(rules: Rules, game: Game) -> Game:
-    def converted(card: Card) -> Card:
-        filled = dict(zip(card.rules.boxes, card.boxes, strict=True))
-        return replace(card, rules=rules, boxes=tuple(map(filled.get, rules.boxes)))
-
-    return replace(game, rules=rules, cards=tuple(map(converted, game.cards)))
+def _in_short(refusal: Refusal) -> str:
+    match refusal:
+        case refusals.ImpossiblePoints() | refusals.OtherPoints():
+            return _("{box} cannot be {points}.", box=refusal.box, points=refusal.points)
+        case refusals.NoSuchBox():
+            return _("There is no {box}.", box=refusal.box)
+    return _("No such extra points.")
 
 
 def _is_further_yatzy(refusal: Refusal, game: Game, move: Move | None) -> bool:

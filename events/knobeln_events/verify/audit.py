@@ -244,7 +244,7 @@ def _why_no_log(texts: list[Joined]) -> Sentence:
             "This page carries no log, and its text proves nothing. Ask for the game's .jsonl file."
         )
     if part.undone:
-        return Sentence("Nothing in this archive or mail is a Knobeln log. Check that it is the right one.")
+        return Sentence("This archive or mail has no Knobeln log. For a workbook, use: knobeln import")
     if text:
-        return Sentence("This is not a Knobeln log: it has no game_started. Check that it is the right file.")
+        return Sentence("This is not a Knobeln log: it has no game_started. For a sheet, use: knobeln import")
     return Sentence("The file is empty. Ask for another copy of the log.")

@@ -1,0 +1,1 @@
+"""Score sheets that people keep on paper or in a spreadsheet."""
