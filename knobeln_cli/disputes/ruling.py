@@ -128,7 +128,7 @@ def _wanted(comparison: Comparison) -> Iterator[str]:
         yield _("A closed pad was reopened. Only the players can say whether they all agreed to that.")
     else:
         if sealed:
-            yield _("The keeper's key sealed more than one version, which Knobeln never does.")
+            yield _("The keeper's key sealed more than one version, so the seals decide nothing.")
         elif game.start.keeper:
             yield _("The sealed log would settle it. Ask for the copy on the machine that kept the game.")
         if any(check.line for copy in comparison.copies for check in copy.receipts):

@@ -142,7 +142,7 @@ def signature_lines(summary: Summary, own_key: str | None) -> Iterator[str]:
         text = (
             N_("Kept and sealed by {machine} ({key}).")
             if summary.sealed
-            else N_("Kept by {machine} ({key}), and not sealed.")
+            else N_("Kept by {machine} ({key}), its first line says, but not sealed.")
         )
         yield _(text, machine=machine, key=fingerprint(keeper))
     for player in summary.game.start.players:

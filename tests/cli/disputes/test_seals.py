@@ -68,7 +68,10 @@ def test_a_verdict_names_the_keeper_and_the_seal(knobeln):
         *[(None, False)] * 2,
     ]
     assert f"Kept and sealed by another machine ({keeper})." in knobeln("verify", PLAYED).out
-    assert f"Kept by another machine ({keeper}), and not sealed." in knobeln("verify", OTHER).out
+    assert (
+        f"Kept by another machine ({keeper}), its first line says, but not sealed."
+        in knobeln("verify", OTHER).out
+    )
     assert "Kept and sealed by this machine" in knobeln("verify", *files(own=pad(own_key()))).out
     assert knobeln("verify", "forged-throw", "--json").json[0]["fault"]["kind"] == "dice"
 
