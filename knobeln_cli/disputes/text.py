@@ -14,10 +14,6 @@ from knobeln_events.game.new_game import day_of
 from knobeln_events.line import fingerprint
 from knobeln_events.verify.referee import NO_BLAME
 
-from .findings import Finding as Finding
-from .findings import change_findings as change_findings
-from .findings import claim_finding as claim_finding
-from .findings import receipt_finding as receipt_finding
 from .verdicts import Summary, Verdict
 
 if TYPE_CHECKING:
@@ -40,7 +36,7 @@ def _details(verdict: Verdict, own_key: str | None, brief: bool) -> Iterator[Tex
     if summary:
         yield from map(Text, [score(summary, verdict.sound), *rules_line(summary)])
     if summary and not comparison and (verdict.changes or not summary.game.order_known):
-        from .findings import finding_lines
+        from .findings import change_findings, finding_lines
 
         yield from finding_lines(change_findings(verdict))
     yield from (Text(say(warning)) for warning in verdict.warnings)
@@ -51,7 +47,7 @@ def _details(verdict: Verdict, own_key: str | None, brief: bool) -> Iterator[Tex
         if verdict.sound and (not comparison or comparison.main is verdict):
             yield Text(proof(summary), "dim")
     if verdict.receipts or verdict.rulings:
-        from .findings import finding_lines
+        from .findings import claim_finding, finding_lines, receipt_finding
 
         yield from finding_lines(receipt_finding(each, verdict) for each in dict.fromkeys(verdict.receipts))
         yield from finding_lines(claim_finding(each, verdict) for each in verdict.rulings if not comparison)

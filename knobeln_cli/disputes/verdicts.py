@@ -26,13 +26,12 @@ from knobeln_events.verify.audit import (
     read_file,
     read_limited,
 )
-from knobeln_events.verify.claims import ReceiptCheck as ReceiptCheck
 from knobeln_events.verify.history import History
 from knobeln_events.verify.referee import NO_BLAME
 
 if TYPE_CHECKING:
     from knobeln_events.verify.changes import Changes
-    from knobeln_events.verify.claims import Claim, Ruling
+    from knobeln_events.verify.claims import Claim, ReceiptCheck, Ruling
     from knobeln_events.verify.copies import Divergence, Support, Weighing
     from knobeln_events.verify.timeline import Entry
 

@@ -151,8 +151,8 @@ class Game(Struct, frozen=True):
     @property
     def winners(self) -> tuple[str, ...]:
         """Empty until the game is over."""
-        ranked = zip(self.names, self.ranks, strict=True)
-        return tuple(name for name, rank in ranked if rank == 1) if self.over else ()
+        ranked = zip(self.names, self.ranks, strict=True) if self.over else ()
+        return tuple(name for name, rank in ranked if rank == 1)
 
     def steps(self) -> list[tuple["Game", "Game"]]:
         """The game before and after each event that still stands, oldest first."""

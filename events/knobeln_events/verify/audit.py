@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from io import BytesIO
 from itertools import islice
 from os import PathLike
@@ -19,11 +20,11 @@ from msgspec.structs import replace
 
 from knobeln_events.errors import KnobelnError, Sentence, cause
 from knobeln_events.game.events import FORMAT
-from knobeln_events.line import read_line
+from knobeln_events.line import Unreadable, read_line
 from knobeln_events.text import LARGEST_FILE, LONGEST_LINE
 
 from .history import History, follow
-from .referee import Fault, FaultKind
+from .referee import Fault, FaultKind, objection
 
 if TYPE_CHECKING:
     from knobeln_events.unwrap import Joined, Span
@@ -82,14 +83,28 @@ def audit_copies(data: bytes) -> list[Audit]:
             "The file is over {limit} MiB, the limit for a log. Check that it is the right file.",
             limit=LARGEST_FILE >> 20,
         )
-    history, sound = None, 0
-    for number, text in enumerate(BytesIO(data), 1):
-        if len(text) > LONGEST_LINE or isinstance(longer := follow(history, number, text.strip()), Fault):
-            break
-        history, sound = longer, sound + len(text)
-    if history and sound == len(data):
-        return [Audit(history, None, False, data=data)]
-    return _recover(data, sound)
+    history, sound = _sound_start(data)
+    return (
+        [Audit(history, None, False, data=data)] if history and sound == len(data) else _recover(data, sound)
+    )
+
+
+def _sound_start(data: bytes) -> tuple[History | None, int]:
+    """The lines that are sound as they stand, and their size. It spares every line the calls of `follow`."""
+    history, game, previous, size = None, None, "", 0
+    with suppress(Unreadable):
+        for number, text in enumerate(BytesIO(data), 1):
+            if len(text) > LONGEST_LINE:
+                break
+            line, chained = read_line(number, text.strip(), previous)
+            if objection(game, line, chained):
+                break
+            if history:
+                history.add(line)
+            else:
+                history = History(line)
+            game, previous, size = history.game, line.hash, size + len(text)
+    return history, size
 
 
 def read_file(path: str | PathLike[str]) -> bytes:

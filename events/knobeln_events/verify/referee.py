@@ -63,7 +63,8 @@ def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
         if isinstance(event, GameStarted):
             return _wrong_proof(begin(event), line, chained)
         return "rule", Sentence("A log begins with game_started.")
-    wrong_proof, move = _wrong_proof(game, line, chained), move_behind(game, event)
+    hash_is_all = chained and line.signatures is None and not game.source.live  # as on most lines
+    wrong_proof, move = None if hash_is_all else _wrong_proof(game, line, chained), move_behind(game, event)
     expected = None if move is None else decide(game, move)
     if not wrong_proof and expected == event:
         return None
@@ -146,9 +147,7 @@ def _wrong_proof(game: Game, line: Line, chained: bool) -> Objection | None:
         return "hash", Sentence(
             "The hash does not match. This line was changed, or a line before it is missing or out of place."
         )
-    if (game.source.live or line.signatures is not None) and (reason := _wrong_signatures(game, line)):
-        return "signature", reason
-    return None
+    return ("signature", reason) if (reason := _wrong_signatures(game, line)) else None
 
 
 def _difference(game: Game, event: Event, expected: Event | Refusal | None) -> Objection:
