@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from knobeln_cli.language import _
 from knobeln_cli.play.parser import short_form
-from knobeln_cli.wording.card import Cell, Die
+from knobeln_cli.wording.card import Cell, Die, worth_of_boxes
 from knobeln_events import Box, Game
 from knobeln_events.errors import N_
 from knobeln_events.game import moves
@@ -64,7 +64,10 @@ class Pointer:
         scene.cell, scene.die = self.cell, None if self.cell else self.die
 
     def _step(self, seat: int, step: int) -> None:
-        """To the next open box of a card, and round at its end."""
+        """First to the box in which the dice score most. Then to the next open one, and round at the end."""
+        if not self.cell and any((worth := worth_of_boxes(self.game)).values()):
+            self.cell = Cell(seat, max(worth, key=worth.__getitem__))
+            return
         boxes, card = self.game.rules.boxes[::step], self.game.cards[seat]
         at = boxes.index(self.cell.box) + 1 if self.cell else 0
         ahead = [*boxes[at:], *boxes[:at]]
@@ -74,32 +77,37 @@ class Pointer:
 class _DicePointer(Pointer):
     def press(self, key: str) -> bool:
         if key in ("left", "right"):
-            back_from_a_box = self.cell is not None
-            self.die = 0 if self.die is None else self.die + _ARROWS[key] * (not back_from_a_box)
-            self.die, self.cell = min(max(self.die, 0), DICE - 1), None
+            step = 0 if self.cell else _ARROWS[key]  # back from a box, to the same die
+            self._point_at(0 if self.die is None else min(max(self.die + step, 0), DICE - 1))
         elif key == " " and self.die is not None and not self.cell:
-            self.touch(self.die)
+            self._touch(self.die)
         else:
             return False
         return True
 
     def click(self, target: object) -> bool:
         if isinstance(target, Place):
-            self.die, self.cell = target.at, None
-            self.touch(target.at)
+            self._point_at(target.at)
+            self._touch(target.at)
         return False
 
-    def touch(self, at: int) -> None:
+    def _point_at(self, at: int) -> None:
+        self.die, self.cell = at, None
+
+    def _touch(self, at: int) -> None:
         raise NotImplementedError
 
 
 class _ChoicePointer(_DicePointer):
-    """After a throw: hold dice, turn one with a joker, or choose a box."""
+    """After a throw: hold dice, turn one with a joker, or choose a box.
+
+    Enter alone must not cost a throw, so each choice starts with no die held.
+    """
 
     def __init__(self, game: Game, dice: Sequence[Die]) -> None:
         super().__init__(game, dice)
         self._last_throw = game.throws == THROWS
-        self.places = [] if self._last_throw else [at for at, die in enumerate(dice) if die.mark]
+        self._kept = [at for at, die in enumerate(dice) if die.mark and not self._last_throw]
         self._throwing = False  # pointing at a die alone must not make Enter throw all five
         self._turned_to = 0
 
@@ -107,9 +115,8 @@ class _ChoicePointer(_DicePointer):
         if self._last_throw:
             joker = self.game.card.jokers and not self.game.joker_used
             return [_("↑ ↓: a box. ← → Space: a joker.") if joker else _("↑ ↓ choose a box."), *tips]
-        if self.places and self.die is None and not self.cell:
-            return [_("Space keeps the same dice again."), *tips]
-        return [_("← → Space: hold dice. ↑ ↓: a box."), *tips]
+        again = [_("Space keeps {dice} again.", dice=self.game.held)] if self._kept and self._idle else []
+        return [*again, _("← → Space: hold dice. ↑ ↓: a box."), *tips]
 
     @property
     def action(self) -> str:
@@ -123,14 +130,12 @@ class _ChoicePointer(_DicePointer):
             return moves.Score(self.cell.box)
         if self._last_throw:
             return moves.UseJoker(faces[0], self._turned_to) if faces else None
-        if faces and (self._throwing or self.die is not None):
-            return moves.Hold(faces)
-        return moves.Roll() if self._throwing else None
+        return moves.Hold(faces) if faces else moves.Roll() if self._throwing else None
 
     def press(self, key: str) -> bool:
         if key in ("up", "down"):
             self._step(self.game.seat, _ARROWS[key])
-        elif key == " " and self.die is None and not self.cell:
+        elif key == " " and self._idle:
             self.go()
         else:
             return super().press(key) or key == " "
@@ -145,19 +150,26 @@ class _ChoicePointer(_DicePointer):
     def go(self) -> bool:
         if self.move():
             return True
-        self._throwing = True
+        self._throwing, self.places = True, list(self._kept)
         return False
 
-    def touch(self, at: int) -> None:
+    def mark(self, scene: Scene) -> None:
+        super().mark(scene)
+        if scene.tumble is None and not self.game.joker_used:
+            scene.dice = [Die(die.face) for die in scene.dice]  # the preview marks what Enter holds
+
+    @property
+    def _idle(self) -> bool:
+        return self.die is None and not self.move()
+
+    def _touch(self, at: int) -> None:
         self._throwing = True
         if self._last_throw:
             face = self.dice[at].face
             self._turned_to = _next_face(self._turned_to if self.places == [at] else face)
             self.places = [] if self._turned_to == face else [at]
-        elif at in self.places:
-            self.places.remove(at)
         else:
-            self.places.append(at)
+            self.places = sorted({*self.places} ^ {at})
 
 
 class _ThrowPointer(_DicePointer):
@@ -176,7 +188,7 @@ class _ThrowPointer(_DicePointer):
     def go(self) -> bool:
         return all(self._faces)
 
-    def touch(self, at: int) -> None:
+    def _touch(self, at: int) -> None:
         if not self.dice[at].mark:
             self._faces[at] = _next_face(self._faces[at])
 

@@ -151,8 +151,9 @@ class Prompt:
         return None
 
     def add_to(self, scene: Scene) -> None:
-        pointed = {**self._pointed, moment(self.game): self._pointer.places}
-        scene.dice, scene.buttons = dice_shown(self.game, pointed), self._buttons
+        scene.dice, scene.buttons = self._pointer.dice, self._buttons
+        kept = [at for at, die in enumerate(scene.dice) if die.mark]  # a typed hold prefers these
+        pointed = {**self._pointed, moment(self.game): self._pointer.places or kept}
         if self._moving:
             scene.buttons = [self._main_button(), *self._buttons]
             scene.tips = self._pointer.with_tip(scene.tips)

@@ -25,23 +25,7 @@ display.Display._paint = lambda self, frame: paints.append(paint(self, frame))
 main()
 """
 # Anna holds two 3s and then a third, turns a 2 into a 5 with a joker, and writes Full house.
-KEYS = [
-    "\r",
-    *[RIGHT] * 3,
-    " ",
-    RIGHT,
-    " ",
-    "\r",
-    RIGHT,
-    RIGHT,
-    " ",
-    "\r",
-    LEFT,
-    *"   ",
-    "\r",
-    *[DOWN] * 7,
-    "\r",
-]
+KEYS = ["\r", *[RIGHT] * 3, " ", RIGHT, " ", "\r", " ", RIGHT, RIGHT, " ", "\r", LEFT, *"   \r", DOWN, "\r"]
 COLOURS = {"green": "#7ee2a8", "cyan": "#6fd6f0", "red": "#ff8a80", "brown": "#ffd866"}
 BACKGROUND = "#171a1e"
 

@@ -1,5 +1,8 @@
 """Keys and clicks at the prompt, and what the screen shows for them. No terminal is needed for these."""
 
+import re
+from itertools import product
+
 import pytest
 
 from knobeln_cli import language
@@ -8,7 +11,7 @@ from knobeln_cli.screen.prompt import Editor, Prompt, buttons_for
 from knobeln_cli.text import Text
 from knobeln_cli.wording.card import dice_shown
 from knobeln_events import Box, EnterPoints, Hold, JokerUsed, Roll, Scored, Write, audit, new_game
-from knobeln_events.game.decide import attempt
+from knobeln_events.game.decide import allowed, attempt
 from knobeln_events.game.rules import RULES
 from tests.helpers import AMERICAN_GAME, FOUR, LIVE, SCANDINAVIAN_GAME, given, held, played, rolled
 
@@ -16,6 +19,7 @@ SIX = ["Mama", "Papa", "Christian", "Christina", "கார்த்திகா
 FIRST = given(rolled("12466"))
 SECOND = given(rolled("12466"), held("26"), rolled("12356"))
 THIRD = given(rolled("12466"), held("66"), rolled("12466"), held("66"), rolled("33566"))
+STRAIGHT = given(*[rolled("12466"), held("")] * 2, rolled("12346"), JokerUsed("Anna", 6, 5))
 
 
 class Player:
@@ -60,21 +64,26 @@ def pad(*moves, names=("Anna", "Bo"), **settings):
         (FIRST, "right right right right right right _ left _", "66"),
         (FIRST, "right _ _", "roll"),
         (FIRST, "_", "roll"),
-        (FIRST, "down", "1s"),
-        (FIRST, "up", "ch"),
+        (FIRST, "down", "ch"),
         (FIRST, "up down", "1s"),
-        (FIRST, "right _ down", "1s"),
+        (FIRST, "down up", "ya"),
+        (STRAIGHT, "down", "ls"),
+        (STRAIGHT, "up", "ls"),
+        (THIRD, "right right _ down", "ch"),
+        (FIRST, "right _ down", "ch"),
         (FIRST, "right _ down _ right", "1"),
         (FIRST, "right _ escape", ""),
         (FIRST, "right _ 6 6", "66"),
         (FIRST, "down 6 6 left 4 _", "64 6"),
-        (FIRST, "6 c-h down", "1s"),
+        (FIRST, "6 c-h down", "ch"),
         (FIRST, "c h c-a s c-e c-w f", "f"),
         (FIRST, "c h a tab", "chance"),
         (FIRST, "tab tab", "hint"),
         (SECOND, "", ""),
         (SECOND, "_", "26"),
-        (SECOND, "right _", "126"),
+        (SECOND, "right", ""),
+        (SECOND, "right _", "1"),
+        (SECOND, "_ right _", "126"),
         (THIRD, "_", ""),
         (THIRD, "right _", "joker 3 4"),
         (THIRD, "right _ _ _ _", "joker 3 1"),
@@ -83,7 +92,7 @@ def pad(*moves, names=("Anna", "Bo"), **settings):
         (given(), "right _ down", ""),
         (given(real_dice=True), "right _ right _ _ right _ right _ right _", "12111"),
         (given(rolled("12466"), held("1266"), real_dice=True), "right _ right right _ _ _", "12366"),
-        (given(rolled("11111"), Scored("Anna", Box.ONES, 5), rolled("12466", "Bo")), "down", "1s"),
+        (given(rolled("11111"), Scored("Anna", Box.ONES, 5), rolled("12466", "Bo")), "down down", "1s"),
         (pad(), "down", "1s "),
         (pad(), "up 2 2", "ch 22"),
         (pad(), "up 2 3 c-h 2", "ch 22"),
@@ -101,7 +110,7 @@ def test_keys_write_the_line(game, keys, line):
 
 def test_the_arrows_skip_filled_boxes():
     turns = rolled("11111"), Scored("Anna", Box.ONES, 5), rolled("12466", "Bo"), Scored("Bo", Box.TWOS, 2)
-    assert Player(given(*turns, rolled("12466"))).press("down") == "2s"
+    assert Player(given(*turns, rolled("12466"))).press("down", "down") == "2s"
 
 
 @pytest.mark.parametrize("width", [80, 40])
@@ -142,6 +151,16 @@ def test_a_pad_by_mouse():
     assert (player.entered, player.click("22 23"), player.entered) == (None, "Bo ch 22", None)
     player.click("22 23")
     assert player.entered == "Bo ch 22"
+
+
+@pytest.mark.parametrize("game", [FIRST, SECOND, THIRD])
+def test_the_dice_that_are_drawn_as_held_are_those_that_enter_holds(game):
+    for keys in product(["right", " ", "down", "escape", Place(1), Place(3), "6"], repeat=2):
+        player = Player(game)
+        for key in "click", *keys:
+            line = player.press(key).strip()
+            holds = line.isdigit() and allowed(game, Hold(tuple(map(int, line))))
+            assert sorted(re.findall(r"(\d) held", player.text)) == (sorted(line) if holds else []), keys
 
 
 def test_held_dice_keep_their_places():
@@ -213,9 +232,9 @@ def test_pictures(snapshot):
     six = pad(EnterPoints(Box.SIXES, 24), names=SIX, rules="scandinavian", jokers=3)
     pictures = []
     for game, keys in (
-        (SECOND, ["right", " "]),
+        (SECOND, [" ", "right", " "]),
         (four, ["right", " "]),
-        (nordic, ["up"]),
+        (nordic, ["up", "down"]),
         (six, ["up", "up", "2", "2"]),
     ):
         for width in 80, 40:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.wording.card import SHORT_NAMES
+from knobeln_cli.wording.card import SHORT_NAMES, worth_of_boxes
 from knobeln_events import Held, JokerUsed, Rolled, Scored, audit
 from tests.helpers import SETTINGS, TWO
 from tests.terminal import DOWN, RIGHT, Terminal
@@ -50,12 +50,13 @@ def typed(terminal, event, before):
 def by_keys(terminal, event, before):
     keys = ""
     if isinstance(event, Scored):
-        keys = DOWN * (before.card.open_boxes.index(event.box) + 1)
+        boxes, worth = before.card.open_boxes, worth_of_boxes(before)
+        keys = DOWN * ((boxes.index(event.box) - boxes.index(max(worth, key=worth.get))) % len(boxes) + 1)
     elif not isinstance(event, Rolled):
         at = -1
         for place in to_touch(terminal, event):
             keys, at = keys + RIGHT * (place - at) + " ", place
-        keys = keys or " "
+        keys = keys or RIGHT + "  "
     terminal.enter(keys)
 
 
@@ -67,9 +68,9 @@ def by_clicks(terminal, event, before):
     else:
         edges = dice_on(terminal)[2]
         y = next(y for y, row in enumerate(terminal.rows) if re.search("[╰╚]", row))
-        clicks = "".join(f"\x1b[<0;{edges[at][0] + 3};{y}M" for at in to_touch(terminal, event))
+        clicks = "".join(f"\x1b[<0;{edges[at][0] + 3};{y}M" for at in to_touch(terminal, event) or [0, 0])
         button = terminal.mouse("[Throw]" if isinstance(event, Held) else "[Write]")
-        clicks = (clicks or button) + button
+        clicks += button
     terminal.enter(clicks, end="")
 
 
