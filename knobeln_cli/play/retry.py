@@ -1,7 +1,7 @@
 """Try decisions again, or play on from a line of a log."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
 from pathlib import Path
@@ -25,7 +25,7 @@ from knobeln_events import Game, Move, Refusal, Rolled, decide, evolve
 from knobeln_events.game.decide import attempt
 from knobeln_events.game.moves import Choice
 from knobeln_events.game.state import SOURCES, begin
-from knobeln_events.log import Recorder
+from knobeln_events.log import Recorder, new_draw
 from knobeln_events.verify.history import History
 from knobeln_events.verify.timeline import Timeline
 
@@ -140,8 +140,9 @@ def _answer(question: Question, before: History, own: Move, right: bool) -> Draw
     """A hint's ranking with the new choice and the old, and the throws that are known to follow."""
     real, played, best = question.history.game, question.decision.move, question.decision.best
     ranking, notes = hint_view(before.game, own, played), []
+    game, draw = _with_fresh_dice(before.game), _known_draws(real)(before.game)
     for move in dict.fromkeys([best, own, played]):
-        if shown_seed(real) and isinstance(last := attempt(before.game, move).game.last, Rolled):
+        if draw and isinstance(last := attempt(game, move, draw=lambda _: draw).game.last, Rolled):
             name = move_text(move)
             notes.append(_("After {move}, the dice would have been {dice}.", move=name, dice=last.dice))
     command = f"knobeln retry {quoted_name(question.file)} --line {before.lines[-1].number}"
@@ -155,9 +156,9 @@ def _answer(question: Question, before: History, own: Move, right: bool) -> Draw
 
 def play_on(real: History, earlier: History, seat: int, console: Console) -> None:
     """A computer player keeps its level, and the champion stands in for everyone else."""
-    practice, since, dice = Recorder(earlier.copy()), earlier.game, _dice_note(real.game)
-    if not shown_seed(real.game):
-        practice.history.game = _with_fresh_dice(since)
+    since, known, dice = earlier.game, _known_draws(real.game), _dice_note(real.game)
+    practice = Recorder(earlier.copy(), draw=lambda game: known(game) or new_draw(game))
+    practice.history.game = _with_fresh_dice(since)
     practice.play()  # a hold may be waiting for its throw
     levels = [player.bot if player.bot in LEVELS else "champion" for player in since.start.players]
     bots = [None if each == seat else load_bot(str(level)) for each, level in enumerate(levels)]
@@ -177,8 +178,18 @@ def play_on(real: History, earlier: History, seat: int, console: Console) -> Non
         console.finish(practice.history, compared)
 
 
+def _known_draws(real: Game) -> Callable[[Game], str | None]:
+    """What a position's next throw follows from, if it was really made or the seed may be shown."""
+    made = {
+        (before.seat, before.round, before.throws): after.last.draw or real.start.seed
+        for before, after in real.steps()
+        if isinstance(after.last, Rolled)
+    }
+    return lambda game: made.get((game.seat, game.round, game.throws)) or shown_seed(real)
+
+
 def _with_fresh_dice(game: Game) -> Game:
-    """Its earlier steps change too, as an undo returns to them."""
+    """It takes any draw, and a seed is one. Its earlier steps change too, as an undo returns to them."""
     start = replace(begin(game.start), source=SOURCES["fresh"])
     return reduce(evolve, (after.last for _before, after in game.steps()), start)
 
@@ -186,9 +197,9 @@ def _with_fresh_dice(game: Game) -> Game:
 def _dice_note(real: Game) -> str:
     if shown_seed(real):
         return _("The dice are those that would really have come.")
-    if real.source.seeded:
-        return _("The game is not over, so the dice are fresh ones, not those that are still to come.")
-    return _("This log has no seed, so the dice are fresh ones, not those that would have come.")
+    if real.source.seeded or real.source.fresh:
+        return _("A throw that was made in the game has the same luck here. Any other is new.")
+    return _("This log cannot tell what would have come, so the dice are new ones.")
 
 
 def _comparison(retry: History, real: History, since: Game, seat: int) -> list[Text]:

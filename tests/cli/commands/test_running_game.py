@@ -47,7 +47,7 @@ def test_a_retry_does_not_throw_the_dice_to_come(knobeln):
 
     written(LOG, lines_of(TWO)[:2])
     assert throws(TWO) == throws(TWO) != throws(LOG) != throws(LOG)
-    assert "The game is not over" in shown(knobeln, "retry", "--line", "2")
+    assert "Any other is new" in shown(knobeln, "retry", "--line", "2")
 
 
 def test_an_answer_does_not_tell_the_throw_that_a_take_back_would_bring(knobeln):

@@ -239,3 +239,14 @@ def test_marks_are_spread_until_each_has_its_room(places):
     room = 100 / 6
     edges = [-room / 2, *spread(places, room), 100 + room / 2]
     assert all(right - left > room - 0.02 for left, right in pairwise(edges))
+
+
+def test_the_page_tells_whether_its_game_is_sealed(report):
+    sealed, other = (DATA / "sealed" / f"{name}.jsonl" for name in ("as-played", "other-ending"))
+    page = report(sealed)
+    assert "· sealed" in words(page, "header")
+    assert "Kept and sealed by one machine" in words(page, "verdict")
+    assert section(page, "chances") and section(page, "luck")
+    page = report(other)
+    assert ("sealed" in words(page, "header"), "but not sealed" in words(page, "verdict")) == (False, True)
+    assert "It has the seal" in words(report(other, sealed), "ruling")

@@ -1,5 +1,6 @@
 """What if?"""
 
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -8,8 +9,12 @@ import pytest
 
 from knobeln_cli.bots import review
 from knobeln_cli.play.retry import Question, worst_kinds_first
-from knobeln_events import audit
+from knobeln_events import Box, Roll, Score, Undo, audit, new_game
+from knobeln_events.game.dice import spaced
+from knobeln_events.game.new_game import amended
 from knobeln_events.game.rules import KNOBELN
+from knobeln_events.log import Recorder
+from knobeln_events.verify.history import History, first_line
 from tests.helpers import (
     AMERICAN_GAME,
     FORGED,
@@ -20,6 +25,7 @@ from tests.helpers import (
     SCANDINAVIAN_GAME,
     TWO,
     lines_of,
+    saved,
     written,
 )
 from tests.terminal import Terminal
@@ -66,7 +72,7 @@ def test_the_help_of_a_retry_promises_no_saving(knobeln):
 def test_other_games_get_fresh_dice_and_say_so(knobeln, log):
     moves = "".join(f"roll\n{box}\n" for box in KNOBELN.boxes)
     first, second = (knobeln("retry", log, "--line", "1", "--player", "Bo", moves=moves) for _ in range(2))
-    assert (first.code, "fresh ones" in first.out, "Round 13" in first.out) == (0, True, True)
+    assert (first.code, "new ones" in first.out, "Round 13" in first.out) == (0, True, True)
     assert first.out != second.out
 
 
@@ -205,3 +211,24 @@ def test_the_stepper_shows_the_best_moves_at_a_key():
         for key, shown in ("?", "chance to win"), ("l", "line 3:"), ("?", "nothing to choose at line 3"):
             terminal.press(key)
             terminal.wait_for(shown)
+
+
+def test_fresh_dice_come_again_where_they_were_thrown_and_are_new_elsewhere(knobeln):
+    def throws(*command):
+        return re.findall(r"(?:Anna|Bo) throws.*", knobeln(*command, moves=moves).out)
+
+    moves = "roll\nroll\nroll\nch"
+    really = throws("play", "Anna", "Bo", "--log", LOG)
+    moves += "\nroll\nroll\nroll"
+    first, second = (throws("retry", LOG, "--line", "1") for _ in range(2))
+    assert (len(really), first[:3], second[:3], first[3:] != second[3:]) == (3, really, really, True)
+
+
+def test_an_answer_tells_what_a_real_draw_would_have_given_another_hold(knobeln):
+    start = amended(new_game(["Anna", "Bo"]), dice_source="fresh", seed=None)
+    game = Recorder(History(first_line(start)), draw=lambda game: f"{game.throws:032x}")
+    game.play(Roll(), Score(Box.YATZY))
+    assert "would have been" not in knobeln("retry", saved(LOG, game.history), moves="roll").out
+    game.play(Undo(), Roll())
+    told = knobeln("retry", saved(LOG, game.history), moves="roll").out
+    assert f"After roll, the dice would have been {spaced(game.game.dice)}." in told
