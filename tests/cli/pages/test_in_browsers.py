@@ -385,20 +385,31 @@ def test_the_season_fits_and_its_names_stay_text(opened, office, language, size)
     assert sorted(page.texts("#season bdi")) == sorted(OFFICE)
     assert page.in_view("h1, #season tr.first")
     assert page.run("return document.querySelectorAll('img, main script').length") == 0
-    assert min(box["height"] for box in page.boxes("label, summary")) >= FINGER - 1
+    assert min(box["height"] for box in page.boxes("label, summary, nav a, .best a")) >= FINGER - 1
+    assert page.in_view("header nav a")
+    names, months = page.boxes(".end bdi"), page.boxes(".month")
+    assert len(names) == 8
+    assert all(above["bottom"] <= below["top"] for above, below in pairwise(names))
+    assert all(left["right"] <= right["left"] for left, right in pairwise(months))
 
 
 def test_the_seasons_days_are_the_same_on_every_clock(opened, office):
     page = opened(office, command="stats")
     assert page.texts("header time") == ["Jan 1, 2026", "Feb 9, 2026"]
-    assert page.texts("#games summary time") == ["February 2026", "January 2026"]
+    assert page.texts("#games h3 time") == ["February 2026", "January 2026"]
 
 
-def test_a_players_line_and_an_earlier_month_open_without_scripts(opened, office):
+def test_a_players_line_and_a_score_card_open_without_scripts(opened, office):
     page = opened(office, command="stats", edits=NO_SCRIPT)
     page.tap("label[for='pick-9']")
     lines = page.each("polyline", "[e.classList[0], getComputedStyle(e).opacity]")
     assert [line for line, opacity in lines if opacity == "1"] == ["line-9"]
-    assert page.each("#games details", "e.open") == [True, False]
-    page.tap("#games details:last-of-type summary")
-    assert "2026-01-01" in page.texts("#games time")
+    page.tap("#game-1 summary")
+    assert page.text("#game-1 tfoot").startswith("Total ")
+
+
+def test_a_record_leads_to_its_open_card(opened, office):
+    page = opened(office, command="stats")
+    best = page.text(".kind dl div:first-child strong")
+    page.tap(".best a")
+    until(lambda: best in page.text("details[open]:target tfoot").split() and page.in_view(":target summary"))
