@@ -49,7 +49,7 @@ def changes(history: History) -> Changes | None:
     game, entries = history.game, Timeline(history).entries
     if not any(entry.is_change for entry in entries):
         return None
-    people = list(_people(history))
+    people = list(_people(entries))
     won = [_winners(entry.after, who) for entry, who in zip(entries, people, strict=True)]
     ends = (at for at, e in enumerate(entries) if (e.after.finished if e.draft else e.after.over))
     first = next(ends, -1)
@@ -75,20 +75,19 @@ def overturns(history: History, closing: int) -> bool:
 
     While a box is open again it has no winners of its own, so those of its latest closing count.
     """
-    steps = list(zip(history.walk(), _people(history), strict=True))
+    entries = Timeline(history).entries
+    since = list(zip(entries, _people(entries), strict=True))[closing - 2 :]
     results = [
-        _winners(after, people)
-        for (line, _before, after), people in steps[closing - 2 :]
-        if after.finished or (after.over and line is history.lines[-1])
+        _winners(e.after, who) for e, who in since if e.after.finished or (e.after.over and e is entries[-1])
     ]
     return results[0] != results[-1]
 
 
-def _people(history: History) -> Iterator[People]:
-    """After each line but the first. A name that passes to another card takes its person along."""
-    people = list(range(len(history.game.names)))
-    known = dict(zip(map(folded, history.game.start.names), people, strict=True))
-    for _line, before, after in history.walk():
+def _people(entries: Sequence[Entry]) -> Iterator[People]:
+    """After each entry. A name that passes to another card takes its person along."""
+    known = {folded(name): seat for seat, name in enumerate(entries[0].before.names)}
+    people = list(range(len(entries[0].before.names)))
+    for before, after in ((entry.before, entry.after) for entry in entries):
         if after.names != before.names:
             for seat, (old, new) in enumerate(zip(before.names, after.names, strict=True)):
                 if old != new:
@@ -99,7 +98,7 @@ def _people(history: History) -> Iterator[People]:
 
 
 def _winners(game: Game, people: People) -> set[int]:
-    return {people[game.names.index(name)] for name in game.winners}
+    return {people[game.names.index(name)] for name in game.winners} if game.over else set()
 
 
 def _sheet(game: Game, people: People) -> Sheet:

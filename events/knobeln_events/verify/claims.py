@@ -85,7 +85,8 @@ def check_receipt(code: str, history: History) -> ReceiptCheck:
     counted = {entry.line for entry in standing} - {
         entry.replaces.line for entry in standing if entry.replaces
     }
-    cancelled = counted & {entry.cancels.line for entry in Timeline(history).entries if entry.cancels}
+    gone = (entry.replaces if entry.stands else entry.takes_back for entry in Timeline(history).entries)
+    cancelled = counted & {entry.line for entry in gone if entry}
     return ReceiptCheck(code, line.number, then.game.names, then.game.totals, tuple(sorted(cancelled)))
 
 

@@ -1,5 +1,7 @@
 """A log as people tell it: turn by turn, with each take-back and correction at the turn that it changes."""
 
+from collections import defaultdict
+from functools import cached_property
 from itertools import count
 
 from msgspec import Struct
@@ -52,18 +54,13 @@ class Entry(Struct, eq=False):
     @property
     def corrects(self) -> bool:
         """True for any correction on a pad, and for the take-back of one."""
-        return isinstance((self.takes_back or self).event, Correction)
+        return self.after.source.correctable and isinstance((self.takes_back or self).event, Correction)
 
     @property
     def is_change(self) -> bool:
         """True if it corrects a pad that is no draft, or takes back a box or a resignation."""
-        undone = self.takes_back and self.takes_back.event
-        return not self.draft and (self.corrects or isinstance(undone, Scored | Written | Resigned))
-
-    @property
-    def cancels(self) -> "Entry | None":
-        """The entry that no longer counts because of this one."""
-        return self.replaces if self.stands else self.takes_back
+        undoes = self.takes_back and isinstance(self.takes_back.event, Scored | Written | Resigned)
+        return not self.draft and bool(undoes or self.corrects)
 
     def detached(self) -> "Entry":
         """Without the games and entries before it, so that it is small enough to keep or pickle."""
@@ -121,34 +118,36 @@ class Timeline:
         self.entries: list[Entry] = []
         self.standing: list[Entry] = []  # one for each of `game.steps()`
         self.boxes: Boxes = {}
-        self._names = history.game.names
-        self._turns: dict[Place, Turn] = {}
-        self._earlier_boxes: list[Boxes] = []  # as they were before each entry that stands
-        draft = bool(history.game.start.copied)
+        self._game = history.game
+        draft, earlier_boxes = bool(history.game.start.copied), list[Boxes]()
         for line, before, after in history.walk():
-            self._add(Entry(line.number, line.event, before, after, draft=draft))
+            self.entries.append(entry := Entry(line.number, line.event, before, after, draft=draft))
+            if type(line.event) is TakenBack:
+                entry.takes_back, self.boxes = self.standing.pop(), earlier_boxes.pop()
+                entry.takes_back.step, entry.place = None, entry.takes_back.place
+            else:
+                self.standing.append(entry)
+                earlier_boxes.append(self.boxes)
+                entry.step, entry.place = len(self.standing), self._apply(entry)
             draft = draft and not after.finished
-        self.turns = [turn for _place, turn in sorted(self._turns.items())]  # by round, then by seat
-        self._add_up(history.game)
 
-    def _add(self, entry: Entry) -> None:
-        self.entries.append(entry)
-        if isinstance(entry.event, TakenBack):
-            entry.takes_back, self.boxes = self.standing.pop(), self._earlier_boxes.pop()
-            entry.takes_back.step, entry.place = None, entry.takes_back.place
-        else:
-            self.standing.append(entry)
-            self._earlier_boxes.append(self.boxes)
-            entry.step = len(self.standing)
-            entry.place = self._apply(entry)
-        # An entry that is moved to another card shows in both turns.
-        origin = (entry.takes_back or entry).replaces or entry
-        for place in filter(None, {entry.place, origin.place}):
-            self._turns.setdefault(place, Turn(*place, self._names[place[1]], [])).entries.append(entry)
+    @cached_property
+    def turns(self) -> list[Turn]:
+        """By round, and then by seat. An entry that is moved to another card shows in both turns."""
+        entries = defaultdict(list)
+        for entry in self.entries:
+            origin = (entry.takes_back or entry).replaces or entry
+            for place in filter(None, {entry.place, origin.place}):
+                entries[place].append(entry)
+        turns = [Turn(*place, self._game.names[place[1]], entries[place]) for place in sorted(entries)]
+        self._add_up(turns, self._game)
+        return turns
 
     def _apply(self, entry: Entry) -> Place | None:
         """Bring the boxes up to date, and say which turn the entry belongs to."""
-        event, before = entry.event, entry.before
+        event, before, after = entry.event, entry.before, entry.after
+        if after.source.has_throws and type(event) not in (Scored, GameEnded):  # most lines of most logs
+            return before.round, before.seat
         if isinstance(event, GameStarted | GameEnded | Reopened):
             return None
         seat = before.names.index(event.player)
@@ -162,11 +161,9 @@ class Timeline:
             if isinstance(event, Corrected):
                 self.boxes[seat, event.to or event.box] = entry
             return entry.replaces.place
-        return (
-            self._fill(entry, seat, event.box)
-            if isinstance(event, Scored | Written)
-            else self._next(entry, seat)
-        )
+        if isinstance(event, Scored | Written):
+            return self._fill(entry, seat, event.box)
+        return self._next(entry, seat)
 
     def _fill(self, entry: Entry, seat: int, box: Box) -> Place:
         place = self._next(entry, seat)
@@ -185,10 +182,10 @@ class Timeline:
             entry.place[0] for (owner, _box), entry in self.boxes.items() if owner == seat and entry.place
         }
 
-    def _add_up(self, game: Game) -> None:
+    def _add_up(self, turns: list[Turn], game: Game) -> None:
         cards = [Card.blank(game.rules, 0)] * len(game.cards)
         boxes = {entry.place: (box, entry) for (_seat, box), entry in self.boxes.items()}
-        for turn in self.turns:
+        for turn in turns:
             seat, earlier = turn.seat, cards[turn.seat]
             extra = sum(
                 e.after.cards[seat].extra - e.before.cards[seat].extra for e in turn.entries if e.stands

@@ -152,7 +152,8 @@ def test_a_packaged_log_on_standard_input_gives_the_clean_result_and_a_warning(k
     clean, quoted = knobeln(command, TWO), knobeln(command, "-", moves=b"> " + b"> ".join(lines_of(TWO)))
     warning = "The quote marks of a mail (>) were removed."
     assert (quoted.code, warning in quoted.out + quoted.err) == (0, True)
-    assert quoted.out.replace(f"  {warning}\n", "").splitlines()[1:] == clean.out.splitlines()[1:]
+    lines = quoted.out.replace(f"  {warning}\n", "").replace("  -\n", f"  {TWO.name}\n").splitlines()
+    assert lines[1:] == clean.out.splitlines()[1:]
 
 
 def test_the_json_warning_names_all_that_was_undone(knobeln):
