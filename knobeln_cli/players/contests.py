@@ -18,17 +18,19 @@ from knobeln_cli.solver.files import Report
 from knobeln_cli.solver.view import View
 from knobeln_cli.text import Text, grid
 from knobeln_cli.workers import cores, in_workers
-from knobeln_events import End, Game, GameStarted, Held, KnobelnError, Move, Resign, Roll, decide, evolve
+from knobeln_events import Game, GameStarted, Held, KnobelnError, Move, Resign, Roll, decide, evolve
 from knobeln_events.errors import Sentence
+from knobeln_events.game.decide import attempt
 from knobeln_events.game.rules import KNOBELN
 from knobeln_events.game.state import begin
 from knobeln_events.log import save_copy
 from knobeln_events.verify.history import History, first_line
 
-from .bot import Bot, load_bot
+from .bot import Bot, Chooser, bot_move, load_bot
 from .levels import is_bot_file
 
 Seating = tuple[int, ...]  # the players of one game, by their places in `Contest.bots`
+Played = tuple[Game, KnobelnError | None]  # a game stops where a bot fails, and comes with the error
 
 _ROLL = Roll()
 _BATCH = 100  # seeds played side by side, so that one numpy call serves the same turn of them all
@@ -153,31 +155,27 @@ def play_contest(contest: Contest, report: Report, workers: int | None = None) -
     return tallies
 
 
-def play_games(bots: Sequence[Bot], starts: Sequence[GameStarted]) -> list[tuple[Game, KnobelnError | None]]:
-    """Play games with these bots in seat order. A game stops where a bot fails, and comes with the error."""
-    played: list[tuple[Game, KnobelnError | None]] = [(begin(start), None) for start in starts]
+def play_games(bots: Sequence[Bot], starts: Sequence[GameStarted], *, steps: bool = True) -> list[Played]:
+    """Play games with these bots in seat order. Without their `steps`, they stay in the processor's cache."""
+    played: list[Played] = [(begin(start), None) for start in starts]
     for bot in [*bots] * starts[0].rule_set.rounds:
-        if views := [View.of(game) for game, error in played if not error]:
-            bot.prepare(views)
-        played = [(game, error) if error else _play_turn(game, bot) for game, error in played]
+        playing = {at: game for at, (game, error) in enumerate(played) if not error}
+        choosers = bot.for_turns(list(map(View.of, playing.values())))
+        for (at, before), choose in zip(playing.items(), choosers, strict=True):
+            game, error = _play_turn(before, choose)
+            played[at] = game if steps else replace(game, before=None), error
     return played
 
 
-def _play_turn(game: Game, bot: Bot) -> tuple[Game, KnobelnError | None]:
+def _play_turn(game: Game, choose: Chooser) -> Played:
     """Not through `attempt`, whose bookkeeping would be a sixth of a contest's time."""
+    move: Move = _ROLL
     try:
-        game = _after(game, _ROLL)
-        while game.throws:
-            game = _after(game, bot.choose(View.of(game)))
-            if type(game.last) is Held:
-                game = _after(game, _ROLL)
+        while (game := evolve(game, decide(game, move))).throws:  # type: ignore[arg-type]  # a refusal raises
+            move = _ROLL if type(game.last) is Held else choose(View.of(game))
     except KnobelnError as error:
         return game, error
-    return _after(game, End()) if game.over else game, None
-
-
-def _after(game: Game, move: Move) -> Game:
-    return evolve(game, decide(game, move))  # type: ignore[arg-type]  # it raises for a refusal
+    return attempt(game).game if game.over else game, None
 
 
 def _play_batch(contest: Contest, size: int, first: int) -> list[list[Finish]]:
@@ -189,7 +187,9 @@ def _play_batch(contest: Contest, size: int, first: int) -> list[list[Finish]]:
 
 def _play_seating(contest: Contest, numbers: range, seating: Seating) -> Iterator[list[Finish]]:
     bots = [_loaded(player, contest.bots[player], contest.move_seconds) for player in seating]
-    played = play_games(bots, [contest.start_of(number, seating) for number in numbers])
+    played = play_games(
+        bots, [contest.start_of(number, seating) for number in numbers], steps=bool(contest.out)
+    )
     for number, (game, error) in zip(numbers, played, strict=True):
         path, failures = contest.log_path(number, seating), {game.seat: error} if error else {}
         if error and contest.round_robin:
@@ -210,10 +210,10 @@ def _forfeit(game: Game, error: KnobelnError, bots: Sequence[Bot]) -> tuple[Game
     """
     if (game.round, game.seat) == (1, 0):
         try:
-            bots[1].choose(replace(View.of(_after(begin(game.start), _ROLL)), seat=1))
+            bot_move(bots[1], replace(attempt(begin(game.start), _ROLL).game, seat=1))
         except KnobelnError as second:
             return game, {0: error, 1: second}
-    return _after(_after(game, Resign()), End()), {game.seat: error}
+    return attempt(game, Resign()).game, {game.seat: error}
 
 
 @lru_cache(_MOST_LOADED)

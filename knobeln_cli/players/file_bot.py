@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -65,10 +65,10 @@ class FileBot:
                 self.close()
                 raise
 
-    def prepare(self, views: Sequence[View]) -> None:
-        pass
+    def for_turns(self, views: Sequence[View]) -> list[Callable[[View], Move]]:
+        return [self._choose] * len(views)
 
-    def choose(self, view: View) -> Move:
+    def _choose(self, view: View) -> Move:
         self.load()
         if self._cold and self._seconds:
             self._cold = self._ask(None, "warm_up", view)

@@ -35,11 +35,9 @@ class Forecasting:
     def __init__(self):
         self.known = {}
 
-    def prepare(self, views):
+    def for_turns(self, views):
         self.known |= forecasts(map(race_in, views))
-
-    def choose(self, view):
-        return self.known[race_in(view)].best(view)
+        return [self.known[race_in(view)].best for view in views]
 
 
 def judged(game, known):

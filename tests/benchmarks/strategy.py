@@ -91,7 +91,7 @@ def simulations():
     solver, simulate = build_peer(), ("simulate", "--seed", "benchmark", "--games")
     ours, theirs = medians(3, knobeln(*simulate, str(GAMES)), lambda: solver.simulate(2 * GAMES, 1))
     measured = f"{2 * GAMES / ours:.0f} cards a second against {2 * GAMES / theirs:.0f}"
-    yield Row("`simulate`: its speed, to yatzy-solver's", measured, theirs / ours, 0.2, at_least=True)
+    yield Row("`simulate`: its speed, to yatzy-solver's", measured, theirs / ours, 0.35, at_least=True)
     large, small = megabytes(*simulate, "20000"), megabytes(*simulate, "2000")
     yield Row(
         "its memory for 20,000 games, to 2,000", f"{large:.0f} MB against {small:.0f} MB", large / small, 1.1

@@ -6,25 +6,23 @@ from itertools import combinations
 
 import msgspec
 
-from .rules import DICE, FACES, KNOBELN, MOST_PLAYERS, THROWS, Dice, Rules
+from .rules import DICE, KNOBELN, MOST_PLAYERS, THROWS, Dice, Rules
 
 # With integers, text and ASCII keys alone, this is RFC 8785.
 canonical = msgspec.json.Encoder(order="sorted").encode
 
 
-_ROLLS = len(FACES) ** DICE
-
-
 def throw(held: Dice, material: str | tuple[str, ...], seat: int, round: int, number: int) -> Dice:
     """All five faces after a throw. Seat, round and the throw's number count from 1."""
     digest = sha256(canonical(("knobeln dice", material, seat, round, number))).digest()
-    return tuple(sorted((held + _faces(int.from_bytes(digest) % _ROLLS))[:DICE]))
+    count = DICE - len(held)
+    return tuple(sorted(held + _faces(int.from_bytes(digest) % 6**count, count)))
 
 
 @cache
-def _faces(number: int) -> Dice:
-    """The base-6 digits from the lowest, each plus 1."""
-    return tuple(number // 6**place % 6 + 1 for place in range(DICE))
+def _faces(number: int, count: int) -> Dice:
+    """So many base-6 digits, each plus 1."""
+    return tuple(number // 6**place % 6 + 1 for place in range(count))
 
 
 def missing(wanted: Dice, dice: Dice) -> int | None:

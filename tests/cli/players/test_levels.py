@@ -50,12 +50,12 @@ def test_every_level_has_a_legal_move_with_one_box_left(level, rules):
                 view = View(
                     0, (described_card(set(rules.boxes) - {box}, 0, jokers, rules),) * 2, roll, throws
                 )
-                assert load_bot(level).choose(view) in view.moves
+                assert load_bot(level).for_turns([view])[0](view) in view.moves
 
 
 def test_a_joker_that_gains_nothing_is_not_used():
     view = View(0, (described_card(set(KNOBELN.boxes) - {Box.YATZY}, 0, 3),) * 2, dice("11346"), 3)
-    assert str(load_bot("expert").choose(view)) == "score yatzy"
+    assert str(load_bot("expert").for_turns([view])[0](view)) == "score yatzy"
 
 
 def test_the_champion_takes_the_risk_that_the_expert_does_not():
