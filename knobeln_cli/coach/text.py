@@ -1,20 +1,24 @@
 """A review, for people and for programs."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress, takewhile
+from itertools import chain, compress, islice, takewhile
 
-from knobeln_cli.language import _, decimal
+from knobeln_cli.language import _, decimal, title
 from knobeln_cli.solver.waiting import wait_for_solver
 from knobeln_cli.text import Style, Text, grid, short_names
-from knobeln_cli.wording.story import happened, heading, outcome
-from knobeln_events import Game, Score
+from knobeln_cli.wording.story import happened, heading, lead, margin, outcome, total_text
+from knobeln_events import Game, Move, Score
+from knobeln_events.errors import N_
+from knobeln_events.game.dice import spaced
+from knobeln_events.game.rules import MOST_PLAYERS
 from knobeln_events.verify.history import History
 
 from .advice import reason_texts
-from .review import SMALL_LOSS, Decision, GameReview, Moment, Review, TurningPoint, review_log
+from .review import BIG_WIN_LOSS, SMALL_LOSS, Decision, GameReview, Moment, Review, TurningPoint, review_log
 from .words import bars, better_text, chance_text, estimate_note, move_text, place_text
 
 _SHOWN = 3
+_COLUMNS, _ROWS = 80, 24  # of the screen that the lead fits, with a row for the pager
 _LEVEL = 1  # players closer than this many points are called level
 _TENTHS_BELOW = 0.02  # a smaller change would be lost in whole per cent
 _LABEL = 7  # columns to the left of the chart
@@ -29,12 +33,92 @@ def reviewed(history: History, seats: Sequence[int], *, why: bool = False) -> tu
 
 
 def review_lines(history: History, seats: Sequence[int], width: int, *, all_moves: bool) -> list[Text]:
+    """It leads with what a friend would say, on one screen."""
     game, (review, shown) = history.game, reviewed(history, seats, why=True)
-    verdict = conclusion(shown) if len(shown) > 1 else ""
-    lines = [heading(game), Text(f"{outcome(game)} {verdict}", "bold"), Text(), *figures_lines(game, shown)]
-    lines += [Text(explanation(game, shown), "dim"), Text(), *_story(review, shown, width)]
+    for count in range(_SHOWN, 0, -1):
+        lines = [heading(game), *_result(review), *_lessons(game, shown, count)]
+        if sum(len(line.wrap(max(width, _COLUMNS))) for line in lines) < _ROWS:
+            break
+    lines += [Text(), *figures_lines(game, shown), Text(explanation(game, shown), "dim")]
+    lines += [Text(), *_story(review, shown, width)]
     lines += (line for player in shown for line in _highlights(player))
     return lines + (moves_lines(game, shown) if all_moves else [])
+
+
+def _result(review: GameReview) -> list[Text]:
+    """Who won, and why."""
+    game, moment = review.game, review.deciding_moment
+    lines = [Text(f"{outcome(game)} {margin(game) if game.over else ''}", "bold")]
+    lines += map(Text, filter(None, [why_won(review) or conclusion(review.players)]))
+    if moment and moment.after - moment.before >= BIG_WIN_LOSS:
+        told = f"{event_text(review, moment.step)} {swing_text(review, moment)}"
+        lines.append(Text(f"{_('The deciding moment')} · {_when(review, moment)}: {told}"))
+    return lines
+
+
+def why_won(review: GameReview) -> str:
+    """What the margin of a sole winner over the next was made of."""
+    game, (ahead, others) = review.game, lead(review.game)
+    if len(game.winners) != 1 or not others:
+        return ""
+    first, second = (review.players[game.names.index(name)] for name in (game.winners[0], others[0]))
+    names = {"winner": first.name, "other": second.name}
+    if first.unjudged or second.unjudged:
+        won, lost = game.card_of(first.name), game.card_of(second.name)
+        rows = {title(box): (won[box] or 0, lost[box] or 0) for box in game.rules.boxes}
+        rows |= {_("Bonus"): (won.bonus, lost.bonus), _("Extra"): (won.extra, lost.extra)}
+        row, (more, less) = max(rows.items(), key=lambda item: item[1][0] - item[1][1])
+        why = N_("{winner} gained most on {other} in {row}: {more} to {less}.")
+        return _(why, row=row, more=more, less=less, **names)
+    skill = round(second.figures(1)[2] - first.figures(1)[2])
+    luck = ahead - skill
+    if skill < 0:
+        why = N_("Luck won it: against {other}, {winner} gained {luck} by the dice and lost {skill} by play.")
+    elif luck < 0:
+        why = N_("Play won it: against {other}, {winner} gained {skill} by play and lost {luck} by the dice.")
+    else:
+        why = N_("Against {other}, {winner} gained {luck} by the dice and {skill} by play.")
+    return _(why, luck=abs(luck), skill=abs(skill), **names)
+
+
+def _lessons(game: Game, players: Sequence[Review], count: int) -> list[Text]:
+    """For each player, the winner first, up to `count` things to do otherwise."""
+    players = sorted(players, key=lambda player: game.ranks[game.names.index(player.name)])
+    lessons = {each.name: _lessons_for(each)[:count] for each in players if each.decisions}
+    rows = iter(grid(chain(*lessons.values()), "<<<<") if any(lessons.values()) else ())
+    lines = [Text()] if 0 < len(lessons) < MOST_PLAYERS else []
+    lines += [Text(_("What to do otherwise, and what it cost:"), "dim")] if lessons else []
+    for player in (each for each in players if each.decisions):
+        card = game.card_of(player.name)
+        notes = [] if lessons[player.name] else [_("Nothing worth changing.")]
+        if card.full and card.jokers and not player.unjudged:
+            several = _("{count} jokers went unspent.", count=card.jokers)
+            notes.append(several if card.jokers > 1 else _("One joker went unspent."))
+        total = total_text(game, game.names.index(player.name))
+        lines.append(Text(f"{player.name} {total}", "mark") + "  " + " ".join(notes))
+        lines += ("  " + row for row in islice(rows, len(lessons[player.name])))
+    return lines
+
+
+def _lessons_for(player: Review) -> list[list[str]]:
+    """The two largest losses of points, then any move that threw away much of a chance, then more points."""
+
+    def row(move: Decision, better: Move, cost: str) -> list[str]:
+        when = _("round {round}, throw {throw}", round=move.round, throw=move.throws)
+        instead = _("{better}, not {move}", better=move_text(better), move=move_text(move.move))
+        return [when, spaced(move.dice), instead, cost]
+
+    slips = [each for each in player.decisions if round(each.loss) and not each.right_risk]
+    slips.sort(key=lambda each: -each.loss)
+    rows = []
+    for slip in slips[:_SHOWN]:
+        cost = N_("{points} points") if round(slip.loss) > 1 else N_("{points} point")
+        rows.append(row(slip, slip.best_for_points, _(cost, points=f"{round(slip.loss):2}")))
+    for worst in player.costliest[:1]:
+        if worst.win_loss >= BIG_WIN_LOSS and worst not in slips[:2]:
+            chance = _("{chance} win chance", chance=chance_text(worst.win_loss, worst.exact, 0))
+            rows[2:] = [row(worst, worst.best, chance)]
+    return rows
 
 
 def figures_lines(game: Game, players: Sequence[Review]) -> list[Text]:
@@ -117,27 +201,31 @@ def event_text(review: GameReview, at: int) -> str:
 
 
 def swing_text(review: GameReview, swing: TurningPoint) -> str:
+    (old, new), player = _old_and_new(swing), review.game.names[swing.seat]
+    return _("{player}'s chance to win went from {old} to {new}.", player=player, old=old, new=new)
+
+
+def _old_and_new(swing: TurningPoint) -> tuple[str, str]:
     digits = int(abs(swing.after - swing.before) < _TENTHS_BELOW)
-    return _(
-        "{player}'s chance to win went from {old} to {new}.",
-        player=review.game.names[swing.seat],
-        old=chance_text(swing.before, swing.exact_before, digits),
-        new=chance_text(swing.after, swing.exact_after, digits),
-    )
+    old = chance_text(swing.before, swing.exact_before, digits)
+    return old, chance_text(swing.after, swing.exact_after, digits)
+
+
+def _when(review: GameReview, swing: TurningPoint) -> str:
+    before = review.steps[swing.step - 1].game
+    return _("After the last turn") if before.over else _("Round {round}", round=before.round)
 
 
 def _story(review: GameReview, shown: Sequence[Review], width: int) -> list[Text]:
     if not review.game.order_known:
         return [Text(_("The order of play is not known, so there are no win chances or turning points."))]
     points = dict(zip("ABCDE", review.turning_points, strict=False))
-    title = Text(_("Where it turned") if points else _("No single line changed a chance by much."), "bold")
-    lines = [*_chart(review, shown, {point.step: letter for letter, point in points.items()}, width), title]
+    head = Text(_("Where it turned") if points else _("No single line changed a chance by much."), "bold")
+    lines = [*_chart(review, shown, {point.step: letter for letter, point in points.items()}, width), head]
     for letter, point in points.items():
-        before = review.steps[point.step - 1].game
-        when = _("After the last turn") if before.over else _("Round {round}", round=before.round)
-        told = f"{event_text(review, point.step)} {swing_text(review, point)}"
-        told = _("line {line}: {reason}", line=point.line, reason=told)
-        lines += Text(f"  {letter}  {when}, {told}").wrap(width, 5)
+        told = _("line {line}: {reason}", line=point.line, reason=event_text(review, point.step))
+        chances = f"{review.game.names[point.seat]} {' → '.join(_old_and_new(point))}"
+        lines += (f"  {letter}  {_when(review, point)}, {told} " + Text(chances, "dim")).wrap(width, 5)
     return [*lines, Text(estimate_note(), "dim")]
 
 
@@ -147,10 +235,10 @@ def _chart(review: GameReview, shown: Sequence[Review], marks: Mapping[int, str]
     count = max(min(width - _LABEL - 2, 3 * len(steps)), 2)
     columns = [((column + 1) * len(steps) - 1) // count for column in range(count)]  # the last step in each
     if len(shown) <= 2:
-        title = _("{player}'s chance to win", player=shown[0].name)
+        head = _("{player}'s chance to win", player=shown[0].name)
         charts = {names.index(shown[0].name): ["100%", "", "", "0%"]}
     else:
-        title = _("Chances to win, from 0% to 100%")
+        head = _("Chances to win, from 0% to 100%")
         charts = {seat: ["", name] for seat, name in enumerate(short_names(names, _LABEL))}
     rows: list[tuple[str, Text]] = []
     for seat, labels in charts.items():
@@ -160,7 +248,7 @@ def _chart(review: GameReview, shown: Sequence[Review], marks: Mapping[int, str]
     starts = {step.game.round: at for at, step in reversed(list(enumerate(steps))) if not step.game.over}
     rounds = _axis({at: f"{round} " for round, at in starts.items()}, columns, crowd=False)
     rows += [(_("round"), Text(f" {rounds}", "dim")), ("", Text(f" {_axis(marks, columns)}", "bold"))]
-    return [Text(title, "bold"), *(Text(label, "dim").cut(_LABEL).right(_LABEL) + row for label, row in rows)]
+    return [Text(head, "bold"), *(Text(label, "dim").cut(_LABEL).right(_LABEL) + row for label, row in rows)]
 
 
 def _axis(labels: Mapping[int, str], columns: Sequence[int], *, crowd: bool = True) -> str:
@@ -187,8 +275,8 @@ def _highlights(player: Review) -> list[Text]:
         ],
     }
     lines = []
-    for title, items in found.items():
-        lines += [Text(f"  {title}"), *("    " + item for item in items)] if items else []
+    for head, items in found.items():
+        lines += [Text(f"  {head}"), *("    " + item for item in items)] if items else []
     return [Text(), Text(player.name, "mark"), *lines] if lines else []
 
 

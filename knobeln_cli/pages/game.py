@@ -124,7 +124,7 @@ def _game(history: History, verdict: Verdict) -> dict[str, object]:
         "packed_frames": turns.packed(frames),
         "boxes": timeline.boxes,
         "box_changes": turns.box_changes(game),
-        "conclusion": coach.conclusion(players),
+        "conclusion": f"{coach.conclusion(players)} {coach.why_won(review)}".strip(),
         "luck_notes": [coach.explanation(game, players)] * bool(mistakes) + coach.unjudged_notes(players),
         "figures": coach.figures(game, players),
         "mistakes": mistakes,

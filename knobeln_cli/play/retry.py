@@ -92,10 +92,18 @@ def worst_kinds_first(mistakes: Iterable[Question]) -> list[Question]:
     return [each for kind, count in counts.items() for each in worst[kind][:count]]
 
 
+def turn_by_turn(questions: Sequence[Question]) -> list[Question]:
+    """One turn's moves come together and in the order of play, so that none gives an earlier one away."""
+    turns = defaultdict(list)
+    for each in questions:
+        turns[each.file, each.decision.game.seat, each.decision.round].append(each)
+    return [each for turn in turns.values() for each in sorted(turn, key=lambda each: each.decision.line)]
+
+
 def _ask_all(questions: Sequence[Question], console: Console) -> None:
     answers: list[tuple[RankedMove, RankedMove, bool]] = []  # the new move, the old, and whether it is right
     with suppress(Leave):
-        for number, question in enumerate(questions, 1):
+        for number, question in enumerate(turn_by_turn(questions), 1):
             # The title does not name the kind of decision, which would give the answer away.
             title = _("Decision {number} of {count}. What would you do?", number=number, count=len(questions))
             before = question.history.until(question.decision.line - 1)

@@ -232,7 +232,7 @@ def heading(game: Game) -> Text:
         dice_source(game),
         *([say(game.rules.sentence)] if start.rules or start.house else []),
     ]
-    return Text(", ".join(start.names), "bold") + "".join(f" · {part}" for part in parts)
+    return Text(", ".join(game.names), "bold") + "".join(f" · {part}" for part in parts)
 
 
 def started(start: GameStarted) -> str:

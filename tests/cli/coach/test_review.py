@@ -1,13 +1,16 @@
 """review, and cards that it cannot judge."""
 
+import re
 import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
 
 from knobeln_cli.coach.review import mistakes_by, review_game, review_log
-from knobeln_cli.coach.text import conclusion
+from knobeln_cli.coach.text import conclusion, why_won
 from knobeln_cli.coach.words import only_final_dice
+from knobeln_cli.wording.story import lead
 from knobeln_events import (
     Box,
     Correct,
@@ -205,7 +208,8 @@ def full_pad(*moves):
 def test_a_correction_after_the_last_box_belongs_to_no_round(knobeln, solution):
     out = knobeln("review", saved(Path("log"), full_pad(Correct("Bo", Box.CHANCE, 20)))).out
     told = "After the last turn, line 28: Bo's Chance is corrected from 5 to 20."
-    assert f"{told} Bo's chance to win went from 50% to 100%." in " ".join(out.split())
+    assert f"{told} Bo 50% → 100%" in " ".join(out.split())
+    assert "Bo gained most on Anna in Chance: 20 to 5." in out
 
 
 def test_whoever_resigned_has_exactly_no_chance(solution):
@@ -243,3 +247,54 @@ def test_extra_points_are_luck_and_add_up(knobeln):
 def test_without_a_game_the_last_one_is_reviewed(knobeln, solution):
     knobeln("play", "Ida", "Emil", "--seed", "x", moves="roll\nch")
     assert knobeln("review").out.startswith("Ida, Emil")
+
+
+def lead_of(knobeln, log, *options):
+    return re.split(r"\n\n +\w+ +\w+ +\w+", knobeln("review", log, *options).out)[0].splitlines()
+
+
+@pytest.mark.parametrize("language", ["en", "da", "de"])
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_the_lead_fits_one_screen_whatever_the_names(knobeln, solution, count, language):
+    names = [letter * 24 for letter in "ABCD"[:count]]
+    moves = [move for box in KNOBELN.boxes for move in [Roll(), Score(box)] * count]
+    log = saved(Path("log"), played(new_game(names, seed="x"), moves))
+    top = lead_of(knobeln, log, "--lang", language)
+    assert sum(len(textwrap.wrap(line, 80) or " ") for line in top) < 24
+    for name in names:
+        (at,) = (at for at, line in enumerate(top) if re.match(rf"{name} \d", line))
+        assert re.match(r"  \w+ \d+, \w+ 1 ", top[at + 1])
+
+
+def test_the_lead_has_everyones_largest_losses_and_unspent_jokers(knobeln, solution):
+    top = "\n".join(lead_of(knobeln, FOUR))
+    for player in knobeln("review", FOUR, "--json").json["players"]:
+        own = re.search(rf"^{player['name']} {player['total']}.*(\n  .*)*", top, re.MULTILINE)[0]
+        assert ("unspent" in own) == (len(player["jokers"]) < 3)
+        for slip in player["costliest"][:2]:
+            where = f"round {slip['round']}, throw {slip['throw']}"
+            assert re.search(rf"{where} .* {slip['loss']:.0f} points", own)
+
+
+def test_the_lead_has_a_move_that_threw_the_game_away_and_not_a_right_risk(knobeln, solution):
+    for move, named in ("score chance", True), ("hold 6 6", False):
+        knobeln("resume", FAR_BEHIND, "--log", move, moves=move)
+        top = "\n".join(lead_of(knobeln, move, "--player", "Anna"))
+        assert bool(re.search(r"hold 6 6, not Chance +13% win chance", top)) == named
+        assert "not hold 6 6" not in top
+
+
+def test_luck_and_play_add_up_to_the_winners_margin(solution):
+    seen = set()
+    for number in range(12):
+        review = review_game(random_game(number)[0].game)
+        if why := why_won(review):
+            gains = [-int(n) if lost else int(n) for lost, n in re.findall(r"(lost )?(\d+) by", why)]
+            assert sum(gains) == lead(review.game)[0]
+            seen.add(why.split()[0])
+    assert seen == {"Luck", "Play", "Against"}
+
+
+def test_flawless_play_has_nothing_to_change(knobeln, solution):
+    knobeln("play", "--bot", "champion", "--bot", "champion", "--seed", "x", "--log", "log")
+    assert "\n".join(lead_of(knobeln, "log")).count("Nothing worth changing.") == 2

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from knobeln_cli.bots import review
-from knobeln_cli.play.retry import Question, worst_kinds_first
-from knobeln_events import Box, Roll, Score, Undo, audit, new_game
+from knobeln_cli.play.retry import Question, turn_by_turn, worst_kinds_first
+from knobeln_events import Box, EnterDice, Hold, Roll, Score, Undo, audit, new_game
 from knobeln_events.game.dice import spaced
 from knobeln_events.game.new_game import amended
 from knobeln_events.game.rules import KNOBELN
@@ -25,6 +25,7 @@ from tests.helpers import (
     SCANDINAVIAN_GAME,
     TWO,
     lines_of,
+    played,
     saved,
     written,
 )
@@ -155,6 +156,7 @@ def test_a_drill_asks_the_worst_kinds_first_and_ends_with_a_score(knobeln):
     for kind, count in Counter(each.kind for each in asked).items():
         assert abs(count - 10 * lost[kind] / lost.total()) < 1.5
 
+    asked = [each.decision for each in turn_by_turn(questions)]
     answers = [each.best for each in asked[:7]] + [each.move for each in asked[7:]]
     ran = knobeln("retry", "games", "--player", "anna", moves="\n".join(map(str, answers)))
     assert (ran.code, ran.out.count("Right."), ran.out.count("Better: ")) == (0, 7, 3)
@@ -232,3 +234,12 @@ def test_an_answer_tells_what_a_real_draw_would_have_given_another_hold(knobeln)
     game.play(Undo(), Roll())
     told = knobeln("retry", saved(LOG, game.history), moves="roll").out
     assert f"After roll, the dice would have been {spaced(game.game.dice)}." in told
+
+
+def test_one_turns_moves_are_asked_in_the_order_of_play(knobeln):
+    """Anna's second move costs far more than her first."""
+    moves = [EnterDice((1, 2, 5, 6, 6)), Hold((6,)), EnterDice((6,) * 5), Score(Box.ONES)]
+    saved(LOG, played(new_game(["Anna", "Bo"], real_dice=True), moves))
+    for games in [LOG], [LOG, PAD]:
+        asked = re.findall(r"What would you do\?\nLine (\d)", knobeln("retry", *games, moves="ch\nch").out)
+        assert asked == ["2", "4"]
