@@ -1,6 +1,7 @@
 """The club's archive: a stream to which every seat copies its log. Nothing in it is trusted."""
 
 import asyncio
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -113,6 +114,12 @@ class Stored(Struct):
     time: str
     data: bytes = b""
 
+    @property
+    def game(self) -> str | None:
+        """The id that the subject ends in, unless that is junk."""
+        id = self.subject.rpartition(".")[2]
+        return id if re.fullmatch(f"[0-9a-f]{{{ID_DIGITS}}}", id) else None
+
 
 class _State(Struct):
     last_seq: int = 0
@@ -172,6 +179,15 @@ class Archive:
             some = await asyncio.gather(*(self._message(seq=seq) for seq in seqs[at : at + _AT_ONCE]))
             found += filter(None, some)
         return found
+
+    async def game_ids(self) -> list[str]:
+        """Of every game whose first line is here."""
+        ids: set[str] = set()
+        for seq in range(1, (last := await self.last_seq()) + 1, _AT_ONCE):
+            for found in await self.get(range(seq, min(seq + _AT_ONCE, last + 1))):
+                if found.game and found.game not in ids and Versions(found.game).take(found.data):
+                    ids.add(found.game)
+        return sorted(ids)
 
     async def _message(self, **wanted: object) -> Stored | None:
         return (await self._ask(GET_MESSAGE, wanted, harmless=_NO_MESSAGE)).message

@@ -135,7 +135,7 @@ class Broker:
             await self._client.flush(_TIMEOUT)
 
     @asynccontextmanager
-    async def listening(self, subject: str, take: Callable[[Delivery], None]) -> AsyncIterator[None]:
+    async def listening(self, subject: str, take: Callable[[Delivery], object]) -> AsyncIterator[None]:
         async def deliver(message: Msg) -> None:
             take(Delivery(message.subject, message.reply, message.data))
 

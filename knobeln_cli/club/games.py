@@ -1,7 +1,6 @@
 """List, fetch and follow the club's games."""
 
 import asyncio
-import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
@@ -32,10 +31,10 @@ from knobeln_events.line import Line
 from knobeln_events.log import encode
 from knobeln_events.verify.history import History
 
-from .archive import ID_DIGITS, Archive, ArchiveDown, Stored, Versions
+from .archive import Archive, ArchiveDown, Stored, Versions
 from .broker import Broker, Unreachable, connect, read_card, with_broker
-from .members import ask_members, club_members
-from .text import ClubGame, Owners, about_seats, about_versions, member_names
+from .members import Club, ask_club
+from .text import ClubGame, about_seats, about_versions, member_names
 
 Progress = Callable[[int, int], None]
 _PAGE = 256  # messages
@@ -90,8 +89,8 @@ class Catalogue:
             for found in await archive.get(seqs[at : at + _PAGE]):
                 self._index.seq, self._index.time = found.seq, found.time
                 held += len(found.subject) + len(found.data)
-                if re.fullmatch(f"[0-9a-f]{{{ID_DIGITS}}}", id := found.subject.rpartition(".")[2]):
-                    news[id].append(found)
+                if found.game:
+                    news[found.game].append(found)
             if held > MOST_HELD:
                 await self._take(archive, news, progress)
                 held = 0
@@ -127,9 +126,9 @@ class Catalogue:
         return 0 < intact == len(entry.files)
 
 
-def list_games(card_file: Path, progress: Progress) -> tuple[list[ClubGame], Owners]:
-    async def read(broker: Broker) -> tuple[list[ClubGame], Owners]:
-        return (await _updated(broker, progress)).games, (await ask_members(broker)).owners
+def list_games(card_file: Path, progress: Progress) -> tuple[list[ClubGame], Club]:
+    async def read(broker: Broker) -> tuple[list[ClubGame], Club]:
+        return (await _updated(broker, progress)).games, await ask_club(broker)
 
     return with_broker(card_file, read)
 
@@ -139,9 +138,12 @@ def fetch_games(card_file: Path, folder: Path, progress: Progress) -> Catalogue:
 
 
 def club_logs(card_file: Path, progress: Progress) -> tuple[list[Path], dict[str, str]]:
-    """Every game's versions as logs in the cache, and each key's member."""
-    found = with_broker(card_file, lambda broker: _updated(broker, progress, _cache(broker)))
-    return found.files, club_members(card_file)
+    """Every game's versions, as logs in the cache."""
+
+    async def read(broker: Broker) -> tuple[list[Path], dict[str, str]]:
+        return (await _updated(broker, progress, _cache(broker))).files, (await ask_club(broker)).owners
+
+    return with_broker(card_file, read)
 
 
 async def _updated(broker: Broker, progress: Progress, out: Path | None = None) -> Catalogue:
@@ -176,14 +178,14 @@ def _write(folder: Path, id: str, log: bytes, written: list[Path]) -> Path:
 _PAUSE = 0.25  # seconds
 
 
-def follow(card_file: Path, game: ClubGame, owners: Owners, patience: float) -> Generator[Audit, None, None]:
+def follow(card_file: Path, game: ClubGame, club: Club, patience: float) -> Generator[Audit, None, None]:
     """Yield the checked game whenever it changes, under its members' names.
 
     Of several versions it is the one that was played or, until that is known, the lines that they share.
     Raises `FaultyLog` if that stays unknown for `patience` seconds without a new line.
     """
     card, versions, seen, since = read_card(card_file), Versions(game.id), 0, 0.0
-    names, about = member_names(game.start, owners), about_seats(game.start.players, owners)
+    names, about = member_names(game.start, club.owners), about_seats(game.start.players, club.owners)
     with asyncio.Runner() as loop:
         archive = Archive(broker := loop.run(connect(card)))
         try:

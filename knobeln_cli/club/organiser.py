@@ -4,7 +4,8 @@ import ipaddress
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -18,10 +19,11 @@ from msgspec.structs import replace
 
 from knobeln_cli.live.addresses import open_port, reachable_address
 from knobeln_events import KnobelnError
-from knobeln_events.errors import cause
+from knobeln_events.errors import N_, cause
 from knobeln_events.game.events import Hex
 from knobeln_events.game.names import same_name, validate_name
 from knobeln_events.journal import make_folder, write_whole, writing
+from knobeln_events.line import fingerprint
 
 from . import club_extra
 from .archive import GET_INFO, GET_MESSAGE, LARGEST_ARCHIVE
@@ -140,23 +142,50 @@ def _cluster(settings: Settings, server: int) -> dict[str, object]:
 
 _LIFETIME = timedelta(days=30 * 365)  # of a certificate, since a new one means new cards for everyone
 _LOCK = ".lock"
+_DAMAGED = N_("{file} is damaged. Restore it from a backup.")
+_DAMAGED_KEYS = N_(
+    "{file} is damaged. The last good list stays in use, and no key can be linked or unlinked. "
+    "Mend the file, or delete it to go back to that list."
+)
 _Value = TypeVar("_Value")
+
+
+class Keys(Struct, frozen=True):
+    owners: dict[Hex, str]  # the member that each signing key is linked to
+    unlinked: dict[Hex, int]  # how often each key was unlinked, which tells a newer link from an older
+
+    def linking(self, key: str, member: str) -> "Keys":
+        """A key that has a member stays with them."""
+        return replace(self, owners=self.owners | {key: self.owners.get(key, member)})
+
+    def without(self, key: str) -> "Keys":
+        return self.merged(Keys({}, {key: self.unlinked.get(key, 0) + 1}))
+
+    def merged(self, other: "Keys") -> "Keys":
+        """Two servers' lists together. A link holds unless either knows of a later unlinking."""
+        unlinked = dict(Counter(self.unlinked) | Counter(other.unlinked))
+        links = [(keys, *link) for keys in (other, self) for link in keys.owners.items()]
+        return Keys(
+            {key: name for keys, key, name in links if keys.unlinked.get(key) == unlinked.get(key)}, unlinked
+        )
 
 
 class ClubFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._settings_file = path / "club.json"
-        self._keys_file = path / "keys.json"
+        self._keys_file, self._kept_file = path / "keys.json", path / "keys-kept.json"
+        self._earlier_file = path / "earlier-games.json"
 
     def create(self, members: Sequence[str], listen: str, addresses: tuple[str, ...], port: int) -> Settings:
         self._check_unused()
         servers = server_addresses(_listen_address(listen), addresses, port)
         settings = _with_members(Settings(1, listen, servers, new_login("admin"), {}), members)
         make_folder(self.path, private=True)
-        with self.locked():
+        with self._locked():
             self._check_unused()  # another init may have come first
             self._write_certificate("certificate.pem", "key.pem", [SERVER_NAME])
+            self.save_earlier_games([])
             return self._save(settings, moved=True)
 
     def add(self, members: Sequence[str]) -> list[Path]:
@@ -187,7 +216,7 @@ class ClubFolder:
             return self._save(replace(old, listen=listen, servers=servers), moved=True)
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         """Held from reading a file to replacing it, so that no other process's change is lost."""
         with writing(self.path), FileLock(self.path / _LOCK, mode=0o600):
             yield
@@ -195,15 +224,46 @@ class ClubFolder:
     def settings(self) -> Settings:
         return _read(self._settings_file, Settings)
 
-    def keys(self) -> dict[str, str]:
-        """The member that each signing key is linked to."""
-        return _read(self._keys_file, dict[Hex, str]) if self._keys_file.exists() else {}
+    def keys(self) -> Keys:
+        """The organiser may edit keys.json. If that is gone, the last good list holds."""
+        kept = self.last_good_keys()
+        if not self._keys_file.exists():
+            return kept
+        damaged = _DAMAGED_KEYS if self._kept_file.exists() else _DAMAGED
+        return replace(kept, owners=_read(self._keys_file, dict[Hex, str], damaged))
 
-    def link(self, owners: dict[str, str]) -> dict[str, str]:
-        """Add links for the keys that have none. Returns all links."""
-        with self.locked():
-            _write(self._keys_file, _readable(owners := owners | self.keys()))
-        return owners
+    def last_good_keys(self) -> Keys:
+        return _read(self._kept_file, Keys) if self._kept_file.exists() else Keys({}, {})
+
+    def change_keys(self, change: Callable[[Keys], Keys]) -> Keys:
+        with self._changing():
+            keys = change(before := self.keys())
+            if keys != before or not self._keys_file.exists():
+                _write(self._keys_file, _readable(keys.owners))
+            if keys != self.last_good_keys() or not self._kept_file.exists():
+                _write(self._kept_file, _readable(keys))
+        return keys
+
+    def unlink(self, text: str) -> str:
+        """Undo the link of the key with this fingerprint. Returns its member."""
+        self.settings()
+        owners = self.keys().owners
+        for key, member in owners.items():
+            if _digits(text) in (key, _digits(fingerprint(key))):
+                self.change_keys(partial(Keys.without, key=key))
+                return member
+        raise KnobelnError(
+            "No linked key has the fingerprint {text}. The linked keys are: {keys}",
+            text=text[:80],
+            keys=", ".join(f"{member} {fingerprint(key)}" for key, member in owners.items()) or "-",
+        )
+
+    def earlier_games(self) -> list[str] | None:
+        """The games that count without naming the club. None until this version has served it."""
+        return _read(self._earlier_file, list[str]) if self._earlier_file.exists() else None
+
+    def save_earlier_games(self, ids: list[str]) -> None:
+        _write(self._earlier_file, _readable(ids))
 
     def card(self, member: str, login: Login, servers: tuple[Address, ...]) -> MemberCard:
         return MemberCard(
@@ -221,7 +281,7 @@ class ClubFolder:
     @contextmanager
     def _changing(self) -> Iterator[Settings]:
         self.settings()  # a folder without a club gets no lock file
-        with self.locked():
+        with self._locked():
             yield self.settings()
 
     def _check_unused(self) -> None:
@@ -285,7 +345,11 @@ def _listen_address(text: str) -> str:
     return text
 
 
-def _read(file: Path, kind: type[_Value]) -> _Value:
+def _digits(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
+def _read(file: Path, kind: type[_Value], damaged: str = _DAMAGED) -> _Value:
     try:
         return msgspec.json.decode(file.read_text("utf-8-sig"), type=kind)
     except OSError as error:
@@ -295,7 +359,7 @@ def _read(file: Path, kind: type[_Value]) -> _Value:
             cause=cause(error),
         ) from None
     except (ValueError, RecursionError):
-        raise KnobelnError("{file} is damaged. Restore it from a backup.", file=file) from None
+        raise KnobelnError(damaged, file=file) from None
 
 
 def _readable(value: object) -> bytes:

@@ -1,4 +1,4 @@
-"""Run nats-server for a club, and the list of members beside it."""
+"""Run nats-server for a club, and answer for its list of members beside it."""
 
 import asyncio
 import ctypes
@@ -12,73 +12,119 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import aclosing, closing, suppress
-from functools import cache
+from functools import cache, partial
+from itertools import count
 from threading import Event
 
 import msgspec
 from msgspec.structs import replace
 
 from knobeln_cli import terminal
-from knobeln_cli.language import _
+from knobeln_cli.language import _, say
 from knobeln_cli.live.addresses import is_loopback, open_port
 from knobeln_events import KnobelnError
 from knobeln_events.errors import N_
-from knobeln_events.game.names import same_name
 from knobeln_events.journal import writing
 from knobeln_events.line import signed
 
 from .archive import Archive, ArchiveDown
 from .broker import Address, Broker, Delivery, MemberCard, Unreachable, connect, reconnect, until_one_ends
-from .members import MOST_KEYS, Members, NoMemberList, Request, ask_members, link_text
-from .organiser import ClubFolder, Settings
-from .text import advisory
+from .members import IDS_IN_A_REPLY, MOST_KEYS, Members, NoMemberList, Request, ask_earlier, link_text
+from .organiser import ClubFolder, Keys, Settings
 
 MOST_A_SECOND = 50  # requests from one member, so that a flood cannot crowd out the others'
-
-
-async def keep_registry(folder: ClubFolder, broker: Broker, ready: Callable[[], None]) -> None:
-    """Until the connection ends. The broker has the organiser's login."""
-    asked = Counter[str]()
-
-    def answer(message: Delivery) -> None:
-        user = message.subject.removeprefix("members.")
-        # The organiser may send anywhere, so a reply to another subject would lend a member that right.
-        if message.reply.startswith(f"inbox.{user}."):
-            asked[user] += 1
-            if asked[user] <= MOST_A_SECOND:
-                with suppress(KnobelnError, ValueError, RecursionError):
-                    request = msgspec.json.decode(message.data, type=Request)
-                    broker.send(message.reply, msgspec.json.encode(_linked(folder, broker, user, request)))
-
-    async def count_anew() -> None:
-        while True:
-            await asyncio.sleep(1)
-            asked.clear()
-
-    with suppress(NoMemberList):  # in a cluster, the others may have linked keys while this one was down
-        folder.link((await ask_members(broker)).owners)
-    async with broker.listening("members.*", answer):
-        await broker.flush()
-        ready()
-        await until_one_ends(count_anew(), broker.lost.wait())
-
-
-def _linked(folder: ClubFolder, broker: Broker, user: str, request: Request) -> Members:
-    """A key stays with the first member who has shown that they hold it."""
-    names = {login.user: name for name, login in folder.settings().members.items()}
-    owners, key = folder.keys(), request.key
-    if key and request.proof and user in names and key not in owners:
-        held = sum(bool(same_name(owner, [names[user]])) for owner in owners.values())
-        if held < MOST_KEYS and signed(link_text(broker.card.club, user), request.proof, key):
-            owners = folder.link({key: names[user]})
-    return Members(names, owners)
-
-
+_LOOK_EVERY = 0.25  # seconds, at the folder's list of keys
 _OLDEST = (2, 9)
 _FIRST_TO_SYNC = (2, 10)
 _STARTING_SECONDS = 60
 _PAUSE = 0.05  # seconds
 _CANNOT_LISTEN = N_("Cannot listen on {address}, port {port}: {cause}. Free it, or use: knobeln club move")
+
+
+class Registry:
+    """Answers the members' requests, and links their keys. A cluster's servers tell each other theirs."""
+
+    def __init__(self, folder: ClubFolder) -> None:
+        self._folder, self._settings, self._keys = folder, folder.settings(), folder.last_good_keys()
+        self._earlier = folder.earlier_games()
+        self._asked, self._complaint = Counter[str](), ""
+        if not self._keys.owners:
+            folder.keys()  # with no good list to fall back on, a damaged one stops the start
+
+    async def keep(self, broker: Broker, ready: Callable[[], None]) -> None:
+        """Until the connection ends. The broker has the organiser's login."""
+
+        def hear(message: Delivery) -> None:
+            with suppress(ValueError, RecursionError):
+                self._update(partial(Keys.merged, other=msgspec.json.decode(message.data, type=Keys)))
+
+        async def look() -> None:
+            for turn in count():
+                self._update()
+                if in_cluster:
+                    broker.send("keys", msgspec.json.encode(self._keys))
+                if turn % round(1 / _LOOK_EVERY) == 0:
+                    self._asked.clear()
+                await asyncio.sleep(_LOOK_EVERY)
+
+        async def answer() -> None:
+            if self._earlier is None:
+                await self._note_earlier_games(broker)
+            # The others may have linked or unlinked keys while this one was down.
+            await asyncio.sleep(4 * _LOOK_EVERY if in_cluster else 0)
+            async with broker.listening("members.*", partial(self._answer, broker)):
+                await broker.flush()
+                ready()
+                await asyncio.Future()
+
+        in_cluster = len(self._settings.servers) > 1
+        async with broker.listening("keys", hear):
+            await until_one_ends(look(), answer(), broker.lost.wait())
+
+    async def _note_earlier_games(self, broker: Broker) -> None:
+        ids = None
+        with suppress(NoMemberList):  # in a cluster, another server may have done this
+            ids = await ask_earlier(broker)
+        self._earlier = await Archive(broker).game_ids() if ids is None else ids
+        self._folder.save_earlier_games(self._earlier)
+
+    def _answer(self, broker: Broker, message: Delivery) -> None:
+        user = message.subject.removeprefix("members.")
+        # The organiser may send anywhere, so a reply to another subject would lend a member that right.
+        if message.reply.startswith(f"inbox.{user}.") and self._asked[user] < MOST_A_SECOND:
+            self._asked[user] += 1
+            with suppress(ValueError, RecursionError):
+                request = msgspec.json.decode(message.data, type=Request)
+                broker.send(message.reply, msgspec.json.encode(self._reply(broker.card.club, user, request)))
+
+    def _reply(self, club: str, user: str, request: Request) -> Members:
+        if request.earlier_from is not None:
+            return Members(earlier=(self._earlier or [])[request.earlier_from :][:IDS_IN_A_REPLY])
+        self._update()
+        names = {login.user: name for name, login in self._settings.members.items()}
+        key, has_room = (
+            request.key,
+            Members(names, self._keys.owners).keys_of(names.get(user, "")) < MOST_KEYS,
+        )
+        if (
+            key
+            and request.proof
+            and user in names
+            and has_room
+            and signed(link_text(club, user), request.proof, key)
+        ):
+            self._update(partial(Keys.linking, key=key, member=names[user]))
+        return Members(names, self._keys.owners)
+
+    def _update(self, change: Callable[[Keys], Keys] = lambda keys: keys) -> None:
+        """If a file is damaged, that is said once, and what was read last stays in use."""
+        try:
+            self._settings = self._folder.settings()
+            self._keys, self._complaint = self._folder.change_keys(change), ""
+        except KnobelnError as error:
+            if self._complaint != (complaint := say(error.sentence)):
+                terminal.complain(complaint)
+            self._complaint = complaint
 
 
 def serve(folder: ClubFolder, number: int | None) -> None:
@@ -89,26 +135,29 @@ def serve(folder: ClubFolder, number: int | None) -> None:
             "Say which server this is, with --server and a number from 1 to {count}.",
             count=len(settings.servers),
         )
-    folder.keys()  # a damaged file is named now
-    terminated = Event()
+    registry, terminated = Registry(folder), Event()
     earlier = signal.signal(signal.SIGTERM, lambda *signal_and_frame: terminated.set())
     try:
         with closing(_Server(folder, settings, (number or 1) - 1)) as server:
-            asyncio.run(until_one_ends(server.supervise(terminated), server.answer_members()))
+            asyncio.run(until_one_ends(server.supervise(terminated), server.answer_members(registry)))
     finally:
         signal.signal(signal.SIGTERM, earlier)
 
 
 def is_under_advisory(version: tuple[int, ...]) -> bool:
     """GHSA-8m2x-3m6q-6w8j: tracing headers get past the permissions to publish."""
-    return version < (2, 11, 15) or (2, 12) <= version < (2, 12, 6)
+    return (2, 11) <= version < (2, 11, 15) or (2, 12) <= version < (2, 12, 6)
 
 
 class _Server:
     def __init__(self, folder: ClubFolder, settings: Settings, index: int) -> None:
         program, version = _find_program()
         if is_under_advisory(version) and not is_loopback(settings.listen):
-            terminal.complain(advisory(version))
+            raise KnobelnError(
+                "nats-server {version} is under the security advisory GHSA-8m2x-3m6q-6w8j, so it is not "
+                "opened to the network. Upgrade it: the fix is in 2.11.15 and 2.12.6.",
+                version=".".join(map(str, version)),
+            )
         # Otherwise a second `serve` would reach the first one's server, and report that it is ready.
         open_port(settings.listen, settings.servers[index].port, _CANNOT_LISTEN).close()
         self._folder, self._settings, self._index = folder, settings, index
@@ -125,7 +174,7 @@ class _Server:
                 preexec_fn=_end_with_parent if sys.platform == "linux" else None,
             )
 
-    async def answer_members(self) -> None:
+    async def answer_members(self, registry: Registry) -> None:
         settings, address = self._settings, self._settings.servers[self._index]
         listen = ipaddress.ip_address(settings.listen)
         host = ("::1" if listen.version == 6 else "127.0.0.1") if listen.is_unspecified else settings.listen
@@ -134,7 +183,7 @@ class _Server:
         ready = cache(lambda: terminal.show([_("The club is open at {server}", server=address)]))  # once
         while True:
             async with aclosing(await reconnect(card)) as broker:
-                await keep_registry(self._folder, broker, ready)
+                await registry.keep(broker, ready)
 
     async def supervise(self, terminated: Event) -> None:
         """Give the server each change of members, until it stops or a service manager asks for that."""

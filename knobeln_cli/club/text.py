@@ -1,22 +1,27 @@
 """What a club's organiser and members read."""
 
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from msgspec import Struct
 
 from knobeln_cli.language import _, local_time, say
+from knobeln_cli.live.messages import Offer
 from knobeln_cli.play.ending import resume_command
 from knobeln_cli.text import Text, grid
 from knobeln_cli.wording.story import score_line
 from knobeln_events import Game, GameStarted, Player
 from knobeln_events.errors import N_, Sentence
 from knobeln_events.game.names import same_name
-from knobeln_events.game.rules import RULES
+from knobeln_events.game.rules import KNOBELN
 from knobeln_events.line import fingerprint
 from knobeln_events.verify.copies import Weighing
+
+if TYPE_CHECKING:
+    from .members import Club
 
 Owners = Mapping[str, str]  # the member that each key is linked to
 
@@ -42,11 +47,8 @@ class ClubGame(Struct, frozen=True):
 
 
 class OpenTable(Struct, frozen=True):
-    host: str
-    players: tuple[str, ...]
-    seats: int
-    rules: str
-    jokers: int
+    players: tuple[str, ...]  # the host first
+    offer: Offer
     invite: str
 
 
@@ -55,19 +57,36 @@ def table_line(table: OpenTable) -> str:
         "{players}: {count} of {seats} seats taken. {rules}, jokers: {jokers}.",
         players=", ".join(table.players),
         count=len(table.players),
-        seats=table.seats,
-        rules=say(RULES[table.rules].sentence) if table.rules in RULES else table.rules,
-        jokers=table.jokers,
+        seats=table.offer.seats,
+        rules=say(table.offer.rule_set.sentence),
+        jokers=table.offer.jokers,
     )
 
 
-def club_tables(tables: Sequence[OpenTable]) -> list[str]:
+def table_json(table: OpenTable) -> dict[str, object]:
+    offer, seated = table.offer, {"host": table.players[0], "players": table.players}
+    return {
+        **seated,
+        "seats": offer.seats,
+        **offer.rule_set.as_json,
+        "jokers": offer.jokers,
+        "invite": table.invite,
+    }
+
+
+def no_table(card: Path) -> Sentence:
+    return Sentence("No table is open. Open one with: {command}", command=_command("host --open", card))
+
+
+def club_tables(tables: Sequence[OpenTable], card: Path) -> list[str]:
     if not tables:
-        return [_("No table is open. Open one with: knobeln host --open")]
+        return [say(no_table(card))]
     if len(tables) == 1:
-        return [table_line(tables[0]), _("To take a seat: knobeln join")]
-    lines = [line for table in tables for line in (table_line(table), f"  knobeln join {table.invite}")]
-    return [*lines, _("To choose at the terminal: knobeln join")]
+        return [table_line(tables[0]), _("To take a seat: {command}", command=_command("join", card))]
+    lines = [
+        line for each in tables for line in (table_line(each), "  " + _command(f"join {each.invite}", card))
+    ]
+    return [*lines, _("To choose at the terminal: {command}", command=_command("join", card))]
 
 
 def member_names(start: GameStarted, owners: Owners) -> dict[str, str]:
@@ -111,14 +130,6 @@ def about_versions(ruling: Weighing) -> list[Sentence]:
     return [Sentence(undecided if ruling.played is None else decided, line=ruling.agreed + 1)]
 
 
-def advisory(version: Sequence[int]) -> str:
-    return _(
-        "nats-server {version} is open to the network, and its makers list it under the security advisory "
-        "GHSA-8m2x-3m6q-6w8j. Upgrade to a current release: the fix is in 2.11.15 and 2.12.6.",
-        version=".".join(map(str, version)),
-    )
-
-
 def archive_behind(log: Path) -> str:
     return _(
         "The club's archive may lack the latest lines of this game. To add them later, run: {command}",
@@ -126,23 +137,24 @@ def archive_behind(log: Path) -> str:
     )
 
 
-def club_games(games: Sequence[ClubGame], owners: Owners) -> Sequence[Text | str]:
+def club_games(games: Sequence[ClubGame], club: "Club", card: Path) -> Sequence[Text | str]:
     if not games:
-        return [_("No game has started at the club yet. To see who is waiting: knobeln club tables")]
+        tables = _command("club tables", card)
+        return [_("No game has started at the club yet. To see who is waiting: {command}", command=tables)]
     head = [Text(word, "dim") for word in (_("game"), _("date"), _("state"), _("score"))]
-    lines: list[Text | str] = [*grid([head, *(_row(game, owners) for game in games)], "<<<<")]
-    if any(_unlinked(game.start, owners) for game in games):
+    lines: list[Text | str] = [*grid([head, *(_row(game, club) for game in games)], "<<<<")]
+    if any(player.key not in club.owners for game in games for player in game.start.players):
         lines.append(_("? marks a typed name whose key is no member's."))
-    return [*lines, _("To follow one: knobeln watch GAME --club CARD")]
+    return [*lines, _("To follow one: {command}", command=_command("watch GAME", card))]
 
 
-def club_game_json(game: ClubGame, owners: Owners) -> dict[str, object]:
+def club_game_json(game: ClubGame, club: "Club") -> dict[str, object]:
     names, players = game.start.names, game.start.players
     return {
         "id": game.id,
         "players": names,
-        "members": [owners.get(str(player.key)) for player in players],
-        "rules": game.start.rule_set.name,
+        "members": [club.owners.get(str(player.key)) for player in players],
+        **game.start.rule_set.as_json,
         "finished": game.finished,
         "totals": dict(zip(names, game.totals, strict=True)),
         "started_at": game.start.started_at,
@@ -150,6 +162,7 @@ def club_game_json(game: ClubGame, owners: Owners) -> dict[str, object]:
         "fingerprints": {player.name: fingerprint(str(player.key)) for player in players},
         "versions": game.versions,
         "disputed": game.disputed,
+        "hosted_here": club.hosted(game.start),
     }
 
 
@@ -189,7 +202,7 @@ def where_to_serve(folder: Path, servers: Sequence[object], *, local_only: bool)
     return [*lines, _("Start the server with: {command}", command=serve)]
 
 
-def _row(game: ClubGame, owners: Owners) -> list[Text]:
+def _row(game: ClubGame, club: "Club") -> list[Text]:
     start, rules = game.start, game.start.rule_set
     if game.disputed:
         state = Text(_("disputed"), "bad")
@@ -201,10 +214,14 @@ def _row(game: ClubGame, owners: Owners) -> list[Text]:
         )
     if game.versions > 1:
         state += ", " + _("{count} versions", count=game.versions)
-    unlinked = _unlinked(start, owners)
-    names = {typed: name + "?" * (typed in unlinked) for typed, name in member_names(start, owners).items()}
+    if not club.hosted(start):
+        state += ", " + _("not a club game")
+    names = member_names(start, club.owners)
+    names |= {
+        player.name: names[player.name] + "?" for player in start.players if player.key not in club.owners
+    }
     score = score_line(list(names.values()), game.totals, [names[name] for name in game.resigned])
-    if start.rules:
+    if rules != KNOBELN:
         score += f" ({say(rules.sentence)})"
     return [
         Text(game.id[:_SHORT_ID], "bold"),
@@ -214,5 +231,7 @@ def _row(game: ClubGame, owners: Owners) -> list[Text]:
     ]
 
 
-def _unlinked(start: GameStarted, owners: Owners) -> list[str]:
-    return [player.name for player in start.players if player.key not in owners]
+def _command(words: str, card: Path) -> str:
+    """A command that works as printed."""
+    is_set = Path(os.environ.get("KNOBELN_CLUB", "")) == card
+    return f"knobeln {words}" if is_set else f"knobeln {words} --club {shlex.quote(str(card))}"

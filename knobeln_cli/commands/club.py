@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from msgspec.structs import asdict
 
 from knobeln_cli import terminal
 from knobeln_cli.club import text
@@ -109,6 +108,20 @@ def remove(folder: Path, members: Sequence[str]) -> None:
 
 @club_command.command()
 @_folder_argument
+@click.argument("fingerprint")
+def unlink(folder: Path, fingerprint: str) -> None:
+    """Undo the link from a key to its member, also while the server runs.
+
+    \b
+    Example:
+      knobeln club unlink ourclub FINGERPRINT
+    """
+    member = _club(folder).unlink(fingerprint)
+    terminal.show([_("That key is no longer linked to {member}, and its games do not count.", member=member)])
+
+
+@club_command.command()
+@_folder_argument
 @click.option("--listen", metavar="ADDRESS", help="0.0.0.0 opens it to the network.")
 @_address_option
 @click.option("--port", type=_PORT, metavar="N", help="0 picks a free one.")
@@ -137,11 +150,11 @@ def tables(card: Path | None, as_json: bool) -> None:
     """
     from knobeln_cli.club.tables import open_tables
 
-    found = open_tables(_required(card))
+    found = open_tables(card := _required(card))
     if as_json:
-        terminal.show_json([asdict(table) for table in found])
+        terminal.show_json(list(map(text.table_json, found)))
     else:
-        terminal.show(text.club_tables(found))
+        terminal.show(text.club_tables(found, card))
 
 
 @club_command.command()
@@ -157,11 +170,11 @@ def games(card: Path | None, as_json: bool) -> None:
     from knobeln_cli.club.games import list_games
 
     with terminal.progress(_("Reading games")) as report:
-        found, owners = list_games(_required(card), report)
+        found, club = list_games(card := _required(card), report)
     if as_json:
-        terminal.show_json([text.club_game_json(game, owners) for game in found])
+        terminal.show_json([text.club_game_json(game, club) for game in found])
     else:
-        terminal.page(text.club_games(found, owners))
+        terminal.page(text.club_games(found, club, card))
 
 
 @club_command.command()

@@ -81,7 +81,7 @@ def host_command(
         raise KnobelnError(
             "Only a club has open tables. Use --open with --club CARD, and without --listen or --port."
         )
-    name, offer = own_name(name, card), Offer(seats, rules.name, jokers)
+    name, offer = own_name(name, card), Offer.of(seats, rules, jokers)
     transport = for_host(card if card and not direct else (listen, port), offer if open_to_all else None)
     return Place(open_console(plain), transport, name).host(offer, log_file)
 
@@ -105,7 +105,7 @@ def join_command(
 
     \b
     Examples:
-      knobeln join ws://192.168.1.20:7776/k5jq2mfx7hzr4bwt6ycd3nva Bo
+      knobeln join INVITE Bo
       knobeln join --club Bo.card
     """
     from knobeln_cli.live.game import Place
@@ -150,11 +150,7 @@ def id_command(card: Path | None, as_json: bool) -> None:
 
 
 def _link(card: Path, key: Key) -> str:
-    from knobeln_cli.club.members import MOST_KEYS, club_members
+    from knobeln_cli.club.broker import with_broker
+    from knobeln_cli.club.members import link_key
 
-    if member := club_members(card, key).get(key.public):
-        return member
-    raise KnobelnError(
-        "A member can have {most} keys. Ask the organiser to remove an unused one from keys.json.",
-        most=MOST_KEYS,
-    )
+    return with_broker(card, lambda broker: link_key(broker, key))

@@ -14,6 +14,7 @@ from knobeln_cli import terminal
 from knobeln_cli.language import _, say
 from knobeln_cli.live.addresses import DIRECT_PORT, EVERY_ADDRESS
 from knobeln_cli.live.game import Place, check_playable, serve_last_line
+from knobeln_cli.live.link import Table
 from knobeln_cli.live.messages import Offer
 from knobeln_cli.live.runner import Transport
 from knobeln_cli.live.seat_file import SavedSeat, SeatFile
@@ -29,18 +30,16 @@ _Answer = TypeVar("_Answer")
 
 
 def for_host(
-    way: Path | tuple[str, int] | tuple[str, int, str],
-    offer: Offer | None = None,
-    table: tuple[str, str] | None = None,
+    way: Path | tuple[str, int], offer: Offer | None = None, table: Table | None = None
 ) -> Transport:
-    """`way` is a club card, or where to listen. With an `offer`, the table is open to all members."""
+    """`way` is a club card, or where to listen. With an `offer`, a club's table is open to all members."""
     if isinstance(way, Path):
         from knobeln_cli.club.tables import ClubHost
 
         return ClubHost(way, table, offer)
     from knobeln_cli.live.direct import DirectHost
 
-    return DirectHost(*way)
+    return DirectHost(*way, table)
 
 
 def for_guest(card: Path | None, invite: str) -> Transport:
@@ -69,15 +68,15 @@ def own_name(name: str | None, card: Path | None) -> str:
 def choose_table(console: Console, card: Path) -> str:
     """The invite of the only open table, or of the one that a person picks."""
     from knobeln_cli.club.tables import open_tables
-    from knobeln_cli.club.text import club_tables, table_line
+    from knobeln_cli.club.text import club_tables, no_table, table_line
 
     tables = open_tables(card)
     if not tables:
-        raise KnobelnError("No table is open. Open one with: knobeln host --open")
+        raise KnobelnError.saying(no_table(card))
     if len(tables) == 1:
         return tables[0].invite
     if not console.interactive:
-        terminal.complain(*club_tables(tables)[:-1])
+        terminal.complain(*club_tables(tables, card)[:-1])
         raise KnobelnError("Several tables are open. Give the invite of one.")
     return tables[console.choose(_("Which table?"), list(map(table_line, tables)))].invite
 
@@ -98,7 +97,7 @@ def host_or_join(
         counts = range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
         choice = console.choose(_("How many will play?"), [_("{count} players", count=n) for n in counts])
         rules, jokers = choose_rules()
-        offer, player = Offer(counts[choice], rules.name, jokers), name()
+        offer, player = Offer.of(counts[choice], rules, jokers), name()
         return Place(console, for_host(way, offer), player).host(offer, log_file)
 
     ways: dict[str, Callable[[], int]] = {}
@@ -141,9 +140,11 @@ def _reopen(seat: SeatFile, invite: str | None = None) -> Transport:
     if saved.invite:
         transport = for_guest(card, invite or saved.invite)
     else:
-        way = card or saved.listen
+        way = card or (saved.listen and (saved.listen.address, saved.listen.port))
         assert way
-        transport = for_host(way, table=saved.table)
+        transport = for_host(way, table=Table(*saved.table) if saved.table else None)
+        renewed = _("The invite is new. Each guest runs: knobeln resume --invite INVITE")
+        transport.invitation[1:] = [] if saved.table else [renewed]
     seat.save(**transport.route)
     return transport
 

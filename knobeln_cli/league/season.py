@@ -1,6 +1,6 @@
 """Choose the games that count, each once, and keep what the records need of them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -39,6 +39,7 @@ class Roster:
     def __init__(self, same: Sequence[str]) -> None:
         """Each of `same` is like Ana=Anna, and they may form chains."""
         self.members: Mapping[str, str] | None = None  # in a club, from each key to its member's name
+        self.hosted: Callable[[GameStarted], bool] = lambda start: True  # whether it is the club's game
         self._same: dict[str, str] = {}  # from a folded name to the name that it counts as
         for pair in same:
             if pair.count("=") != 1:
@@ -49,6 +50,8 @@ class Roster:
 
     def credit(self, start: GameStarted, names: Sequence[str]) -> list[str] | Sentence:
         """A name for each seat, or why the game cannot count."""
+        if not self.hosted(start):
+            return Sentence("It was not hosted at this club, or its players have yet to upgrade Knobeln.")
         if self.members is not None:
             if strangers := [player.name for player in start.players if player.key not in self.members]:
                 return Sentence(

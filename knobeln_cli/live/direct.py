@@ -1,130 +1,184 @@
-"""A direct game: the host listens for WebSockets, and the guests dial it."""
+"""A direct game: the host listens for WebSockets, the guests dial it, and each socket carries one link."""
 
 import asyncio
-import hmac
+import errno
 import logging
 import re
 import socket
 import ssl
-from http import HTTPStatus
+from collections.abc import Callable, Iterator
+from contextlib import aclosing, closing, contextmanager, suppress
+from functools import cache, partial
+from hashlib import sha256
 from typing import Any
 
+import msgspec
+from nacl.exceptions import CryptoError
 from websockets.asyncio.client import connect
 from websockets.asyncio.connection import Connection
 from websockets.asyncio.server import ServerConnection, broadcast, serve
-from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
-from websockets.http11 import Request, Response
+from websockets.exceptions import ConnectionClosed, InvalidURI, WebSocketException
 from websockets.uri import parse_uri
 
 from knobeln_cli.language import _
 from knobeln_events import KnobelnError
+from knobeln_events.errors import Sentence
 
 from .addresses import dial_cause, is_loopback, open_port, reachable_address
-from .connection import GREETING_SECONDS, WRONG_CODE, Acceptor, new_code, take_seat
-from .messages import LONGEST_MESSAGE, Junk
+from .connection import CUT_INVITE, GREETING_SECONDS, MOST_UNSEATED, OLDER_GUEST, Door, visit
+from .link import GuestLink, Link, Table, letters
+from .messages import LONGEST_MESSAGE, PROTOCOL, Junk, read_message
 from .roles import Guest, Host
 from .runner import Runner
 
-# The library would log a traceback for every stranger's junk.
-_SILENT = logging.Logger("websockets", logging.CRITICAL + 1)
-
-OPTIONS: dict[str, Any] = {
+_TRIES = 3  # before a host is given up that has never answered, since one try can be spoilt on the way
+# The last part of an invite: a hash of the table's key, then the code. Protocol 1 had only a code.
+_SECRET = re.compile(r"(.*/)([a-z2-7]{24})([a-z0-9]*)/*", re.IGNORECASE | re.ASCII)
+_OPTIONS: dict[str, Any] = {
     "open_timeout": GREETING_SECONDS,
     "close_timeout": 1,
-    "ping_interval": 10,
-    "ping_timeout": 20,
-    "max_size": LONGEST_MESSAGE,
+    "ping_interval": None,  # a link has its beats
+    "max_size": LONGEST_MESSAGE + 2**10,
     "max_queue": 4,
     "compression": None,
-    "logger": _SILENT,
+    "logger": logging.Logger("websockets", logging.CRITICAL + 1),  # or junk would print tracebacks
 }
 
 
-class WebSocket:
-    def __init__(self, socket: Connection) -> None:
-        self._socket = socket
+class Greeting(msgspec.Struct):
+    """The one message that is not sealed. An older guest reads its `protocol`, and says to upgrade."""
 
-    def send(self, text: str) -> None:
-        broadcast([self._socket], text)  # the library's only way to send without waiting
-
-    async def receive(self) -> bytes:
-        try:
-            return await self._socket.recv(decode=False)
-        except ConnectionClosed as error:
-            raise ConnectionError(str(error)) from None
-
-    def drop(self) -> None:
-        self._socket.transport.abort()
+    protocol: int
+    key: bytes
 
 
-def invite_to(listen: str, port: int, code: str) -> str:
+def invite_to(listen: str, port: int, table: Table) -> str:
     address = reachable_address(listen)
-    return f"ws://{f'[{address}]' if ':' in address else address}:{port}/{code}"
-
-
-def parse_invite(text: str) -> str:
-    """The invite without what chat programs add to links. An older host would refuse that."""
-    invite = re.split("[?#]", text.strip())[0]
-    try:
-        parse_uri(invite).host.encode("idna")
-        if invite.isprintable():
-            return invite
-    except (InvalidURI, ValueError):
-        pass
-    raise KnobelnError(
-        '"{text}" is not an invite. One begins with ws://, wss:// or club://, and comes before your name.',
-        text=text[:80],
-    )
+    secret = _hashed(bytes(table.key.public_key)) + table.code
+    return f"ws://{f'[{address}]' if ':' in address else address}:{port}/{secret}"
 
 
 class DirectHost:
-    def __init__(self, address: str, port: int, code: str = "") -> None:
-        self._listener = open_port(address, port)
-        self._code = code or new_code()
+    def __init__(self, address: str, port: int, table: Table | None = None) -> None:
+        self._listener, self._table = open_port(address, port), table or Table.new()
         address, port = self._listener.getsockname()[:2]
-        self.route: dict[str, object] = {"listen": (address, port, self._code)}
-        invite = invite_to(address, port, self._code)
+        self.route: dict[str, object] = {"listen": (address, port), "table": self._table}
+        invite = invite_to(address, port, self._table)
         # Scripts take the invite from the end of the first line.
         self.invitation = [f"{_('Invite:')} {invite}", _("Each guest runs: knobeln join INVITE NAME")]
         if is_loopback(address):
-            self.invitation += [
-                _("It works on this machine only. For your local network, add --listen 0.0.0.0")
-            ]
+            opening = _("It works on this machine only. For your local network, add --listen 0.0.0.0")
+            self.invitation.append(opening)
 
     async def run(self, runner: Runner[Host]) -> None:
-        acceptor = Acceptor(runner)
+        door, strangers = Door(self._table, runner), list[asyncio.Transport]()
+        greeting = msgspec.json.encode(Greeting(PROTOCOL, bytes(self._table.key.public_key)))
+        tell_of_older = cache(partial(runner.notify, Sentence(OLDER_GUEST)))  # once: anyone can cause it
 
         class Incoming(ServerConnection):
             def connection_made(self, transport: Any) -> None:
                 super().connection_made(transport)
                 # Without this, the second of two small messages waits some 40 ms.
                 transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                self.connection = WebSocket(self)
-                acceptor.admit(self.connection)
+                strangers.append(transport)
+                if len(strangers) > MOST_UNSEATED:
+                    strangers.pop(0).abort()
 
-        async def greet(incoming: Any) -> None:
-            await acceptor.serve(incoming.connection)
+        async def carry(guest: ServerConnection) -> None:
+            take = partial(door.take, post=lambda sender, frame: _post(guest, frame))
+            if guest.request and _SECRET.fullmatch(guest.request.path.partition("?")[0]):
+                tell_of_older()
+            _post(guest, greeting)
+            with suppress(ConnectionClosed, TimeoutError):
+                if link := take(await _first_message(guest)):
+                    strangers[:] = (each for each in strangers if each is not guest.transport)
+                    with _feeding(link, guest, take):
+                        await link.ended.wait()
 
-        async with serve(
-            greet,
-            sock=self._listener.dup(),
-            create_connection=Incoming,
-            process_request=self._check_code,
-            **OPTIONS,
-        ):
+        # The port stays open for a rematch, so the server gets a copy to close.
+        server = serve(carry, sock=self._listener.dup(), create_connection=Incoming, **_OPTIONS)
+        async with server, aclosing(door):
             try:
                 await asyncio.Future()
             finally:
-                acceptor.drop_unseated()
+                for transport in strangers:
+                    transport.abort()
 
     def close(self) -> None:
         self._listener.close()
 
-    def _check_code(self, incoming: ServerConnection, request: Request) -> Response | None:
-        given = request.path.partition("?")[0].rstrip("/").rpartition("/")[2].lower()
-        if hmac.compare_digest(given.encode(errors="replace"), self._code.encode()):
-            return None
-        return incoming.respond(HTTPStatus.FORBIDDEN, "Wrong code.\n")
+
+class DirectGuest:
+    def __init__(self, text: str) -> None:
+        invite = re.split("[?#]", text.strip())[0]  # chat programs add to links
+        if not _is_websocket_address(invite):
+            raise KnobelnError(
+                '"{text}" is not an invite. One begins with ws://, wss:// or club://, '
+                "and comes before your name.",
+                text=text[:80],
+            )
+        found = _SECRET.fullmatch(invite)
+        if found is None or not _is_websocket_address(found[1]):
+            raise KnobelnError(CUT_INVITE)
+        self._address, self._key_hash, self._code = found[1], found[2].lower(), found[3].lower()
+        if not self._code:
+            raise KnobelnError(
+                "This invite is from an older Knobeln. The host must upgrade, and then has a new invite. "
+                "A game that has started goes on with: knobeln resume --invite INVITE"
+            )
+        self.invitation = list[str]()
+        self.route: dict[str, object] = {"invite": invite}
+
+    async def run(self, runner: Runner[Guest]) -> None:
+        """Dial again whenever the link ends. Give up only on a host that has never answered."""
+        failures, answered = 0, False
+        while True:
+            try:
+                await self._dial(runner)
+                failures, answered = 0, True
+            except (OSError, WebSocketException, Junk) as error:
+                failures += 1
+                # A started game's host may be away for now, but a wrong table will not turn right.
+                wrong = not answered and isinstance(error, Junk | ssl.SSLCertVerificationError)
+                if failures >= _TRIES and (wrong or runner.peer.host is None):
+                    raise self._explained(error) from None
+            await asyncio.sleep(min(0.05 * 2 ** min(failures, 5), 1))
+
+    def close(self) -> None:
+        """Nothing stays open between runs."""
+
+    async def _dial(self, runner: Runner[Guest]) -> None:
+        async with _WithoutRedirects(self._address, proxy=None, **_OPTIONS) as host:
+            key = read_message(await _first_message(host), Greeting).key
+            if _hashed(key) != self._key_hash:
+                raise Junk
+            try:
+                link = GuestLink(key, self._code, partial(_post, host))
+            except CryptoError:
+                raise Junk from None
+            with _feeding(link, host, link.hear):
+                await visit(link, runner)
+        if not link.id:
+            raise ConnectionResetError(errno.ECONNRESET, "")
+
+    def _explained(self, error: Exception) -> KnobelnError:
+        if isinstance(error, Junk):
+            return KnobelnError(
+                "The table at {invite} is not this invite's. Ask the host for the whole, latest invite.",
+                invite=self._address,
+            )
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return KnobelnError(
+                "The certificate at {invite} is not trusted ({cause}). If the host made it, "
+                "ask for a copy and name that file in SSL_CERT_FILE.",
+                invite=self._address,
+                cause=error.verify_message,
+            )
+        return KnobelnError(
+            "No Knobeln host answers at {invite} ({cause}). Check the invite with the host.",
+            invite=self._address,
+            cause=dial_cause(error),
+        )
 
 
 class _WithoutRedirects(connect):
@@ -132,38 +186,37 @@ class _WithoutRedirects(connect):
         return exc
 
 
-class DirectGuest:
-    def __init__(self, invite: str) -> None:
-        self.invitation = list[str]()
-        self.invite = parse_invite(invite)
-        self.route: dict[str, object] = {"invite": self.invite}
+def _is_websocket_address(text: str) -> bool:
+    with suppress(InvalidURI, ValueError):
+        return bool(parse_uri(text).host.encode("idna")) and text.isprintable()
+    return False
 
-    async def run(self, runner: Runner[Guest]) -> None:
-        """Dial again whenever the connection ends. Give up only on a host that has never answered."""
-        pause, reached = 0.1, False
-        while True:
-            try:
-                async with _WithoutRedirects(self.invite, proxy=None, **OPTIONS) as socket:
-                    reached = True
-                    await take_seat(WebSocket(socket), runner)
-            except (OSError, WebSocketException, Junk) as error:
-                if isinstance(error, InvalidStatus) and error.response.status_code == HTTPStatus.FORBIDDEN:
-                    raise KnobelnError(WRONG_CODE) from None
-                if isinstance(error, ssl.SSLCertVerificationError) and not reached:
-                    raise KnobelnError(
-                        "The certificate at {invite} is not trusted ({cause}). If the host made it, "
-                        "ask for a copy and name that file in SSL_CERT_FILE.",
-                        invite=self.invite,
-                        cause=error.verify_message,
-                    ) from None
-                if runner.peer.host is None:
-                    raise KnobelnError(
-                        "No Knobeln host answers at {invite} ({cause}). Check the invite with the host.",
-                        invite=self.invite,
-                        cause=dial_cause(error),
-                    ) from None
-            await asyncio.sleep(pause)
-            pause = min(pause * 2, 1)
 
-    def close(self) -> None:
-        """Nothing stays open between runs."""
+def _hashed(key: bytes) -> str:
+    """120 bits stand for the key, so that an invite fits on one line."""
+    return letters(sha256(key).digest()[:15])
+
+
+def _post(connection: Connection, data: bytes) -> None:
+    broadcast([connection], data)  # the library's only way to send without waiting
+
+
+async def _first_message(connection: Connection) -> bytes:
+    async with asyncio.timeout(GREETING_SECONDS):
+        return await connection.recv(decode=False)
+
+
+@contextmanager
+def _feeding(link: Link, connection: Connection, take: Callable[[bytes], object]) -> Iterator[None]:
+    """Hand on what the socket brings, and end the link with it."""
+
+    async def feed() -> None:
+        with closing(link), suppress(ConnectionClosed):
+            while True:
+                take(await connection.recv(decode=False))
+
+    task = asyncio.create_task(feed())
+    try:
+        yield
+    finally:
+        task.cancel()

@@ -11,7 +11,7 @@ from knobeln_cli.language import _
 from knobeln_cli.play.console import Console
 from knobeln_cli.play.loop import evening, next_file
 from knobeln_cli.userdata import own_key
-from knobeln_events import KnobelnError, Log, new_game
+from knobeln_events import GameStarted, KnobelnError, Log, Player, new_game
 from knobeln_events.errors import BrokenOff
 from knobeln_events.game.names import validate_name
 from knobeln_events.journal import Journal
@@ -42,7 +42,7 @@ class Place:
     def resume(self, seat: SeatFile, log: Log) -> int:
         peer = (Guest if seat.saved.invite else Host)(own_key(), seat.saved, log.history.copy())
         runner = Runner(peer, seat, log)
-        terminal.show(self._transport.invitation[:1])
+        terminal.show(self._transport.invitation)
         return self._evening(lambda: take_part(self._console, self._transport.run(runner), runner, ()))
 
     def _evening(self, first: Callable[[], tuple[int, Log | None]]) -> int:
@@ -52,8 +52,8 @@ class Place:
     def _rematch(self, earlier: Sequence[Log]) -> tuple[int, Log | None]:
         start, log_file = earlier[-1].game.start, next_file(earlier[0].path)
         if "invite" not in self._transport.route:
-            return self._host(Offer(len(start.players), start.rule_set.name, start.jokers), log_file, earlier)
-        terminal.show([_("Waiting for the host to start another game. Type quit to leave.")])
+            return self._host(Offer.of(len(start.players), start.rule_set, start.jokers), log_file, earlier)
+        terminal.show([_("Waiting for the host to open the table again. Type quit to leave.")])
         return self._join(log_file, earlier)
 
     def _host(
@@ -64,7 +64,7 @@ class Place:
         seat = SeatFile.create(name, **self._transport.route)
         runner = Runner(Host(key, seat.saved), seat, log_file=log_file)
         try:
-            runner.peer.open_lobby(offer.seats, partial(new_game, rules=offer.rules, jokers=offer.jokers))
+            runner.peer.open_lobby(offer, partial(_first_event, offer, earlier))
             terminal.show(self._transport.invitation[: 1 if earlier else None])
             return take_part(self._console, self._transport.run(runner), runner, earlier)
         finally:
@@ -76,6 +76,7 @@ class Place:
         old = None if earlier else SeatFile.invited(str(route["invite"]), name)
         seat = old or SeatFile.create(name, **route)
         runner = Runner(Guest(key, seat.saved), seat, log_file=log_file)
+        runner.peer.agreed = earlier[-1].game.rules if earlier else None
         try:
             if seat.saved.line:
                 raise KnobelnError("You have a seat in this game already. Go on with: knobeln resume")
@@ -113,6 +114,14 @@ def check_playable(seat: SeatFile, history: History) -> None:
             "This log lacks a line that you signed or threw for, so playing on could look like cheating. "
             "Resume the latest copy, or ask another player for theirs."
         )
+
+
+def _first_event(offer: Offer, earlier: Sequence[Log], players: Sequence[Player]) -> GameStarted:
+    """In a rematch everyone moves one seat up, and a newcomer sits last."""
+    keys = [player.key for player in earlier[-1].game.start.players] if earlier else []
+    order = [*keys[1:], *keys[:1], *(player.key for player in players)]
+    seated = sorted(players, key=lambda player: order.index(player.key))
+    return new_game(seated, rules=offer.rule_set, jokers=offer.jokers)
 
 
 def _check_new(log_file: Path | None) -> None:

@@ -6,15 +6,15 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from knobeln_events import Player
+from knobeln_events import KnobelnError, Player
 from knobeln_events.errors import N_, Sentence
-from knobeln_events.game.events import Hex, Name, Signature
-from knobeln_events.game.rules import FEWEST_PLAYERS, JOKERS, MOST_PLAYERS
+from knobeln_events.game.events import Hex, House, Name, Signature
+from knobeln_events.game.rules import FEWEST_PLAYERS, JOKERS, MOST_PLAYERS, RULES, Rules
 from knobeln_events.line import Line, signed
 
 OffenceKind = Literal[
     "unreadable", "hash", "signature", "rule", "dice", "points",  # a line with a fault of that kind
-    "two_lines", "wrong_share", "early_share", "other_game",
+    "two_lines", "wrong_share", "early_share", "other_game", "members",
 ]  # fmt: skip
 
 _TEXTS: dict[OffenceKind, str] = {
@@ -28,6 +28,7 @@ _TEXTS: dict[OffenceKind, str] = {
     "wrong_share": N_("{player} sent a wrong share, which would have chosen the dice."),
     "early_share": N_("{player} sent a share before a throw was due."),
     "other_game": N_("{player} offered the start of a different game."),
+    "members": N_("{player} offered a club game whose seats are not all different members."),
 }
 
 
@@ -48,7 +49,7 @@ class Offence(Exception):
 PROTOCOL = 2  # raised with every change to the messages or to a live log
 LONGEST_MESSAGE = 256 * 2**10  # twice the log of the longest game
 
-Reason = Literal["proof", "full", "name", "key"]
+Reason = Literal["proof", "full", "name", "key", "member"]
 Seats = Annotated[int, Meta(ge=FEWEST_PLAYERS, le=MOST_PLAYERS)]
 
 
@@ -56,8 +57,23 @@ class Offer(Struct, frozen=True):
     """The game that a host proposes."""
 
     seats: Seats
-    rules: Annotated[str, Meta(pattern=r"^[a-z_]{1,24}\Z")]  # a newer version may know more of them
+    rules: str
     jokers: Annotated[int, Meta(ge=0, le=JOKERS)]
+    house: House | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            self.rule_set  # noqa: B018
+        except (KeyError, KnobelnError):
+            raise ValueError("no such rules") from None
+
+    @classmethod
+    def of(cls, seats: int, rules: Rules, jokers: int) -> "Offer":
+        return cls(seats, rules.name, jokers, msgspec.convert(rules.house, House | None))
+
+    @property
+    def rule_set(self) -> Rules:
+        return RULES[self.rules].changed(self.house)
 
 
 class Message(Struct, frozen=True, tag=str.lower, omit_defaults=True):
@@ -68,6 +84,7 @@ class Message(Struct, frozen=True, tag=str.lower, omit_defaults=True):
 class Challenge(Message, frozen=True):
     protocol: int
     nonce: Hex
+    offer: Raw = Raw(b"null")  # read only once the protocol is known to be the same
 
 
 class Hello(Message, frozen=True):
@@ -150,7 +167,7 @@ class Junk(Exception):
     """Not a valid message at this point. The connection is dropped, and the game goes on."""
 
 
-def read_message(data: str | bytes, expected: Any) -> Any:
+def read_message(data: str | bytes | Raw, expected: Any) -> Any:
     try:
         return msgspec.json.decode(data, type=expected)
     except (ValueError, RecursionError):

@@ -1,7 +1,7 @@
 """What host and guest have in common: check every line, sign one's own, and reveal shares in time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Raw, Struct
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from knobeln_events import Fault, GameEnded, Held, Move, Player, Refusal, Roll, decide, due
 from knobeln_events.errors import Sentence
 from knobeln_events.game.dice import chain_from
+from knobeln_events.game.names import folded
 from knobeln_events.line import Key, Line, line_text
 from knobeln_events.verify.copies import signed_both
 from knobeln_events.verify.history import History, examine
@@ -23,6 +24,7 @@ from .messages import (
     Message,
     Notify,
     Offence,
+    Offer,
     Save,
     Send,
     Share,
@@ -39,6 +41,7 @@ class SeatState(Struct):
     reserve: str | None = None  # the end of as many more links, whose anchor is `secret`
     start: str | None = None  # the hash of the first line, once it is signed
     line: str | None = None  # the hash of the last line signed or revealed for
+    host: str | None = None  # a guest's host. Before protocol 2, it always had the first seat
     end: Literal["settled", "broken_off"] | None = None
 
     @property
@@ -63,6 +66,9 @@ class Peer(ABC):
         self.broken_off = False
         self.players: tuple[Player, ...] = history.game.start.players if history else ()
         self.seats = len(self.players)
+        self.offer: Offer | None = None  # while the table has seats to fill
+        self.club: str | None = None  # where the table is
+        self.owners: Mapping[str, str] = {}  # at a club: the member that each key is linked to
 
     @property
     @abstractmethod
@@ -121,6 +127,11 @@ class Peer(ABC):
         return game.throw_due and (
             game.player != self.me.name or isinstance(game.last, Held) or self._rolling
         )
+
+    def _may_meet(self, players: Sequence[Player]) -> bool:
+        """At a club, every seat's key must be linked to a different member."""
+        members = {folded(name) for player in players if (name := self.owners.get(str(player.key)))}
+        return self.club is None or len(members) == len(players)
 
     def _has_resigned(self, name: str) -> bool:
         if self.history is None:
@@ -181,7 +192,7 @@ class Peer(ABC):
         """Store a line, and then send it to everyone but its source."""
         if self.history is None:
             self.history = History(line)
-            self.players = self.history.game.start.players
+            self.players, self.offer = self.history.game.start.players, None
         else:
             self.history.add(line)
         self._rolling = False

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from knobeln_events import GameStarted, KnobelnError, Player, Refusal, Resigned, Roll, decide
 from knobeln_events.game.names import same_name, validate_name
+from knobeln_events.game.new_game import amended
 from knobeln_events.game.refusals import WrongShare
+from knobeln_events.game.rules import FEWEST_PLAYERS, Rules
 from knobeln_events.line import Key, Line, Unreadable, line_text, read_line, signed
 from knobeln_events.verify.history import History, first_line
 
@@ -22,6 +24,7 @@ from .messages import (
     Hello,
     Lines,
     Offence,
+    Offer,
     Propose,
     Reason,
     Refused,
@@ -47,8 +50,18 @@ class Host(Peer):
         self._proposal: Line | None = None
         self._new_game: Callable[[Sequence[Player]], GameStarted] | None = None
 
-    def open_lobby(self, seats: int, new_game: Callable[[Sequence[Player]], GameStarted]) -> None:
-        self.players, self.seats, self._new_game = (self.me,), seats, new_game
+    def open_lobby(self, offer: Offer, new_game: Callable[[Sequence[Player]], GameStarted]) -> None:
+        """`new_game` is given the players in order of arrival, and may seat them in another."""
+        self.players, self.seats, self.offer, self._new_game = (self.me,), offer.seats, offer, new_game
+
+    @property
+    def may_start(self) -> bool:
+        """True if the game can start now, with a seat left empty."""
+        return len(self.players) >= FEWEST_PLAYERS and not self.signed_start
+
+    def start(self) -> list[Effect]:
+        """Start with those who have come."""
+        return self._run(lambda: self._propose() if self.may_start else None)
 
     @property
     def absent(self) -> tuple[str, ...]:
@@ -89,7 +102,7 @@ class Host(Peer):
         return self.history.game.playing if self.history else tuple(player.name for player in self.players)
 
     def _why_no_seat(self, player: Player) -> Reason | None:
-        if player in self.players[1:]:
+        if player in self.players and player != self.me:
             return None
         if earlier := self._with_key(player):
             # Under another name it is a second player on one machine. A replaced process must not come back.
@@ -98,8 +111,11 @@ class Host(Peer):
                 return "key"
         elif len(self.players) == self.seats:
             return "full"
-        taken = [other.name for other in self.players if other != earlier]
-        return "name" if not _is_valid_name(player.name) or same_name(player.name, taken) else None
+        others = [other for other in self.players if other != earlier]
+        if not self._may_meet([*others, player]):
+            return "member"
+        taken = same_name(player.name, [other.name for other in others])
+        return "name" if taken or not _is_valid_name(player.name) else None
 
     def _with_key(self, player: Player) -> Player | None:
         return next((other for other in self.players if other.key == player.key), None)
@@ -122,12 +138,17 @@ class Host(Peer):
             self._contribute()
         elif self._proposal:
             self._effects.append(Send(player.name, Propose(Raw(self._proposal.encode()))))
-        elif len(self.players) == self.seats and self._new_game:
-            self._proposal = first_line(self._new_game(self.players))
-            self._start = self._proposal.hash
-            self._effects.append(Save({"start": self._start}))
-            self._send(Propose(Raw(self._proposal.encode())))
-            self._submit(self._vouch(self._proposal))
+        elif len(self.players) == self.seats:
+            self._propose()
+
+    def _propose(self) -> None:
+        assert self._new_game
+        start = amended(self._new_game(self.players), club=self.club)
+        self.players, self.seats, self._proposal = start.players, len(start.players), first_line(start)
+        self._start = self._proposal.hash
+        self._effects.append(Save({"start": self._start}))
+        self._send(Propose(Raw(self._proposal.encode())))
+        self._submit(self._vouch(self._proposal))
 
     def _unseat(self, name: str) -> None:
         self._present.discard(name)
@@ -213,7 +234,8 @@ def _is_valid_name(name: str) -> bool:
 class Guest(Peer):
     def __init__(self, key: Key, state: SeatState, history: History | None = None) -> None:
         super().__init__(key, state, history)
-        self.host: Player | None = self.players[0] if self.players else None
+        self.host = next((player for player in self.players if state.host in (None, player.name)), None)
+        self.agreed: Rules | None = None  # the house rules that the player has seen
         self._connected = False
         self._caught_up = False
         self._absent: tuple[str, ...] = ()
@@ -233,6 +255,13 @@ class Guest(Peer):
         if self.history and self.resigned and self._lines_at_host:
             return self.history.last_signed()[self.me.name] <= self._lines[self._lines_at_host - 1].number
         return super().settled
+
+    @property
+    def must_agree(self) -> bool:
+        """True if the host offers house rules that the player has yet to see."""
+        return bool(
+            self.offer and self.offer.house and self.offer.rule_set != self.agreed and not self.history
+        )
 
     def hello(self, challenge: Challenge, nonce: str) -> Hello:
         proof = self.key.sign(proof_text("guest", challenge.nonce, self.me))
@@ -282,14 +311,19 @@ class Guest(Peer):
         except Unreadable:
             raise Offence("unreadable", sender) from None
         start = line.event
-        seats_us = (
-            isinstance(start, GameStarted) and start.players[0] == self.host and self.me in start.players[1:]
-        )
-        if not (chained and seats_us) or self._start not in (None, line.hash):
+        another = not chained or self._start not in (None, line.hash)
+        if another or not isinstance(start, GameStarted) or not self._fits(start):
             raise Offence("other_game", sender, evidence=[line.encode()])
+        if not self.signed_start and not self._may_meet(start.players):
+            raise Offence("members", sender)
         self._start = line.hash
-        self._effects.append(Save({"start": line.hash}))
+        self._effects.append(Save({"start": line.hash, "host": sender}))
         self._submit(self._vouch(line))
+
+    def _fits(self, start: GameStarted) -> bool:
+        """True if it is the game that this guest came for."""
+        rules_seen = not start.house or start.rule_set == self.agreed
+        return {self.host, self.me} <= set(start.players) and start.club == self.club and rules_seen
 
     def _submit(self, part: Share | Vouch) -> None:
         self._send(part)

@@ -1,7 +1,7 @@
 """Carries out the protocol's effects, on a thread of its own so that a game goes on while one thinks."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from threading import Event, Lock, Thread
 from typing import Any, Generic, Protocol, Self, TypeVar, assert_never
 
 from knobeln_cli.userdata import new_log
-from knobeln_events import KnobelnError, Log, Move
+from knobeln_events import KnobelnError, Log, Move, Player
 from knobeln_events.errors import BrokenOff, Sentence
 from knobeln_events.log import save_beside
 
@@ -35,6 +35,8 @@ class Runner(Generic[Role]):
         self.failure: BaseException | None = None
         self.changed = Event()
         self.busy = Lock()  # held while the protocol is ahead of the disk
+        # A club's transport sets this to fetch the peer's `owners` anew, before these players are judged.
+        self.look_up: Callable[[Sequence[Player]], Awaitable[None]] = lambda players: asyncio.sleep(0)
         self._log_file = log_file
 
     def run(self, step: Callable[[], list[Effect]]) -> None:
@@ -118,9 +120,12 @@ class Network:
             self._loop.close()
 
     def play(self, move: Move) -> None:
-        """The move is on disk when this returns, unless the runner has failed."""
+        self.run(partial(self._runner.peer.play, move))
+
+    def run(self, step: Callable[[], list[Effect]]) -> None:
+        """The step's effects are on disk when this returns, unless the runner has failed."""
         done = Event()
-        self._loop.call_soon_threadsafe(self._runner.run, partial(self._runner.peer.play, move))
+        self._loop.call_soon_threadsafe(self._runner.run, step)
         self._loop.call_soon_threadsafe(done.set)
         while not done.wait(0.1) and self._thread.is_alive():
             pass

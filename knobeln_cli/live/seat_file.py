@@ -17,14 +17,21 @@ from knobeln_events.journal import Journal, make_folder
 from .peer import SeatState
 
 
+class Listen(msgspec.Struct, array_like=True):
+    """Before protocol 2 a third item followed, which is skipped."""
+
+    address: str
+    port: int
+
+
 class SavedSeat(SeatState):
     """The fold of a seat file: each line sets some of these."""
 
     format: Literal[1] = 1
     invite: str | None = None  # a guest's
-    listen: tuple[str, int, str] | None = None  # the host's address, port and code
+    listen: Listen | None = None  # a direct host's
     card: str | None = None  # at a club: the path of the member's card
-    table: tuple[Hex, str] | None = None  # at a club: the host's secret key for the table, and its code
+    table: tuple[Hex, str] | None = None  # the host's secret key for the table, and its code
 
 
 class SeatFile:

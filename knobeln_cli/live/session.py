@@ -13,6 +13,7 @@ from knobeln_cli.play.loop import play_game
 from knobeln_cli.play.seats import Person, parse_or_answer
 from knobeln_cli.play.words import is_quit
 from knobeln_cli.text import Text
+from knobeln_cli.wording.rules import house_changes
 from knobeln_cli.wording.story import fingerprints, named_keys
 from knobeln_events import Game, GameStarted, Log, Resign
 from knobeln_events.errors import Stopped
@@ -65,8 +66,9 @@ class _Session:
         log = self._wait_for_players()
         console.check = self._check
         console.tell(fingerprints(log.game.start.players))
-        if not resumed and abs(datetime.fromisoformat(log.game.start.started_at) - now()) > timedelta(days=1):
-            console.tell(Text(_wrong_date(log.game.start), "bad"))
+        off = abs(datetime.fromisoformat(log.game.start.started_at) - now())
+        if isinstance(self._peer, Guest) and self._peer.host and not resumed and off > timedelta(days=1):
+            console.tell(Text(_wrong_date(self._peer.host.name, log.game.start), "bad"))
         person = Person(log, console, self._network.play)
         same_players = [game for game in earlier if set(game.names) == set(log.game.names)]
         code = play_game(log, console, lambda: self._act(log, person), self._leave, same_players)
@@ -116,12 +118,31 @@ class _Session:
             self._check()
             if log := self._runner.log:
                 return log
-            if (lines := _lobby(peer)) != shown:
+            if isinstance(peer, Guest) and peer.must_agree:
+                self._agree(peer)
+                continue
+            may_start = isinstance(peer, Host) and peer.may_start and self._console.interactive
+            advice = [_("Type start to play with those who have come.")] if may_start else []
+            if (lines := _lobby(peer) + advice) != shown:
                 terminal.show(shown := lines)
             if line := self._wait(before, leave_after=float("inf")):
                 if is_quit(line):
                     raise Leave
-                terminal.show([_("The game starts when every seat is taken. Type quit to leave.")])
+                if isinstance(peer, Host) and peer.may_start and line.strip().lower() in ("start", "starten"):
+                    self._network.run(peer.start)
+                else:
+                    terminal.show(
+                        [_("The game starts when every seat is taken. Type quit to leave."), *advice]
+                    )
+
+    def _agree(self, guest: Guest) -> None:
+        """Show the host's house rules. A person may turn them down, and then takes no seat."""
+        assert guest.offer
+        rules = guest.offer.rule_set
+        terminal.show([say(rules.sentence), *house_changes(rules)])
+        if self._console.interactive and not self._console.confirm(_("Play by these rules?")):
+            raise Leave
+        guest.agreed = rules
 
     def _wait_for_move(self, before: object, log: Log, person: Person) -> None:
         peer, console = self._peer, self._console
@@ -159,7 +180,7 @@ class _Session:
         peer, runner = self._peer, self._runner
         with runner.busy:
             lines = len(runner.log.history.lines) if runner.log else 0
-            seats = peer.players, peer.absent, peer.quit
+            seats = peer.players, peer.absent, peer.quit, peer.offer
             return lines, seats, peer.may_move, peer.settled, runner.notices.empty(), runner.failure
 
     def _wait(self, before: object, leave_after: float | None) -> str | None:
@@ -197,10 +218,10 @@ def _absence(peer: Peer) -> str:
     return " ".join(told)
 
 
-def _wrong_date(start: GameStarted) -> str:
+def _wrong_date(host: str, start: GameStarted) -> str:
     return _(
         "{host} has dated this game {time}, over a day off your clock. "
         "The date decides its place in a season. If it is wrong, quit now and ask for a new game.",
-        host=start.names[0],
+        host=host,
         time=local_time(start.started_at),
     )

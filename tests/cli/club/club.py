@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -10,15 +11,19 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 
 from knobeln_cli.club.archive import Archive, Versions, batches, game_id
-from knobeln_cli.club.broker import connect, read_card
+from knobeln_cli.club.broker import connect, read_card, with_broker
+from knobeln_cli.club.members import link_key
 from knobeln_cli.club.organiser import CLUSTER_PORT_OFFSET, ClubFolder
 from knobeln_cli.club.tables import ClubGuest, ClubHost
+from knobeln_cli.live.messages import Offer
 from knobeln_cli.live.roles import Guest, Host
 from knobeln_cli.live.runner import Runner
 from knobeln_cli.live.seat_file import SeatFile
 from knobeln_events import Roll, Score, new_game
+from knobeln_events.game.new_game import amended
 from knobeln_events.log import encode
-from tests.helpers import COMMAND, key_of
+from tests.cli.live.players import said
+from tests.helpers import COMMAND, key_of, live_players
 
 MEMBERS = ["Anna", "Bo", "Cleo", "Dan"]
 
@@ -41,9 +46,9 @@ async def connected(card):
         yield broker
 
 
-def store(club, lines, start=0, *, id=None, junk=()):
+def store(club, lines, start=0, *, id=None, junk=(), member="Dan"):
     async def append():
-        async with club.connected("Dan") as broker:
+        async with club.connected(member) as broker:
             for message in *junk, *batches(lines, start):
                 await broker.ask(f"games.{broker.user}.{id or game_id(lines[0])}", message)
 
@@ -66,6 +71,11 @@ class Club:
             ClubFolder(self.folder).create(MEMBERS, "127.0.0.1", addresses, 1)
         self.settings = ClubFolder(self.folder).settings()
         self.serving = {}
+        # As on several machines, each server has a copy of the folder.
+        self.folders = [
+            self.folder,
+            *(shutil.copytree(self.folder, Path(f"{self.folder}-{n}")) for n in range(1, servers)),
+        ]
 
     def __enter__(self):
         self.start(*range(1, len(self.settings.servers) + 1))
@@ -79,15 +89,23 @@ class Club:
         return self.folder / f"{member}.card"
 
     def start(self, *numbers):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         for number in numbers or [1]:
-            command = [*COMMAND, "club", "serve", self.folder, "--server", str(number)]
-            self.serving[number] = subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True)
+            command = [*COMMAND, "club", "serve", self.folders[number - 1], "--server", str(number)]
+            self.serving[number] = subprocess.Popen(command, **pipes, start_new_session=True)
         for number in numbers or [1]:
-            assert b"The club is open" in self.serving[number].stdout.readline()
+            said(self.serving[number], "The club is open")
 
     def kill(self, number=1):
         with self.serving.pop(number) as serving, suppress(ProcessLookupError):
             os.killpg(serving.pid, signal.SIGKILL)
+
+    def link(self, member, key=None):
+        with_broker(self.card(member), lambda broker: link_key(broker, key_of(key or member)))
+
+    def game(self, *names):
+        """The first event of a game that is hosted here."""
+        return amended(new_game(live_players(names)), club=read_card(self.card("Anna")).club)
 
     def connected(self, member):
         return connected(read_card(self.card(member)))
@@ -132,7 +150,7 @@ class Table:
             Seat(Host if name == "Anna" else Guest, name, folder / f"{name}.jsonl", last_round)
             for name in MEMBERS[:seats]
         ]
-        self.seats[0].peer.open_lobby(seats, new_game)
+        self.seats[0].peer.open_lobby(Offer(seats, "knobeln", 3), new_game)
         self._tasks = []
 
     @property

@@ -25,12 +25,12 @@ from knobeln_cli.club.archive import (
     game_id,
 )
 from knobeln_cli.club.games import find_game, follow
-from knobeln_cli.club.members import ask_members, club_members
+from knobeln_cli.club.members import ask_members
 from knobeln_events import Box, Held, Hold, KnobelnError, Resign, Roll, Score, audit, new_game
 from knobeln_events.errors import FaultyLog
 from knobeln_events.game.rules import KNOBELN
 from knobeln_events.log import encode
-from tests.helpers import LIVE, TWO, key_of, live_players, played
+from tests.helpers import LIVE, TWO, live_players, played
 
 from .club import store, wins
 
@@ -110,11 +110,12 @@ def test_a_losers_uploads_erase_no_game(club, knobeln, monkeypatch):
     """Anna has resigned. She uploads, first, many longer versions in which she has not."""
     monkeypatch.setenv("KNOBELN_CLUB", str(club.card("Bo")))
     for name in "Anna", "Bo":
-        club_members(club.card(name), key_of(name))
-    as_played = played(START, [*ROUND, Resign()]).lines
+        club.link(name)
+    start = club.game("Anna", "Bo")
+    as_played = played(start, [*ROUND, Resign()]).lines
     for box in list(KNOBELN.boxes)[:11]:
-        store(club, played(START, [*ROUND, Roll(), Hold(()), Hold(()), Score(box)]).lines)
-    store(club, played(START, [Resign()]).lines[:-1])
+        store(club, played(start, [*ROUND, Roll(), Hold(()), Hold(()), Score(box)]).lines)
+    store(club, played(start, [Resign()]).lines[:-1])
     store(club, as_played)
     for _ in range(2):
         assert "has 13 signed versions" in knobeln("club", "fetch", "--out", "out").err

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_events import Box
+from knobeln_events import Box, Resign, new_game
 from knobeln_events.game.rules import KNOBELN
 from tests.cli.live.players import assert_same_finished_game, ended
-from tests.helpers import DATA
+from tests.helpers import DATA, live_players, played
 
-from .club import Club, free_port
+from .club import Club, free_port, store
 
 OTHER_BOXES = [move for box in KNOBELN.boxes if box != Box.CHANCE for move in ("roll", f"score {box}")]
 CARD = "--club", "club/Bo.card"
@@ -42,3 +42,12 @@ def test_its_games_open_go_on_and_count_once_their_keys_are_linked(knobeln, star
         resume_both(start)
         players = knobeln("stats", "--json", *CARD).json["players"]
         assert {player["name"]: player["games"] for player in players} == {"Anna": 2, "Bo": 2}
+
+
+def test_only_the_games_that_it_held_count_without_naming_it(knobeln):
+    with Club("club") as club:
+        store(club, played(new_game(live_players(["Anna", "Bo"])), [Resign()]).lines, member="Bo")
+        club.kill()
+        club.start()
+        listed = knobeln("club", "games", "--json", *CARD).json
+    assert sorted(game["hosted_here"] for game in listed) == [False, True, True]

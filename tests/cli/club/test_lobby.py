@@ -6,10 +6,9 @@ import json
 import msgspec
 import pytest
 
-from knobeln_cli.club import tables as lobby
+from knobeln_cli.club import tables
 from knobeln_cli.club.archive import GET_INFO
-from knobeln_cli.club.members import club_members
-from knobeln_cli.club.tables import MOST_TABLES, Waiting, open_tables, parse_club_invite
+from knobeln_cli.club.tables import MOST_TABLES, Invite, Waiting, open_tables
 from knobeln_cli.live.messages import Offer
 from knobeln_events import audit
 from tests.cli.live.players import ended
@@ -37,6 +36,7 @@ def test_two_members_meet_with_no_invite_and_no_name(club, member, knobeln, monk
             "players": ["Anna"],
             "seats": 2,
             "rules": "scandinavian",
+            "house": None,
             "jokers": 0,
             "invite": invite,
         }
@@ -52,31 +52,35 @@ def test_two_members_meet_with_no_invite_and_no_name(club, member, knobeln, monk
 
 def test_a_table_shows_its_members_and_leaves_when_it_fills_or_its_host_dies(club, member, knobeln):
     def listed():
-        return [(table.host, *table.players) for table in open_tables(club.card("Dan"))]
+        return [table.players for table in open_tables(club.card("Dan"))]
 
     anna, bo = member("Anna", "host", "--open"), member("Bo", "host", "Dan", "--open", "--seats", 3)
-    eventually(lambda: listed() == [("Anna", "Anna"), ("Bo", "Bo")])
+    eventually(lambda: listed() == [("Anna",), ("Bo",)])
     several = knobeln("join", "--club", club.card("Dan"))
-    assert (several.code, several.err.count("knobeln join club://")) == (2, 2)
+    assert (several.code, several.err.count("knobeln join club://"), several.err.count("Dan.card")) == (
+        2,
+        2,
+        2,
+    )
     with Terminal("Cleo", "join", "Anna", "--club", club.card("Cleo")) as cleo:
         cleo.wait_for("Bo: 1 of 3 seats taken.")
         cleo.press("2\r")
         cleo.wait_for("The member Bo plays under the name Dan.")
         anna.kill()
-        eventually(lambda: listed() == [("Bo", "Bo", "Cleo")])
+        eventually(lambda: listed() == [("Bo", "Cleo")])
         member("Dan", "join", "Eve")
         cleo.wait_for("Waiting for Dan.")
         assert (listed(), bo.poll()) == ([], None)
 
 
 def test_nobody_can_pose_as_another_or_fill_the_lobby(club, member):
-    club_members(club.card("Cleo"), key_of("Cleo"))
-    annas = parse_club_invite(member("Anna", "host", "--open").stdout.readline().split()[-1])
+    club.link("Cleo")
+    annas = Invite.parse(member("Anna", "host", "--open").stdout.readline().split()[-1])
     offer = Offer(4, "knobeln", 3)
 
     async def pose():
         async with club.connected("Dan") as dan, club.connected("Bo") as listener:
-            listening = asyncio.create_task(lobby._listen(listener))
+            listening = asyncio.create_task(tables._listen(listener))
             as_bo, as_dan = f"lobby.{listener.user}", f"lobby.{dan.user}"
             while not listening.done():
                 dan.send(as_bo, msgspec.json.encode(Waiting(bytes(32), offer)))
@@ -87,7 +91,7 @@ def test_nobody_can_pose_as_another_or_fill_the_lobby(club, member):
                 await asyncio.sleep(0.1)
             return listening.result()
 
-    annas_table, *dans = eventually(lambda: (found := asyncio.run(pose()))[0].host == "Anna" and found)
+    annas_table, *dans = eventually(lambda: (found := asyncio.run(pose()))[0].players == ("Anna",) and found)
     assert [table.players for table in dans] == [("Dan", "?")] * MOST_TABLES
     assert annas_table.invite == str(annas) not in [table.invite for table in dans]
 
@@ -99,7 +103,7 @@ def test_a_private_table_says_nothing_in_the_lobby(club, member):
                 -1
             ]
             await asyncio.to_thread(member("Bo", "join", invite).stdout.readline)
-            await asyncio.sleep(3 * lobby._BEAT)
+            await asyncio.sleep(3 * tables._BEAT)
             return heard
 
     assert asyncio.run(overhear()) == []

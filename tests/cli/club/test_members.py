@@ -108,9 +108,11 @@ def test_each_way_of_not_getting_a_seat_has_its_message(club, host, start, knobe
         "cut or mistyped.": ("join", Invite(bytes(32), "code"), "Bo", *card),
         "has your name": ("join", f"{invite}?utm_source=x", "anna", *card),
         "Add --club CARD": ("join", invite, "Bo"),
+        "linked to Bo, so Cleo cannot": ("join", invite, "--club", club.card("Cleo")),
+        "own KNOBELN_HOME": ("host", "--club", club.card("Cleo")),
         "Give your name": ("host",),
         "Give the host's invite": ("join", "Bo"),
-        "No table is open": ("join", *card),
+        f"knobeln host --open --club {card[1]}": ("join", *card),
         "Only a club has open tables": ("host", "Bo", "--open"),
         "cannot be read": ("join", invite, "Bo", "--club", "no.card"),
         "listens on no port": ("host", "Bo", "--port", 0, *card),
@@ -118,6 +120,10 @@ def test_each_way_of_not_getting_a_seat_has_its_message(club, host, start, knobe
     for message, attempt in attempts.items():
         result = knobeln(*attempt, moves="roll\n")
         assert (result.code, message in result.err) == (2, True), result
+    assert (
+        "a member has one seat"
+        in ended(start("Laptop", "join", invite, "X", "--club", club.card("Anna"))).err
+    )
     assert ("No host answers this invite" in ended(absent).err, anna.poll()) == (True, None)
 
 

@@ -47,6 +47,8 @@ def test_init_makes_private_files_and_a_server_on_loopback(knobeln):
         ("add club Dan ANNA", "is taken"),
         ("remove club Anna Dan", "no member called Dan"),
         ("move club --address a --address b --address c", "keeps its number of servers"),
+        ("unlink club 1234", "No linked key has the fingerprint 1234"),
+        ("unlink new 1234", "folder that knobeln club init made"),
         ("serve new", "folder that knobeln club init made"),
         ("serve club --server 2", "from 1 to 1"),
         ("serve club", "apt install nats-server"),
@@ -91,13 +93,16 @@ def test_changes_that_are_made_at_once_all_hold():
     new = ["Cleo", "Dan", "Eva", "Finn"]
     assert not at_once(
         *(lambda club, name=name: club.add([name]) for name in new),
-        *(lambda club, digit=digit: club.link({digit * 64: "Anna"}) for digit in "1234"),
+        *(
+            lambda club, digit=digit: club.change_keys(lambda keys: keys.linking(digit * 64, "Anna"))
+            for digit in "1234"
+        ),
         lambda club: club.remove(["Bo"]),
         lambda club: club.move(None, (), 2),
     )
     club = ClubFolder(Path("club"))
     members, cards = club.settings().members, list(map(read_card, club.path.glob("*.card")))
-    assert (sorted(members), len(club.keys())) == (["Anna", *new], 4)
+    assert (sorted(members), len(club.keys().owners)) == (["Anna", *new], 4)
     assert {card.member: card.login for card in cards} == members
     assert {card.servers[0].port for card in cards} == {2}
 
@@ -144,14 +149,14 @@ def test_a_game_outlasts_one_of_three_servers(nats_server):
 
 
 @pytest.mark.parametrize(
-    ("version", "listen", "warns"),
+    ("version", "listen", "refuses"),
     [
-        *((version, "0.0.0.0", True) for version in ("2.9.10", "2.11.14", "2.12.0-preview.1", "2.12.5")),
-        *((version, "0.0.0.0", False) for version in ("2.11.15", "2.12.6", "2.15.1")),
+        *((version, "0.0.0.0", True) for version in ("2.11.0", "2.11.14", "2.12.0-preview.1", "2.12.5")),
+        *((version, "0.0.0.0", False) for version in ("2.9.10", "2.10.27", "2.11.15", "2.12.6", "2.15.1")),
         ("2.11.14", "127.0.0.1", False),
     ],
 )
-def test_a_server_under_an_advisory_is_not_opened_in_silence(knobeln, monkeypatch, version, listen, warns):
+def test_a_server_under_an_advisory_is_not_opened(knobeln, monkeypatch, version, listen, refuses):
     """A script that only says its version stands in for the server, and nothing listens."""
     Path("nats-server").write_text(f"#!/bin/sh\necho nats-server: v{version}\n")
     Path("nats-server").chmod(0o700)
@@ -160,4 +165,4 @@ def test_a_server_under_an_advisory_is_not_opened_in_silence(knobeln, monkeypatc
     monkeypatch.setattr(server, "_open_archive", lambda *club: asyncio.Future())
     knobeln("club", "init", "club", "Anna", "--listen", listen, "--address", "127.0.0.1")
     said = knobeln("club", "serve", "club").err
-    assert ("GHSA-8m2x-3m6q-6w8j" in said, "has stopped" in said) == (warns, True)
+    assert ("GHSA-8m2x-3m6q-6w8j" in said, "has stopped" in said) == (refuses, not refuses)

@@ -1,19 +1,26 @@
 """Keys are linked to members, and games count for those."""
 
 import asyncio
-import shutil
 from pathlib import Path
 
 import msgspec
 
-from knobeln_cli.club import server as registry
+from knobeln_cli.club import members
 from knobeln_cli.club.archive import game_id
-from knobeln_cli.club.members import MOST_KEYS, Request, ask_members, club_members, link_text
+from knobeln_cli.club.members import MOST_KEYS, Request, ask_members, link_text, read_club
 from knobeln_cli.club.organiser import ClubFolder
-from knobeln_events import Resign, new_game
+from knobeln_events import Resign, Roll, Score, new_game
+from knobeln_events.game.new_game import amended
+from knobeln_events.game.rules import KNOBELN
+from knobeln_events.line import fingerprint
+from tests.cli.live.players import said
 from tests.helpers import key_of, live_players, played
 
-from .club import store, wins
+from .club import Club, eventually, store, wins
+
+
+def linked(club):
+    return sorted(read_club(club.card("Dan")).owners.values())
 
 
 def test_a_borrowed_name_is_seen_through(club, start, knobeln, monkeypatch):
@@ -35,10 +42,10 @@ def test_a_borrowed_name_is_seen_through(club, start, knobeln, monkeypatch):
 
 def test_only_games_of_different_members_count_from_any_of_their_machines(club, knobeln):
     for member, key in ("Anna", "Anna"), ("Anna", "Laptop"), ("Bo", "Bo"):
-        club_members(club.card(member), key_of(key))
+        club.link(member, key)
     ids = {}
     for loser, winner in ("Bo", "Anna"), ("Bo", "Laptop"), ("Laptop", "Anna"), ("Cleo", "Bo"):
-        store(club, lines := played(new_game(live_players([loser, winner])), [Resign()]).lines)
+        store(club, lines := played(club.game(loser, winner), [Resign()]).lines)
         ids[loser] = game_id(lines[0])
     card = "--club", club.card("Dan")
     left_out, listed = knobeln("stats", *card).err, knobeln("club", "games", *card).out
@@ -79,10 +86,10 @@ def test_nobody_can_claim_anothers_key(club, knobeln):
 
     asyncio.run(claim())
     for number in range(MOST_KEYS):
-        club_members(club.card("Bo"), key_of(str(number)))
-    assert "remove an unused one" in knobeln("id", "--club", club.card("Bo")).err
+        club.link("Bo", str(number))
+    assert "knobeln club unlink" in knobeln("id", "--club", club.card("Bo")).err
     assert knobeln("id", "--json", "--club", club.card("Dan")).json["member"] == "Dan"
-    assert "count for Dan" in knobeln("id", "--club", club.card("Cleo")).out
+    assert "linked to Dan" in knobeln("id", "--club", club.card("Cleo")).err
 
 
 def test_the_list_is_sent_only_to_who_asked_and_only_so_often(club):
@@ -111,14 +118,60 @@ def test_a_damaged_list_of_keys_is_named_and_kept(knobeln):
     ) == (True, "{")
 
 
-def test_a_server_that_was_down_learns_the_keys_from_the_others(club):
-    """Any answer on the organiser's subject stands for another server of a cluster."""
-    club_members(club.card("Bo"), key_of("Bo"))
-    shutil.copytree(club.folder, "copy", ignore=shutil.ignore_patterns("keys.json", "archive"))
+def test_while_the_list_is_damaged_the_last_good_one_stays_in_use(club, knobeln):
+    club.link("Anna")
+    file = club.folder / "keys.json"
+    file.write_text("{,}")
+    said(club.serving[1], "keys.json is damaged")
+    assert "could not store your key" in knobeln("host", "--club", club.card("Bo")).err
+    club.kill()
+    club.start()
+    assert (linked(club), file.read_text()) == (["Anna"], "{,}")
+    file.unlink()
+    club.link("Bo")
+    assert linked(club) == ["Anna", "Bo"]
 
-    async def start_beside():
-        async with club.as_organiser() as organiser:
-            await registry.keep_registry(ClubFolder(Path("copy")), organiser, ready=organiser.lost.set)
 
-    asyncio.run(start_beside())
-    assert ClubFolder(Path("copy")).keys() == {key_of("Bo").public: "Bo"}
+def test_unlinking_holds_across_a_clusters_restart_and_a_key_can_be_linked_anew(nats_server, knobeln):
+    def in_each_folder():
+        return [sorted(ClubFolder(folder).keys().owners.values()) for folder in club.folders]
+
+    with Club("club", servers=3) as club:
+        for name in "Anna", "Bo":
+            club.link(name)
+        eventually(lambda: in_each_folder() == [["Anna", "Bo"]] * 3)
+        club.kill(3)
+        assert (
+            "linked to Bo"
+            in knobeln("club", "unlink", club.folder, fingerprint(key_of("Bo").public).upper()).out
+        )
+        club.kill(1)
+        club.kill(2)
+        club.start(1, 2, 3)
+        eventually(lambda: in_each_folder() == [["Anna"]] * 3)
+        club.link("Cleo", "Bo")
+        eventually(lambda: in_each_folder() == [["Anna", "Cleo"]] * 3)
+
+
+def test_a_game_counts_only_where_it_was_hosted_and_then_without_its_last_lines(club, knobeln):
+    for name in "Anna", "Bo":
+        club.link(name)
+    private = new_game(live_players(["Anna", "Bo"]))
+    for start in private, amended(private, club="0" * 32):
+        store(club, played(start, [Resign()]).lines)
+    card = "--club", club.card("Dan")
+    knobeln("club", "fetch", "--out", "out", *card)
+    assert wins(knobeln, *card) == wins(knobeln, "out", *card) == {}
+    assert knobeln("club", "games", *card).out.count("not a club game") == 2
+    moves = [move for box in KNOBELN.boxes for move in [Roll(), Score(box)] * 2]
+    whole = played(club.game("Anna", "Bo"), moves)
+    store(club, whole.lines[:-1])  # one of them never signed the end
+    assert wins(knobeln, *card) == {name: int(name in whole.game.winners) for name in ("Anna", "Bo")}
+
+
+def test_a_long_list_of_earlier_games_comes_in_parts(club):
+    ids = [f"{number:032x}" for number in range(3 * members.IDS_IN_A_REPLY)]
+    club.kill()
+    ClubFolder(club.folder).save_earlier_games(ids)
+    club.start()
+    assert read_club(club.card("Bo")).earlier == set(ids)

@@ -15,6 +15,12 @@ def ended(player):
     return SimpleNamespace(code=player.returncode, out=out, err=err)
 
 
+def said(player, words):
+    """Read a player's output up to the line that has these words."""
+    while words not in (line := player.stdout.readline()):
+        assert line
+
+
 def assert_same_finished_game(*names):
     assert len({Path(f"{name}.jsonl").read_bytes() for name in names}) == 1
     found = audit(f"{names[0]}.jsonl")

@@ -19,6 +19,7 @@ from knobeln_cli.live.messages import (
     Junk,
     Lines,
     Notify,
+    Offer,
     Save,
     Send,
     Share,
@@ -29,6 +30,7 @@ from knobeln_cli.live.peer import SeatState
 from knobeln_cli.live.roles import Guest, Host
 from knobeln_events import Resign, Roll, Score, new_game
 from knobeln_events.game.dice import chain_from
+from knobeln_events.game.rules import KNOBELN
 from knobeln_events.line import Key, line_text
 from knobeln_events.log import encode
 from knobeln_events.verify.audit import audit_bytes
@@ -87,10 +89,10 @@ def carrying(line):
 
 
 class Room:
-    def __init__(self, names=("Anna", "Bo", "Cleo"), game="first", *, seated=True, rules="knobeln"):
+    def __init__(self, names=("Anna", "Bo", "Cleo"), game="first", *, seated=True, rules=KNOBELN):
         self.chairs = {name: Chair(name, game) for name in names}
         self.mail = deque()
-        self[HOST].peer.open_lobby(len(names), partial(new_game, rules=rules))
+        self[HOST].peer.open_lobby(Offer.of(len(names), rules, 3), partial(new_game, rules=rules))
         for name in names[1:] if seated else ():
             self.connect(name)
             self.deliver()

@@ -58,7 +58,7 @@ def test_a_guest_who_crashes_while_signing_the_start_comes_back(effects):
 
 def test_the_chains_last_for_the_longest_game():
     longest = max(RULES.values(), key=lambda rules: rules.rounds)
-    room = Room(("Anna", "Bo", "Cleo", "Dan"), rules=longest.name)
+    room = Room(("Anna", "Bo", "Cleo", "Dan"), rules=longest)
     for chair in room.chairs.values():
         chair.throws = 3
     room.play()
@@ -74,8 +74,8 @@ def test_a_wrong_signature_for_the_start():
     assert (stopped(room[HOST]), room[HOST].lines) == ("Bo sent a line without the right signatures.", [])
 
 
-@pytest.mark.parametrize("seats", [("Cleo", "Bo"), ("Cleo", "Anna", "Bo"), ("Anna", "Cleo")], ids="-".join)
-def test_a_guest_signs_only_a_start_with_the_host_first_and_a_seat_for_itself(seats):
+@pytest.mark.parametrize("seats", [("Cleo", "Bo"), ("Anna", "Cleo")], ids="-".join)
+def test_a_guest_signs_only_a_start_with_the_host_and_a_seat_for_itself(seats):
     room = Room(seated=False)
     room.connect("Bo")
     start = first_line(new_game([room[name].peer.me for name in seats]))

@@ -9,20 +9,24 @@ import signal
 import socket
 import ssl
 import stat
-from contextlib import ExitStack, suppress
+import time
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import msgspec
 import pytest
-from websockets.asyncio.server import serve
+from nacl.public import Box, PrivateKey, PublicKey
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from knobeln_cli.club.organiser import new_certificate
 from knobeln_cli.live.connection import MOST_UNSEATED
-from knobeln_cli.live.direct import invite_to, parse_invite
-from knobeln_cli.live.messages import LONGEST_MESSAGE, Challenge, read_message
+from knobeln_cli.live.direct import DirectGuest, Greeting, invite_to
+from knobeln_cli.live.link import Frame, Table, unsealed
+from knobeln_cli.live.messages import LONGEST_MESSAGE, PROTOCOL, Challenge, read_message
 from knobeln_events import Scored, audit
 from tests.cli.live.players import MOVES, assert_same_finished_game, ended, moves_left
 from tests.cli.live.room import NONCE, Chair
@@ -123,9 +127,11 @@ def test_each_way_of_not_getting_a_seat_has_its_message(host, join, start):
     port = urlsplit(invite).port
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        unanswered = "X", "join", f"ws://127.0.0.1:{unused.getsockname()[1]}/x", "X"
+        unanswered = "X", "join", f"ws://127.0.0.1:{unused.getsockname()[1]}/{invite[-48:]}", "X"
         attempts = {
             "code is wrong": ("X", "join", invite[:-1], "X"),
+            "cut or mistyped": ("X", "join", invite[:-30], "X"),
+            "is not this invite's": ("X", "join", invite[:-48] + "a" * 48, "X"),
             "has your name": ("X", "join", invite, "ANNA"),
             "KNOBELN_HOME": ("Anna", "join", invite, "X"),
             "No Knobeln host answers": unanswered,
@@ -158,29 +164,58 @@ def test_a_guest_who_went_silent_in_the_lobby_gets_the_seat_back(host, join, sta
     assert len(list(Path("Bo/seats").iterdir())) == 1
 
 
-def test_what_a_chat_program_adds_to_an_invite_is_dropped_at_both_ends(host):
-    invite = host()[1]
-    assert parse_invite(f"{invite}?utm_source=x") == parse_invite(f"{invite}#top") == invite
-    with connect(f"{invite}?utm_source=a/b", proxy=None) as first_release_guest:
-        assert json.loads(first_release_guest.recv())["type"] == "challenge"
+def test_what_a_chat_program_adds_to_an_invite_is_dropped():
+    invite = invite_to("127.0.0.1", 1, Table.new())
+    assert [DirectGuest(invite + more).route for more in ("?utm=a/b", "#top")] == [{"invite": invite}] * 2
 
 
-def test_an_untrusted_certificate_names_the_cure_and_the_cure_works(start, monkeypatch):
+def relayed(invite, join, spoil=lambda data, to_host: data, **listening):
+    """Bo plays through a relay, which sees the bytes of each socket and may spoil them."""
+    url = urlsplit(invite)
+
+    async def pass_on(reader, writer, to_host):
+        with suppress(OSError), closing(writer):
+            while data := await reader.read(2**16):
+                writer.write(spoil(data, to_host))
+
+    async def relay(from_guest, to_guest):
+        from_host, to_host = await asyncio.open_connection(url.hostname, url.port)
+        await asyncio.gather(pass_on(from_guest, to_host, True), pass_on(from_host, to_guest, False))
+
+    async def play():
+        async with await asyncio.start_server(relay, "127.0.0.1", 0, **listening) as server:
+            address = f"{'wss' if listening else 'ws'}://127.0.0.1:{server.sockets[0].getsockname()[1]}/dice"
+            return await asyncio.to_thread(ended, join(address + url.path, "Bo", moves=MOVES))
+
+    return asyncio.run(play())
+
+
+def test_a_relay_reads_nothing_and_a_changed_byte_blames_nobody(host, join):
+    anna, invite = host(moves=MOVES)
+    seen = {True: [], False: []}
+
+    def spoil(data, to_host):
+        seen[to_host].append(data)
+        if len(seen[to_host]) in ((3, 40) if to_host else (2, 20, 60)):  # the first hits the table's key
+            return data[:-9] + bytes([data[-9] ^ 1]) + data[-8:]
+        return data
+
+    assert [(each.code, each.err) for each in (relayed(invite, join, spoil), ended(anna))] == [(0, "")] * 2
+    assert_same_finished_game("Anna", "Bo")
+    wire = b"".join([*seen[True], *seen[False]])
+    assert wire.count(b"GET /dice/ ") >= 4
+    assert not any(word.encode() in wire for word in (invite[-24:], invite[-48:-24], "Anna", "rolled"))
+
+
+def test_an_untrusted_certificate_names_the_cure_and_the_cure_works(host, join, monkeypatch):
     for file, text in zip(("certificate.pem", "key.pem"), new_certificate(["127.0.0.1"]), strict=True):
         Path(file).write_text(text)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain("certificate.pem", "key.pem")
-
-    async def join_over_tls():
-        async with serve(
-            lambda guest: guest.send(Challenge(3, NONCE).encode()), "127.0.0.1", 0, ssl=context
-        ) as server:
-            invite = f"wss://127.0.0.1:{server.sockets[0].getsockname()[1]}/x"
-            return await asyncio.to_thread(ended, start("Bo", "join", invite, "Bo"))
-
-    assert "name that file in SSL_CERT_FILE" in asyncio.run(join_over_tls()).err
+    invite = host(moves=["resign"])[1]
+    assert "name that file in SSL_CERT_FILE" in relayed(invite, join, ssl=context).err
     monkeypatch.setenv("SSL_CERT_FILE", "certificate.pem")
-    assert "another version" in asyncio.run(join_over_tls()).err
+    assert "Bo wins" in relayed(invite, join, ssl=context).out
 
 
 def assert_dropped(connection, messages):
@@ -203,12 +238,12 @@ def test_strangers_do_not_disturb_a_game(host, join):
             ["junk"],
             [b"\xff"],
             ["[" * 100_000],
-            ["x" * (LONGEST_MESSAGE + 1)],
+            ["x" * 2 * LONGEST_MESSAGE],
             ["{}"] * 1000,
-            [],
         ):
-            assert_dropped(stack.enter_context(connect(invite, proxy=None)), messages)
-        for connection in silent[:-1]:
+            assert_dropped(stack.enter_context(connect(invite[:-48], proxy=None)), messages)
+        for connection in silent[:5]:
+            connection.settimeout(3)  # before the greeting is overdue
             with suppress(ConnectionResetError):
                 assert connection.recv(1) == b""
         stack.enter_context(socket.create_connection(address))
@@ -216,25 +251,48 @@ def test_strangers_do_not_disturb_a_game(host, join):
     assert [(result.code, result.err) for result in results] == [(0, "")] * 2
 
 
-def seated(connection):
-    chair = Chair("Mallory", "game")
-    connection.send(chair.peer.hello(read_message(connection.recv(), Challenge), NONCE).encode())
-    assert json.loads(connection.recv())["type"] == "welcome"
-    return chair
+@contextmanager
+def seated(invite):
+    """A guest who speaks the frames by hand, as the protocol's page describes them."""
+    with connect(invite[:-48], proxy=None) as host:
+        key, counts = PrivateKey.generate(), count()
+        box = Box(key, PublicKey(msgspec.json.decode(host.recv(), type=Greeting).key))
+        guest = SimpleNamespace(chair=Chair("Mallory", "game"))
+
+        def post(*frame):
+            host.send(bytes(key.public_key) + Frame(False, *frame).sealed(box))
+
+        def receive(timeout=30):
+            while (frame := unsealed(host.recv(timeout), box, from_host=True)).kind != "message":
+                pass
+            guest.link = frame.link
+            return frame.body
+
+        guest.send, guest.recv = (
+            lambda text: post("message", guest.link, next(counts), text.encode()),
+            receive,
+        )
+        post("open", b"", PROTOCOL, invite[-24:].encode())
+        guest.send(guest.chair.peer.hello(read_message(receive(), Challenge), NONCE).encode())
+        assert json.loads(receive())["type"] == "welcome"
+        yield guest
 
 
 def test_a_seated_guest_who_floods_is_dropped(host):
     anna, invite = host("--seats", 3)
-    with connect(invite, proxy=None) as connection:
-        seated(connection)
+    began = time.monotonic()
+    with seated(invite) as connection:
         assert_dropped(connection, ['{"type":"lines","at":0,"lines":[]}'] * 2000)
-    assert anna.poll() is None
+    assert (anna.poll(), time.monotonic() - began < 9) == (
+        None,
+        True,
+    )  # before its silence would end the link
 
 
 def test_a_cheat_ends_the_game_for_good_and_the_evidence_is_kept(host, start):
     anna, invite = host()
-    with connect(invite, proxy=None) as connection:
-        chair = seated(connection)
+    with seated(invite) as connection:
+        chair = connection.chair
         while (message := json.loads(connection.recv()))["type"] != "propose":
             pass
         line_hash = message["line"]["hash"]
@@ -275,8 +333,8 @@ def test_an_open_host_finds_its_address_without_a_socket(monkeypatch):
     addresses = [SimpleNamespace(ip=ip, is_IPv6=False) for ip in ("127.0.0.1", "172.17.0.1", "192.168.1.20")]
     monkeypatch.setattr("ifaddr.get_adapters", lambda: [SimpleNamespace(ips=addresses)])
     monkeypatch.delattr(socket, "socket")
-    assert invite_to("0.0.0.0", 7776, "code") == "ws://192.168.1.20:7776/code"
-    assert invite_to("::1", 7776, "code") == "ws://[::1]:7776/code"
+    assert invite_to("0.0.0.0", 7776, Table.new()).startswith("ws://192.168.1.20:7776/")
+    assert invite_to("::1", 7776, Table.new()).startswith("ws://[::1]:7776/")
 
 
 def test_a_released_key_still_opens_and_a_damaged_one_is_not_replaced(knobeln, home):
@@ -299,29 +357,45 @@ def test_a_guest_warns_of_a_start_that_is_over_a_day_off(host, knobeln, monkeypa
     assert (result.code, "Anna has dated this game 2026-12-24 18:00" in result.out) == (0, warns)
 
 
-def test_a_rematch_at_the_same_table(solution):
-    def resign(player):
-        player.wait_for("Anna>")
+def test_house_rules_are_shown_and_hold(host, join):
+    Path("ours.toml").write_text('name = "Ours"\n[boxes]\nchance = 7\n')
+    anna, invite = host("--rules", "ours.toml", moves=["roll", "score chance"])
+    with Terminal("Cleo", "join", invite, "Cleo") as cleo:
+        cleo.wait_for("Play by these rules?")
+        cleo.press("n\r")
+        assert cleo.exit_code() == 0
+    bo = ended(join(invite, "Bo", moves=["resign"]))
+    assert bo.out.index("House rules: Ours") < bo.out.index("Chance (") < bo.out.index("Fingerprints")
+    assert ("Cleo" in ended(anna).out, audit("Bo.jsonl").history.game.totals) == (False, (7, 0))
+
+
+def test_starting_with_an_empty_seat_and_a_rematch_that_the_guest_starts():
+    def resign(player, name):
+        player.wait_for(f"{name}>")
         player.press("resign\r")
         player.wait_for("Resign?")
         player.press("y\r")
 
-    with Terminal(
-        "Anna", "host", "Anna", "--port", 0, "--rules", "german", "--jokers", 1, "--log", "a.jsonl"
-    ) as anna:
+    Path("ours.toml").write_text('based_on = "german"\nbonus = 37\n')
+    options = "--port", 0, "--seats", 3, "--rules", "ours.toml", "--jokers", 1, "--log", "a.jsonl"
+    with Terminal("Anna", "host", "Anna", *options) as anna:
         anna.wait_for("Seated")
         with Terminal("Bo", "join", re.search(r"ws://\S+", anna.text)[0], "Bo") as bo:
-            resign(anna)
-            bo.wait_for("Another game")
+            bo.wait_for("Play by these rules?")
             bo.press("y\r")
-            bo.wait_for("Waiting for the host to start another game")
+            anna.wait_for("Type start")
+            anna.press("start\r")
+            resign(anna, "Anna")
+            bo.wait_for("Another game, with Bo starting?")
+            bo.press("y\r")
+            bo.wait_for("Waiting for the host")
             anna.wait_for("Another game")
             anna.press("y\r")
-            resign(anna)
+            resign(bo, "Bo")
             for player in anna, bo:
-                player.wait_until(lambda player=player: re.search(r"Bo +2.*Another game", player.text, re.S))
+                player.wait_for("Another game, with Anna starting?")
                 player.press("n\r")
                 assert player.exit_code() == 0
     first, second = (audit(file).history.game for file in ("a.jsonl", "a-2.jsonl"))
-    assert (second.rules.name, second.start.jokers, second.finished) == ("german", 1, True)
-    assert first.start.players[1].anchor != second.start.players[1].anchor
+    assert (second.names, second.rules.bonus, second.start.jokers) == (("Bo", "Anna"), 37, 1)
+    assert first.start.players[1].anchor != second.start.players[0].anchor
