@@ -18,7 +18,6 @@ from .options import (
     claim_option,
     files_of,
     json_option,
-    language_option,
     named_player,
     player_option,
     print_fault,
@@ -39,7 +38,6 @@ _MOST_IN_FULL = 4  # a copy from each player
 @claim_option
 @receipt_option
 @json_option
-@language_option
 def verify_command(games: tuple[Path, ...], claims: list["Claim"], receipts: list[str], as_json: bool) -> int:
     """Check logs, and settle claims about them.
 
@@ -86,7 +84,6 @@ def _show(found: list[Verdict]) -> None:
 @click.argument("game", type=GAME)
 @player_option
 @json_option
-@language_option
 def audit_command(game: Path, player: str | None, as_json: bool) -> int:
     """Show the evidence for every box, line by line.
 

@@ -260,7 +260,3 @@ def open_console(plain: bool = False) -> "Console":
     from knobeln_cli.screen.console import Screen
 
     return Screen()
-
-
-def language_option(command: click.decorators.FC) -> click.decorators.FC:
-    return command

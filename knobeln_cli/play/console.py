@@ -35,7 +35,6 @@ class EndOfInput(Leave):
 
 class Console(ABC):
     interactive = False
-    plain = False  # wants whole sentences, and no tables
     check: Callable[[], None] | None = None  # called now and then in every wait, which it can end by raising
 
     @abstractmethod

@@ -94,7 +94,6 @@ def _situation(game: Game) -> list[str]:
 class Plain(Keyboard, _Transcript):
     """For screen readers and dumb terminals. The terminal itself edits the line."""
 
-    plain = True
     _tips: Sequence[str] = ()
     _heard: Sequence[str] = ()
 

@@ -20,7 +20,7 @@ from knobeln_events.verify.history import History
 
 from .console import Console, Leave
 from .ending import farewell, result, resume_command, whereabouts
-from .seats import local_seats
+from .seats import LocalSeats
 
 
 def play_game(
@@ -101,8 +101,8 @@ def play_evening(
             console.tell(Text(say(log.no_seal), "bad"))
         moved, levels = len(earlier) % len(bots), [player.bot for player in log.game.start.players]
         with log:
-            act = local_seats(log, console, [*bots[moved:], *bots[:moved]], levels, coached=coached)
-            code = play_game(log, console, act, leave, [each.game for each in earlier])
+            seats = LocalSeats(log, console, [*bots[moved:], *bots[:moved]], levels, coached=coached)
+            code = play_game(log, console, seats.act, leave, [each.game for each in earlier])
         return code, log if at_the_table else None
 
     return evening(console, play)

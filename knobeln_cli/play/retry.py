@@ -32,7 +32,7 @@ from knobeln_events.verify.timeline import Timeline
 from .console import Console, Leave
 from .ending import quoted_name
 from .parser import requested
-from .seats import local_seats, parse_or_answer
+from .seats import LocalSeats, parse_or_answer
 from .tips import refusal_text, tips
 from .words import Word
 
@@ -107,7 +107,7 @@ def _ask_all(questions: Sequence[Question], console: Console) -> None:
             # The title does not name the kind of decision, which would give the answer away.
             title = _("Decision {number} of {count}. What would you do?", number=number, count=len(questions))
             before = question.history.until(question.decision.line - 1)
-            card_in_view = console.interactive and not console.plain
+            card_in_view = console.interactive and not terminal.plain
             console.tell(Text(title, "mark"), *([] if card_in_view else position_lines(before)))
             moves = ranked_moves(before.game)
             own, played = _choice(before, moves, console), find_move(moves, question.decision.move)
@@ -170,7 +170,7 @@ def play_on(real: History, earlier: History, seat: int, console: Console) -> Non
     practice.play()  # a hold may be waiting for its throw
     levels = [player.bot if player.bot in LEVELS else "champion" for player in since.start.players]
     bots = [None if each == seat else load_bot(str(level)) for each, level in enumerate(levels)]
-    act = local_seats(practice, console, bots, levels)
+    seats = LocalSeats(practice, console, bots, levels)
     where = _("You are {player}, after line {line}.", player=since.names[seat], line=earlier.lines[-1].number)
     console.tell(f"{where} {dice}")
 
@@ -179,7 +179,7 @@ def play_on(real: History, earlier: History, seat: int, console: Console) -> Non
 
     try:
         while not practice.game.finished:
-            act()
+            seats.act()
     except Leave:
         terminal.show(compared(terminal.width()))
     else:

@@ -1,34 +1,20 @@
-"""Who moves in a game at one terminal: a person at the keyboard, or a computer player."""
+"""Who moves at this terminal. A typed line is read, parsed, tried and played here, in that order."""
 
-from collections.abc import Callable, Collection, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from os.path import expanduser
 from pathlib import Path
 from typing import assert_never
 
 from knobeln_cli.language import _, say
 from knobeln_cli.players.bot import Bot, bot_move
-from knobeln_cli.players.levels import LEVELS, Level
-from knobeln_cli.solver.waiting import start_solving
+from knobeln_cli.players.levels import LEVELS
+from knobeln_cli.solver.waiting import start_solving, wait_for_solver
 from knobeln_cli.wording.card import card
 from knobeln_cli.wording.rules import rules_text
 from knobeln_cli.wording.story import fingerprints, happened
-from knobeln_events import (
-    End,
-    EnterDice,
-    Game,
-    KnobelnError,
-    Log,
-    Move,
-    Refusal,
-    Resign,
-    Rolled,
-    TakenBack,
-    Undo,
-    decide,
-)
-from knobeln_events.game.decide import Attempt, allowed, attempt
-from knobeln_events.game.moves import Choice
+from knobeln_events import Game, KnobelnError, Log, Rolled, TakenBack
+from knobeln_events.game.decide import allowed, attempt
+from knobeln_events.game.moves import Choice, End, EnterDice, Move, Resign, Undo
 from knobeln_events.game.refusals import SharesNeeded, ThrowFirst
 from knobeln_events.log import Recorder, save_copy
 
@@ -39,47 +25,191 @@ from .tips import prompt_help, refusal_text, tips
 from .words import NotUnderstood, Word
 
 
+class Person:
+    """Whoever is at the keyboard. In a live game, `send` hands their moves to the network."""
+
+    def __init__(
+        self,
+        recorder: Recorder,
+        console: Console,
+        send: Callable[[Move], object] | None = None,
+        *,
+        coached: bool = False,
+    ) -> None:
+        self._recorder, self._console, self._coached = recorder, console, coached
+        self._send = send or recorder.play
+        self._box_by_box: list[Game] = []  # these look as if a column had been typed
+
+    def act(self) -> None:
+        """Read one line, and do what it says."""
+        game, console = self._recorder.game, self._console
+        console.show(
+            self._recorder.history, *((tips(game), self._offers(game)) if console.interactive else ())
+        )
+        try:
+            line = console.read(_("Close the pad?") + " " if game.over else f"{game.player}> ")
+        except EndOfInput:
+            if not game.over:
+                raise
+            line = str(End())
+        if moves := parse_or_answer(line, self._recorder, console):
+            self._move(game, moves)
+
+    def wants_to_resign(self, player: str) -> bool:
+        question = _("{player} would take no more turns, and rank below all who stay. Resign?", player=player)
+        return self._console.confirm(question)
+
+    def _offers(self, game: Game) -> list[str]:
+        """The words that would help now."""
+        hint = ["hint"] if game.choosing and not game.source.live else []
+        return [*hint, *(["undo"] if allowed(game, Undo()) else []), "help", "quit"]
+
+    def _move(self, game: Game, moves: list[Move]) -> None:
+        if moves != [Undo()]:
+            if self._play(game, moves) and isinstance(moves, Column):
+                self._console.tell(*moves.answer)
+            elif self._recorder.game is not game and column_owner(self._recorder.game):
+                self._box_by_box.append(self._recorder.game)
+        elif (owner := column_owner(game)) and not any(game is each for each in self._box_by_box):
+            self._take_back(game, game.rules.rounds, _("Taken back: {player}'s column.", player=owner))
+        else:
+            self._take_back(game, 1)
+
+    def _take_back(self, game: Game, events: int, told: str = "") -> None:
+        if self._play(game, [Undo()] * events) and self._console.interactive:
+            first = game.steps()[-events][1]
+            self._console.tell(told or happened(TakenBack(game.player), first, self._recorder.game))
+
+    def _play(self, game: Game, moves: Sequence[Move]) -> bool:
+        """False if the moves are refused, or the person thinks better of them."""
+        tried, move, questions = attempt(game, *moves), moves[-1], []
+        if tried.refusal and not isinstance(tried.refusal, SharesNeeded):  # the network collects those
+            self._console.refuse(refusal_text(tried.refusal, tried.game, tried.refused))
+            return False
+        if self._coached and game.choosing and isinstance(move, Choice):
+            from knobeln_cli.coach.advice import coaching
+
+            questions += coaching(game, move)
+        if _too_late_for_typos(tried.game):
+            questions.append(_("This is the very last box, so it cannot be taken back. Fill it?"))
+        sure = (
+            self.wants_to_resign(game.player)
+            if move == Resign()
+            else all(map(self._console.confirm, questions))
+        )
+        if sure:
+            self._send(*moves)
+        return sure
+
+
+class LocalSeats(Person):
+    """All the seats of a game at one terminal. Each has its bot, or None if a person plays it."""
+
+    def __init__(
+        self,
+        recorder: Recorder,
+        console: Console,
+        bots: Sequence[Bot | None],
+        levels: Sequence[str | None],
+        *,
+        coached: bool = False,
+    ) -> None:
+        super().__init__(recorder, console, coached=coached)
+        self._bots, self._levels, game = bots, levels, recorder.game
+        if console.interactive and (game.throw_due or game.choosing):
+            start_solving(game.rules, game.start.jokers)  # anyone may ask for a hint
+
+    def act(self) -> None:
+        game, console = self._recorder.game, self._console
+        if not (bot := self._bots[game.seat]) or (game.throw_due and game.source.typed):
+            super().act()  # a person types a computer's real dice too
+            return
+        offers = [word for word in self._offers(game) if word != "hint"]
+        console.show(self._recorder.history, [_("{player} is playing.", player=game.player)], offers)
+        # With real dice, an undo can wait until the next throw is typed.
+        if (line := console.pause(undo="undo" in offers and not game.source.typed)) is not None:
+            if moves := parse_or_answer(line, self._recorder, console):
+                self._move(game, moves)
+            return
+        if game.choosing and (level := LEVELS.get(self._levels[game.seat] or "")):
+            wait_for_solver(game.rules, game.start.jokers, chances=level.plays_to_win)
+        move = bot_move(bot, game)
+        question = _("{player} now fills the very last box. Are the dice typed right?", player=game.player)
+        if _too_late_for_typos(attempt(game, move).game) and not console.confirm(question):
+            self._take_back(game, 1)
+        else:
+            self._recorder.play(move)
+
+    def _offers(self, game: Game) -> list[str]:
+        return [word for word in super()._offers(game) if word != "undo" or not self._move_stands(game)]
+
+    def _move(self, game: Game, moves: list[Move]) -> None:
+        if moves == [Undo()] and self._console.interactive and self._move_stands(game):
+            self._console.refuse(_("The computer's moves stand. Yours can be undone until it throws."))
+        elif not self._bots[game.seat] or isinstance(moves[0], EnterDice | Undo):
+            super()._move(game, moves)
+        else:
+            self._console.refuse(
+                _("{player} chooses its own moves. Type only what its dice show.", player=game.player)
+                if game.source.typed
+                else _("It is not your turn.")
+            )
+
+    def _take_back(self, game: Game, events: int, told: str = "") -> None:
+        """With real dice, the computer's choices go with the throw before them, or it would repeat them."""
+        earlier = game
+        while game.source.typed and earlier.before and self._computer_chose(earlier):
+            earlier, events = earlier.before, events + 1
+        super()._take_back(game, events, told)
+
+    def _computer_chose(self, game: Game) -> bool:
+        """True if the latest event was a computer player's choice."""
+        return bool(game.before and self._bots[game.before.seat]) and not isinstance(game.last, Rolled)
+
+    def _move_stands(self, game: Game) -> bool:
+        return not game.source.typed and self._computer_chose(game)
+
+
+def _too_late_for_typos(game: Game) -> bool:
+    return game.source.typed and game.over
+
+
 def parse_or_answer(line: str, recorder: Recorder, console: Console) -> list[Move]:
     """The moves that a line asks for. Anything else is answered or refused here."""
+    game = recorder.game
     try:
-        parsed = parse(line, recorder.game)
-        if not isinstance(parsed, Request):
-            return parsed
-        _answer(parsed, recorder, console)
+        if not isinstance(request := parse(line, game), Request):
+            return request
+        match request.word:
+            case Word.QUIT:
+                raise Leave
+            case Word.CARD:
+                console.page(lambda width: card(game, width, playing=True))
+            case Word.RULES:
+                console.page(lambda width: rules_text(game.rules, game.start.jokers, width))
+            case Word.HELP:
+                console.page(lambda width: prompt_help(game, width, saved=isinstance(recorder, Log)))
+            case Word.WHO:
+                console.tell(fingerprints(game.start.players) if game.source.live else ", ".join(game.names))
+            case Word.HINT:
+                _hint(request.rest, game, console)
+            case Word.SAVE:
+                _save(request.rest, recorder, console)
+            case _:
+                assert_never(request.word)
     except NotUnderstood as error:
         console.refuse(say(error.sentence))
     return []
 
 
-def _answer(request: Request, recorder: Recorder, console: Console) -> None:
-    game = recorder.game
-    match request.word:
-        case Word.QUIT:
-            raise Leave
-        case Word.CARD:
-            console.page(lambda width: card(game, width, playing=True))
-        case Word.RULES:
-            console.page(lambda width: rules_text(game.rules, game.start.jokers, width))
-        case Word.HELP:
-            console.page(lambda width: prompt_help(game, width, saved=isinstance(recorder, Log)))
-        case Word.WHO:
-            console.tell(fingerprints(game.start.players) if game.source.live else ", ".join(game.names))
-        case Word.HINT:
-            _hint(request.rest, game, console)
-        case Word.SAVE:
-            _save(request.rest, recorder, console)
-        case _:
-            assert_never(request.word)
-
-
 def _hint(idea: str, game: Game, console: Console) -> None:
     if game.source.live:
         console.refuse(_("There are no hints in a live game. Review it afterwards."))
-    elif not game.source.has_throws:
-        console.refuse(_("A pad does not know the throws. For a hint, run: knobeln advise 13356"))
     elif game.throw_due:
         console.refuse(refusal_text(ThrowFirst(), game))
-    elif (move := _idea(idea, game) if idea else None) and isinstance(refusal := decide(game, move), Refusal):
+    elif not game.choosing:
+        console.refuse(_("A pad does not know the throws. For a hint, run: knobeln advise 13356"))
+    elif (move := _idea(idea, game) if idea else None) and (refusal := attempt(game, move).refusal):
         console.refuse(refusal_text(refusal, game))
     else:
         from knobeln_cli.coach.advice import hint_view
@@ -108,167 +238,3 @@ def _save(file: str, recorder: Recorder, console: Console) -> None:
             console.refuse(say(error.sentence))
         else:
             console.tell(_("A copy is now in {file}", file=file))
-
-
-class Person:
-    def __init__(
-        self,
-        recorder: Recorder,
-        console: Console,
-        send: Callable[[Move], object] | None = None,
-        *,
-        computers: Collection[int] = (),
-        coached: bool = False,
-    ) -> None:
-        """In a live game, `send` hands a move to the network. `computers` are the seats that bots play."""
-        self._recorder = recorder
-        self._console = console
-        self._send = send
-        self._computers = computers
-        self._coached = coached
-        self._box_by_box: list[Game] = []  # these look as if a column had been typed
-
-    def act(self) -> None:
-        game, console = self._recorder.game, self._console
-        console.show(self._recorder.history, tips(game) if console.interactive else (), self.offers())
-        try:
-            line = console.read(_("Close the pad?") + " " if game.over else f"{game.player}> ")
-        except EndOfInput:
-            if not game.over:
-                raise
-            line = str(End())
-        self.answer(line)
-
-    def offers(self) -> list[str]:
-        """The words that would help now."""
-        game = self._recorder.game
-        if not self._console.interactive:
-            return []
-        choosing = game.throws and not game.throw_due and game.seat not in self._computers
-        hint = ["hint"] if choosing and not game.source.live else []
-        undo = ["undo"] if allowed(game, Undo()) and not self._computers_move_stands(game) else []
-        return [*hint, *undo, "help", "quit"]
-
-    def answer(self, line: str) -> None:
-        """Do what a line says, or say why not."""
-        game, console = self._recorder.game, self._console
-        moves = parse_or_answer(line, self._recorder, console)
-        if moves == [Undo()]:
-            self.take_back()
-        elif moves and game.seat in self._computers and not isinstance(moves[0], EnterDice):
-            console.refuse(
-                _("{player} chooses its own moves. Type only what its dice show.", player=game.player)
-                if game.source.typed
-                else _("It is not your turn.")
-            )
-        elif moves and self._play(moves):
-            if isinstance(moves, Column):
-                console.tell(*moves.answer)
-            elif column_owner(self._recorder.game):
-                self._box_by_box.append(self._recorder.game)
-
-    def take_back(self) -> None:
-        """With real dice, the computer's choices go with the throw before them, or it would repeat them."""
-        game = earlier = self._recorder.game
-        if self._console.interactive and self._computers_move_stands(game):
-            self._console.refuse(_("The computer's moves stand. Yours can be undone until it throws."))
-            return
-        if (owner := column_owner(game)) and not any(game is each for each in self._box_by_box):
-            if self._play([Undo()] * game.rules.rounds) and self._console.interactive:
-                self._console.tell(_("Taken back: {player}'s column.", player=owner))
-            return
-        moves = [Undo()]
-        while game.source.typed and earlier.before and self._by_computer(earlier):
-            earlier = earlier.before
-            moves.append(Undo())
-        if self._play(moves) and self._console.interactive:
-            self._console.tell(happened(TakenBack(game.player), earlier, self._recorder.game))
-
-    def wants_to_resign(self, player: str) -> bool:
-        question = _("{player} would take no more turns, and rank below all who stay. Resign?", player=player)
-        return self._console.confirm(question)
-
-    def _by_computer(self, game: Game) -> bool:
-        """True if the latest event was a computer player's choice."""
-        return bool(game.before and game.before.seat in self._computers) and not isinstance(game.last, Rolled)
-
-    def _computers_move_stands(self, game: Game) -> bool:
-        return not game.source.typed and self._by_computer(game)
-
-    def _play(self, moves: Sequence[Move]) -> bool:
-        tried = attempt(self._recorder.game, *moves)
-        if tried.refusal and not isinstance(tried.refusal, SharesNeeded):  # the network collects those
-            self._console.refuse(refusal_text(tried.refusal, tried.game, tried.refused))
-            return False
-        if not self._confirmed(moves[-1], tried):
-            return False
-        if self._send:
-            self._send(*moves)
-        else:
-            self._recorder.play(*moves)
-        return True
-
-    def _confirmed(self, move: Move, tried: Attempt) -> bool:
-        game, questions = self._recorder.game, []
-        if isinstance(move, Resign):
-            return self.wants_to_resign(game.player)
-        if self._coached and game.throws and not game.throw_due and isinstance(move, Choice):
-            from knobeln_cli.coach.advice import coaching
-
-            questions += coaching(game, move)
-        if ends_real_game(tried):
-            questions.append(_("This is the very last box, so it cannot be taken back. Fill it?"))
-        return all(map(self._console.confirm, questions))
-
-
-def ends_real_game(tried: Attempt) -> bool:
-    """After the end of a game with real dice, no typo can be fixed."""
-    return tried.game.source.typed and tried.game.over
-
-
-def local_seats(
-    recorder: Recorder,
-    console: Console,
-    bots: Sequence[Bot | None],
-    levels: Sequence[str | None],
-    *,
-    coached: bool = False,
-) -> Callable[[], None]:
-    """Seat everyone at this terminal. The function that it returns lets the mover act."""
-    person = Person(
-        recorder, console, computers=[seat for seat, bot in enumerate(bots) if bot], coached=coached
-    )
-
-    def computer(bot: Bot, level: Level | None) -> None:
-        game = recorder.game
-        if game.throw_due and game.source.typed:
-            person.act()  # to type the faces
-            return
-        offers = person.offers()
-        console.show(recorder.history, [_("{player} is playing.", player=game.player)], offers)
-        # With real dice, an undo can wait until the next throw is typed.
-        if (line := console.pause(undo="undo" in offers and not game.source.typed)) is not None:
-            person.answer(line)
-            return
-        move = _choose(bot, level, game)
-        question = _("{player} now fills the very last box. Are the dice typed right?", player=game.player)
-        if ends_real_game(attempt(game, move)) and not console.confirm(question):
-            person.take_back()
-        else:
-            recorder.play(move)
-
-    seats = [
-        partial(computer, bot, LEVELS.get(level or "")) if bot else person.act
-        for bot, level in zip(bots, levels, strict=True)
-    ]
-    if console.interactive and recorder.game.source.has_throws:
-        start_solving(recorder.game.rules, recorder.game.start.jokers)  # anyone may ask for a hint
-    return lambda: seats[recorder.game.seat]()
-
-
-def _choose(bot: Bot, level: Level | None, game: Game) -> Move:
-    if level and not game.throw_due:
-        from knobeln_cli.solver.waiting import wait_for_solver
-
-        wait_for_solver(game.rules, game.start.jokers, chances=level.plays_to_win)
-    return bot_move(bot, game)

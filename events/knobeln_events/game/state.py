@@ -137,6 +137,11 @@ class Game(Struct, frozen=True):
         return type(self.last) is Held if self.throws else not (self.over or self.source.pad)
 
     @property
+    def choosing(self) -> bool:
+        """The dice have been thrown, and the mover may hold some, use a joker or fill a box."""
+        return bool(self.throws) and not self.throw_due
+
+    @property
     def finished(self) -> bool:
         return type(self.last) is events.GameEnded
 

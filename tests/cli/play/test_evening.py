@@ -114,7 +114,7 @@ def test_the_solver_starts_with_a_game_at_a_terminal(monkeypatch):
     started = []
     monkeypatch.setattr(seats, "start_solving", lambda rules, jokers: started.append(pad))
     for pad in False, True:
-        log = SimpleNamespace(game=given(pad=pad))
+        log = SimpleNamespace(game=given(pad=pad), play=None)
         for interactive in False, True:
-            seats.local_seats(log, SimpleNamespace(interactive=interactive), [None] * 2, [None] * 2)
+            seats.LocalSeats(log, SimpleNamespace(interactive=interactive), [None] * 2, [None] * 2)
     assert started == [False]
