@@ -7,6 +7,7 @@ import msgspec
 
 from knobeln_cli.language import _
 from knobeln_cli.text import Text
+from knobeln_cli.wording.rules import house_changes
 from knobeln_cli.wording.story import box_told, happened, outcome, shown_seed, total_text
 from knobeln_events import Fault, Game
 from knobeln_events.game.rules import Dice, Rules
@@ -36,7 +37,8 @@ def evidence(game: Game, player: str, turns: Sequence[Turn]) -> Iterator[Text]:
 
 
 def conclusion(game: Game, changed: Changes | None) -> list[Text]:
-    return [Text(), Text(outcome(game)), *finding_lines(findings_on(changed, game))]
+    rules = [Text(" ".join(house_changes(game.rules)))] if game.rules.house else []
+    return [Text(), *rules, Text(outcome(game)), *finding_lines(findings_on(changed, game))]
 
 
 def _turn(turn: Turn, game: Game) -> Iterator[Text]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from knobeln_cli.language import _, say
 from knobeln_cli.text import Text, grid
+from knobeln_cli.wording.rules import house_changes
 from knobeln_cli.wording.story import score_line
 from knobeln_events import Fault, Game
 from knobeln_events.errors import N_
@@ -35,6 +36,7 @@ def _details(verdict: Verdict, own_key: str | None, brief: bool) -> Iterator[Tex
         yield Text(note)
     if summary:
         yield from map(Text, [score(summary, verdict.sound), *rules_line(summary)])
+        yield from (Text(f"  {change}") for change in house_changes(summary.game.rules) if not brief)
     if summary and not comparison and (verdict.changes or not summary.game.order_known):
         from .findings import change_findings, finding_lines
 
@@ -68,7 +70,8 @@ def damage_note(verdict: Verdict) -> str | None:
 
 def rules_line(summary: Summary) -> list[str]:
     """Nothing for Knobeln's own rules."""
-    return [_(summary.game.rules.title)] if summary.game.start.rules else []
+    start = summary.game.start
+    return [say(start.rule_set.sentence)] if start.rules or start.house else []
 
 
 def fault_text(fault: Fault) -> str:
@@ -203,7 +206,7 @@ def outcome_json(game: Game | None, fault: Fault | None, changes: Changes | None
         "totals": dict(zip(game.names, game.totals, strict=True)) if game else {},
         "winners": game.winners if game else [],
         "resigned": _resigned(game) if game else [],
-        "rules": game and game.rules.name,
+        **(game.rules.as_json if game else {"rules": None, "house": None}),
         "fault": fault_json(fault),
         "damaged": bool(fault and fault.damaged),
         "changes": changes.lines if changes else [],

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -218,6 +219,26 @@ def test_extra_points_are_claimed_and_shown(knobeln):
             player["total"],
         )
         assert knobeln("verify", AMERICAN_GAME, f"--claim={player['name']}:extra={player['extra']}").code == 0
+
+
+def test_house_rules_are_named_and_told(knobeln):
+    Path("ours.toml").write_text('name = "Ours"\nbonus = 37\n[boxes]\nyatzy = "50+all"\nchance = false\n')
+    knobeln(
+        "play", "Anna", "Bo", "--pad", "--rules=ours.toml", "--log=pad", moves="dice 6 6 6 6 6\nscore yatzy\n"
+    )
+    house = {"name": "Ours", "bonus": 37, "boxes": {"yatzy": "50+all", "chance": False}}
+    assert (
+        knobeln("verify", "pad", "--json").json[0]["house"]
+        == knobeln("audit", "pad", "--json").json["house"]
+        == house
+    )
+    for command in "verify", "audit":
+        said = knobeln(command, "pad").out
+        assert all(
+            words in said for words in ("House rules: Ours", "bonus of 37", "Chance (not on the card)")
+        )
+    assert re.search("Rule: five alike: 50 .*\n  6 6 6 6 6 scores 80", said)
+    assert [knobeln("verify", "pad", f"--claim=Anna:{box}=80").code for box in ("yatzy", "chance")] == [0, 2]
 
 
 def test_a_box_of_other_rules_decides_nothing(knobeln):

@@ -67,6 +67,7 @@ def test_a_verdict_as_json(knobeln):
             "changes": [],
             "earlier_winners": None,
             "keeper": None,
+            "house": None,
             "sealed": False,
             "damaged": False,
         }
