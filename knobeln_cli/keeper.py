@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from knobeln_events import Fault, GameEnded, GameStarted, KnobelnError, Log
+from knobeln_events import GameEnded, GameStarted, KnobelnError, Log
 from knobeln_events.errors import Sentence
 from knobeln_events.game.new_game import amended
 from knobeln_events.journal import Journal, NotNow, make_folder
@@ -70,12 +70,10 @@ class KeptLog(Log):
         data = memory.read()
         if torn := len(data) - data.rfind(b"\n") - 1:
             memory.cut(torn)
-        written = None
-        for number, text in enumerate(filter(None, data.split(b"\n")[:-1]), 1):
-            if isinstance(longer := follow(written, number, text), Fault):
-                raise KnobelnError("This machine's record of the game is damaged.")
-            written = longer
-        if not (written and written.line_with(self.history.receipt)):
+        written, fault = follow(None, filter(None, data.split(b"\n")[:-1]))
+        if fault or not written:
+            raise KnobelnError("This machine's record of the game is damaged.")
+        if not written.line_with(self.history.receipt):
             raise KnobelnError("The log has lines that this machine does not remember writing.")
         missing = written.lines[len(self.history.lines) :]
         if len(missing) > data.rpartition(b"\n\n")[2].count(b"\n"):

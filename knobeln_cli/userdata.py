@@ -5,7 +5,8 @@ import re
 import stat
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -23,6 +24,7 @@ from knobeln_events.verify.history import History
 # Letters that are more than a base with an accent.
 _LATIN = {"æ": "ae", "ø": "o", "œ": "oe", "þ": "th", "ð": "d", "đ": "d", "ħ": "h", "\u0131": "i", "ł": "l"}
 _LONGEST_STEM = 160  # bytes: a file's name may have 255, and needs room for a number and endings
+_HASH = re.compile(rb'"hash": ?"([0-9a-f]{64})')
 _END = 2048  # bytes: more than a first or a last line has
 
 
@@ -140,36 +142,48 @@ def saved_games() -> Iterator[Path]:
 
 def last_played() -> Path:
     """The best copy of the game that was played last."""
-    if path := next(saved_games(), None):
-        return _best_copy(path)[0]
+    for copies in _saved_by_game().values():
+        return _best(copies)[0]
     raise KnobelnError("No game is saved yet. Name a log's file, or start a game with: knobeln play")
 
 
 def latest_unfinished(has_seat: Callable[[History], bool]) -> tuple[Path, Game] | None:
     """The game played last that can go on here. `has_seat` is asked about live games."""
-    for saved in saved_games():
-        if not _ends_finished(saved):
-            path, history = _best_copy(saved)
-            if history and not history.game.finished and (not history.game.source.live or has_seat(history)):
-                return path, history.game
+    for path, history in (_best(copies) for copies in _saved_by_game().values() if not all(copies.values())):
+        if history and not history.game.finished and (not history.game.source.live or has_seat(history)):
+            return path, history.game
     return None
 
 
-def saved_copies(line_hash: str) -> Iterator[tuple[Path, Audit]]:
-    """The saved games whose first line has this hash, the latest first."""
+def saved_copies(first_hash: str) -> Iterator[tuple[Path, Audit]]:
+    return _audited(_saved_by_game()[first_hash])
+
+
+def _saved_by_game() -> dict[object, dict[Path, bool]]:
+    """Under each first hash, its files and whether each ends the game. Only their two ends are read."""
+    games = defaultdict[object, dict[Path, bool]](dict)
     for path in saved_games():
-        if line_hash.encode() in _part(path, 0):
-            with suppress(KnobelnError):
-                yield path, audit(path)
+        head = tail = b""
+        with suppress(OSError), path.open("rb", buffering=0) as file:
+            head = file.read(_END)
+            file.seek(max(file.seek(0, os.SEEK_END) - _END, 0))
+            tail = file.read(_END)
+        first, last = _HASH.search(head), tail[tail.rfind(b"\n", 0, -1) + 1 :]
+        ended = last.startswith(b'{"type":"game_ended"') and last.endswith(b"}\n")
+        games[first[1].decode() if first else path][path] = ended
+    return games
 
 
-def _best_copy(path: Path) -> tuple[Path, History | None]:
+def _audited(paths: Iterable[Path]) -> Iterator[tuple[Path, Audit]]:
+    for path in paths:
+        with suppress(KnobelnError):
+            yield path, audit(path)
+
+
+def _best(copies: Collection[Path]) -> tuple[Path, History | None]:
     """A sync tool or a backup can leave a stale copy with a newer date than the real one."""
-    try:
-        best = audit(path)
-    except KnobelnError:
-        return path, None
-    for other, found in saved_copies(best.history.lines[0].hash) if best.history else ():
+    path, best = next(iter(copies)), Audit(None, None, False)
+    for other, found in _audited(copies):
         if _supersedes(found, best):
             path, best = other, found
     return path, best.history
@@ -177,7 +191,7 @@ def _best_copy(path: Path) -> tuple[Path, History | None]:
 
 def _supersedes(theirs: Audit, ours: Audit) -> bool:
     if not (theirs.history and ours.history):
-        return False
+        return bool(theirs.history)
     cleaner = bool(ours.fault or ours.undone) and not (theirs.fault or theirs.undone)
     if theirs.history.line_with(ours.history.receipt):
         return cleaner or theirs.history.receipt != ours.history.receipt
@@ -185,22 +199,6 @@ def _supersedes(theirs: Audit, ours: Audit) -> bool:
         return False
     finished = theirs.history.game.finished > ours.history.game.finished
     return finished or cleaner or theirs.history.sealed > ours.history.sealed
-
-
-def _ends_finished(path: Path) -> bool:
-    tail = _part(path, -_END)
-    return tail.endswith(b"}\n") and tail.startswith(b'{"type":"game_ended"', tail.rfind(b"\n", 0, -1) + 1)
-
-
-def _part(path: Path, offset: int) -> bytes:
-    """A file's first bytes or, with a negative offset, its last."""
-    try:
-        with path.open("rb", buffering=0) as file:
-            if offset:
-                file.seek(max(file.seek(0, os.SEEK_END) + offset, 0))
-            return file.read(_END)
-    except OSError:
-        return b""
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:

@@ -12,33 +12,26 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from .errors import KnobelnError
+from .game import events
 from .game.dice import canonical
-from .game.events import (
-    Event,
-    GameEnded,
-    GameStarted,
-    Held,
-    Hex,
-    JokerUsed,
-    Name,
-    PadEvent,
-    Resigned,
-    Rolled,
-    Scored,
-    Signature,
-    TakenBack,
-)
+from .game.events import Event, GameStarted, Hex, Name, Rolled, Signature
 from .game.rules import MOST_PLAYERS
 from .game.state import SOURCES, Game
+
+EVENT_TYPES: dict[str, type[Event]] = {kind.__struct_config__.tag: kind for kind in get_args(Event)}
+Signatures = Annotated[dict[Name, Signature], Meta(max_length=MOST_PLAYERS)]
+KEEPER = "keeper"  # the name of a seal among the signatures
+
+_DRAW = re.compile(rb'[0-9a-f]{32}"')
+_Part = TypeVar("_Part")
+_SHORT = 120  # bytes; longer events hold a seed or shares, so they are not worth caching
+_decode = msgspec.json.Decoder().decode
+_encode = msgspec.json.Encoder().encode
 
 
 def link(previous: str, content: object) -> str:
     """The hash of a line with this content that follows the line whose hash is `previous`."""
-    return link_canonical(previous, canonical(content))
-
-
-def link_canonical(previous: str, content: bytes) -> str:
-    return sha256(previous.encode() + content).hexdigest()
+    return sha256(previous.encode() + canonical(content)).hexdigest()
 
 
 def receipt(line_hash: str) -> str:
@@ -49,18 +42,6 @@ def parse_receipt(text: str) -> str | None:
     """A receipt in its usual form, however it was typed; None if the text is not one."""
     digits = re.sub(r"[\s\-\u2010-\u2015]", "", text).lower()
     return receipt(digits) if re.fullmatch("[0-9a-f]{32}", digits) else None
-
-
-EVENT_TYPES: dict[str, type[Event]] = {kind.__struct_config__.tag: kind for kind in get_args(Event)}
-Signatures = Annotated[dict[Name, Signature], Meta(max_length=MOST_PLAYERS)]
-
-KEEPER = "keeper"  # the name of a seal among the signatures
-
-_DRAW = re.compile(rb'[0-9a-f]{32}"')
-_Part = TypeVar("_Part")
-_SHORT = 120  # bytes; longer events hold a seed or shares, so they are not worth caching
-_decode = msgspec.json.Decoder().decode
-_encode = msgspec.json.Encoder().encode
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -98,7 +79,7 @@ def read_line(number: int, text: bytes, previous: str) -> tuple[Line, bool]:
         if drawn and type(event) is Rolled and not event.draw and _DRAW.fullmatch(draw):
             event = replace(event, draw=draw[:-1].decode())
             content, drawn = content.replace(b"]", b"]" + drawn + draw, 1), b""  # it sorts after the dice
-        expected = link_canonical(previous, content)
+        expected = sha256(previous.encode() + content).hexdigest()
         if rest == expected.encode() + b'"}' and not drawn:
             return Line(number, event, expected), True
     fields = _fields(text)
@@ -122,7 +103,7 @@ def _event(fields: dict[str, Any]) -> Event:
     except (KeyError, TypeError):
         raise Unreadable("The line has no known event type.") from None
     event = _converted(fields, kind)
-    if _has_null(fields):
+    if any(None in part.values() for part in (fields, *fields.get("players", ()))):
         raise Unreadable("The line has a null. A field that does not apply is left out.")
     if "dice" in fields and fields["dice"] != sorted(fields["dice"]):
         raise Unreadable("The dice are not in ascending order.")
@@ -136,8 +117,9 @@ def _converted(fields: dict[str, Any], kind: type[_Part]) -> _Part:
     try:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
-        detail = _shortened(str(error).split(" matching regex "))
-        raise Unreadable("The line does not fit the log format: {detail}.", detail=detail) from None
+        # The message can quote the line at any length, or a regular expression.
+        detail = re.sub(r"(?s)^Expected `str` matching regex .* - at ", "Invalid text - at ", str(error))
+        raise Unreadable("The line does not fit the log format: {detail}.", detail=detail[:160]) from None
 
 
 def _fields(text: bytes) -> dict[str, Any]:
@@ -161,17 +143,6 @@ def _fields(text: bytes) -> dict[str, Any]:
 def _refuse_repeats(pairs: list[tuple[str, object]]) -> None:
     if len(dict(pairs)) < len(pairs):
         raise Unreadable("The line gives one field twice.")
-
-
-def _shortened(detail: list[str]) -> str:
-    """msgspec's message without its regular expression, and cut short, since it can quote the line."""
-    if len(detail) == 1:
-        return detail[0][:160]
-    return "Invalid text - at " + detail[-1].rpartition(" - at ")[2][:80]
-
-
-def _has_null(fields: dict[str, Any]) -> bool:
-    return None in fields.values() or any(None in player.values() for player in fields.get("players", ()))
 
 
 def _check_start(start: GameStarted) -> None:
@@ -216,16 +187,18 @@ def _check_house(start: GameStarted, written: object) -> None:
 
 
 class Key:
-    """A player's private key. `public` is the key that others see."""
+    """A machine's private key. `public` is the key that others see."""
 
     def __init__(self, secret: str) -> None:
-        from nacl.signing import SigningKey
+        from nacl.bindings import crypto_sign_seed_keypair  # late, since a seeded log needs no key
 
-        self._key = SigningKey(bytes.fromhex(secret))
-        self.public = bytes(self._key.verify_key).hex()
+        public, self._secret = crypto_sign_seed_keypair(bytes.fromhex(secret))
+        self.public = public.hex()
 
     def sign(self, text: str) -> str:
-        return self._key.sign(text.encode()).signature.hex()
+        from nacl.bindings import crypto_sign, crypto_sign_BYTES
+
+        return crypto_sign(text.encode(), self._secret)[:crypto_sign_BYTES].hex()
 
 
 def signed(text: str, signature: str, key: str) -> bool:
@@ -250,15 +223,15 @@ def signers(game: Game, event: Event) -> Sequence[str]:
     if not game.source.live:
         return ()
     match event:
-        case GameStarted() | GameEnded():
+        case GameStarted() | events.GameEnded():
             return game.playing
-        case Held() | JokerUsed() | Scored() | Resigned():
+        case events.Held() | events.JokerUsed() | events.Scored() | events.Resigned():
             return (event.player,)
         case Rolled():
             return ()  # its shares prove it
         case _:
             # None of these is legal in a live game. The type checker holds that no other event is left.
-            assert_type(event, TakenBack | PadEvent)
+            assert_type(event, events.TakenBack | events.PadEvent)
             return ()
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from knobeln_events import Fault, KnobelnError
+from knobeln_events import KnobelnError
 from knobeln_events.line import Line
 from knobeln_events.verify.copies import Weighing, weigh
 from knobeln_events.verify.history import History, follow
@@ -85,8 +85,8 @@ class Versions:
         history = version = self._histories.get(after)
         if version and version.lines[-1].hash != after:
             history = version.until(next(line.number for line in version.lines if line.hash == after))
-        found = follow(history, len(history.lines) + 1 if history else 1, text)
-        if isinstance(found, Fault) or not (found.game.source.live and game_id(found.lines[0]) == self.id):
+        found, fault = follow(history, [text], len(history.lines) + 1 if history else 1)
+        if fault or not (found and found.game.source.live and game_id(found.lines[0]) == self.id):
             return None
         self._hashes[text] = new = found.lines[-1].hash
         if new not in self._histories:

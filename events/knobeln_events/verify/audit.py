@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from io import BytesIO
 from itertools import islice
 from os import PathLike
@@ -20,11 +19,11 @@ from msgspec.structs import replace
 
 from knobeln_events.errors import KnobelnError, Sentence, cause
 from knobeln_events.game.events import FORMAT
-from knobeln_events.line import Unreadable, read_line
+from knobeln_events.line import read_line
 from knobeln_events.text import LARGEST_FILE, LONGEST_LINE
 
 from .history import History, follow
-from .referee import Fault, FaultKind, objection
+from .referee import Fault, FaultKind
 
 if TYPE_CHECKING:
     from knobeln_events.unwrap import Joined, Span
@@ -83,28 +82,12 @@ def audit_copies(data: bytes) -> list[Audit]:
             "The file is over {limit} MiB, the limit for a log. Check that it is the right file.",
             limit=LARGEST_FILE >> 20,
         )
-    history, sound = _sound_start(data)
-    return (
-        [Audit(history, None, False, data=data)] if history and sound == len(data) else _recover(data, sound)
-    )
-
-
-def _sound_start(data: bytes) -> tuple[History | None, int]:
-    """The lines that are sound as they stand, and their size. It spares every line the calls of `follow`."""
-    history, game, previous, size = None, None, "", 0
-    with suppress(Unreadable):
-        for number, text in enumerate(BytesIO(data), 1):
-            if len(text) > LONGEST_LINE:
-                break
-            line, chained = read_line(number, text.strip(), previous)
-            if objection(game, line, chained):
-                break
-            if history:
-                history.add(line)
-            else:
-                history = History(line)
-            game, previous, size = history.game, line.hash, size + len(text)
-    return history, size
+    if len(data) > LONGEST_LINE and max(map(len, BytesIO(data))) > LONGEST_LINE:
+        return _recover(data, 0)
+    history, fault = follow(None, map(bytes.strip, BytesIO(data)))
+    if history and not fault:
+        return [Audit(history, None, False, data=data)]
+    return _recover(data, sum(map(len, islice(BytesIO(data), len(history.lines) if history else 0))))
 
 
 def read_file(path: str | PathLike[str]) -> bytes:
@@ -170,19 +153,17 @@ def _audit_text(text: Joined) -> Audit:
             line = next(text.readings(span))
         else:
             names = history.game.names if history else ()
-            line, longer = _best_reading(text, span, number, history, guesses)
-            if isinstance(longer, History):
-                history = longer
-            elif not _is_chained(longer) and text.has_lost_letters(line, names):
+            line, history, fault = _best_reading(text, span, number, history, guesses)
+            fault_end = span[1]
+            if fault and not _is_chained(fault) and text.has_lost_letters(line, names):
                 reason = Sentence(
                     "The line has letters that were damaged, or saved in an unknown encoding. "
                     "Ask for the original file, or save it as UTF-8."
                 )
-                fault, fault_end = Fault(number, "unreadable", reason), span[1]
+                fault = Fault(number, "unreadable", reason)
                 line = re.sub(rb"[\x80-\xff]+", "\ufffd".encode(), line)  # so that the copy is damaged too
-            else:
-                event = None if longer.damaged else read_line(number, line, "")[0].event
-                fault, fault_end = replace(longer, event=event), span[1]
+            elif fault and not fault.damaged:
+                fault = replace(fault, event=read_line(number, line, "")[0].event)
         copy += b"\n" * (number - previous) + (text.only_event(span, line) if fault else line)
     below = (next(text.readings(span)) for span in text.events_below if span != text.spans[-1])
     copy += b"\n".join([b"", *below, b"{" if text.torn else b""])
@@ -194,21 +175,21 @@ def _audit_text(text: Joined) -> Audit:
 
 def _best_reading(
     text: Joined, span: Span, number: int, history: History | None, guesses: Iterator[int]
-) -> tuple[bytes, History | Fault]:
+) -> tuple[bytes, History | None, Fault | None]:
     """The way to join a wrapped event that passes the most checks, so that a fault has its real cause."""
-    tried: list[tuple[bytes, Fault]] = []
+    tried: list[tuple[bytes, History | None, Fault]] = []
     for line in text.readings(span):
-        found = follow(history, number, line)
-        if isinstance(found, History) or _CHECKS.index(found.kind) > _CHECKS.index("signature"):
-            return line, found
-        tried.append((line, found))
+        history, fault = follow(history, [line], number)
+        if not fault or _CHECKS.index(fault.kind) > _CHECKS.index("signature"):
+            return line, history, fault
+        tried.append((line, history, fault))
         if next(islice(guesses, len(line) // _BYTES_A_GUESS, None), None) is None:
             raise NoVerdict(
                 "Line {line} is wrapped in so many places that its spaces cannot be restored. "
                 "Ask for the file as an attachment.",
                 line=number,
             )
-    return max(tried, key=lambda each: _CHECKS.index(each[1].kind))
+    return max(tried, key=lambda each: _CHECKS.index(each[2].kind))
 
 
 def _is_chained(fault: Fault) -> bool:

@@ -1,6 +1,7 @@
 """The sound lines of one game, and the game that they fold to."""
 
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from knobeln_events.game.events import Event, GameStarted
 from knobeln_events.game.state import Game, begin, evolve
@@ -80,22 +81,27 @@ def first_line(start: GameStarted) -> Line:
     return Line(1, start, link("", start))
 
 
-def examine(history: History | None, number: int, text: bytes) -> Line | Fault:
-    """Check UTF-8 text as a history's next line, or as a first line if there is no history yet."""
+def follow(
+    history: History | None, texts: Iterable[bytes], number: int = 1
+) -> tuple[History | None, Fault | None]:
+    """Check lines of UTF-8 from this number on, and add them to the history up to the first fault."""
     game, previous = (history.game, history.lines[-1].hash) if history else (None, "")
-    try:
-        line, chained = read_line(number, text, previous)
-        found = objection(game, line, chained)
-    except Unreadable as error:
-        return Fault(number, "unreadable", error.sentence)
-    return Fault(number, *found, game.round if game and not game.over else None) if found else line
+    for at, text in enumerate(texts, number):
+        try:
+            line, chained = read_line(at, text, previous)
+            if found := objection(game, line, chained):
+                return history, Fault(at, *found, game.round if game and not game.over else None)
+        except Unreadable as error:
+            return history, Fault(at, "unreadable", error.sentence)
+        if history:
+            history.add(line)
+        else:
+            history = History(line)
+        game, previous = history.game, line.hash
+    return history, None
 
 
-def follow(history: History | None, number: int, text: bytes) -> History | Fault:
-    """Check a line and, if it is sound, add it to the history or begin one with it."""
-    if isinstance(line := examine(history, number, text), Fault):
-        return line
-    if history is None:
-        return History(line)
-    history.add(line)
-    return history
+def examine(history: History | None, number: int, text: bytes) -> Line | Fault:
+    """Check a history's next line without adding it."""
+    longer, fault = follow(history and history.copy(), [text], number)
+    return fault or cast(History, longer).lines[-1]
