@@ -119,6 +119,12 @@ def chromium(folder):
     options.binary_location = _program("chromium", package="chromium")
     for flag in "headless", "no-sandbox", "disable-gpu", "disable-component-update", "hide-scrollbars":
         options.add_argument(f"--{flag}")
+    # One renderer for all pages, no toolbar and no emulated GPU: that halves the work.
+    for flag in "disable-site-isolation-trials", "renderer-process-limit=1", "disable-software-rasterizer":
+        options.add_argument(f"--{flag}")
+    options.add_argument("--disable-features=RenderDocument,BackForwardCache,SpareRendererForSitePerProcess")
+    options.add_argument("--disable-extensions")
+    options.add_argument("--app=data:,")
     options.add_argument("--no-proxy-server")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
     service = webdriver.ChromeService(_program("chromedriver", package="chromium-driver"))

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from selenium.webdriver import Keys
 
-from knobeln_events import Box, Roll, Score, new_game
+from knobeln_events import Box, Resign, Roll, Score, new_game
 from tests.helpers import (
     AMERICAN_GAME,
     COPIED_PAD,
@@ -93,11 +93,12 @@ def family():
     return written(Path("family.jsonl"), rechained(map(json.loads, text.splitlines())))
 
 
-@pytest.fixture
-def office():
+@pytest.fixture(scope="module")
+def office(tmp_path_factory):
     """A season of twelve, with names that are long, hostile or written from the right."""
     chance = random.Random(1)
-    return season([{name: chance.randint(5, 30) for name in chance.sample(OFFICE, 4)} for _game in range(40)])
+    games = [{name: chance.randint(5, 30) for name in chance.sample(OFFICE, 4)} for _game in range(40)]
+    return season(games, tmp_path_factory.mktemp("office") / "season")
 
 
 def address(page):
@@ -234,21 +235,22 @@ def test_the_first_releases_links_still_work(opened):
     assert len(page.boxes("#verdict, #table, #replay, #card, #luck, #chart, #turns")) == 7
 
 
-@pytest.mark.parametrize("size", [PHONE, (320, 600), (740, 600), DESKTOP], ids=str)
-def test_names_throws_labels_and_marks_keep_their_room(opened, family, size):
-    page = opened(family, size=size)
-    assert fits_sideways(page)
-    names = "#ranking bdi, #card thead bdi, #scores bdi, #turns bdi, #bands bdi"
-    assert set(page.texts(names)) == set(LONG_NAMES)
-    assert set(lines_taken(page, names)) == {1}
-    assert not any(page.each("#card thead th, #scores bdi", "e.scrollWidth > e.clientWidth"))
-    assert set(lines_taken(page, "#turns li .throws > *")) == {1}
-    assert page.texts("#rounds span") == [str(round) for round in range(1, 14)]
-    assert smallest_gap(page, "#rounds span") >= 4
-    pins = page.boxes(".pin")
-    assert len(pins) == 6
-    assert min(min(pin["width"], pin["height"]) for pin in pins) > FINGER - 0.1
-    assert all(left["right"] <= right["left"] for left, right in combinations(pins, 2))
+def test_names_throws_labels_and_marks_keep_their_room(opened, family):
+    page = opened(family)
+    for size in (320, 600), PHONE, (740, 600), DESKTOP:
+        page.resize(size)
+        assert fits_sideways(page)
+        names = "#ranking bdi, #card thead bdi, #scores bdi, #turns bdi, #bands bdi"
+        assert set(page.texts(names)) == set(LONG_NAMES)
+        assert set(lines_taken(page, names)) == {1}
+        assert not any(page.each("#card thead th, #scores bdi", "e.scrollWidth > e.clientWidth"))
+        assert set(lines_taken(page, "#turns li .throws > *")) == {1}
+        assert page.texts("#rounds span") == [str(round) for round in range(1, 14)]
+        assert smallest_gap(page, "#rounds span") >= 4
+        pins = page.boxes(".pin")
+        assert len(pins) == 6
+        assert min(min(pin["width"], pin["height"]) for pin in pins) > FINGER - 0.1
+        assert all(left["right"] <= right["left"] for left, right in combinations(pins, 2))
 
 
 @pytest.mark.parametrize("language", ["da", "de"])
@@ -365,8 +367,12 @@ def test_print_has_the_whole_game_and_no_controls(opened):
 
 
 def test_hostile_names_stay_text(opened):
-    history = played(new_game(HOSTILE, seed="</script><!--"), [Roll(), Score(Box.CHANCE), Roll()])
-    page = opened(saved(Path("log"), history), "--claim", "<i>x=1", size=(320, 600), edits=DARK)
+    history = played(
+        new_game(HOSTILE, seed="</script><!--"), [Roll(), Score(Box.CHANCE), Roll(), *[Resign()] * 3]
+    )
+    page = opened(
+        saved(Path("log"), history), "--claim", "<i>x=1", link="#step-3", size=(320, 600), edits=DARK
+    )
     assert page.texts("#card thead th") == HOSTILE
     assert page.text("#told").startswith(HOSTILE[1])
     assert "</script><!--" in page.text("#verdict")
@@ -375,22 +381,24 @@ def test_hostile_names_stay_text(opened):
 
 
 @pytest.mark.parametrize(
-    ("language", "size"), [("en", (320, 600)), ("da", PHONE), ("de", PHONE), ("de", DESKTOP)]
+    ("language", "sizes"), [("en", [(320, 600)]), ("da", [PHONE]), ("de", [PHONE, DESKTOP])]
 )
-def test_the_season_fits_and_its_names_stay_text(opened, office, language, size):
-    page = opened(office, "--lang", language, command="stats", size=size)
+def test_the_season_fits_and_its_names_stay_text(opened, office, language, sizes):
+    page = opened(office, "--lang", language, command="stats", size=sizes[0])
     page.run("for (const each of document.querySelectorAll('details')) each.open = true")
-    assert fits_sideways(page)
-    assert not any(page.each("section", "e.scrollWidth > e.clientWidth"))
-    assert sorted(page.texts("#season bdi")) == sorted(OFFICE)
-    assert page.in_view("h1, #season tr.first")
-    assert page.run("return document.querySelectorAll('img, main script').length") == 0
-    assert min(box["height"] for box in page.boxes("label, summary, nav a, .best a")) >= FINGER - 1
-    assert page.in_view("header nav a")
-    names, months = page.boxes(".end bdi"), page.boxes(".month")
-    assert len(names) == 8
-    assert all(above["bottom"] <= below["top"] for above, below in pairwise(names))
-    assert all(left["right"] <= right["left"] for left, right in pairwise(months))
+    for size in sizes:
+        page.resize(size)
+        assert fits_sideways(page)
+        assert not any(page.each("section", "e.scrollWidth > e.clientWidth"))
+        assert sorted(page.texts("#season bdi")) == sorted(OFFICE)
+        assert page.in_view("h1, #season tr.first")
+        assert page.run("return document.querySelectorAll('img, main script').length") == 0
+        assert min(box["height"] for box in page.boxes("label, summary, nav a, .best a")) >= FINGER - 1
+        assert page.in_view("header nav a")
+        names, months = page.boxes(".end bdi"), page.boxes(".month")
+        assert len(names) == 8
+        assert all(above["bottom"] <= below["top"] for above, below in pairwise(names))
+        assert all(left["right"] <= right["left"] for left, right in pairwise(months))
 
 
 def test_the_seasons_days_are_the_same_on_every_clock(opened, office):
