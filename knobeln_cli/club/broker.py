@@ -16,6 +16,7 @@ from msgspec import Meta, Struct
 from knobeln_cli.live.addresses import dial_cause
 from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
+from knobeln_events.text import decode
 
 from . import club_extra
 
@@ -57,7 +58,7 @@ class MemberCard(Struct, frozen=True):
 def read_card(path: Path) -> MemberCard:
     try:
         with path.open("rb") as file:
-            return msgspec.json.decode(file.read(_LARGEST_CARD).decode("utf-8-sig"), type=MemberCard)
+            return msgspec.json.decode(decode(file.read(_LARGEST_CARD)), type=MemberCard)
     except OSError as error:
         raise KnobelnError(
             "The club card {file} cannot be read: {cause}. Check --club or KNOBELN_CLUB.",

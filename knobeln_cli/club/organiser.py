@@ -24,6 +24,7 @@ from knobeln_events.game.events import Hex
 from knobeln_events.game.names import same_name, validate_name
 from knobeln_events.journal import make_folder, write_whole, writing
 from knobeln_events.line import fingerprint
+from knobeln_events.text import decode
 
 from . import club_extra
 from .archive import GET_INFO, GET_MESSAGE, LARGEST_ARCHIVE
@@ -351,7 +352,7 @@ def _digits(text: str) -> str:
 
 def _read(file: Path, kind: type[_Value], damaged: str = _DAMAGED) -> _Value:
     try:
-        return msgspec.json.decode(file.read_text("utf-8-sig"), type=kind)
+        return msgspec.json.decode(decode(file.read_bytes()), type=kind)
     except OSError as error:
         raise KnobelnError(
             "{file} cannot be read: {cause}. Give the folder that knobeln club init made.",
