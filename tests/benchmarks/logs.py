@@ -8,7 +8,10 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
 from knobeln_events import (
+    Box,
+    Clear,
     EnterDice,
+    EnterPoints,
     Held,
     Hold,
     JokerUsed,
@@ -67,6 +70,9 @@ def rows(folder):
     yield ratio("`verify` of 50,000 take-backs, to 5,000", long, short, 10)
     short, long = medians(5, *(knobeln("verify", carrying(folder, count), check=False) for count in (8, 80)))
     yield ratio("`verify` of a report with 80 differing copies, to 8", long, short, 10)
+    reports = (knobeln("report", rewritten(folder, n), "--out", folder / f"{n}.html") for n in (600, 6_000))
+    short, long = medians(3, *reports)
+    yield ratio("`report` of a pad with one box rewritten 6,000 times, to 600", long, short, 10)
 
 
 def on_cores(count, *arguments):
@@ -155,4 +161,11 @@ def taking_back(folder, count):
     history = played(new_game(["Anna", "Bo"], real_dice=True), [EnterDice((1, 2, 3, 4, 6)), Undo()] * count)
     path = folder / f"take-backs-{count}.jsonl"
     path.write_bytes(encode(history.lines))
+    return path
+
+
+def rewritten(folder, count):
+    moves = [EnterPoints(Box.CHANCE, 20), Clear("Anna", Box.CHANCE)] * count
+    path = folder / f"rewritten-{count}.jsonl"
+    path.write_bytes(encode(played(new_game(["Anna", "Bo"], pad=True), moves).lines))
     return path
