@@ -239,6 +239,7 @@ def _conclusions(verdict: Verdict) -> list[str]:
 @click.option("--out", type=NEW_FILE, help="Also write the season as one HTML page.")
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print a table for a spreadsheet.")
+@click.option("--cards", is_flag=True, help="Print every card as a row for a spreadsheet.")
 @click.option("--semicolons", is_flag=True, help="Print it as a Danish or German spreadsheet expects.")
 def stats_command(
     games: tuple[Path, ...],
@@ -253,6 +254,7 @@ def stats_command(
     out: Path | None,
     as_json: bool,
     as_csv: bool,
+    cards: bool,
     semicolons: bool,
 ) -> None:
     """Show the league table, and test the dice.
@@ -270,8 +272,8 @@ def stats_command(
     from knobeln_cli.league.records import Stats
     from knobeln_cli.league.season import Roster, Selection, read_season
 
-    if as_json and (as_csv or semicolons):
-        raise KnobelnError("Choose one of --json and --csv.")
+    if as_json + as_csv + cards > 1 or (as_json and semicolons):
+        raise KnobelnError("Choose one of --json, --csv and --cards.")
     roster = Roster(same)
     with terminal.progress(_("Reading games")) as report:
         files, roster.members = _season_files(games, card, report)
@@ -285,6 +287,8 @@ def stats_command(
     if as_json:
         terminal.show_json(text.stats_json(stats, skill))
         remarks = []
+    elif cards:
+        terminal.show_bytes(text.cards_csv(stats, semicolons))
     elif as_csv or semicolons:
         terminal.show_bytes(text.stats_csv(stats, skill, semicolons))
         remarks = text.csv_notes(stats) + remarks

@@ -46,7 +46,7 @@ def import_command(
     shelf = Shelf(out or games_folder())
     with terminal.progress(_("Saving games")) as report:
         for games in files:
-            shelf.save([game for game in games if game.whole], report)
+            shelf.save(games, report)
     games = [game for games in files for game in games]
     if as_json:
         terminal.show_json(import_json(games))

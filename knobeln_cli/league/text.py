@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
@@ -12,7 +13,7 @@ from knobeln_cli.text import Text, grid
 from knobeln_cli.wording.rules import house_changes
 from knobeln_cli.wording.story import score_line
 from knobeln_events.game.new_game import day_of
-from knobeln_events.game.rules import FACES, KNOBELN, RULES
+from knobeln_events.game.rules import FACES, KNOBELN, RULES, Box
 
 from .records import FEWEST_GAMES, FIRST_RATING, KindOfGame, PlayerStats, Points, Stats, jokers_named
 from .season import Result, Season, Selection
@@ -258,14 +259,45 @@ def csv_notes(stats: Stats) -> list[str]:
 
 
 def stats_csv(stats: Stats, skill: bool, semicolons: bool) -> bytes:
-    """With a byte order mark, without which Excel misreads Søren."""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=";" if semicolons else ",")
-    writer.writerow([*_figures(stats, PlayerStats(""), skill), *(f"face_{face}" for face in FACES)])
+    rows: list[Sequence[object]] = [[*_figures(stats, PlayerStats(""), skill), *(f"face_{n}" for n in FACES)]]
     for player in stats.players:
         name, *cells = ("" if cell is None else str(cell) for cell in _figures(stats, player, skill).values())
         cells = [cell.replace(".", ",") if semicolons else cell for cell in cells]
-        writer.writerow([_as_text(name, "," if semicolons else ";"), *cells, *player.faces])
+        rows.append([_as_text(name, semicolons), *cells, *player.faces])
+    return _csv(rows, semicolons)
+
+
+def cards_csv(stats: Stats, semicolons: bool) -> bytes:
+    """Every full card, as `import` reads it back."""
+    boxes = [
+        box for box in Box if any(box in result.game.rules.boxes for result in stats.games)
+    ] or KNOBELN.boxes
+    header = [
+        "game",
+        "date",
+        "player",
+        *boxes,
+        "bonus",
+        "extra",
+        "total",
+        "rules",
+        "jokers_each",
+        "house_rules",
+    ]
+    rows: list[Sequence[object]] = [header]
+    for number, result in enumerate(stats.games, 1):
+        start, house = result.game.start, dict(result.game.rules.house or {})
+        house |= {"name": _as_text(house["name"], semicolons)} if "name" in house else {}
+        rules = result.game.rules.name, start.jokers, json.dumps(house, ensure_ascii=False) if house else ""
+        for name, card in ((seat.name, seat.card) for seat in result.seats if seat.card.full):
+            points = *(card[box] for box in boxes), card.bonus, card.extra, card.total
+            rows.append([number, day_of(start), _as_text(name, semicolons), *points, *rules])
+    return _csv(rows, semicolons)
+
+
+def _csv(rows: Sequence[Sequence[object]], semicolons: bool) -> bytes:
+    """With a byte order mark, without which Excel misreads Søren."""
+    csv.writer(text := io.StringIO(), delimiter=";" if semicolons else ",").writerows(rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -315,9 +347,9 @@ def _rounded(value: float | None, digits: int) -> float | None:
     return None if value is None else round(value, digits)
 
 
-def _as_text(name: str, other_separator: str) -> str:
+def _as_text(name: str, semicolons: bool) -> str:
     """A spreadsheet takes +1 for a number and @x for a formula, unless an apostrophe comes first."""
     # A spreadsheet that splits at the other separator would begin a new cell there.
-    name = name.replace(other_separator, f"{other_separator}'")
+    name = name.replace(",", ",'") if semicolons else name.replace(";", ";'")
     truths = "TRUE", "FALSE", "SAND", "FALSK", "WAHR", "FALSCH"
     return name if name[0].isalpha() and name.upper() not in truths else f"'{name}"

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from knobeln_cli.language import _
-from knobeln_cli.sheets.check import Checked, typed_column
+from knobeln_cli.sheets.check import Checked, typed_column, writing
 from knobeln_cli.sheets.labels import Sum, label_of
 from knobeln_cli.wording.card import ALL_NAMES, SHORT_NAMES, bare
 from knobeln_cli.wording.fitting import house_rule
@@ -70,11 +70,10 @@ class Column(list[Move]):
     """The moves that write a whole card, and what to say once they have."""
 
     def __init__(self, checked: Checked) -> None:
-        super().__init__(checked.moves())
+        super().__init__(writing(checked.name, checked.card))
         total = _("{player}'s column adds up to {total}.", player=checked.name, total=checked.card.total)
-        self.answer = [wrong.why for wrong in checked.wrong] + [total] * (
-            checked.written_total == checked.card.total
-        )
+        said = any(wrong.entry.label is Sum.TOTAL for wrong in checked.wrong)
+        self.answer = [wrong.why for wrong in checked.wrong] + ([] if said else [total])
 
 
 def parse_on_pad(line: str, game: Game) -> list[Move] | None:

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from knobeln_cli.language import _, say, title
+from knobeln_cli.language import _, say
 from knobeln_cli.wording.fitting import house_rule, other_rules
 from knobeln_events import Box, Card, CorrectExtra, Game, Move, Refusal, Write, decide, evolve, fold, new_game
 from knobeln_events.errors import N_
@@ -51,10 +51,11 @@ class Checked(NamedTuple):
         totals = (points_of(wrong.entry.text) for wrong in self.wrong if wrong.entry.label is Sum.TOTAL)
         return next(totals, None) or self.card.total
 
-    def moves(self) -> list[Move]:
-        """What writes this card on a pad."""
-        extra = [CorrectExtra(self.name, self.card.extra)] if self.card.extra else []
-        return [*(Write(self.name, box, self.card[box] or 0) for box in self.card.rules.boxes), *extra]
+
+def writing(name: str, card: Card) -> list[Move]:
+    """The moves that write a full card on a pad."""
+    extra = [CorrectExtra(name, card.extra)] if card.extra else []
+    return [*(Write(name, box, card[box] or 0) for box in card.rules.boxes), *extra]
 
 
 def check(name: str, entries: Iterable[Entry], rules: Rules) -> Checked:
@@ -96,11 +97,6 @@ def typed_column(name: str, cells: Sequence[str], rules: Rules) -> Checked | Non
     fewest = min((len(checked.wrong) for checked in fitting), default=0)
     best = {checked.card: checked for checked in fitting if len(checked.wrong) == fewest}
     return best.popitem()[1] if len(best) == 1 else None
-
-
-def open_boxes(checked: Checked) -> str:
-    boxes = ", ".join(map(title, checked.card.open_boxes))
-    return _("{player} has nothing in: {boxes}.", player=checked.name, boxes=boxes)
 
 
 def _near(written: int, wrong: Wrong, rules: Rules) -> bool:

@@ -6,7 +6,7 @@ Both layouts are a line of labels, with a card in each line that follows. On pap
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, pairwise, zip_longest
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -21,7 +21,7 @@ from .labels import Field, Label, Sum, days_in, label_of, points_of
 _FEWEST_BOXES = 6
 _NUMBERED_GAME = re.compile(r"(?i)(game|spiel|spil|runde|round)\W*(n[or]\W*)?[0-9]+|[0-9]+\W*(spiel|spil)")
 _SUMMARY = re.compile(r"(?i)(average|avg|mean|median|(durch)?schnitt|mittelwert|(gennem)?snit)\b.*")
-_MOST = [str(DICE * face) for face in FACES]
+_OF_THE_FILE = re.compile(r"(?i)export|eksport|generated|created|printed|updated|erstellt|gedruckt|stand:")
 
 
 class Cell(NamedTuple):
@@ -51,14 +51,21 @@ class SheetCard(Struct):
 def games_in(rows: Rows) -> list[list[SheetCard]]:
     """The cards of each game, in the sheet's order."""
     columns = list(zip_longest(*rows, fillvalue=""))
+    cells = (
+        Cell(at, column, text) for at, row in enumerate(rows) for column, text in enumerate(row) if text[5:]
+    )
     titles = [
-        Cell(at, n, text) for at, row in enumerate(rows) for n, text in enumerate(row) if _has_day(text)
+        cell for cell in cells if days_in(cell.text) and not _OF_THE_FILE.search("".join(rows[cell.row]))
     ]
     games: list[list[SheetCard]] = []
     for lines, on_paper in (columns, True), (list(zip(*columns, strict=True)), False):
+        leftmost = None  # on paper, a card may stand to the left of the first labels too
         for at in range(len(lines)):
             for span, labels in _blocks(lines, at):
-                cards = list(_cards(lines, at, span, labels, on_paper))
+                leftmost = at if leftmost is None else leftmost
+                cards = list(
+                    _cards(lines, at, span, labels, 0 if on_paper and at == leftmost else at, on_paper)
+                )
                 for card in cards:
                     row, column, _text = card.entries[0][1]
                     if not card[Field.DATE] and (title := _title(titles, row if on_paper else at, column)):
@@ -78,11 +85,13 @@ def _blocks(lines: Sequence[Sequence[str]], at: int) -> Iterator[tuple[range, di
             labels |= zip(range(place, place + 6), UPPER_BOXES, strict=True)
     runs: list[dict[int, Label]] = [{}]
     for place, label in sorted(labels.items()):
-        cells = [each[place] for each in lines[at + 1 : at + 9] if each[place]]
+        cells = [each[place] for each in lines[max(at - 6, 0) : at + 9] if each is not line and each[place]]
         alone = not any(isinstance(labels.get(place + step), Box) for step in (-1, 1))
-        heading = all(points_of(cell) is None for cell in cells) if cells else label is Box.YATZY and alone
-        if heading and (label is Box.YATZY or isinstance(label, Sum)):
-            continue  # "Kniffel" as a title, or "Points" beside the names
+        points = [points for cell in cells if (points := points_of(cell)) is not None]
+        if label is Box.YATZY and not points and (cells or alone):
+            continue  # "Kniffel" as a title
+        if label is Sum.PART and max(points, default=0) <= len(FACES):
+            continue  # "Points" beside the names, or a league's points
         if isinstance(label, Box) and label in runs[-1].values():
             last = max(place for place, label in runs[-1].items() if not isinstance(label, Field))
             runs.append({later: runs[-1].pop(later) for later in list(runs[-1]) if later > last})
@@ -96,20 +105,22 @@ def _blocks(lines: Sequence[Sequence[str]], at: int) -> Iterator[tuple[range, di
 
 
 def _cards(
-    lines: Sequence[Sequence[str]], at: int, span: range, labels: dict[int, Label], on_paper: bool
+    lines: Sequence[Sequence[str]], at: int, span: range, labels: dict[int, Label], first: int, on_paper: bool
 ) -> Iterator[SheetCard]:
+    """Those of the labels in line `at`, from line `first` on."""
     entries = _placed_sums(labels)
     upper = [place for place, label in entries.items() if label in UPPER_BOXES]
     filled = []
-    for number in range(at + 1, len(lines)):
+    for number in chain(range(first, at), range(at + 1, len(lines))):
         cells = [lines[number][place] for place in upper if lines[number][place]]
         if (points := sum(points_of(cell) is not None for cell in cells)) * 2 > len(cells):
             filled.append(number)
-        elif not points and sum(isinstance(label_of(cell), Box) for cell in cells) > 1:
+        elif number > at and not points and sum(isinstance(label_of(cell), Box) for cell in cells) > 1:
             break  # the labels of another block
     if not filled:
         return
-    free = range(span.start, min(entries)) if on_paper else [place for place in span if place not in entries]
+    free = [place for place in span if place not in entries and not _OF_THE_FILE.search(lines[at][place])]
+    free = [place for place in free if place < min(entries)] if on_paper else free
     places = _field_places([lines[number] for number in filled], free, labels)
     yatzy = next((lines[at][place] for place, label in entries.items() if label is Box.YATZY), "")
     fields: dict[Field, Cell] = {}
@@ -122,9 +133,15 @@ def _cards(
         card = SheetCard(
             [(label, cell[place - span.start]) for place, label in entries.items()], fields, yatzy
         )
-        name = card[Field.PLAYER]
-        is_limit = [line[place] for place in upper] == _MOST and name.lower()[:3] in ("", "max")
-        if not (is_limit or isinstance(label_of(name), Sum) or _SUMMARY.fullmatch(name)):
+        marks = (line[place] for place in free) if not (name := card[Field.PLAYER]) else [name]
+        if any(isinstance(label_of(mark), Sum) or _SUMMARY.fullmatch(mark) for mark in marks):
+            continue
+        # Printed sheets have columns that give the faces, or the most that each box can hold.
+        above = [points_of(line[place]) or 0 for place in upper]
+        counts = all(later == one + 1 for one, later in pairwise(above))
+        if counts and (number < at or not any(line[place] for place in entries if place not in upper)):
+            continue
+        if above != [DICE * face for face in FACES] or name.lower()[:3] not in ("", "max"):
             yield card
 
 
@@ -148,13 +165,13 @@ def _field_places(
     places = {label: place for place, label in labels.items() if isinstance(label, Field)}
     for place in free:
         text = cards[0][place]
-        is_day = len(text) < 24 and _has_day(text) and place not in labels
+        is_day = len(text) < 24 and days_in(text) and place not in labels
         if field := Field.GAME if _NUMBERED_GAME.fullmatch(text) else Field.DATE if is_day else None:
             places = {field: place} | {other: at for other, at in places.items() if at != place}
 
     def names(place: int) -> int:
         texts = {card[place] for card in cards if re.search(r"[^\W\d]", card[place])}
-        return sum(not _NUMBERED_GAME.fullmatch(text) and not _has_day(text) for text in texts)
+        return sum(not _NUMBERED_GAME.fullmatch(text) and not days_in(text) for text in texts)
 
     if Field.PLAYER not in places:
         candidates = [place for place in free if labels.get(place) not in (Field.RULES, Field.HOUSE)]
@@ -182,7 +199,3 @@ def _title(titles: list[Cell], row: int, column: int) -> Cell | None:
         return None
     nearest = titles[above - 1].row
     return titles[max(bisect(titles, (nearest, column + 1)) - 1, bisect(titles, (nearest,)))]
-
-
-def _has_day(text: str) -> bool:
-    return len(text) > 5 and bool(days_in(text))

@@ -10,8 +10,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from knobeln_cli.wording.house import rules_in
-from knobeln_events import Box, KnobelnError
+from knobeln_events import Box, GameStarted, KnobelnError
 from knobeln_events.errors import Sentence
+from knobeln_events.game.names import folded, validate_name
+from knobeln_events.game.new_game import new_game, now
 from knobeln_events.game.rules import AMERICAN, GERMAN, KNOBELN, SCANDINAVIAN, Rules
 
 from .cells import worksheets
@@ -26,15 +28,13 @@ class SheetGame(Struct, eq=False):
     place: str  # its file, worksheet and first cell
     rules: Rules
     guessed: bool  # the rules were told from the boxes
-    day: date | None
+    day: date
+    dated: bool  # by the sheet or the player, and not by the clock
     cards: list[Checked]
+    start: GameStarted | None = None  # if it is a game that can be saved
     outcome: Sentence | None = None  # what became of it
-    refused: bool = False  # it is whole and possible, and still no pad can hold it
+    refused: bool = False  # its cards are full and possible, and still no pad can hold them
     written: Path | None = None
-
-    @property
-    def whole(self) -> bool:
-        return len(self.cards) > 1 and all(each.possible and each.card.full for each in self.cards)
 
 
 def read_games(file: str, data: bytes, rules: Rules | None, day: date | None) -> list[SheetGame]:
@@ -46,19 +46,39 @@ def read_games(file: str, data: bytes, rules: Rules | None, day: date | None) ->
         )
     if sum(len(cards) for _name, cards in found) > MOST_CARDS:
         raise KnobelnError("It has over {most} cards. Split it into several files.", most=MOST_CARDS)
-    dates = [cards[0].fields.get(Field.DATE) or _named_day(name) for name, cards in found]
-    games = []
-    for (worksheet, cards), own_day in zip(found, _days(dates, day), strict=True):
+    named_days = {name: Cell(0, 0, name) for name, _cards in found if days_in(name)}
+    dates = [cards[0].fields.get(Field.DATE) or named_days.get(name) for name, cards in found]
+    games, today = [], now().astimezone().date()
+    for (worksheet, cards), own in zip(found, _days(dates, day), strict=True):
         named = rules or _named_rules(cards[0])
         chosen = named or _guessed_rules(cards[0])
         place = " ".join(filter(None, [file, worksheet, cards[0].entries[0][1].place]))
-        games.append(SheetGame(place, chosen, not named, own_day, [_checked(card, chosen) for card in cards]))
+        game = SheetGame(
+            place, chosen, not named, own or today, bool(own), [_checked(c, chosen) for c in cards]
+        )
+        if len(cards) > 1 and all(each.possible and each.card.full for each in game.cards):
+            try:
+                game.start = _start(game)
+            except KnobelnError as error:
+                game.outcome, game.refused = Sentence("Not saved. {reason}", reason=error), True
+        games.append(game)
     return games
+
+
+def _start(game: SheetGame) -> GameStarted:
+    names = [card.name for card in game.cards]
+    if "" in names:
+        raise KnobelnError("One of its cards has no name. Add the player's.")
+    if len(set(map(folded, names))) < len(names):
+        raise KnobelnError("A player has two cards in it. Number the games in a row or column called Game.")
+    return new_game(names, pad=True, rules=game.rules, date=game.day)
 
 
 def _checked(card: SheetCard, rules: Rules) -> Checked:
     # An apostrophe keeps a spreadsheet from reading a name as a formula.
-    name = re.sub(r"(^|(?<=[,;]))'", "", " ".join(card[Field.PLAYER].split()))
+    name = re.sub(r"(^|(?<=[,;]))'", "", card[Field.PLAYER])
+    with suppress(KnobelnError):  # which is told if it keeps a game from being saved
+        name = validate_name(" ".join(name.split()))
     return check(name, (Entry(label, cell.text, cell.place) for label, cell in card.entries), rules)
 
 
@@ -80,10 +100,6 @@ def _guessed_rules(card: SheetCard) -> Rules:
         return SCANDINAVIAN
     called = card.yatzy_label.lower()
     return AMERICAN if "yahtzee" in called else GERMAN if "kniffel" in called else KNOBELN
-
-
-def _named_day(worksheet: str) -> Cell | None:
-    return Cell(0, 0, worksheet) if days_in(worksheet) else None
 
 
 def _days(cells: Sequence[Cell | None], given: date | None) -> list[date | None]:

@@ -13,6 +13,15 @@ Sum = Enum("Sum", "UPPER LOWER PART TOTAL BONUS EXTRA")  # a part is any sum tha
 Field = Enum("Field", "PLAYER GAME DATE RULES HOUSE JOKERS")
 Label = Box | Sum | Field
 
+# Names that would be unclear at the prompt, and are not among the other boxes of a sheet.
+_BOXES = by_name({
+    Box.ONES: "one, Einer", Box.TWOS: "two", Box.THREES: "three", Box.FOURS: "four", Box.FIVES: "five",
+    Box.SIXES: "six", Box.YATZY: "Yatzee, Yahtzy, Yatzi",
+    Box.THREE_OF_A_KIND: "3 of kind, 3 kind, three of kind, three kind, 3oak",
+    Box.FOUR_OF_A_KIND: "4 of kind, 4 kind, four of kind, four kind, 4oak",
+    Box.SMALL_STRAIGHT: "small, lille, sm str, small str, s straight, short straight, little straight",
+    Box.LARGE_STRAIGHT: "large, stor, lg str, large str, l straight, long straight, big straight",
+})  # fmt: skip
 _FIELDS = by_name({
     Field.PLAYER: "player, players, name, names, player name, who, spiller, navn, Spieler, Spielerin",
     Field.GAME: "game, game id, game no, game nr, game number, match, round, spil, spil nr, Spiel, Spiel Nr, "
@@ -23,26 +32,15 @@ _FIELDS = by_name({
     Field.JOKERS: "jokers each",
 })  # fmt: skip
 _YATZY = "yahtzee|yatzy|kniffel"
+_EXTRA = "extra|ekstra|zusatz|weiterer?"
 _SUM = "total|summe|sum|ialt|gesamt|ergebnis|resultat|result|score|punkte|points|point|stand"
 _SIDE = {
     Sum.UPPER: "upper|top|obere[rn]?|oben|øverste?|øvre",
     Sum.LOWER: "lower|bottom|untere[rn]?|unten|nederste?|nedre",
 }
-_ANY = "sub|zwischen|mellem|grand|final|end|slut|samlet|of|the|section|half|teil|del|with|incl|mit|med|bonus"
-_MONTHS = [
-    "jan",
-    "feb",
-    "m(ar|är|rz)",
-    "apr",
-    "ma[yij]",
-    "jun",
-    "jul",
-    "aug",
-    "sep",
-    "o[ck]t",
-    "nov",
-    "de[cz]",
-]
+_ANY = "sub|zwischen|mellem|grand|final|end|slut|samlet|of|the|section|half|teil|del|bonus"
+_ANY += "|with|without|before|incl|mit|ohne|med|uden|før"
+_MONTHS = "(jan)|(feb)|(mar|mär|mrz)|(apr)|(ma[yij])|(jun)|(jul)|(aug)|(sep)|(o[ck]t)|(nov)|(de[cz])"
 
 
 @lru_cache(2**12)
@@ -50,9 +48,9 @@ def label_of(text: str) -> Label | None:
     """A remark may follow, as in "Full House (25)" or "Bonus: 35 points"."""
     label = re.sub(r"(?i)[(\[:=,].*| [-\u2013] .*|\s[0-9]{2,3}\s*(p\w*)?$", "", text[:80], flags=re.S)
     name = re.sub(r"\W", "", bare(label))
-    if known := ALL_NAMES.get(name) or _FIELDS.get(name):
+    if known := ALL_NAMES.get(name) or _BOXES.get(name) or _FIELDS.get(name):
         return known
-    if re.fullmatch(f"({_YATZY}|bonus|e[kx]s?tra|zusatz){{2}}s?|(e[kx]s?tra|zusatz)({_SUM})?", name):
+    if re.fullmatch(f"({_YATZY}|bonus|{_EXTRA}){{2}}s?|({_EXTRA})({_SUM})?", name):
         return Sum.EXTRA
     if re.fullmatch(f"({_SIDE[Sum.UPPER]}|section)*bonus(?!.*({_YATZY})).*", name):
         return Sum.BONUS
@@ -79,10 +77,9 @@ def days_in(text: str) -> list[date | None]:
         return [_day(year, second, first), _day(year, *((second, first) if "." in mark else (first, second)))]
     day, month = r"(?P<day>[0-9]{1,2})[a-z.]{0,2}", r"(?P<month>[^\W\d]{3,9})\.?"
     for form in f"{day}[ -]{month}", f"{month} {day}":
-        if found := re.search(rf"\b{form},?[ -](?P<year>[0-9]{{4}}|[0-9]{{2}})\b", text):
-            for number, start in enumerate(_MONTHS, 1):
-                if re.match(start, found["month"]):
-                    return [_day(found["year"], str(number), found["day"])] * 2
+        found = re.search(rf"\b{form},?[ -](?P<year>[0-9]{{4}}|[0-9]{{2}})\b", text)
+        if found and (named := re.match(_MONTHS, found["month"])):
+            return [_day(found["year"], str(named.lastindex), found["day"])] * 2
     return []
 
 

@@ -2,26 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
-from knobeln_cli.language import _, say
+from knobeln_cli.language import _, say, title
 from knobeln_cli.text import Text
-from knobeln_events.game.new_game import now
 
-from .check import Checked, open_boxes
+from .check import Checked
 from .games import SheetGame
 from .labels import points_of
 
 
 def import_lines(games: Sequence[SheetGame]) -> Iterator[Text | str]:
-    today = now().astimezone().date()
     for game in games:
-        totals = ", ".join(
-            f"{card.name} {card.card.total if card.possible else '?'}".strip() for card in game.cards
-        )
-        yield Text(totals, "bold") + f" ({game.day or today}, {say(game.rules.sentence)})"
+        totals = ", ".join(f"{c.name} {c.card.total if c.possible else '?'}".strip() for c in game.cards)
+        yield Text(totals, "bold") + f" ({game.day}, {say(game.rules.sentence)})"
         yield from (Text("  ") + line for line in _game_lines(game))
     if any(game.guessed for game in games):
         yield _("The rules were told from the boxes' names. For others, add --rules.")
-    if any(game.day is None and game.written for game in games):
+    if any(not game.dated and game.written for game in games):
         yield _("A game without a day is dated today. For another day, add --date.")
     wrong = sum(len(card.wrong) for game in games for card in game.cards)
     saved = sum(bool(game.written) for game in games)
@@ -33,7 +29,9 @@ def import_lines(games: Sequence[SheetGame]) -> Iterator[Text | str]:
 def _game_lines(game: SheetGame) -> Iterator[Text | str]:
     cards = game.cards
     yield from (Text(f"{wrong.entry.place}: {wrong.why}", "bad") for card in cards for wrong in card.wrong)
-    yield from (open_boxes(card) for card in cards if card.possible and not card.card.full)
+    for each in cards:
+        if each.possible and (boxes := ", ".join(map(title, each.card.open_boxes))):
+            yield _("{player} has nothing in: {boxes}.", player=each.name, boxes=boxes)
     if len(cards) == 1:
         yield _("A card without an opponent is no game.")
     elif game.outcome is None:
@@ -60,7 +58,7 @@ def import_json(games: Sequence[SheetGame]) -> dict[str, object]:
                 "place": game.place,
                 "names": [card.name for card in game.cards],
                 **game.rules.as_json,
-                "day": str(game.day or now().astimezone().date()),
+                "day": str(game.day),
                 "outcome": game.outcome and str(game.outcome).strip(),
             }
             for game in games
@@ -69,12 +67,8 @@ def import_json(games: Sequence[SheetGame]) -> dict[str, object]:
 
 
 def _card_json(checked: Checked) -> dict[str, object]:
-    wrong = [
-        {
-            "cell": entry.place,
-            "written": entry.text if (n := points_of(entry.text)) is None else n,
-            "right": right,
-        }
-        for entry, right, _why in checked.wrong
-    ]
+    wrong = []
+    for (_label, text, place), right, _why in checked.wrong:
+        points = points_of(text)
+        wrong.append({"cell": place, "written": text if points is None else points, "right": right})
     return {"name": checked.name, "total": checked.card.total if checked.possible else None, "wrong": wrong}

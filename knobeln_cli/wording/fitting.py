@@ -23,7 +23,9 @@ def other_rules(refusal: Refusal, game: Game, move: Move) -> str:
         return _("See --rules {name}, or knobeln rules --toml", name=named)
     house = game.rules.house or {}
     for key, value in _settings(refusal, game.rules):
-        change = {"boxes": house.get("boxes", {}) | {key: value}} if isinstance(key, Box) else {key: value}
+        change = (
+            {"boxes": house.get("boxes", {}) | {str(key): value}} if isinstance(key, Box) else {key: value}
+        )
         with suppress(KnobelnError):
             if _allows(rules_in({"based_on": game.rules.name, **house, **change}), game, move):
                 return house_rule(key if value is True else f"{key} = {json.dumps(value)}")

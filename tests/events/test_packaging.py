@@ -218,7 +218,7 @@ REFUSED = {
     "carries several copies": lambda: page(TWO.read_bytes()) + page(FOUR.read_bytes()),
     "page carries is damaged": lambda: page(TWO.read_bytes()).replace(b"base64,", b"base64,*"),
     "page carries no log": lambda: b"<!doctype html><title>News</title>",
-    "Nothing in this archive": lambda: zipped(a="Hi", b="there"),
+    "has no Knobeln log": lambda: zipped(a="Hi", b="there"),
     "archive is damaged": lambda: gzip.compress(TWO.read_bytes())[:-20],
     "is damaged, or": lambda: zipped(a=SHORT)[:-20],
     "a password": lambda: re.sub(rb"(?s)(PK\x01\x02....).", b"\\1\x01", zipped(a=SHORT)),

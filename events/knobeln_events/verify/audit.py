@@ -240,7 +240,7 @@ def _why_no_log(texts: list[Joined]) -> Sentence:
             "This page carries no log, and its text proves nothing. Ask for the game's .jsonl file."
         )
     if part.undone:
-        return Sentence("This archive or mail has no Knobeln log. For a workbook, use: knobeln import")
+        return Sentence("This archive or mail has no Knobeln log. Give a workbook to knobeln import.")
     if text:
-        return Sentence("This is not a Knobeln log: it has no game_started. For a sheet, use: knobeln import")
+        return Sentence("This is not a Knobeln log: it has no game_started. Give a sheet to knobeln import.")
     return Sentence("The file is empty. Ask for another copy of the log.")

@@ -90,7 +90,7 @@ def test_the_turns_of_any_pad_add_up_to_its_cards(knobeln, number):
         ("6s 20", "No dice score 20 in Sixes. The nearest possible scores are 18 and 24."),
         ("ch", "Chance needs its points, or the five dice. Add them, as in: ch 18."),
         ("22256 3k 20", "2 2 2 5 6 scores 17 in Three of a kind, not 20."),
-        ("fh 20 j", "No dice score 20 in Full house."),
+        ("fh 20 j", "Full house cannot be 20."),
         ("roll", "A score pad records no throws. Write the box"),
         ("hint", "knobeln advise"),
         ("close", "cannot end while a box is open"),
@@ -217,6 +217,31 @@ def test_undo_takes_back_a_column_as_it_was_written(knobeln, moves, totals):
 def test_a_column_is_taken_back_whole_after_a_break(knobeln):
     knobeln(*PAD, moves=f"Bo {COLUMN}")
     assert (knobeln("resume", LOG, moves="undo").err, audit(LOG).history.game.totals) == ("", (0, 0))
+
+
+@pytest.mark.parametrize(
+    ("column", "answer"),
+    [
+        (COLUMN, "Bo's column adds up to 236."),
+        ("3 6 9 12 15 18 63 35 22 - 25 30 40 x 21 236", "Bo's column adds up to 236."),
+        ("3 6 9 12 15 18 63 35 98 22 - 25 30 40 x 21 138 98 236", "Bo's column adds up to 236."),
+        (f"{COLUMN} 246", "Bo's total is written as 246, but the boxes add up to 236."),
+        (
+            "3 6 9 12 15 18 63 0 22 - 25 30 40 x 21",
+            "Bo's bonus is written as 0, but the upper boxes earn 35.",
+        ),
+    ],
+)
+def test_a_column_is_answered_with_its_total_and_its_sums_are_checked(knobeln, column, answer):
+    assert (answer in knobeln(*PAD, moves=f"Bo {column}").out, audit(LOG).history.game.totals) == (
+        True,
+        (0, 236),
+    )
+
+
+@pytest.mark.parametrize("column", [f"{COLUMN} 21", COLUMN.replace("18", "18 18"), COLUMN[2:]])
+def test_a_box_that_is_typed_twice_is_no_sum(knobeln, column):
+    assert ("fit no card" in knobeln(*PAD, moves=f"Bo {column}").err, len(lines_of(LOG))) == (True, 1)
 
 
 def test_a_column_with_one_impossible_number_is_not_written(knobeln):

@@ -341,7 +341,7 @@ def test_what_a_pad_does_not_understand(line):
         ),
         (["Sixes 12 12 6"], "12126 6s, or a box a line: Anna 6s 12"),
         (["Chance 22 16 4"], "22164 ch, or a box a line: Anna ch 22"),
-        (["Ones 3 2 4 1 3 1", "Ones;3;-;4"], "a box a line, as in: Anna 1s 3"),
+        (["Ones 3 2 4 1 3 1", "Ones;3;-;4"], "a box a line, as in Anna 1s 3"),
     ],
 )
 def test_a_line_with_two_readings_gets_both(lines, readings):

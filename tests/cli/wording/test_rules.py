@@ -39,28 +39,34 @@ def test_unknown_rules_are_answered_with_the_known(knobeln):
 @pytest.mark.parametrize(
     ("rules", "moves", "fitting"),
     [
-        ("knobeln", "et par 12", "--rules scandinavian"),
-        ("knobeln", "hus 19", "--rules scandinavian"),
-        ("knobeln", "Bo ss 15", "--rules scandinavian"),
-        ("knobeln", "22256 3k 6", "--rules scandinavian"),
-        ("knobeln", "ya\nya\n4s 8\n4s 8\n44444 fh 25", "--rules american / german"),
-        ("american", "ya\nAnna 4s 20\nextra Anna 50", "--rules german"),
-        ("scandinavian", "ls 40", "--rules knobeln / american / german"),
-        ("scandinavian", "ya 100", None),
+        ("german", "et par 12", "See --rules scandinavian, or"),
+        ("knobeln", "hus 19", "See --rules scandinavian, or"),
+        ("knobeln", "Bo ss 15", "See --rules scandinavian, or"),
+        ("knobeln", "22256 3k 6", "See --rules scandinavian, or"),
+        ("knobeln", "ya\nya\n4s 8\n4s 8\n44444 fh 25", "See --rules american, or"),
+        ("american", "ya\nAnna 4s 20\nextra Anna 50", "See --rules german, or"),
+        ("scandinavian", "ls 40", "See --rules knobeln, or"),
+        ("scandinavian", "ya 100", "Set yatzy = 100? See"),
+        ("scandinavian", "ya 75", 'Set yatzy = "50+all"? See'),
+        ("german", "ss 25", "Set small_straight = 25? See"),
+        ("german", "bonus 37", "Set bonus = 37? See"),
+        ("german", "ya\nAnna 4s 20\nextra Anna 75", "Set extra = 75? See"),
+        ("knobeln", "44444 fh 25", "Set five_alike_is_full_house? See"),
+        ("scandinavian", "44441 2p 16", "Set four_alike_is_two_pairs? See"),
         ("knobeln", "ya\nya\nKniffel", None),
-        ("knobeln", "ya\nya\n44444 fh 25", None),
-        ("knobeln", "et par 13", None),
+        ("knobeln", "ya 250", None),
         ("knobeln", "6s 20", None),
+        ("knobeln", "ch 31", None),
         ("knobeln", "ya 0\nya\nya", None),
-        ("knobeln", "ya\nya\nx ya", None),
         ("american", "extra Anna 100", None),
-        ("american", "ya\nya\nya", None),
+        ("american", "ya 100", None),
     ],
 )
-def test_an_entry_that_fits_other_rules_names_them(knobeln, rules, moves, fitting):
+def test_an_entry_that_fits_other_rules_names_them_in_one_line(knobeln, rules, moves, fitting):
     ran = knobeln("play", "Anna", "Bo", "--pad", "--rules", rules, moves=moves)
-    command = ran.err.splitlines()[0].partition("That fits ")[2].rstrip(".")
-    assert (ran.code, command or None) == (1, fitting), ran.err
+    reason = ran.err.splitlines()[0].partition("): ")[2]
+    assert (ran.code, len(reason) < 80) == (1, True)
+    assert reason.endswith(f". {fitting} knobeln rules --toml") if fitting else "rules" not in reason
 
 
 def test_a_second_kniffel_is_shown_its_place(knobeln):
