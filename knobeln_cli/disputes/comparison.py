@@ -1,8 +1,6 @@
 """Weigh the copies of one game, and keep what is needed to tell the ruling."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
-from math import inf
 from pathlib import Path
 
 from knobeln_events import KnobelnError
@@ -10,27 +8,20 @@ from knobeln_events.errors import Sentence
 from knobeln_events.verify.claims import Ruling
 from knobeln_events.verify.copies import Weighing, weigh
 from knobeln_events.verify.history import History
-from knobeln_events.verify.timeline import Entry
+from knobeln_events.verify.timeline import Timeline
 
 from .verdicts import Comparison, Verdict, Version, judged, report_of
 
 _LINES_TOLD = 3  # of each version
 
 
-def compare(copies: list[Verdict]) -> None:
-    """Give each copy the comparison of them all, and the place where it diverges."""
-    comparison = _comparison(sorted(copies, key=lambda copy: (not copy.sound, copy.file)))
-    for copy in copies:
-        copy.comparison = comparison
-
-
-def _comparison(copies: list[Verdict]) -> Comparison:
+def compare(copies: list[Verdict]) -> Comparison:
+    """It also tells each copy where it diverges."""
+    copies = sorted(copies, key=lambda copy: (not copy.sound, copy.file))
     first = copies[0]
     if first.summary and all(copy.summary == first.summary for copy in copies):  # then none is read again
-        line, names = first.summary.last_line, first.summary.game.names
-        return Comparison(
-            copies, Weighing([0], 0), [Version(first)], first, first, line, names, first.rulings
-        )
+        line, names, alone = first.summary.last_line, first.summary.game.names, Weighing([0], 0)
+        return Comparison(copies, alone, [Version(first)], first, first, line, names, first.rulings)
     logs = dict(zip(copies, _read_again(copies), strict=True))
     weighing = weigh(list(logs.values()), [check.code for check in first.receipts])
     for index, copy in enumerate(copies):
@@ -38,17 +29,7 @@ def _comparison(copies: list[Verdict]) -> Comparison:
     standing = [copies[index] for index in weighing.versions]
     versions, main, best = [_version(each, logs[each]) for each in standing], standing[0], logs[standing[0]]
     if weighing.played is not None:
-        # A sealed or finished copy comes before a longer one, so that a reopening erases no result.
-        main = max(
-            (copy for copy in copies if copy.support != "ruled_out"),
-            key=lambda c: (
-                c.sound,
-                c.fits_receipts,
-                logs[c].sealed,
-                logs[c].game.finished,
-                len(logs[c].lines),
-            ),
-        )
+        main = max((c for c in copies if c.support != "ruled_out"), key=lambda c: _worth(c, logs[c]))
         prevails = logs[main].sealed > best.sealed or logs[main].game.finished > best.game.over
         standing = [main] if prevails else standing[:1]
     rulings = [_one_ruling(at, standing) for at in range(len(first.rulings))]
@@ -72,11 +53,13 @@ def _read_again(copies: Sequence[Verdict]) -> Iterator[History]:
 
 
 def _version(verdict: Verdict, log: History) -> Version:
-    start = verdict.diverges.line if verdict.diverges else inf
-    entries = (
-        Entry(line.number, line.event, old, new) for line, old, new in log.walk() if line.number >= start
-    )
-    return Version(verdict, [entry.detached() for entry in islice(entries, _LINES_TOLD)])
+    following = [e for e in Timeline(log).entries if verdict.diverges and e.line >= verdict.diverges.line]
+    return Version(verdict, [entry.detached() for entry in following[:_LINES_TOLD]])
+
+
+def _worth(copy: Verdict, log: History) -> tuple[int, ...]:
+    """A sealed or finished copy comes before a longer one, so that a reopening erases no result."""
+    return copy.sound, copy.fits_receipts, log.sealed, log.game.finished, len(log.lines)
 
 
 def _one_ruling(at: int, versions: Sequence[Verdict]) -> Ruling:

@@ -92,4 +92,6 @@ def compare_copies(found: Iterable[Verdict]) -> None:
         if len(copies) > 1:
             from .comparison import compare
 
-            compare(copies)
+            comparison = compare(copies)
+            for copy in copies:
+                copy.comparison = comparison

@@ -63,10 +63,8 @@ def changes(history: History) -> Changes | None:
         if entry.is_change:
             flips = bool(end) and at > first and (won[at - 1] == won[first]) != (won[at] == won[first])
             origin = origins[entry] = origins.get(entry.replaces) or entry.replaces or entry
-            again, dice = pad.rewritten.get(entry), _contradiction(entry, origin, game)
-            made.append(
-                Change(entry.detached(), flips or entry in deciding, again and again.detached(), dice)
-            )
+            decisive, dice = flips or entry in deciding, _contradiction(entry, origin, game)
+            made.append(Change(entry.detached(), decisive, pad.rewritten.get(entry), dice))
     return Changes(tuple(made), end and end.detached(), otherwise)
 
 
@@ -119,6 +117,7 @@ class _Pad:
         self.changed_by = defaultdict[Cell, list[Entry]](list)
         self.rewritten: dict[Entry, Entry] = {}  # from what emptied a box to what filled it again
         self._came_from: dict[Cell, Cell] = {}  # for a box that was first filled from another card
+        self._never_written: set[Cell] = set()  # only a change filled them, so emptying them leaves no trace
         self._emptied: Sheet = {}  # by the latest line that changed the sheet, with what they held
         for entry, who in zip(entries, people, strict=False):
             before, self.now = self.now, _sheet(entry.after, who)
@@ -130,23 +129,23 @@ class _Pad:
     def _follow(self, entry: Entry, before: Sheet) -> None:
         emptied = {cell: points for cell, points in before.items() if cell not in self.now}
         for cell in sorted({cell for cell, _points in before.items() ^ self.now.items()}):
-            points = self.now.get(cell, 0)
+            points, earlier = self.now.get(cell, 0), self.changed_by[cell]
             if cell[1] in ("extra", "resigned") and not entry.corrects:
                 # These follow from play, and only a correction changes them.
                 self.first[cell] = self.first.get(cell, 0) + points - before.get(cell, 0)
-            elif cell in self.first or cell[1] == "resigned":
-                self.first.setdefault(cell, 0)
-                if entry.is_change:
-                    self.changed_by[cell].append(entry)
-                elif (
-                    self.changed_by[cell]
-                    and (last := self.changed_by[cell][-1]).before.names == last.after.names
-                ):
-                    self.rewritten[last] = entry
-            else:
+            elif cell in emptied and cell in self._never_written:
+                del self.first[cell], self.changed_by[cell]
+                self._came_from.pop(cell, None)
+                self._never_written.remove(cell)
+            elif cell not in self.first and cell[1] != "resigned":
                 self.first[cell] = points
+                self._never_written |= {cell} if entry.is_change else set()
                 self._note_move(entry, cell, emptied)
-        self._emptied = emptied
+            elif entry.is_change:
+                earlier.append(entry)
+            elif earlier and earlier[-1].before.names == earlier[-1].after.names:
+                self.rewritten[earlier[-1]] = entry.detached()
+        self._emptied = {cell: points for cell, points in emptied.items() if cell in self.first}
 
     def _note_move(self, entry: Entry, cell: Cell, emptied: Sheet) -> None:
         """Emptying a box and at once writing its points on another card is a move too."""
@@ -154,17 +153,15 @@ class _Pad:
         sources = [old for old in gone if old[0] != cell[0] and (old[1] == cell[1] or len(gone) == 1)]
         if sources and sources[0][1] != "resigned":
             self._came_from[cell] = sources[0]
-            self.changed_by[cell].append(entry if emptied else self.changed_by[sources[0]][-1])
+            self.changed_by[cell] += [entry] if emptied else self.changed_by[sources[0]][-1:]
 
     def deciding(self, game: Game, people: People, end: Entry | None) -> tuple[set[Entry], tuple[str, ...]]:
         """The changes before `end` without which others would have won, and who those are."""
         # Had an entry stayed on its card, what later took its place would have gone to the other card.
         first = self.first | {cell: self.now.get(source, 0) for cell, source in self._came_from.items()}
-        net = {
-            cell: first[cell]
-            for cell, entries in self.changed_by.items()
-            if entries and first[cell] != self.now.get(cell, 0) and not (end and entries[-1].line > end.line)
-        }
+        last = {cell: entries[-1].line for cell, entries in self.changed_by.items() if entries}
+        net = {cell: first.get(cell, 0) for cell, line in last.items() if not (end and line > end.line)}
+        net = {cell: points for cell, points in net.items() if points != self.now.get(cell, 0)}
         if not (net and game.over):
             return set(), ()
         actual, otherwise = _winners(game, people), _winners_on(self.now | net, game)

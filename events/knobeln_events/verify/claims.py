@@ -7,7 +7,7 @@ from typing import Literal, assert_never
 
 from msgspec import Struct
 
-from knobeln_events.errors import Sentence
+from knobeln_events.errors import N_, Sentence
 from knobeln_events.game.decide import attempt, legal_moves
 from knobeln_events.game.events import Resigned
 from knobeln_events.game.names import find_seat, folded, seats_called
@@ -76,15 +76,11 @@ def answers(
 
 def check_receipt(code: str, history: History) -> ReceiptCheck:
     if not (line := history.line_with(code)):
-        near = (
-            each.number for each in history.lines if sum(map(ne, code, receipt(each.hash))) <= _MOST_TYPOS
-        )
+        near = (at.number for at in history.lines if sum(map(ne, code, receipt(at.hash))) <= _MOST_TYPOS)
         return ReceiptCheck(code, nearly=next(near, None))
     then = history.until(line.number)
     standing = Timeline(then).standing
-    counted = {entry.line for entry in standing} - {
-        entry.replaces.line for entry in standing if entry.replaces
-    }
+    counted = {e.line for e in standing} - {e.replaces.line for e in standing if e.replaces}
     gone = (entry.replaces if entry.stands else entry.takes_back for entry in Timeline(history).entries)
     cancelled = counted & {entry.line for entry in gone if entry}
     return ReceiptCheck(code, line.number, then.game.names, then.game.totals, tuple(sorted(cancelled)))
@@ -143,9 +139,7 @@ def _find(claim: Claim, seat: int, history: History) -> _Shown:
             return _Shown(None, [], False, Sentence("{box} is still open", box=box))
         case "bonus" | "extra" | "total":
             upper = [own[box] for box in UPPER_BOXES if box in own]
-            extra = [
-                e.line for e in timeline.standing if e.after.cards[seat].extra != e.before.cards[seat].extra
-            ]
+            extra = [entry.line for entry in timeline.standing if entry.extra_for(seat)]
             actual, lines = {
                 "bonus": (card.bonus, upper),
                 "extra": (card.extra, extra),
@@ -154,10 +148,8 @@ def _find(claim: Claim, seat: int, history: History) -> _Shown:
             if card.full:
                 return _Shown(actual, lines, settled_at=max(own.values()))
             if stopped:
-                cut = Sentence(
-                    "a resignation left the card part-filled, and it shows {actual}", actual=actual
-                )
-                return _Shown(actual, lines + stopped, True, cut)
+                cut = N_("a resignation left the card part-filled, and it shows {actual}")
+                return _Shown(actual, lines + stopped, True, Sentence(cut, actual=actual))
             so_far = Sentence("the card is not full, and shows {actual} so far", actual=actual)
             return _Shown(actual, lines, False, so_far)
         case "rank":

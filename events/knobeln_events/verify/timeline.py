@@ -7,23 +7,8 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
-from knobeln_events.game.events import (
-    Cleared,
-    Corrected,
-    Correction,
-    Event,
-    ExtraCorrected,
-    GameEnded,
-    GameStarted,
-    Moved,
-    Renamed,
-    Reopened,
-    Resigned,
-    Scored,
-    Swapped,
-    TakenBack,
-    Written,
-)
+from knobeln_events.game import events
+from knobeln_events.game.events import Correction, Event, GameEnded, Resigned, Scored, TakenBack, Written
 from knobeln_events.game.rules import Box, Card
 from knobeln_events.game.state import Game
 
@@ -61,6 +46,9 @@ class Entry(Struct, eq=False):
         """True if it corrects a pad that is no draft, or takes back a box or a resignation."""
         undoes = self.takes_back and isinstance(self.takes_back.event, Scored | Written | Resigned)
         return not self.draft and bool(undoes or self.corrects)
+
+    def extra_for(self, seat: int) -> int:
+        return self.after.cards[seat].extra - self.before.cards[seat].extra
 
     def detached(self) -> "Entry":
         """Without the games and entries before it, so that it is small enough to keep or pickle."""
@@ -148,17 +136,17 @@ class Timeline:
         event, before, after = entry.event, entry.before, entry.after
         if after.source.has_throws and type(event) not in (Scored, GameEnded):  # most lines of most logs
             return before.round, before.seat
-        if isinstance(event, GameStarted | GameEnded | Reopened):
+        if isinstance(event, events.GameStarted | GameEnded | events.Reopened):
             return None
         seat = before.names.index(event.player)
-        if isinstance(event, Renamed | Swapped | ExtraCorrected):
+        if isinstance(event, events.Renamed | events.Swapped | events.ExtraCorrected):
             return max(self._rounds(seat), default=1), seat
-        if isinstance(event, Corrected | Cleared | Moved):
+        if isinstance(event, events.Corrected | events.Cleared | events.Moved):
             self.boxes = dict(self.boxes)
             entry.replaces = self.boxes.pop((seat, event.box))
-            if isinstance(event, Moved):
+            if isinstance(event, events.Moved):
                 return self._fill(entry, before.names.index(event.to_player), event.to)
-            if isinstance(event, Corrected):
+            if isinstance(event, events.Corrected):
                 self.boxes[seat, event.to or event.box] = entry
             return entry.replaces.place
         if isinstance(event, Scored | Written):
@@ -178,18 +166,14 @@ class Timeline:
         return next(round for round in count(1) if round not in rounds), seat
 
     def _rounds(self, seat: int) -> set[int]:
-        return {
-            entry.place[0] for (owner, _box), entry in self.boxes.items() if owner == seat and entry.place
-        }
+        return {e.place[0] for (owner, _box), e in self.boxes.items() if owner == seat and e.place}
 
     def _add_up(self, turns: list[Turn], game: Game) -> None:
         cards = [Card.blank(game.rules, 0)] * len(game.cards)
         boxes = {entry.place: (box, entry) for (_seat, box), entry in self.boxes.items()}
         for turn in turns:
             seat, earlier = turn.seat, cards[turn.seat]
-            extra = sum(
-                e.after.cards[seat].extra - e.before.cards[seat].extra for e in turn.entries if e.stands
-            )
+            extra = sum(entry.extra_for(seat) for entry in turn.entries if entry.stands)
             cards[seat] = card = replace(earlier, extra=earlier.extra + extra)
             if (turn.round, seat) in boxes:
                 box, entry = boxes[turn.round, seat]

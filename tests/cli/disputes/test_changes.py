@@ -1,5 +1,6 @@
 """What was changed is always told, and no change of names wins a claim."""
 
+import random
 import re
 import shutil
 from pathlib import Path
@@ -21,8 +22,23 @@ from knobeln_events import (
     Swap,
     Undo,
     Write,
+    legal_moves,
+    new_game,
 )
-from tests.helpers import AMERICAN_GAME, COPIED_PAD, DATA, FREE_PAD, SCANDINAVIAN_GAME, TWO, receipt_at
+from knobeln_events.verify.changes import Changes
+from knobeln_events.verify.changes import changes as account
+from tests.helpers import (
+    AMERICAN_GAME,
+    COPIED_PAD,
+    DATA,
+    FREE_PAD,
+    SCANDINAVIAN_GAME,
+    TWO,
+    play,
+    played,
+    random_pad,
+    receipt_at,
+)
 
 from .games import logged, pad_moves
 
@@ -145,6 +161,29 @@ def test_two_corrections_cannot_hide_each_other(knobeln):
 def test_an_early_resignation_that_is_taken_back_hides_no_correction(knobeln):
     log = pad(Resign(), Undo(), *FULL[:-1], Correct("Bo", YA, 50), FULL[-1])
     assert "DECIDES who wins" in knobeln("verify", log).out
+
+
+@pytest.mark.parametrize("number", range(10))
+def test_a_change_that_is_taken_back_at_once_decides_nothing(number):
+    chance, history = random.Random(number), played(new_game(["Anna", "Bo"], pad=True, rules="american"))
+    while not (game := history.game).over:
+        (name, other), (box, to) = chance.sample(game.names, 2), chance.choices(game.rules.boxes, k=2)
+        points = chance.choice(game.rules.possible_points(to))
+        for slip in Correct(name, box, points, to), Correct(name, box, points, to, other), Swap(name, other):
+            if play(history, slip) is None:
+                play(history, Undo())
+        play(history, chance.choice(legal_moves(game)[bool(game.card.jokers) :]))
+    assert not any(change.decisive for change in account(history).made)
+
+
+@pytest.mark.parametrize("number", range(10))
+def test_any_pad_gets_an_account_that_names_other_winners_and_their_cause(number):
+    history, _moves = random_pad(number, rules="american", free=True, resign=number > 6)
+    for end in (history.until(line.number) for line, old, new in history.walk() if new.over > old.over):
+        found = account(end) or Changes()
+        during_play = [c for c in found.made if not found.overturned or c.entry.line < found.overturned.line]
+        assert bool(found.otherwise) == any(change.decisive for change in during_play)
+        assert found.otherwise != end.game.winners
 
 
 def test_copying_a_sheet_changes_nothing_until_it_is_closed(knobeln):
