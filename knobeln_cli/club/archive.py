@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,11 +11,12 @@ import msgspec
 from msgspec import Raw, Struct
 
 from knobeln_events import KnobelnError
+from knobeln_events.errors import N_
 from knobeln_events.line import Line
 from knobeln_events.verify.copies import Weighing, weigh
 from knobeln_events.verify.history import History, follow
 
-from .broker import Broker, NoReply
+from .broker import TIMEOUT, Broker, NoReply, until_one_ends
 
 ID_DIGITS = 32
 MOST_VERSIONS = 10  # a player can sign any number of them
@@ -25,6 +27,10 @@ LARGEST_ARCHIVE = 2**30
 _LINES_IN_A_BATCH = 100
 _AT_ONCE = 64  # requests; the largest replies to them still fit the server's buffer for a connection
 _NO_MESSAGE, _OTHER_SETTINGS, _NOT_STORED = 10037, 10058, 10077  # JetStream's error codes
+_NO_ANSWER = N_("The club's archive does not answer. Try again, or tell the organiser.")
+# In seconds. A guest gives the host time to write first, so that most lines are stored once.
+_HOST_PAUSE, _GUEST_PAUSE, _LAST_TRIES = 0.2, 1.0, 5.0
+_STALLED, _LONGEST_QUEUE = 2.0, 30.0
 
 
 class Batch(Struct, frozen=True):
@@ -158,8 +164,18 @@ class Archive:
         await self._ask(f"$JS.API.STREAM.CREATE.{STREAM}", settings, harmless=_OTHER_SETTINGS)
 
     async def append(self, id: str, message: bytes) -> None:
-        """The message is stored when this returns."""
-        await self._ask(f"games.{self._broker.user}.{id}", msgspec.Raw(message))
+        """The message is stored when this returns. It may wait behind a burst, since each write is synced."""
+
+        async def give_up_if_stalled() -> None:
+            before = None
+            while True:
+                await asyncio.sleep(_STALLED)
+                if (now := await self.last_seq()) == before:
+                    raise ArchiveDown(_NO_ANSWER)
+                before = now
+
+        storing = self._ask(f"games.{self._broker.user}.{id}", Raw(message), seconds=_LONGEST_QUEUE)
+        await until_one_ends(storing, give_up_if_stalled())
 
     async def read(self, versions: Versions) -> None:
         """Give a game the messages that it has not had from this archive yet."""
@@ -192,27 +208,20 @@ class Archive:
     async def _message(self, **wanted: object) -> Stored | None:
         return (await self._ask(GET_MESSAGE, wanted, harmless=_NO_MESSAGE)).message
 
-    async def _ask(self, subject: str, body: Any, harmless: int | None = None) -> _Reply:
+    async def _ask(
+        self, subject: str, body: Any, harmless: int | None = None, seconds: float = TIMEOUT
+    ) -> _Reply:
         try:
-            reply = msgspec.json.decode(
-                await self._broker.ask(subject, msgspec.json.encode(body)), type=_Reply
-            )
+            data = await self._broker.ask(subject, msgspec.json.encode(body), seconds)
+            reply = msgspec.json.decode(data, type=_Reply)
         except (NoReply, ValueError, RecursionError):
-            raise ArchiveDown(
-                "The club's archive does not answer. Try again, or tell the organiser."
-            ) from None
+            raise ArchiveDown(_NO_ANSWER) from None
         if reply.error is None or reply.error.err_code == harmless:
             return reply
         raise (ArchiveFull if reply.error.err_code == _NOT_STORED else ArchiveDown)(
             "The club's archive reports an error: {cause}. Notify the organiser.",
             cause=reply.error.description[:120],
         )
-
-
-# In seconds. A guest gives the host time to write first, so that most lines are stored once.
-_HOST_PAUSE = 0.2
-_GUEST_PAUSE = 1.0
-_LAST_TRIES = 5.0
 
 
 class Uploader:
@@ -238,15 +247,14 @@ class Uploader:
 
     async def finish(self) -> None:
         """Before leaving, keep trying for a few seconds."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_LAST_TRIES):
-                while self.stored < len(self._lines()):
-                    try:
-                        await self.upload(list(self._lines()))
-                    except ArchiveFull:
-                        return
-                    except ArchiveDown:
-                        await asyncio.sleep(_HOST_PAUSE)
+        deadline = time.monotonic() + _LAST_TRIES
+        while self.stored < len(self._lines()) and time.monotonic() < deadline:
+            try:
+                await self.upload(list(self._lines()))
+            except ArchiveFull:
+                return
+            except ArchiveDown:
+                await asyncio.sleep(_HOST_PAUSE)
 
     async def upload(self, lines: Sequence[Line]) -> None:
         if self.stored >= len(lines):

@@ -73,7 +73,7 @@ def read_card(path: Path) -> MemberCard:
 
 
 SERVER_NAME = "knobeln-club"  # in every club's certificate, so that a club can move
-_TIMEOUT = 5  # seconds
+TIMEOUT = 5  # seconds
 _MOST_UNREAD = 8 * 2**20  # bytes; a flood beyond this is dropped
 _Result = TypeVar("_Result")
 
@@ -122,9 +122,9 @@ class Broker:
         """Never waits. The message may be lost."""
         self._outbox.put_nowait((subject, data))
 
-    async def ask(self, subject: str, data: bytes) -> bytes:
+    async def ask(self, subject: str, data: bytes, seconds: float = TIMEOUT) -> bytes:
         try:
-            return (await self._client.request(subject, data, _TIMEOUT)).data
+            return (await self._client.request(subject, data, seconds)).data
         except (errors.Error, OSError):
             raise NoReply from None
 
@@ -132,8 +132,8 @@ class Broker:
         """Wait until the server has dealt with all that came before."""
         with suppress(errors.Error, OSError):
             # Twice, because nats-py's first ping overtakes whatever it has yet to write.
-            await self._client.flush(_TIMEOUT)
-            await self._client.flush(_TIMEOUT)
+            await self._client.flush(TIMEOUT)
+            await self._client.flush(TIMEOUT)
 
     @asynccontextmanager
     async def listening(self, subject: str, take: Callable[[Delivery], object]) -> AsyncIterator[None]:
@@ -168,7 +168,7 @@ class Broker:
             if not self._tasks:
                 raise error  # or nats-py goes on dialling a closed port for two minutes
 
-        async with asyncio.timeout(_TIMEOUT):
+        async with asyncio.timeout(TIMEOUT):
             await self._client.connect(
                 f"tls://{server}",
                 tls=_trusting(self.card.certificate),
@@ -177,8 +177,8 @@ class Broker:
                 password=self.card.login.password,
                 inbox_prefix=f"inbox.{self.user}",
                 allow_reconnect=False,
-                connect_timeout=_TIMEOUT,
-                ping_interval=_TIMEOUT,
+                connect_timeout=TIMEOUT,
+                ping_interval=TIMEOUT,
                 error_cb=check,
             )
         self._tasks = [asyncio.create_task(self._send_all()), asyncio.create_task(self._notice_loss())]

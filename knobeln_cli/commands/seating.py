@@ -18,8 +18,7 @@ from knobeln_cli.live.link import Table
 from knobeln_cli.live.messages import Offer
 from knobeln_cli.live.runner import Transport
 from knobeln_cli.live.seat_file import SavedSeat, SeatFile
-from knobeln_cli.play.console import Console
-from knobeln_cli.play.exits import Leave
+from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.words import is_quit
 from knobeln_events import KnobelnError, Log
 from knobeln_events.game.names import validate_name

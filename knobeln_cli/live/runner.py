@@ -20,7 +20,7 @@ from .seat_file import SeatFile
 
 Role = TypeVar("Role", bound=Peer, covariant=True)
 
-_CLOSING_SECONDS = 10  # a transport that needs longer is left behind
+_CLOSING_SECONDS = 45  # a transport that needs longer is left behind
 
 
 class Runner(Generic[Role]):

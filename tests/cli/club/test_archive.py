@@ -3,9 +3,11 @@
 import asyncio
 import json
 import math
-from contextlib import closing
+from contextlib import closing, nullcontext
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -17,6 +19,7 @@ from knobeln_cli.club.archive import (
     MOST_VERSIONS,
     STREAM,
     Archive,
+    ArchiveDown,
     ArchiveFull,
     Batch,
     Uploader,
@@ -151,7 +154,7 @@ def test_long_subjects_break_nothing_and_junk_is_read_once(club, knobeln, monkey
                 dan.send(f"games.{dan.user}.{number:x>3900}", b"1")
             await dan._outbox.join()
             await dan._client._send_command(f"HPUB games.{dan.user}.{ID} 4 4\r\nNATS\r\n".encode())
-            await dan.ask(f"games.{dan.user}.{ID}", b"1")
+            await Archive(dan).append(ID, b"1")
 
     monkeypatch.setenv("KNOBELN_CLUB", str(club.card("Bo")))
     monkeypatch.setattr(games, "MOST_HELD", 2**22)  # so that the game's two halves are checked apart
@@ -164,6 +167,20 @@ def test_long_subjects_break_nothing_and_junk_is_read_once(club, knobeln, monkey
     monkeypatch.setattr(Archive, "get", lambda archive, seqs: asked.extend(seqs) or get(archive, seqs))
     (file,), _owners = games.club_logs(club.card("Bo"), lambda done, total: None)
     assert (file.read_bytes(), sorted(asked)) == (encode(LINES[:90]), [1, 4404, 4404, 4405])
+
+
+@pytest.mark.parametrize("moving", [True, False])
+def test_a_write_waits_behind_a_burst_but_not_for_an_archive_that_stands_still(monkeypatch, moving):
+    monkeypatch.setattr("knobeln_cli.club.archive._STALLED", 0.01)
+    stored = count(step=moving)
+
+    async def ask(subject, data, seconds):
+        if subject != GET_INFO:  # a second here stands for 50
+            await asyncio.wait_for(asyncio.sleep(0.2), seconds / 50)
+        return json.dumps({"state": {"last_seq": int(next(stored))}})
+
+    with nullcontext() if moving else pytest.raises(ArchiveDown):
+        asyncio.run(Archive(SimpleNamespace(user="bo", ask=ask)).append(ID, b"1"))
 
 
 def test_an_archive_that_replaced_another_is_read_from_its_start(club, knobeln):
