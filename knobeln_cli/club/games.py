@@ -137,11 +137,11 @@ def fetch_games(card_file: Path, folder: Path, progress: Progress) -> Catalogue:
     return with_broker(card_file, lambda broker: _updated(broker, progress, folder))
 
 
-def club_logs(card_file: Path, progress: Progress) -> tuple[list[Path], dict[str, str]]:
+def club_logs(card_file: Path, progress: Progress) -> tuple[list[Path], Club]:
     """Every game's versions, as logs in the cache."""
 
-    async def read(broker: Broker) -> tuple[list[Path], dict[str, str]]:
-        return (await _updated(broker, progress, _cache(broker))).files, (await ask_club(broker)).owners
+    async def read(broker: Broker) -> tuple[list[Path], Club]:
+        return (await _updated(broker, progress, _cache(broker))).files, await ask_club(broker)
 
     return with_broker(card_file, read)
 

@@ -93,10 +93,6 @@ async def ask_earlier(broker: Broker) -> list[str] | None:
     return None
 
 
-def club_members(card_file: Path) -> dict[str, str]:
-    return read_club(card_file).owners
-
-
 def read_club(card_file: Path) -> Club:
     return with_broker(card_file, ask_club)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -52,6 +53,9 @@ from .options import (
     sound_part,
     typed_club_option,
 )
+
+if TYPE_CHECKING:
+    from knobeln_cli.club.members import Club
 
 _LOOK_EVERY = 0.1  # seconds
 _PATIENCE_OF_A_PIPE = 10  # seconds, for a club's game whose versions cannot be told apart
@@ -276,7 +280,9 @@ def stats_command(
         raise KnobelnError("Choose one of --json, --csv and --cards.")
     roster = Roster(same)
     with terminal.progress(_("Reading games")) as report:
-        files, roster.members = _season_files(games, card, report)
+        files, club = _season_files(games, card, report)
+        if club:
+            roster.members, roster.hosted = club.owners, club.hosted
         season = read_season(files, Selection(since, until, rules, jokers), roster, skill, report)
     stats, remarks = Stats(season), text.remarks(season)
     if out:
@@ -304,14 +310,14 @@ def stats_command(
 
 def _season_files(
     games: Sequence[Path], card: Path | None, report: Progress
-) -> tuple[list[Path], dict[str, str] | None]:
-    """The logs to read and, in a club, each key's member."""
+) -> tuple[list[Path], "Club | None"]:
+    """The logs to read and, the club that they are to count at."""
     for game in games:
         if game != STDIN and not game.exists():
             read(game)  # raises, and names the cure
     if card is None:
         return files_of(games) if games else sorted(saved_games()), None
     from knobeln_cli.club.games import club_logs
-    from knobeln_cli.club.members import club_members
+    from knobeln_cli.club.members import read_club
 
-    return (files_of(games), club_members(card)) if games else club_logs(card, report)
+    return (files_of(games), read_club(card)) if games else club_logs(card, report)
