@@ -18,14 +18,13 @@ from knobeln_cli.language import _
 from knobeln_cli.play import menu
 from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.ending import result, resume_command
-from knobeln_cli.play.loop import play_evening
+from knobeln_cli.play.loop import play_evening, rematch
 from knobeln_cli.players.bot import seated_bots
 from knobeln_cli.players.levels import computer_players, is_bot_file
 from knobeln_cli.userdata import last_played, latest_unfinished, new_log, saved_games
 from knobeln_cli.wording.rules import rules_text
-from knobeln_events import Audit, Game, KnobelnError, Player, Reopen, new_game
+from knobeln_events import Audit, Game, GameStarted, KnobelnError, Player, Reopen, new_game
 from knobeln_events.errors import N_, FaultyLog
-from knobeln_events.game.events import DiceSource
 from knobeln_events.game.rules import FEWEST_PLAYERS, Rules
 from knobeln_events.game.state import SOURCES
 from knobeln_events.journal import NotNow, free_name
@@ -94,6 +93,18 @@ def play_command(
         raise KnobelnError("A pad records no throws, so there is nothing to coach. Leave out --coach.")
     if any(name.lower().endswith((".csv", ".tsv", ".xlsx", ".ods")) for name in names):
         raise KnobelnError("To bring in a whole score sheet, use: knobeln import SHEET")
+
+    def begin(start: GameStarted) -> int:
+        seated = seated_bots(start.players, bots)  # first, so that a broken bot file leaves no log
+        try:
+            log = start_log(start, log_file, seeded=seed is not None)
+        except KnobelnError as error:
+            if log_file or isinstance(error, NotNow):
+                raise
+            log = start_log(start, free_name(Path("knobeln.jsonl")), seeded=seed is not None)
+            console.tell(_("{cause} This game is saved here, in {file}", cause=error.sentence, file=log.path))
+        return play_evening(log, console, seated, bots, coached=coach)
+
     if not names and len(bots) < FEWEST_PLAYERS:
         if not console.interactive:
             raise KnobelnError("Name the players, as in: knobeln play Anna Bo")
@@ -103,9 +114,13 @@ def play_command(
             return chosen, jokers if _given(ctx, "jokers") else chosen.jokers
 
         try:
-            kind: DiceSource | Path = "pad" if pad or day else "table" if real_dice else "seed"
+            kind: menu.Way = "pad" if pad or day else "table" if real_dice else "seed"
             if kind == "seed" and not (bots or coach or seed is not None):
-                kind = menu.ask_kind(console, None if log_file else unfinished_game())
+                as_before = not (_given(ctx, "rules") or _given(ctx, "jokers"))
+                unfinished = unfinished_game() if as_before and not log_file else None
+                kind = menu.ask_way(console, unfinished, menu.last_table() if as_before else None)
+            if isinstance(kind, Game):
+                return begin(rematch(kind, first=0))
             if isinstance(kind, Path):
                 return int(ctx.invoke(resume, game=kind, plain=plain))
             if (source := SOURCES[kind]).live:
@@ -123,15 +138,7 @@ def play_command(
         bots = ("club",)
     players: list[str | Player] = [*names, *computer_players(bots, names)]
     start = new_game(players, seed=seed, jokers=jokers, real_dice=real_dice, pad=pad, rules=rules, date=day)
-    seated = seated_bots(start.players, bots)  # first, so that a broken bot file leaves no log
-    try:
-        log = start_log(start, log_file, seeded=seed is not None)
-    except KnobelnError as error:
-        if log_file or isinstance(error, NotNow):
-            raise
-        log = start_log(start, free_name(Path("knobeln.jsonl")), seeded=seed is not None)
-        console.tell(_("{cause} This game is saved here, in {file}", cause=error.sentence, file=log.path))
-    return play_evening(log, console, seated, bots, coached=coach)
+    return begin(start)
 
 
 def _given(ctx: click.Context, option: str) -> bool:

@@ -96,7 +96,7 @@ def play_evening(
     at_the_table = None in bots and not first.game.start.copied and not isinstance(first.game.last, Reopened)
 
     def play(earlier: Sequence[Log]) -> tuple[int, Log | None]:
-        log = start_log(_rematch(earlier[-1].game), next_file(first.path)) if earlier else first
+        log = start_log(rematch(earlier[-1].game), next_file(first.path)) if earlier else first
         if log.no_seal:
             console.tell(Text(say(log.no_seal), "bad"))
         moved, levels = len(earlier) % len(bots), [player.bot for player in log.game.start.players]
@@ -108,13 +108,13 @@ def play_evening(
     return evening(console, play)
 
 
-def _rematch(game: Game) -> GameStarted:
-    """The same kind of game with new dice, and everyone one seat earlier."""
-    first, *others = (
+def rematch(game: Game, first: int = 1) -> GameStarted:
+    """The same kind of game with new dice, in which the player in seat `first` starts."""
+    players = [
         replace(player, name=name) for player, name in zip(game.start.players, game.names, strict=True)
-    )
+    ]
     return new_game(
-        [*others, first],
+        [*players[first:], *players[:first]],
         rules=game.rules,
         jokers=game.start.jokers,
         real_dice=game.source.typed,

@@ -1,44 +1,86 @@
-"""Ask a newcomer what kind of game they want, and who plays."""
+"""The menu: what kind of game, under which rules, and who plays."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from knobeln_cli import terminal
 from knobeln_cli.language import _, say
+from knobeln_cli.players.levels import LEVELS
+from knobeln_cli.userdata import saved_games
+from knobeln_cli.wording.card import rules_named
 from knobeln_cli.wording.rules import summary
 from knobeln_cli.wording.story import score_line
-from knobeln_events import Game, KnobelnError
+from knobeln_events import Game, KnobelnError, audit
 from knobeln_events.game.events import DiceSource
 from knobeln_events.game.names import validate_name
 from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import FEWEST_PLAYERS, RULES, Rules
+from knobeln_events.text import LONGEST_LINE
+from knobeln_events.verify.history import History, follow
 
 from .console import Console
 
 Answer = TypeVar("Answer")
+Way = DiceSource | Path | Game  # a new game's dice, a file to go on with, or a game whose table plays again
+
+_MOST_HOUSES = 3  # so that the menu fits the screen
 
 
-def ask_kind(console: Console, unfinished: tuple[Path, Game] | None) -> DiceSource | Path:
-    """Where a new game's dice come from, or else the file to go on with."""
-    kinds: dict[DiceSource | Path, str] = {
-        "seed": _("Here, with dice on the screen: with friends or against the computer"),
-        "pad": _("With real dice and a score pad: one short line a turn"),
-        "table": _("With real dice, typing every throw: for hints and a review"),
-        "shared": _("With friends at other machines"),
-    }
+def ask_way(console: Console, unfinished: tuple[Path, Game] | None, again: Game | None) -> Way:
+    """What a returning player most likely wants comes first, where Enter takes it."""
+    ways: dict[str, Way] = {}
     if unfinished:
         path, game = unfinished
-        kinds[path] = _(
+        go_on = _(
             "Go on with the game of {date}, in round {round}: {score}",
             date=day_of(game.start),
             round=min(game.round, game.rules.rounds),
             score=score_line(game.names, game.totals),
         )
-    return _ask(console, _("How would you like to play?"), kinds)
+        ways[go_on] = path
+    if again:
+        dice = "" if again.source.seeded or again.source.fresh else _(again.source.title)
+        facts = ", ".join(again.names), dice, rules_named(again)
+        ways[_("Play again: {table}", table=" · ".join(filter(None, facts)))] = again
+    ways |= {
+        _("Here, with dice on the screen: with friends or against the computer"): "seed",
+        _("With real dice and a score pad: one short line a turn"): "pad",
+        _("With real dice, typing every throw: for hints and a review"): "table",
+        _("With friends at other machines"): "shared",
+    }
+    return list(ways.values())[console.choose(_("How would you like to play?"), list(ways))]
+
+
+def last_table() -> Game | None:
+    """The latest saved game that people played at this terminal. A bot file is never run unasked."""
+    for path, game in _beginnings():
+        bots = {player.bot for player in game.start.players}
+        if None in bots and bots <= {None, *LEVELS} and not (game.source.live or game.start.copied):
+            with suppress(KnobelnError):
+                return history.game if (history := audit(path).history) else game  # names may be corrected
+    return None
 
 
 def ask_rules(console: Console) -> Rules:
-    return _ask(console, _("Which game do you play?"), {rules: summary(rules) for rules in RULES.values()})
+    """The house rules of the latest games come first."""
+    houses: dict[Rules, str] = {}
+    for _path, game in _beginnings():
+        if game.rules.house and game.rules not in houses and len(houses) < _MOST_HOUSES:
+            rules = game.rules.changed(game.rules.house, game.start.jokers)
+            houses[rules] = summary(rules)
+    return _ask(
+        console, _("Which game do you play?"), houses | {each: summary(each) for each in RULES.values()}
+    )
+
+
+def _beginnings() -> Iterator[tuple[Path, Game]]:
+    """Each saved game after its first line, the latest first."""
+    for path in saved_games():
+        with suppress(OSError), path.open("rb") as file:
+            if isinstance(begun := follow(None, 1, file.readline(LONGEST_LINE).strip()), History):
+                yield path, begun.game
 
 
 def ask_level(console: Console) -> str:

@@ -30,7 +30,7 @@ class Typist:
     def choose(self, question, options):
         """The next line is a word of the option to take."""
         self.asked.append(question)
-        word = self.read("")
+        self.options, word = options, self.read("")
         return next(at for at, option in enumerate(options) if word in option)
 
     def confirm(self, question):

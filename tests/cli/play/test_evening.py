@@ -1,5 +1,6 @@
 """From a bare `play` to the evening's last game."""
 
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -55,6 +56,48 @@ def test_the_menu_offers_the_unfinished_game(knobeln, typing):
     knobeln("play", "Anna", "Bo", "--pad", moves="ch 22")
     typing("play", lines=["Anna 22, Bo 0", "fh"])
     assert saved_game("anna-bo").totals == (22, 25)
+
+
+def test_the_first_choice_goes_on_or_else_plays_the_last_table_again(knobeln, typing):
+    knobeln("play", "Ana", "Bo", "--pad", "--rules", "kniffel", "--jokers", "1", moves="rename Ana=Anna")
+    typing("play", lines=["", "resign", "y", "y", "n"])
+    assert saved_game("ana-bo").finished
+    typing("play", "C", "D", "--pad", "--date", "2026-11-03", lines=["resign", "y", "y"])  # no table
+    typing("play", lines=["", "ch 22"])
+    game = saved_game("anna-bo")
+    assert (game.names, game.totals, game.rules.name, game.start.jokers) == (
+        ("Anna", "Bo"),
+        (22, 0),
+        "german",
+        1,
+    )
+
+
+def test_the_last_table_keeps_its_computer_and_gets_fresh_dice(knobeln, typing):
+    knobeln("play", "Anna", "--bot", "expert", "--seed", "jul", moves="resign")
+    Path("mine.py").write_text("def choose(view): ...")
+    knobeln("play", "Anna", "--bot", "mine.py", moves="resign")
+    Path("home/games/junk.jsonl").write_text("junk")
+    typing("play", "--log", "again.jsonl", lines=["Play again: Anna, Expert"])
+    start = audit("again.jsonl").history.game.start
+    assert ([player.bot for player in start.players], start.dice_source) == ([None, "expert"], "fresh")
+
+
+def test_given_rules_are_not_lost_to_the_first_choice(knobeln, typing):
+    knobeln("play", "Anna", "Bo", "--pad")
+    typing("play", "--rules", "yatzy", lines=["", "Cleo, Dan", ""])
+    assert saved_game("cleo-dan").rules.name == "scandinavian"
+
+
+def test_the_menu_offers_the_house_rules_of_earlier_games(knobeln, typing):
+    for bonus in range(36, 41):
+        Path("ours.toml").write_text(f'name = "No. {bonus}"\nbonus = {bonus}\njokers = 1')
+        knobeln("play", "A", "B", "--pad", "--rules", "ours.toml")
+    Path("ours.toml").unlink()
+    typist = typing("play", "--pad", lines=["No. 39", "Cleo, Dan", ""])
+    start = saved_game("cleo-dan").start
+    assert (start.rule_set.house, start.jokers) == ({"name": "No. 39", "bonus": 39}, 1)
+    assert re.findall(r"No\. (\d+)", str(typist.options)) == ["40", "39", "38"]
 
 
 def test_friends_at_other_machines_get_a_live_game_with_the_chosen_rules(typing, monkeypatch):
