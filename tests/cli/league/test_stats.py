@@ -22,6 +22,7 @@ from tests.helpers import (
     FOUR,
     LIVE,
     REAL,
+    ROOT,
     TWO,
     fields_of,
     key_of,
@@ -327,7 +328,9 @@ def test_leaving_a_seeded_game_and_starting_it_anew_wins_nothing(knobeln, monkey
     assert (found["games"], [p["unfinished"] for p in found["unfinished_only"]]) == (0, [1, 1])
 
 
-@pytest.mark.parametrize("log", [TWO, LIVE], ids=["seeded", "live"])
+@pytest.mark.parametrize(
+    "log", [ROOT / "replays" / "christmas.jsonl", LIVE], ids=["won by the last box", "live"]
+)
 @pytest.mark.parametrize("cut", [1, 2], ids=["no end", "no last box"])
 def test_a_game_counts_once_its_ranks_cannot_change(knobeln, players, log, cut):
     whole, left = players(log), players(written(Path("left"), lines_of(log)[:-cut]))

@@ -134,6 +134,11 @@ def test_records_and_best_games_lead_to_their_games(page_of):
     assert logs[:7] == ["3", "5", "2", "4", "2", "4", "2"]
 
 
+def test_a_game_without_its_last_box_sets_no_biggest_lead(page_of):
+    page = page_of(written(Path("left"), lines_of(CHRISTMAS)[:-2]))
+    assert ("Bo leads" in words(page, "header"), "Biggest lead" in words(page, "records")) == (True, False)
+
+
 def test_a_provisional_player_does_not_lead(page_of):
     page = page_of(
         season([{"Anna": 20, "Bo": 9}, {"Anna": 9, "Bo": 20}] * 3 + [{"Guest": 30, "Anna": 9}] * 2)
