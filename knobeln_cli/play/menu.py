@@ -18,7 +18,7 @@ from knobeln_events.game.names import validate_name
 from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import FEWEST_PLAYERS, RULES, Rules
 from knobeln_events.text import LONGEST_LINE
-from knobeln_events.verify.history import History, follow
+from knobeln_events.verify.audit import audit_bytes
 
 from .console import Console
 
@@ -78,8 +78,8 @@ def ask_rules(console: Console) -> Rules:
 def _beginnings() -> Iterator[tuple[Path, Game]]:
     """Each saved game after its first line, the latest first."""
     for path in saved_games():
-        with suppress(OSError), path.open("rb") as file:
-            if isinstance(begun := follow(None, 1, file.readline(LONGEST_LINE).strip()), History):
+        with suppress(OSError, KnobelnError), path.open("rb") as file:
+            if begun := audit_bytes(file.readline(LONGEST_LINE)).history:
                 yield path, begun.game
 
 
