@@ -321,7 +321,7 @@ def review_json(history: History, seats: Sequence[int]) -> dict[str, object]:
     exact = list(takewhile(lambda step: step.chances.exact, reversed(steps)))
     return {
         "finished": game.finished,
-        "rules": game.rules.name,
+        **game.rules.as_json,
         "players": list(map(_player_json, shown)),
         "chances": [{"line": step.line, "win": step.chances.win} for step in steps],
         "exact_from": exact[-1].line if exact else None,

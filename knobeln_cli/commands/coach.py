@@ -69,7 +69,7 @@ _FEWEST_FOR_WORKERS = 8
 )
 @click.option("--filled", default="", metavar="BOX,BOX", help="The boxes that are filled.")
 @click.option("--upper", type=int, metavar="POINTS", help="The total of the filled upper boxes.")
-@click.option("--yatzy", type=int, metavar="POINTS", help="What the filled Yatzy box holds: 0 or 50.")
+@click.option("--yatzy", type=int, metavar="POINTS", help="The points in the filled Yatzy box.")
 @click.option("--game", type=GAME, metavar="GAME", help="Take the position from a log, and show win chances.")
 @click.option(
     "--line", type=click.IntRange(1), metavar="N", help="The position after this line. By default the last."
@@ -121,7 +121,10 @@ def advise_command(
             _("This assumes --upper 0. Give the total of the filled upper boxes if it is more.")
         )
     if yatzy is None and rules.extra and Box.YATZY in boxes:
-        terminal.complain(_("This assumes --yatzy 0. If that box holds 50, add: --yatzy 50"))
+        points = rules.possible_points(Box.YATZY)[-1]
+        terminal.complain(
+            _("This assumes --yatzy 0. If that box holds points, say so: --yatzy {points}", points=points)
+        )
     return 0
 
 
@@ -371,7 +374,7 @@ def simulate_command(
             "A game seats at most {most} players. To rank more, add --round-robin.", most=MOST_PLAYERS
         )
     players = tuple(computer_players(bots))
-    start = replace(new_game(players[:2], seed=seed, jokers=jokers, rules=rules.name), players=players)
+    start = replace(new_game(players[:2], seed=seed, jokers=jokers, rules=rules), players=players)
     contest = Contest(start, bots, games, duplicate, round_robin, move_seconds, out)
     analysing = [
         _try_file(bot, move_seconds, round_robin) for bot in dict.fromkeys(bots) if bot not in LEVELS

@@ -273,12 +273,21 @@ def list_command(everything: bool, as_json: bool) -> None:
 
 @click.command("rules")
 @rules_option
-def rules_command(rules: Rules) -> None:
+@click.option(
+    "--toml", is_flag=True, help="Print them as a file of house rules, to change and give to --rules."
+)
+def rules_command(rules: Rules, toml: bool) -> None:
     """Show the rules.
 
     \b
     Examples:
       knobeln rules --rules kniffel
-      knobeln rules --lang da
+      knobeln rules --rules kniffel --toml > ours.toml
+      knobeln rules --rules ours.toml --lang da
     """
-    terminal.page(rules_text(rules, rules.jokers, terminal.width()))
+    if toml:
+        from knobeln_cli.wording.house import rules_toml
+
+        terminal.show(list(rules_toml(rules)))
+    else:
+        terminal.page(rules_text(rules, rules.jokers, terminal.width()))
