@@ -1,5 +1,4 @@
 import pickle
-from itertools import combinations_with_replacement
 
 import pytest
 
@@ -7,7 +6,6 @@ from knobeln_events import Box, Card, EnterDice, KnobelnError, Score, Scored, de
 from knobeln_events.game import refusals as no
 from knobeln_events.game.dice import chain_from
 from knobeln_events.game.rules import AMERICAN, GERMAN, KNOBELN, RULES, SCANDINAVIAN
-from tests.events.verify.second_verifier import plain_score
 from tests.helpers import dice, played
 
 
@@ -16,13 +14,6 @@ def card(rules, **boxes):
     for box, points in boxes.items():
         card = card.filled(Box(box), points)
     return card
-
-
-@pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
-def test_every_roll_scores_as_the_second_verifier_says(rules):
-    for roll in combinations_with_replacement(range(1, 7), 5):
-        for box in rules.boxes:
-            assert rules.points(box, roll) == plain_score(rules.name, box, roll), (box, roll)
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,21 @@ FIELDS = [
     "winners",
 ]
 BOXES = [box.value for box in SCANDINAVIAN.boxes]
+HOUSES = [
+    {},
+    {"name": "Ours"},
+    {"name": "a:b", "bonus": 1},
+    {"jokers": 1},
+    {"five_alike_is_full_house": False},
+]
+HOUSES += [
+    {key: value} for key in ("bonus", "bonus_at", "extra") for value in (0, 35, 50, 106, 201, None, True)
+]
+HOUSES += [{"boxes": {}}, {"boxes": {"ones": 5}}] + [
+    {"boxes": {box: points}}
+    for box in ("one_pair", "yatzy")
+    for points in (False, True, None, 0, 50, "matching", "50+all", "0+all", "all\n")
+]
 
 
 def resealed(lines):
@@ -86,6 +101,7 @@ def _forged_start(start, chance):
         {"format": chance.choice([start["format"], 3]), "rules": chance.choice(["german", "knobeln", None])},
         {"format": chance.choice([start["format"], 3]), "copied": chance.choice([True, False, 1])},
         {"jokers": chance.randint(0, 4)},
+        *({"format": 4, "house": start.get("house", {}) | house} for house in chance.sample(HOUSES, 5)),
     ]
     return start | chance.choice(changes)
 

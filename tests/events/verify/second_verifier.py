@@ -16,8 +16,9 @@ from nacl.exceptions import BadSignatureError
 from nacl.signing import VerifyKey
 
 UPPER = ["ones", "twos", "threes", "fours", "fives", "sixes"]
-LOWER = ["three_of_a_kind", "four_of_a_kind", "full_house", "small_straight", "large_straight", "yatzy"]
-WILD = {"full_house": 25, "small_straight": 30, "large_straight": 40}
+ALIKE = ["one_pair", "two_pairs", "three_of_a_kind", "four_of_a_kind"]
+WILD = ["full_house", "small_straight", "large_straight"]
+LOWER = [*ALIKE, *WILD, "yatzy", "chance"]
 ANY_SEAT = ["corrected", "renamed", "written", "cleared", "moved", "extra_corrected", "swapped"]
 EXCLUDED = "\0-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\\ud800-\\udfff"
 
@@ -35,44 +36,75 @@ def canonical(value):
     return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
 
 
+@dataclass(frozen=True)
+class Rules:
+    base: str | None
+    bonus: int
+    extra: int
+    boxes: tuple  # of each lower box and its points
+    bonus_at: int = 63
+    five_alike_is_full_house: bool = False
+    four_alike_is_two_pairs: bool = False
+
+
+def rules_of(start):
+    base, house = start.get("rules"), start.get("house", {})
+    lower = dict(zip(LOWER, [False, False, "all", "all", 25, 30, 40, 50, "all"], strict=True))
+    if base == "scandinavian":
+        lower = dict(zip(LOWER, [*["matching"] * 4, "all", 15, 20, 50, "all"], strict=True))
+    usual = Rules(
+        base, 50 if base == "scandinavian" else 35, {"american": 100, "german": 50}.get(base, 0), ()
+    )
+    if "house" in start:
+        need(fits(house, {}, HOUSE) and house.keys() - {"name"} and house.get("boxes") != {}, "unreadable")
+    changes = {key: house[key] for key in house.keys() - {"name", "boxes"}}
+    scores = house.get("boxes", {})
+    need(all(value != getattr(usual, key) for key, value in changes.items()), "unreadable")
+    need(all(points != lower[box] for box, points in scores.items()), "unreadable")
+    need(scores.get("yatzy") is not False if usual.extra else "extra" not in house, "unreadable")
+    return replace(usual, boxes=tuple(each for each in (lower | scores).items() if each[1]), **changes)
+
+
 def boxes(rules):
-    return [*UPPER, *LOWER, "chance", *(["one_pair", "two_pairs"] if rules == "scandinavian" else [])]
+    return [*UPPER, *dict(rules.boxes)]
 
 
-def plain_score(rules, box, dice):
+def plain_score(rules, box, dice, wild=False):
     if box in UPPER:
         return sum(face for face in dice if face == UPPER.index(box) + 1)
     alike, shown = sorted(Counter(dice).values()), "".join(map(str, sorted(set(dice))))
     pairs, middle = [face for face in set(dice) if dice.count(face) > 1], sorted(dice)[2]
-    usual = {
-        "three_of_a_kind": (alike[-1] >= 3, sum(dice)),
-        "four_of_a_kind": (alike[-1] >= 4, sum(dice)),
-        "full_house": (alike == [2, 3], 25),
-        "small_straight": (re.search("1234|2345|3456", shown), 30),
-        "large_straight": (shown in ("12345", "23456"), 40),
-        "yatzy": (alike == [5], 50),
-        "chance": (True, sum(dice)),
-    }
-    scandinavian = {
+    if rules.four_alike_is_two_pairs and alike[-1] >= 4:
+        pairs *= 2
+    small, large = (
+        ("^12345$", "^23456$") if rules.base == "scandinavian" else ("1234|2345|3456", "12345|23456")
+    )
+    shows, matching = {
         "one_pair": (pairs, 2 * max([0, *pairs])),
         "two_pairs": (len(pairs) == 2, 2 * sum(pairs)),
         "three_of_a_kind": (alike[-1] >= 3, 3 * middle),
         "four_of_a_kind": (alike[-1] >= 4, 4 * middle),
-        "full_house": (alike == [2, 3], sum(dice)),
-        "small_straight": (shown == "12345", 15),
-        "large_straight": (shown == "23456", 20),
-    }
-    fits, points = (usual | scandinavian if rules == "scandinavian" else usual)[box]
-    return points if fits else 0
+        "full_house": (alike == [2, 3] or (alike == [5] and rules.five_alike_is_full_house), None),
+        "small_straight": (re.search(small, shown), None),
+        "large_straight": (re.search(large, shown), None),
+        "yatzy": (alike == [5], None),
+        "chance": (True, None),
+    }[box]
+    parts = str(dict(rules.boxes)[box]).split("+")
+    named = {"all": sum(dice), "matching": matching}
+    return sum(named.get(part) or int(part) for part in parts) if shows or wild else 0
+
+
+def may_be_wild(rules, box, dice):
+    return rules.base in ("american", "german") and box in WILD and len(set(dice)) == 1
 
 
 def score(rules, card, box, dice):
     """The points, and the extra points or None."""
-    points, own = plain_score(rules, box, dice), UPPER[dice[0] - 1]
-    if rules not in ("american", "german") or len(set(dice)) > 1 or "yatzy" not in card:
-        return points, None
-    extra = 100 if rules == "american" else 50 if box == own else None
-    return WILD.get(box, points) if own in card else points, extra if card["yatzy"] == 50 else None
+    further, own = len(set(dice)) == 1 and "yatzy" in card, UPPER[dice[0] - 1]
+    points = plain_score(rules, box, dice, further and own in card and may_be_wild(rules, box, dice))
+    earns = further and card["yatzy"] and (rules.base == "american" or box == own)
+    return points, (earns and rules.extra) or None
 
 
 def extra_fits(rules, card, extra):
@@ -87,13 +119,13 @@ def extra_fits(rules, card, extra):
 
 
 def total(rules, card):
-    bonus = 50 if rules == "scandinavian" else 35
-    return sum(card.values()) + (bonus if sum(card.get(box, 0) for box in UPPER) >= 63 else 0)
+    return sum(card.values()) + rules.bonus * (sum(card.get(box, 0) for box in UPPER) >= rules.bonus_at)
 
 
 @cache
 def possible(rules, box):
-    return {plain_score(rules, box, dice) for dice in combinations_with_replacement(range(1, 7), 5)}
+    rolls = combinations_with_replacement(range(1, 7), 5)
+    return {plain_score(rules, box, d, wild) for d in rolls for wild in (False, may_be_wild(rules, box, d))}
 
 
 # Events: each of these gives a test for one value.
@@ -137,15 +169,27 @@ HEX_32 = text("[0-9a-f]{32}")
 FACE, POINTS = number(1, 6), number(0, 2**53 - 1)
 
 
+def box_points(box):
+    words = ["all", *(f"{n}+all" for n in range(1, 201)), *["matching"] * (box in ALIKE)]
+    return lambda value: value is False or number(1, 200)(value) or value in words
+
+
+BOXES = {box: box_points(box) for box in LOWER}
+HOUSE = {"name": NAME, "bonus": number(0, 200), "bonus_at": number(1, 105), "extra": number(0, 200)}
+HOUSE |= dict.fromkeys(["five_alike_is_full_house", "four_alike_is_two_pairs"], lambda value: value is True)
+HOUSE |= {"boxes": lambda value: fits(value, {}, BOXES)}
+
+
 @cache
-def shapes(source, rules, copied, kept, at_club):
+def shapes(source, rules, copied, kept, at_club, house):
     """For each type, its required and its optional fields."""
     pad, live = source == "pad", source == "shared"
     most, box = 6 if pad else 4, text("|".join(boxes(rules)))
-    format = 4 if kept or at_club or source == "fresh" else 3 if rules or copied else 2 if pad else 1
-    settings = {"rules": text("american|german|scandinavian")} | (
-        {"copied": lambda v: v is True} if pad else {}
+    format = (
+        4 if kept or at_club or house or source == "fresh" else 3 if rules.base or copied else 2 if pad else 1
     )
+    settings = {"rules": text("american|german|scandinavian"), "house": bool}
+    settings |= {"copied": lambda v: v is True} if pad else {}
     seat = {"name": NAME} | ({"key": HEX, "anchor": HEX} if live else {})
     bot = {} if pad else {"bot": text("[a-z0-9_-]{1,24}")}
     start = {
@@ -165,7 +209,7 @@ def shapes(source, rules, copied, kept, at_club):
         "rolled": (who | {"dice": faces(5, 5)} | material, {}),
         "held": (who | {"dice": faces(0, 4)}, {}),
         "joker_used": (who | {"face": FACE, "to": FACE}, {}),
-        "scored": (who | entry, {"extra": POINTS} if rules else {}),
+        "scored": (who | entry, {"extra": POINTS} if rules.base else {}),
         "resigned": (who | {"format": number(2, 2)}, {}),
         "taken_back": (who, {}),
         "game_ended": ({"totals": listed(POINTS, 2, most), "winners": listed(NAME, 0, most)}, {}),
@@ -194,12 +238,13 @@ def read(written, start):
     try:
         line = json.loads(written.decode(), object_pairs_hook=without_repeats)
         first = start or line
-        has = (key in first for key in ("copied", "keeper", "club"))
-        required, optional = shapes(first["dice_source"], first.get("rules"), *has)[line["type"]]
-    except (ValueError, KeyError, TypeError):
+        has = (key in first for key in ("copied", "keeper", "club", "house"))
+        required, optional = shapes(first["dice_source"], rules_of(first), *has)[line["type"]]
+    except (ValueError, KeyError, TypeError, AttributeError):
         raise Fails("unreadable") from None
     sealed = required | {"type": bool, "hash": HEX}
     need(fits(line, sealed, optional | {"signatures": are_signatures}), "unreadable")
+    rules_of(line)
     for key in "name", "key":
         values = [player[key] for player in line.get("players", ()) if key in player]
         need(len(set(values)) == len(values), "unreadable")
@@ -211,7 +256,7 @@ def read(written, start):
 
 @dataclass
 class State:
-    rules: str | None
+    rules: Rules
     names: list
     cards: list  # of dicts from box to points
     extras: list
@@ -415,7 +460,7 @@ def opening(start):
     players = start["players"]
     names, anchors = [player["name"] for player in players], [player.get("anchor") for player in players]
     cards, extras, jokers = [{} for _ in players], [0] * len(players), [start["jokers"]] * len(players)
-    return State(start.get("rules"), names, cards, extras, jokers, anchors, start)
+    return State(rules_of(start), names, cards, extras, jokers, anchors, start)
 
 
 def verify(lines):
