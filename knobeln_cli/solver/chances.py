@@ -28,7 +28,8 @@ _EXACT_TURNS_OF_TWO = 4  # with more players, only the last turn is solved exact
 _LATE = 3  # turns left on a card
 _BATCH = 64
 
-# The late states' distributions. It grows to some 20,000 for a rule set.
+# The late states' distributions: some 20,000 for one game's rules.
+_MOST_LATE = 50_000
 _late: dict[State, Values] = {}
 
 # A tie of k is worth 1/k, which is the mean of t**(k-1) over t from 0 to 1. Gauss's three points give
@@ -258,6 +259,8 @@ def _share(others: Doubles) -> Doubles:
 def points_to_come(states: Sequence[State]) -> Doubles:
     """One row a state: the chance of each number of points, from 0 on."""
     odds = np.zeros((len(states), states[0].space.highest_total + 1))
+    if len(_late) > _MOST_LATE:
+        _late.clear()
     _precompute_late(states)
     early = []
     for row, state in enumerate(states):

@@ -14,6 +14,7 @@ Report = Callable[[int, int], None]  # how much is done, of how much
 TABLES = "points", "risk", "bonus"
 
 _PATIENCE = 60  # seconds to wait for another builder, which may have been suspended
+_MOST_FOR_HOUSES = 500 * 10**6  # bytes, since any log can bring new rules; the oldest tables go first
 
 
 def paths(table: str, rules: Rules, jokers: int) -> dict[int, Path]:
@@ -33,6 +34,11 @@ def write(path: Path, data: memoryview, recipe: bytes) -> None:
     """A file that is cut short fails its checksum, so this needs no draft."""
     with suppress(OSError), path.open("wb") as file:
         file.writelines([data, _checksum(data, recipe)])
+    with suppress(OSError):
+        room = _MOST_FOR_HOUSES
+        for table in sorted(path.parent.glob("house-*.bin"), key=os.path.getmtime, reverse=True):
+            if (room := room - table.stat().st_size) < 0:
+                table.unlink()
 
 
 @contextmanager

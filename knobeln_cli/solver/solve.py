@@ -6,7 +6,7 @@ Each has a layer for every number of jokers from 0 up to those asked for, and pe
 import mmap
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from math import prod
 
 import numpy as np
@@ -24,6 +24,7 @@ _CHUNK = 320  # states; enough that numpy's calls cost little, and few enough fo
 _BONUS_STEP = 1 / 8  # too small to change many moves, and large enough for float32
 _STRIDE = 4  # a risk premium changes slowly with the upper total, so only every fourth total is solved
 _MOST_SKEW = 1.5
+_MOST_IDLE = 200 * 10**6  # bytes of other rules' tables that stay in memory
 
 _in_memory: dict[tuple[str, Rules], Values] = {}
 
@@ -58,7 +59,7 @@ def bonus_chances(rules: Rules, jokers: int, report: Report = _quietly) -> Value
 
 def bonus_chance(card: Card) -> float:
     """The chance that a card between turns ends with the bonus, under best play for points."""
-    return 1.0 if card.bonus else _look_up(bonus_chances, card)
+    return 1.0 if card.bonus == card.rules.bonus else _look_up(bonus_chances, card)
 
 
 def expected_points(card: Card) -> float:
@@ -76,6 +77,9 @@ def _table(
     table = _in_memory.get((name, rules))
     if table is not None and table.shape[-2] > jokers:
         return table
+    idle = [key for key in _in_memory if key[1] != rules]
+    while sum(_in_memory[key].nbytes for key in idle) > _MOST_IDLE:
+        del _in_memory[idle.pop(0)]
     space, paths = space_of(rules), files.paths(name, rules, jokers)
     recipe = repr((METHOD, sys.byteorder, rules.bonus, rules.bonus_at)).encode()
     recipe += space.entry_of.tobytes() + space.all_gains.tobytes()
@@ -160,13 +164,15 @@ def solve_risk(space: StateSpace, solution: Values, report: Report) -> Values:
 def spread_and_skew(rules: Rules, premiums: Values) -> tuple[Doubles, Doubles]:
     """A premium is about c * variance / 2 + c**2 * third moment / 6."""
     c, (seeker, avoider) = _risk_coefficient(rules), premiums.astype(np.float64)
-    spread = np.sqrt((seeker - avoider) / c)
+    spread = np.sqrt(np.maximum((seeker - avoider) / c, 0.01))  # house rules can make the points all but sure
     return spread, np.clip(3 * (seeker + avoider) / c**2 / spread**3, -_MOST_SKEW, _MOST_SKEW)
 
 
+@lru_cache(16)
 def _risk_coefficient(rules: Rules) -> float:
-    """Extra points give a long right tail, which would rule the seeker's premium at a larger value."""
-    return 1 / (40 + rules.extra)
+    """Extra points and rich boxes give a long right tail, which would rule the premiums at a larger value."""
+    richest = max(50, rules.bonus, *(rules.possible_points(box)[-1] for box in rules.boxes))
+    return 1 / (40 + rules.extra + richest - 50)
 
 
 def _solve_risk_states(space: StateSpace, solution: Values, premiums: Values, states: Indices) -> None:

@@ -14,7 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from knobeln_events import Box, Card, KnobelnError
-from knobeln_events.game.rules import DICE, FACES, KNOBELN, RULES, UPPER_BOXES, Rules
+from knobeln_events.game.refusals import NoSuchBox
+from knobeln_events.game.rules import DICE, FACES, KNOBELN, UPPER_BOXES, Rules
 
 from .handfuls import ROLLS, ROW, Indices, Values
 
@@ -62,7 +63,7 @@ class StateSpace:
         bits = 1 << entry.place
         if bits == self._yatzy_filled and entry.points:
             bits |= self._yatzy_scored
-        return bits * self.totals, entry.points if entry.place < len(UPPER_BOXES) else 0
+        return bits, entry.points if entry.place < len(UPPER_BOXES) else 0
 
     def number(self, card: Card) -> int:
         bits = self._yatzy_scored if self._yatzy_scored and card[Box.YATZY] else 0
@@ -99,7 +100,7 @@ class StateSpace:
         """Each entry's value without a joker and with one. What is not allowed is worth minus infinity."""
         steps = Steps(self, states)
         boxes, after_joker = (
-            steps.entry_values(solution[left, steps.next] * np.float32(foresight))
+            steps.entry_values(solution.take(left * self.size + steps.next) * np.float32(foresight))
             for left in (jokers, np.maximum(jokers - 1, 0))
         )
         after_joker[:, jokers == 0] = -np.inf
@@ -116,19 +117,19 @@ class StateSpace:
         return best
 
 
-space_of = cache(StateSpace)
+space_of = lru_cache(16)(StateSpace)
 
 
 class Steps:
     """Where each step leads from each of these states."""
 
     def __init__(self, space: StateSpace, states: Indices) -> None:
-        rules, upper = space.rules, states % space.totals
+        rules, (bits, upper) = space.rules, np.divmod(states, space.totals)
         raised = np.minimum(upper + space.step_upper, rules.bonus_at)
-        self.next = ((states - upper) | space.step_bits) + raised
+        self.next = (bits | space.step_bits) * space.totals + raised
         earned = (raised == rules.bonus_at) & (upper < rules.bonus_at)
         self.bonus = earned * space.bonus
-        self.bonus[states & space.step_bits != 0] = -np.inf  # the box is filled already
+        self.bonus[bits & space.step_bits != 0] = -np.inf  # the box is filled already
         self.gains = space.gains(states)
         self._step_of = space.step_of
 
@@ -235,12 +236,18 @@ def _canonical(space: StateSpace, number: int, jokers: int, turns: int) -> State
 def described_card(filled: set[Box], upper: int, jokers: int, rules: Rules = KNOBELN, yatzy: int = 0) -> Card:
     """A card that plays on like the one described. Raises if no card fits the description."""
     if box := min(filled - set(rules.boxes), default=None):
-        other = next(name for name in RULES if box in RULES[name].boxes)
-        raise KnobelnError("{box} is a box of another game. Add: --rules {rules}", box=box, rules=other)
-    if yatzy not in rules.possible_points(Box.YATZY):
-        raise KnobelnError("The Yatzy box holds 0 or 50, not {points}.", points=yatzy)
+        if rules.house:
+            raise KnobelnError.saying(NoSuchBox(box, rules).sentence)
+        raise KnobelnError(
+            "{box} is a box of another game. Add: --rules {rules}", box=box, rules="scandinavian"
+        )
     if yatzy and Box.YATZY not in filled:
         raise KnobelnError("--yatzy says what the filled Yatzy box holds. Name that box in --filled too.")
+    if yatzy and yatzy not in (possible := rules.possible_points(Box.YATZY)):
+        some = ", ".join(map(str, possible[:-1]))
+        raise KnobelnError(
+            "The Yatzy box holds {some} or {most}, not {points}.", some=some, most=possible[-1], points=yatzy
+        )
     if len(filled) == rules.rounds:
         raise KnobelnError("Every box is filled, so no move is left. Leave one out of --filled.")
     totals = upper_totals(sum(1 << place for place, box in enumerate(UPPER_BOXES) if box in filled))

@@ -1,7 +1,7 @@
 """What each move of one turn is worth, and how the turn is likely to end."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -116,7 +116,7 @@ def parts(values: np.ndarray) -> list[np.ndarray]:
     return [*np.split(values[:_ENTRIES], [len(HOLD_ROW), _JOKERS]), *np.split(values[_ENTRIES:], 3)]
 
 
-@cache
+@lru_cache(4096)
 def _choices(space: StateSpace, dice: Dice, throws: int, joker_used: bool) -> tuple[list[Move], Indices]:
     view = View(0, (Card.blank(space.rules, JOKERS),), dice, throws, joker_used)
     moves = view.moves
