@@ -7,12 +7,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import club, contests, live, logs, saved_games, screen, strategy
+from . import club, contests, live, logs, saved_games, screen, sheets, strategy
 from .measure import ROOT
 
 PARTS = {
     "logs": logs.rows,
     "saved": saved_games.rows,
+    "sheets": sheets.rows,
     "screen": screen.rows,
     "strategy": strategy.rows,
     "contests": contests.rows,
