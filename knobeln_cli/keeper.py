@@ -1,8 +1,8 @@
 """The machine that keeps a game seals its end, but only of the one version that it wrote itself.
 
-It remembers that version in a copy of its own. Each move goes there first, then into the log, and then an
-empty line marks it as done. So a move that a crash kept out of the log is made up, and one that was cut off
-afterwards is missed.
+It keeps its own record of that version. Each move goes there first, then into the log, and then an empty
+line in the record marks it as done. So a log that lacks an unmarked move met a crash, and gets the move
+back. One that lacks a marked move was cut.
 """
 
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from knobeln_events import GameEnded, GameStarted, KnobelnError, Log
-from knobeln_events.errors import Sentence
+from knobeln_events.errors import N_, Sentence
 from knobeln_events.game.new_game import amended
 from knobeln_events.journal import Journal, NotNow, make_folder
 from knobeln_events.line import KEEPER, Key, Line, line_text
@@ -20,6 +20,8 @@ from knobeln_events.log import encode
 from knobeln_events.verify.history import History, first_line, follow
 
 from .userdata import data_folder, new_log, own_key, own_public_key, saved_copies, short_name
+
+_NO_SEAL = N_("The end will have NO SEAL, so only a receipt can prove the result. {reason}")
 
 
 class StaleCopy(KnobelnError):
@@ -34,14 +36,13 @@ class KeptLog(Log):
         self.no_seal: Sentence | None = None  # why this game's end cannot be sealed, if it could have been
         super().__init__(Journal.open(path))
         with self._closed_on_error():
-            missing = []
             try:
-                missing = self._recall() if self.game.start.keeper else []
+                missing = self._recall(fork) if self.game.start.keeper else []
+            except (NotNow, StaleCopy):
+                raise
             except KnobelnError as error:
-                if isinstance(error, NotNow) or (isinstance(error, StaleCopy) and not fork):
-                    raise
                 self._stop_keeping()
-                self.no_seal = _no_seal(error)
+                missing, self.no_seal = [], Sentence(_NO_SEAL, reason=error)
             self._repair()
             if missing:
                 super().append(*missing)
@@ -50,9 +51,9 @@ class KeptLog(Log):
 
     def append(self, *lines: Line) -> None:
         if self._keeping:
-            key, memory = self._keeping
+            key, record = self._keeping
             lines = tuple(_sealed(line, key) if isinstance(line.event, GameEnded) else line for line in lines)
-            memory.append(encode(lines))
+            record.append(encode(lines))
         super().append(*lines)
         self._mark_done()
 
@@ -60,16 +61,16 @@ class KeptLog(Log):
         self._stop_keeping()
         super().close()
 
-    def _recall(self) -> list[Line]:
+    def _recall(self, fork: bool) -> list[Line]:
         """Take up the keeping, or raise the reason not to. Returns the lines that a crash kept out."""
         if self.game.start.keeper != own_public_key():
             raise KnobelnError("Another machine started this game, or this one has lost its key.")
-        if not os.path.lexists(file := _memory_file(self.history.lines[0])):
+        if not os.path.lexists(file := _record_file(self.history.lines[0])):
             raise KnobelnError("This machine no longer has its record of the game.")
-        self._keeping = own_key(), (memory := Journal.open(file))
-        data = memory.read()
+        self._keeping = own_key(), (record := Journal.open(file))
+        data = record.read()
         if torn := len(data) - data.rfind(b"\n") - 1:
-            memory.cut(torn)
+            record.cut(torn)
         written, fault = follow(None, filter(None, data.split(b"\n")[:-1]))
         if fault or not written:
             raise KnobelnError("This machine's record of the game is damaged.")
@@ -77,11 +78,13 @@ class KeptLog(Log):
             raise KnobelnError("The log has lines that this machine does not remember writing.")
         missing = written.lines[len(self.history.lines) :]
         if len(missing) > data.rpartition(b"\n\n")[2].count(b"\n"):
+            if fork:
+                raise KnobelnError("This copy lacks lines that this machine wrote.")
             raise _stale(self.path, written)
         return missing
 
     def _mark_done(self) -> None:
-        # Without the mark, a move that is cut off is only made up again. So it may fail, and needs no sync.
+        # Without the mark, a move that is cut off only comes back. So it may fail, and needs no sync.
         if self._keeping:
             with suppress(KnobelnError):
                 self._keeping[1].append(b"\n", sync=False)
@@ -104,14 +107,14 @@ def start_log(start: GameStarted, path: Path | None = None, *, seeded: bool = Fa
         try:
             if not seeded:
                 kept = first_line(amended(start, keeper=own_key().public))
-                make_folder((file := _memory_file(kept)).parent, private=True)
+                make_folder((file := _record_file(kept)).parent, private=True)
                 Journal.create(file, encode([kept]), private=True).close()
                 on_failure.callback(file.unlink)
                 line = kept
         except NotNow:
             raise
         except KnobelnError as error:
-            no_seal = _no_seal(error)
+            no_seal = Sentence(_NO_SEAL, reason=error)
         new = new_log([line], path)
         on_failure.pop_all()
     new.close()
@@ -125,7 +128,7 @@ def open_log(path: Path, *, fork: bool = False) -> KeptLog:
     return KeptLog(path, fork=fork)
 
 
-def _memory_file(first: Line) -> Path:
+def _record_file(first: Line) -> Path:
     return data_folder() / "kept" / f"{first.hash}.jsonl"
 
 
@@ -133,18 +136,10 @@ def _sealed(end: Line, key: Key) -> Line:
     return replace(end, signatures={KEEPER: key.sign(line_text(end.hash))})
 
 
-def _no_seal(error: KnobelnError) -> Sentence:
-    reason = Sentence("This copy lacks lines that this machine wrote.")
-    return Sentence(
-        "The end will have NO SEAL, so only a receipt can prove the result. {reason}",
-        reason=reason if isinstance(error, StaleCopy) else error.sentence,
-    )
-
-
 def _stale(path: Path, written: History) -> StaleCopy:
     cure = Sentence(
         'If the whole log is lost, get it back with: knobeln resume "{record}" --log WHOLE.jsonl',
-        record=_memory_file(written.lines[0]),
+        record=_record_file(written.lines[0]),
     )
     for other, copy in saved_copies(written.lines[0].hash):
         if copy.history and copy.history.receipt == written.receipt:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import stat
 import sys
 import unicodedata
 from collections import defaultdict
@@ -19,6 +18,7 @@ from knobeln_events.game.events import Hex
 from knobeln_events.journal import Journal, make_folder, write_whole
 from knobeln_events.line import Key, Line
 from knobeln_events.log import encode
+from knobeln_events.verify.copies import weigh
 from knobeln_events.verify.history import History
 
 # Letters that are more than a base with an accent.
@@ -96,7 +96,7 @@ def _read_key(path: Path) -> Key:
 def new_log(lines: Sequence[Line], path: Path | None = None) -> Log:
     """A new file with these lines. Without a path, it is a saved game named after its players."""
     if path is not None:
-        return Log.from_lines(path, lines)
+        return Log(Journal.create(path, encode(lines)))
     start = lines[0].event
     assert isinstance(start, GameStarted)
     make_folder(games_folder())
@@ -124,7 +124,7 @@ def short_name(path: Path) -> str:
 
 def logs_in(folder: Path) -> list[Path]:
     """In name order."""
-    return [folder / name for name in sorted(entry.name for entry in _entries(folder))]
+    return [folder / name for name in sorted(_changed_at(folder))]
 
 
 def saved_games() -> Iterator[Path]:
@@ -135,9 +135,8 @@ def saved_games() -> Iterator[Path]:
             "{folder} is not a folder, so no game can be kept there. Move it away, or set KNOBELN_HOME.",
             folder=folder.parent,
         )
-    entries = _entries(folder) if os.path.lexists(folder) else []
-    entries.sort(key=lambda entry: (-_changed_at(entry), entry.name))
-    return (folder / entry.name for entry in entries)
+    times = _changed_at(folder) if os.path.lexists(folder) else {}
+    return (folder / name for name in sorted(times, key=lambda name: (-times[name], name)))
 
 
 def last_played() -> Path:
@@ -182,50 +181,29 @@ def _audited(paths: Iterable[Path]) -> Iterator[tuple[Path, Audit]]:
 
 def _best(copies: Collection[Path]) -> tuple[Path, History | None]:
     """A sync tool or a backup can leave a stale copy with a newer date than the real one."""
-    path, best = next(iter(copies)), Audit(None, None, False)
-    for other, found in _audited(copies):
-        if _supersedes(found, best):
-            path, best = other, found
-    return path, best.history
+    clean_first = sorted(_audited(copies), key=lambda each: bool(each[1].fault or each[1].undone))
+    if not (logs := [(path, found.history) for path, found in clean_first if found.history]):
+        return next(iter(copies)), None
+    versions = weigh([history for _path, history in logs]).versions
+    return max((logs[index] for index in versions), key=lambda log: log[1].game.finished)
 
 
-def _supersedes(theirs: Audit, ours: Audit) -> bool:
-    if not (theirs.history and ours.history):
-        return bool(theirs.history)
-    cleaner = bool(ours.fault or ours.undone) and not (theirs.fault or theirs.undone)
-    if theirs.history.line_with(ours.history.receipt):
-        return cleaner or theirs.history.receipt != ours.history.receipt
-    if ours.history.line_with(theirs.history.receipt):
-        return False
-    finished = theirs.history.game.finished > ours.history.game.finished
-    return finished or cleaner or theirs.history.sealed > ours.history.sealed
-
-
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    """Pipes and folders are left out, since reading one could hang or fail."""
+def _changed_at(folder: Path) -> dict[str, int]:
+    """When each log in a folder was last written. Pipes are left out, since reading one could hang."""
     try:
         with os.scandir(folder) as entries:
-            return list(filter(_is_log, entries))
+            logs = [each for each in entries if each.name.lower().endswith(".jsonl") and each.name[0] != "."]
     except OSError as error:
         raise KnobelnError(
             "The folder {folder} cannot be read: {cause}.", folder=folder, cause=cause(error)
         ) from None
-
-
-def _is_log(entry: os.DirEntry[str]) -> bool:
-    if not entry.name.lower().endswith(".jsonl") or entry.name.startswith("."):
-        return False
-    try:
-        return stat.S_ISREG(entry.stat().st_mode)
-    except OSError:
-        return True  # a broken link, which its verdict will name
-
-
-def _changed_at(entry: os.DirEntry[str]) -> int:
-    try:
-        return entry.stat().st_mtime_ns
-    except OSError:
-        return 0
+    times = {entry.name: 0 for entry in logs}  # a broken link stays, and its verdict will name it
+    for entry in logs:
+        with suppress(OSError):
+            times[entry.name] = entry.stat().st_mtime_ns
+            if not entry.is_file():
+                del times[entry.name]
+    return times
 
 
 def file_stem(names: Sequence[str]) -> str:

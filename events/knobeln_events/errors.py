@@ -56,10 +56,6 @@ class FaultyLog(KnobelnError):
     """A log with a fault was opened to be played on."""
 
 
-class PackagedLog(KnobelnError):
-    """A log inside a mail, an archive or other text was opened to be played on."""
-
-
 class LogExists(KnobelnError):
     """A new log would have overwritten a file."""
 

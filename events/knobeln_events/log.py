@@ -10,7 +10,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from .errors import FaultyLog, KnobelnError, PackagedLog
+from .errors import FaultyLog, KnobelnError
 from .game.decide import attempt, due
 from .game.events import Event, GameStarted
 from .game.moves import Move
@@ -41,6 +41,8 @@ class Recorder:
 
     def play(self, *moves: Move) -> list[Event] | Refusal:
         """Make all of the moves or none, each with what falls due after it."""
+        if self.game.source.live:
+            raise KnobelnError("A live game needs its players' signatures. Go on with: knobeln resume")
         tried = attempt(self.game, *moves, draw=self._draw)
         if tried.refusal:
             return tried.refusal
@@ -54,7 +56,7 @@ class Recorder:
 
 
 class Log(Recorder):
-    """Get one from `create` or `open`. It is its file's only writer until it is closed."""
+    """Get one from `create` or `open`. It is its file's only writer, and a move is on disk once played."""
 
     def __init__(self, journal: Journal) -> None:
         self.path, self._journal = journal.path, journal
@@ -64,7 +66,7 @@ class Log(Recorder):
             if found.fault:
                 raise FaultyLog.saying(found.fault.complaint)
             if found.undone:
-                raise PackagedLog(
+                raise KnobelnError(
                     "{file} holds more than the log, so no move can be added to it. "
                     "Go on in a clean copy with: knobeln resume {file} --log NEW.jsonl",
                     file=journal.path,
@@ -83,11 +85,7 @@ class Log(Recorder):
         """Begin a game in a new file."""
         if isinstance(line := examine(None, 1, first_line(start).encode()), Fault):
             raise TypeError(str(line.reason))
-        return cls.from_lines(path, [line])
-
-    @classmethod
-    def from_lines(cls, path: str | PathLike[str], lines: Iterable[Line]) -> Self:
-        return cls(Journal.create(Path(path), encode(lines)))
+        return cls(Journal.create(Path(path), encode([line])))
 
     @classmethod
     def open(cls, path: str | PathLike[str]) -> Self:
@@ -97,12 +95,6 @@ class Log(Recorder):
             log._repair()
             log._catch_up()
         return log
-
-    def play(self, *moves: Move) -> list[Event] | Refusal:
-        """Make the moves and whatever falls due after them. The events are on disk when this returns."""
-        if self.game.source.live:
-            raise KnobelnError("A live game needs its players' signatures. Go on with: knobeln resume")
-        return super().play(*moves)
 
     def append(self, *lines: Line) -> None:
         """Write the lines at once, and only then let them count."""

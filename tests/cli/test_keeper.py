@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from knobeln_cli.keeper import StaleCopy, open_log, start_log
+from knobeln_cli.play.loop import rematch
 from knobeln_cli.userdata import own_public_key
 from knobeln_events import (
     Box,
@@ -65,6 +66,12 @@ def test_a_seeded_game_needs_no_key_and_gets_its_receipt(knobeln, home):
     ran = knobeln("play", "Anna", "Bo", "--seed", "jul", "--log", LOG, moves=END)
     assert (lines_of(LOG)[0], home.exists()) == (lines_of(TWO)[0], False)
     assert ("sealed" in ran.out, "Receipt" in ran.out) == (False, True)
+
+
+def test_the_rematch_of_a_seeded_game_has_fresh_dice_and_a_seal():
+    with start_log(rematch(audit(TWO).history.game), LOG) as log:
+        log.play(Resign())
+    assert (fields_of(LOG)[0]["dice_source"], sealed()) == ("fresh", True)
 
 
 def test_no_two_throws_have_the_same_draw(knobeln):
@@ -188,7 +195,7 @@ def test_a_game_starts_without_a_home_and_says_what_is_given_up(knobeln, home, o
 
 def test_a_start_that_fails_leaves_no_record(knobeln, begun, home):
     assert knobeln("play", "Anna", "Bo", "--log", LOG).code == 2
-    assert len(list((home / "kept").iterdir())) == 1
+    assert [file.stat().st_mode & 0o777 for file in (home / "kept").iterdir()] == [0o600]
 
 
 @pytest.mark.parametrize("log", [TWO, REAL, PAD], ids=lambda log: log.stem)

@@ -8,7 +8,7 @@ import pytest
 
 from knobeln_cli import userdata as saved_games
 from knobeln_cli.userdata import data_folder
-from tests.helpers import FORGED, FOUR, LIVE, TWO, lines_of, written
+from tests.helpers import DATA, FORGED, FOUR, LIVE, TWO, lines_of, written
 from tests.terminal import Terminal
 
 
@@ -116,3 +116,9 @@ def test_a_copy_that_went_another_way_yields_to_the_finished_game(knobeln, home)
     knobeln("resume", moves="yatzy\n")
     os.utime(written(home / "games" / "real.jsonl", lines_of(TWO)), (1, 1))
     assert "No saved game is unfinished" in knobeln("resume").err
+
+
+def test_the_game_played_last_is_its_sealed_version(home):
+    sealed, other = (lines_of(DATA / "sealed" / f"{name}.jsonl") for name in ("as-played", "other-ending"))
+    save(home, other=other, sealed=sealed)
+    assert saved_games.last_played().stem == "sealed"

@@ -102,7 +102,8 @@ def test_a_write_that_the_system_takes_in_pieces_is_whole(tmp_path):
 
 def test_a_live_log_keeps_its_signatures_and_gets_no_unsigned_line(tmp_path):
     *earlier, last_box, _end = audit(LIVE).history.lines
-    with Log.from_lines(tmp_path / "log", earlier) as log:
+    save_copy(tmp_path / "log", earlier)
+    with Log.open(tmp_path / "log") as log:
         log.append(last_box)
         assert log.history.lines[-1] == last_box
     with Log.open(log.path) as log, pytest.raises(KnobelnError, match="needs its players' signatures"):

@@ -1,10 +1,12 @@
 """Fresh dice and the seal, on logs from a separate implementation."""
 
 import json
+from hashlib import sha256
 
 import pytest
 
 from knobeln_events import Hold, Log, Roll, audit, decide, legal_moves, new_game
+from knobeln_events.game.dice import canonical
 from knobeln_events.game.new_game import amended
 from knobeln_events.game.refusals import DrawNeeded
 from knobeln_events.line import line_text
@@ -72,6 +74,14 @@ def test_a_field_out_of_place_is_unreadable(log, at, change):
 def test_a_draw_cannot_hide_on_a_line_that_was_hashed_without_it():
     start, throw = lines_of(TWO)[:2]
     assert kind([start, throw.replace(b',"hash"', b',"draw":"x","hash"')]) == "unreadable"
+
+
+def test_a_second_draw_is_unreadable_though_the_hash_covers_both():
+    start, throw = fields_of(SEALED)[:2]
+    recorded, draw = throw.pop("hash"), f',"draw":"{throw["draw"]}"'.encode()
+    twice = sha256(start["hash"].encode() + canonical(throw).replace(draw, draw * 2)).hexdigest()
+    line = lines_of(SEALED)[1].replace(draw, draw.replace(b":", b": ") + draw)
+    assert kind([lines_of(SEALED)[0], line.replace(recorded.encode(), twice.encode())]) == "unreadable"
 
 
 def test_each_throw_is_drawn_as_it_is_made_whatever_the_move_brings():

@@ -12,7 +12,6 @@ import pytest
 
 from knobeln_cli.disputes.verdicts import can_read_again, read_log, read_logs
 from knobeln_events import Box, EnterPoints, KnobelnError, Log, Rename, Resign, Roll, Score, new_game
-from knobeln_events.errors import PackagedLog
 from knobeln_events.game.events import FORMAT
 from knobeln_events.log import encode
 from knobeln_events.text import LARGEST_FILE
@@ -261,7 +260,7 @@ def test_the_size_limit_holds_after_unpacking_in_bounded_memory(bomb):
 @pytest.mark.parametrize("form", PACKAGINGS)
 def test_no_move_is_ever_written_into_a_package(tmp_path, form):
     data = PACKAGINGS[form](b"".join(lines_of(FOUR)[:3]).decode())
-    with pytest.raises(PackagedLog):
+    with pytest.raises(KnobelnError, match="holds more than the log"):
         Log.open(written(tmp_path / "log", [data]))
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [data]
 

@@ -11,7 +11,7 @@ from knobeln_events.game.events import Event, GameEnded, GameStarted, Rolled, Sc
 from knobeln_events.game.refusals import Refusal
 from knobeln_events.game.rules import Box
 from knobeln_events.game.state import Game, begin
-from knobeln_events.line import KEEPER, Line, Unreadable, line_text, signed, signers
+from knobeln_events.line import KEEPER, Line, line_text, signed, signers
 
 # In the order in which a line is checked.
 FaultKind = Literal["unreadable", "hash", "signature", "rule", "dice", "points"]
@@ -69,7 +69,6 @@ def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
     if not wrong_proof and expected == event:
         return None
     # Only a faulty line pays for finding out which check it fails first.
-    _check_fields(game, event)
     if reason := _wrong_shape(game, event):
         return "unreadable", reason
     return wrong_proof or _difference(game, event, expected)
@@ -118,18 +117,14 @@ def move_behind(game: Game, event: Event) -> moves.Move | None:
             assert_never(event)
 
 
-def _check_fields(game: Game, event: Event) -> None:
-    """Raise for a box or a field that the game's rules do not have."""
-    for box in getattr(event, "box", None), getattr(event, "to", None):
-        if isinstance(box, Box) and box not in game.rules.places:
-            raise Unreadable(refusals.NoSuchBox.text, box=box, rules=game.rules)
-    if isinstance(event, Scored) and event.extra is not None and not game.start.rules:
-        raise Unreadable(refusals.NoExtraPoints.text, rules=game.rules)
-
-
 def _wrong_shape(game: Game, event: Event) -> Sentence | None:
     """Why a line of this type, or with these fields, cannot be in this kind of game at all."""
     source = game.source
+    for box in getattr(event, "box", None), getattr(event, "to", None):
+        if isinstance(box, Box) and box not in game.rules.places:
+            return refusals.NoSuchBox(box, game.rules).sentence
+    if isinstance(event, Scored) and event.extra is not None and not game.start.rules:
+        return refusals.NoExtraPoints(game.rules).sentence
     if isinstance(event, Rolled):
         if (event.shares is not None) != source.live:
             return Sentence("A throw has shares in a live game, and in no other.")
@@ -159,8 +154,10 @@ def _difference(game: Game, event: Event, expected: Event | Refusal | None) -> O
         return "rule", reason
     if isinstance(event, Rolled) and not game.over and (refusal := refuse_throw(game, event.dice)):
         return "rule", refusal.sentence
+    if isinstance(expected, refusals.SharesNeeded | refusals.WrongShare):
+        return "dice", expected.sentence
     if isinstance(expected, Refusal):
-        return _fault_kind(expected), expected.sentence
+        return "points" if isinstance(expected, refusals.WrongPoints) else "rule", expected.sentence
     match event, expected:
         case Rolled(), Rolled() if game.source.seeded:
             # The real game may not have come to this throw yet, so the seed's dice stay unsaid.
@@ -199,9 +196,8 @@ def _needs_no_format_3(game: Game, event: Event) -> bool:
 
 
 def _wrong_player(game: Game, event: Event, expected: Event | Refusal) -> Sentence | None:
-    if isinstance(event, events.Written | events.Correction) or (
-        isinstance(event, events.JokerNoted) and event.format
-    ):
+    out_of_turn = isinstance(event, events.JokerNoted) and event.format
+    if out_of_turn or isinstance(event, events.Written | events.Correction):
         return None  # these may name any seat
     if isinstance(expected, Refusal) and (game.over or isinstance(event, events.TakenBack)):
         return None  # whose turn it is does not matter here
@@ -209,12 +205,6 @@ def _wrong_player(game: Game, event: Event, expected: Event | Refusal) -> Senten
     if (named := getattr(event, "player", mover)) == mover:
         return None
     return Sentence("The move belongs to {mover}, but the line names {named}.", mover=mover, named=named)
-
-
-def _fault_kind(refusal: Refusal) -> FaultKind:
-    if isinstance(refusal, refusals.SharesNeeded | refusals.WrongShare):
-        return "dice"
-    return "points" if isinstance(refusal, refusals.WrongPoints) else "rule"
 
 
 def _result(ended: GameEnded) -> Sentence:
