@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from knobeln_cli.language import _, local_time, say
 from knobeln_cli.live.messages import Offer
-from knobeln_cli.play.ending import resume_command
+from knobeln_cli.play.loop import resume_command
 from knobeln_cli.text import Text, grid
 from knobeln_cli.wording.story import score_line
 from knobeln_events import Game, GameStarted, Player

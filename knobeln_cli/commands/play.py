@@ -17,8 +17,7 @@ from knobeln_cli.keeper import open_log, start_log
 from knobeln_cli.language import _
 from knobeln_cli.play import menu
 from knobeln_cli.play.console import Console, Leave
-from knobeln_cli.play.ending import result, resume_command
-from knobeln_cli.play.loop import play_evening, rematch
+from knobeln_cli.play.loop import play_evening, rematch, result, resume_command
 from knobeln_cli.players.bot import seated_bots
 from knobeln_cli.players.levels import computer_players, is_bot_file
 from knobeln_cli.userdata import last_played, latest_unfinished, new_log, saved_games
@@ -128,7 +127,7 @@ def play_command(
 
                 return host_or_join(console, choose_rules, log_file)
             rules, jokers = choose_rules()
-            names = menu.ask_names(console, source.most_players - len(bots), pad=source.pad)
+            names = menu.ask_names(console, source, len(bots))
             if len(names) == 1 and not bots:
                 bots = (menu.ask_level(console),)
         except Leave:

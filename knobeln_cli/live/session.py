@@ -8,8 +8,7 @@ from pathlib import Path
 from knobeln_cli import terminal
 from knobeln_cli.language import _, local_time, say
 from knobeln_cli.play.console import Console, Leave
-from knobeln_cli.play.ending import after_resigning, farewell
-from knobeln_cli.play.loop import play_game
+from knobeln_cli.play.loop import after_resigning, farewell, play_game
 from knobeln_cli.play.seats import Person, parse_or_answer
 from knobeln_cli.play.words import is_quit
 from knobeln_cli.text import Text

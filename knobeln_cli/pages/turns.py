@@ -273,7 +273,7 @@ def _dice(after: Game, last: Game) -> list[str] | str:
     words = [text for text, _style in turn_parts([after])]
     if after.finished:
         return _("The end")
-    if not (words or game.source.has_throws):
+    if not (words or last.thrown):
         return dice_source(last) if after.before is None else _("correction")
     # Dice that are noted on a pad are those of the player who is next, whoever else gets an entry.
     return words[0] if words and (isinstance(after.last, Written) or not game.dice) else _faces(game)

@@ -1,5 +1,8 @@
-"""The turn loop, and one game after another."""
+"""The turn loop, one game after another, and what players read when a game ends or they leave it."""
 
+import re
+import shlex
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,14 +15,17 @@ from knobeln_cli.language import _, say
 from knobeln_cli.players.bot import Bot
 from knobeln_cli.players.levels import is_bot_file
 from knobeln_cli.text import Text
-from knobeln_cli.userdata import games_folder, new_log
-from knobeln_events import Game, GameStarted, KnobelnError, Log, Reopened, new_game
+from knobeln_cli.userdata import games_folder, new_log, short_name
+from knobeln_cli.wording.card import card
+from knobeln_cli.wording.story import margin, outcome, ranking
+from knobeln_events import Game, GameStarted, KnobelnError, Log, Reopen, Reopened, new_game
 from knobeln_events.errors import BrokenOff, LogVanished, Stopped
+from knobeln_events.game.decide import allowed
+from knobeln_events.game.rules import FEWEST_PLAYERS
 from knobeln_events.journal import free_name
 from knobeln_events.verify.history import History
 
 from .console import Console, Leave
-from .ending import farewell, result, resume_command, whereabouts
 from .seats import LocalSeats
 
 
@@ -27,8 +33,8 @@ def play_game(
     log: Log,
     console: Console,
     act: Callable[[], None],
-    leave: Callable[[History, Path], list[Text]] = farewell,
-    earlier: Sequence[Game] = (),
+    leave: Callable[[History, Path], list[Text]],
+    earlier: Sequence[Game],
 ) -> int:
     """Let the seats act until the game ends or the players leave. Returns the exit code.
 
@@ -44,7 +50,7 @@ def play_game(
         terminal.show(["", *leave(log.history, log.path)])
         return 130
     except BrokenOff as error:
-        terminal.complain(Text(say(error.sentence), "bad"), *whereabouts(log.history, log.path))
+        terminal.complain(Text(say(error.sentence), "bad"), *_whereabouts(log.history, log.path))
         return 1
     except LogVanished as error:
         raise _rescued(log, error) from None
@@ -125,3 +131,80 @@ def rematch(game: Game, first: int = 1) -> GameStarted:
 def next_file(first: Path) -> Path | None:
     """Beside a file that the players chose: game-2.jsonl after game.jsonl."""
     return None if first.parent == games_folder() else free_name(first)
+
+
+def result(history: History, path: Path, width: int, earlier: Sequence[Game] = ()) -> list[Text]:
+    """The result comes first. At a terminal the rest is kept so short that the card stays in view."""
+    game, name = history.game, quoted_name(path)
+    lines = [*card(game, width), Text(outcome(game), "good") + f" {margin(game)}"]
+    if len(game.names) > FEWEST_PLAYERS or not terminal.is_screen(sys.stdout):
+        lines.append(ranking(game))
+    if earlier:
+        lines += tally([*earlier, game])
+    elif game.thrown:
+        lines.append(Text(_("Luck or skill? {command}", command=f"knobeln review {name}")))
+    else:
+        lines.append(Text(_("The league table: {command}", command="knobeln stats")))
+    notes = []
+    if history.sealed:
+        notes.append(_("The result is sealed. To check it: {command}", command=f"knobeln verify {name}"))
+    if not (history.sealed and terminal.is_screen(sys.stdout)):
+        notes.append(_("Receipt, to prove this result later: {receipt}", receipt=history.receipt))
+    if allowed(game, Reopen()) and not earlier:
+        notes.append(_("To correct a slip: {command}", command=f"{resume_command(path)} --reopen"))
+    if not terminal.is_screen(sys.stdout):
+        notes.append(_("Saved in {file}", file=path))
+    return [*lines, *(Text(note, "dim") for note in notes)]
+
+
+def tally(games: Sequence[Game]) -> list[Text]:
+    """The evening so far."""
+    names = games[-1].names
+    wins, points = [0] * len(names), [0] * len(names)
+    for games_ago, game in enumerate(reversed(games)):
+        for seat, name in enumerate(names):
+            # A name that was corrected since is found by its seat: each rematch moves everyone one earlier.
+            then = game.names.index(name) if name in game.names else (seat + games_ago) % len(names)
+            wins[seat] += game.ranks[then] == 1
+            points[seat] += game.totals[then]
+    rows = sorted(zip(names, wins, points, strict=True), key=lambda row: row[1:], reverse=True)
+    score = ", ".join(f"{name} {won} ({total})" for name, won, total in rows)
+    return [Text(_("Wins (points) after {games} games: {score}", games=len(games), score=score), "bold")]
+
+
+def _whereabouts(history: History, path: Path) -> list[Text]:
+    return [_receipt(history), Text(_("Saved in {file}", file=path))]
+
+
+def farewell(history: History, path: Path, bot_files: Sequence[str] = ()) -> list[Text]:
+    command = resume_command(path) + "".join(f" --bot {_quoted(file)}" for file in bot_files)
+    return [Text(_("The game is saved. Go on with: {command}", command=command)), _receipt(history)]
+
+
+def after_resigning(history: History, path: Path, *, done: bool) -> list[Text]:
+    if done:
+        return [Text(_("You have resigned. The others play on without you.")), *_whereabouts(history, path)]
+    needed = _(
+        "You have resigned, but the others cannot go on until you are back: {command}",
+        command=resume_command(path),
+    )
+    return [Text(needed), _receipt(history)]
+
+
+def resume_command(path: Path) -> str:
+    return f"knobeln resume {quoted_name(path)}"
+
+
+def quoted_name(path: Path) -> str:
+    return _quoted(short_name(path))
+
+
+def _quoted(argument: str) -> str:
+    """As the user's shell needs it. Windows knows no single quotes."""
+    if re.fullmatch(r"[\w./-]+", argument):
+        return argument
+    return f'"{argument}"' if sys.platform == "win32" else shlex.quote(argument)
+
+
+def _receipt(history: History) -> Text:
+    return Text(_("Receipt, to prove the game so far: {receipt}", receipt=history.receipt))

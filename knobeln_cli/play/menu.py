@@ -17,6 +17,7 @@ from knobeln_events.game.events import DiceSource
 from knobeln_events.game.names import validate_name
 from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import FEWEST_PLAYERS, RULES, Rules
+from knobeln_events.game.state import Source
 from knobeln_events.text import LONGEST_LINE
 from knobeln_events.verify.audit import audit_bytes
 
@@ -97,15 +98,15 @@ def _ask(console: Console, question: str, answers: dict[Answer, str]) -> Answer:
     return list(answers)[console.choose(question, list(answers.values()))]
 
 
-def ask_names(console: Console, seats: int, *, pad: bool) -> tuple[str, ...]:
-    alone = [] if pad else [_("Alone, you play the computer.")]
+def ask_names(console: Console, source: Source, bots: int) -> tuple[str, ...]:
+    seats, alone = source.most_players - bots, [] if source.pad else [_("Alone, you play the computer.")]
     terminal.show([_("Who is playing? One name a line, then an empty line."), *alone])
     names: list[str] = []
     while len(names) < seats:
         try:
             if line := console.read(_("Player {number}:", number=len(names) + 1) + " ").strip():
                 names = _with_names(names, line, seats)
-            elif len(names) >= (FEWEST_PLAYERS if pad else 1):
+            elif len(names) >= (1 if alone else FEWEST_PLAYERS):
                 break
         except KnobelnError as error:
             console.refuse(say(error.sentence))

@@ -30,7 +30,7 @@ from knobeln_events.verify.history import History
 from knobeln_events.verify.timeline import Timeline
 
 from .console import Console, Leave
-from .ending import quoted_name
+from .loop import quoted_name
 from .parser import requested
 from .seats import LocalSeats, parse_or_answer
 from .tips import refusal_text, tips
@@ -64,7 +64,7 @@ def drill(mistakes: Iterable[Question], console: Console) -> None:
 
 
 def mistakes_in(file: Path, history: History, seats: Sequence[int]) -> list[Question]:
-    players = _players(history, seats) if history.game.source.has_throws else []
+    players = _players(history, seats) if history.game.thrown else []
     return [Question(file, history, each) for player in players for each in player.costliest]
 
 

@@ -116,7 +116,7 @@ class LocalSeats(Person):
     ) -> None:
         super().__init__(recorder, console, coached=coached)
         self._bots, self._levels, game = bots, levels, recorder.game
-        if console.interactive and (game.throw_due or game.choosing):
+        if console.interactive and (game.throw_due or game.thrown):
             start_solving(game.rules, game.start.jokers)  # anyone may ask for a hint
 
     def act(self) -> None:
@@ -184,7 +184,7 @@ def parse_or_answer(line: str, recorder: Recorder, console: Console) -> list[Mov
             case Word.QUIT:
                 raise Leave
             case Word.CARD:
-                console.page(lambda width: card(game, width, playing=True))
+                console.page(lambda width: card(game, width, playing=True, ranks=True))
             case Word.RULES:
                 console.page(lambda width: rules_text(game.rules, game.start.jokers, width))
             case Word.HELP:

@@ -14,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from knobeln_cli.language import _, decimal, percent, say
-from knobeln_cli.solver.files import Report
+from knobeln_cli.solver.files import Progress
 from knobeln_cli.solver.view import View
 from knobeln_cli.text import Text, grid
 from knobeln_cli.workers import cores, in_workers
@@ -142,7 +142,7 @@ def _count_seed(tallies: Sequence[Tally], finishes: Sequence[Finish]) -> None:
             tally.leads[other][mean - theirs] += 1
 
 
-def play_contest(contest: Contest, report: Report, workers: int | None = None) -> list[Tally]:
+def play_contest(contest: Contest, report: Progress, workers: int | None = None) -> list[Tally]:
     """Each player's results, in the order of `bots`."""
     tallies = [Tally(player.name) for player in contest.start.players]
     size = min(_BATCH, -(-contest.seeds // (workers or cores())))

@@ -29,8 +29,8 @@ _PANEL = 35  # columns, for five dice of the smaller size
 _WIDE = 76  # columns, from which the dice stand beside the card
 
 
-class Place(NamedTuple):
-    """Of a die, from the left."""
+class DieAt(NamedTuple):
+    """A die, by its place from the left."""
 
     at: int
 
@@ -112,7 +112,7 @@ def _narrow(scene: Scene, width: int, height: int) -> list[Text]:
 
 def _pad(scene: Scene, width: int, height: int) -> list[Text]:
     game = scene.game
-    rows = [status(game), *_card(scene, width, height - 4)]
+    rows = [status(game), *_card(scene, width, height - 4, ranks=True)]
     if scene.points:
         offer = joined((Text(value, "mark", Points(value)) for value in scene.points), " ").wrap(width)
         middle = [*_buttons(scene.buttons, width)[:1], *offer, Text()]
@@ -136,7 +136,7 @@ def _stacked(
     return [*top, *middle, *below, *[Text()] * (min(room, 2) - len(below))]
 
 
-def _card(scene: Scene, width: int, height: int) -> list[Text]:
+def _card(scene: Scene, width: int, height: int, *, ranks: bool = False) -> list[Text]:
     game, marked = scene.game, {}
     if isinstance(game.last, Scored) and game.before:
         marked[Cell(game.before.seat, game.last.box)] = Text(game.last.points, "mark")
@@ -150,7 +150,9 @@ def _card(scene: Scene, width: int, height: int) -> list[Text]:
             if (points := after[box]) != game.cards[seat][box]:
                 chosen = Cell(seat, box)
                 marked[chosen] = _boxed(points)
-    return card(game, width, playing=True, height=height, chosen=chosen and chosen.box, cells=marked)
+    return card(
+        game, width, playing=True, ranks=ranks, height=height, chosen=chosen and chosen.box, cells=marked
+    )
 
 
 def _boxed(points: int | None) -> Text:
@@ -185,7 +187,7 @@ def _dice(scene: Scene, width: int) -> list[Text]:
     """Six rows: the dice side by side, as large as the width allows, with each face and mark below."""
     size = 9 if width >= 9 * DICE else 7
     pictures = [
-        [row.clickable(Place(at)) for row in _die(scene, at, die, size)] for at, die in enumerate(scene.dice)
+        [row.clickable(DieAt(at)) for row in _die(scene, at, die, size)] for at, die in enumerate(scene.dice)
     ]
     return [joined(row) for row in zip(*pictures, strict=True)]
 

@@ -10,7 +10,7 @@ from knobeln_events.errors import N_
 from knobeln_events.game import moves
 from knobeln_events.game.rules import DICE, FACES, THROWS
 
-from .draw import Place, Points, Scene
+from .draw import DieAt, Points, Scene
 
 ACTIONS = THROW, WRITE, JOKER, CLOSE = N_("Throw"), N_("Write"), N_("Joker"), N_("Close")
 _ARROWS = {"left": -1, "right": 1, "up": -1, "down": 1}
@@ -86,7 +86,7 @@ class _DicePointer(Pointer):
         return True
 
     def click(self, target: object) -> bool:
-        if isinstance(target, Place):
+        if isinstance(target, DieAt):
             self._point_at(target.at)
             self._touch(target.at)
         return False

@@ -70,7 +70,7 @@ def _best_moves(entry: Entry) -> list[Notice]:
     game = entry.after
     if not game.source.has_throws:
         return [_("A pad records no throws, so there are no moves to judge.")]
-    if game.throw_due or game.over:
+    if not game.choosing:
         return [_("There is nothing to choose at line {line}. Step to a throw.", line=entry.line)]
     from knobeln_cli.coach.advice import hint_view
 

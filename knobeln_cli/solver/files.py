@@ -9,7 +9,7 @@ from pathlib import Path
 from knobeln_cli.userdata import cache_folder
 from knobeln_events.game.rules import JOKERS, Rules
 
-Report = Callable[[int, int], None]  # how much is done, of how much
+Progress = Callable[[int, int], None]  # how much is done, of how much
 
 TABLES = "points", "risk", "bonus"
 

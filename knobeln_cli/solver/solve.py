@@ -14,7 +14,7 @@ import numpy as np
 from knobeln_events.game.rules import Card, Rules
 
 from . import files
-from .files import Report
+from .files import Progress
 from .handfuls import Doubles, Indices, Values, turn_start
 from .states import UPPER_SETS, StateSpace, Steps, canonical_totals, space_of
 
@@ -33,18 +33,18 @@ def _quietly(done: int, total: int) -> None:
     pass
 
 
-def solution(rules: Rules, jokers: int, report: Report = _quietly) -> Values:
+def solution(rules: Rules, jokers: int, report: Progress = _quietly) -> Values:
     """The points to come, by jokers left and state."""
     return _table("points", (), rules, jokers, report, lambda: solve(space_of(rules), jokers, report))
 
 
-def risk(rules: Rules, jokers: int, report: Report = _quietly) -> Values:
+def risk(rules: Rules, jokers: int, report: Progress = _quietly) -> Values:
     """The two risk premiums, by jokers left and state. Only win chances need them."""
     means = solution(rules, jokers)[: jokers + 1]
     return _table("risk", (2,), rules, jokers, report, lambda: solve_risk(space_of(rules), means, report))
 
 
-def bonus_chances(rules: Rules, jokers: int, report: Report = _quietly) -> Values:
+def bonus_chances(rules: Rules, jokers: int, report: Progress = _quietly) -> Values:
     """The chance of earning the bonus from here on: how fast the points to come rise with its size."""
     means = solution(rules, jokers)[: jokers + 1]
 
@@ -72,7 +72,7 @@ def _look_up(table: Callable[[Rules, int], Values], card: Card) -> float:
 
 
 def _table(
-    name: str, axes: tuple[int, ...], rules: Rules, jokers: int, report: Report, build: Callable[[], Values]
+    name: str, axes: tuple[int, ...], rules: Rules, jokers: int, report: Progress, build: Callable[[], Values]
 ) -> Values:
     table = _in_memory.get((name, rules))
     if table is not None and table.shape[-2] > jokers:
@@ -99,7 +99,7 @@ def _table(
     return table
 
 
-def solve(space: StateSpace, jokers: int, report: Report) -> Values:
+def solve(space: StateSpace, jokers: int, report: Progress) -> Values:
     """The solution: one row for each number of jokers left, one column a state."""
     solution, bonus_at = _shared_zeros(jokers + 1, space.size), space.rules.bonus_at
     states, canonical = space.with_lower_boxes(
@@ -112,7 +112,7 @@ def solve(space: StateSpace, jokers: int, report: Report) -> Values:
 
 
 def _backwards(
-    space: StateSpace, states: Indices, chosen: np.ndarray, work: Callable[[Indices], None], report: Report
+    space: StateSpace, states: Indices, chosen: np.ndarray, work: Callable[[Indices], None], report: Progress
 ) -> Iterator[Indices]:
     """Work on the chosen states on all cores, round by round, so that each finds its successors solved.
 
@@ -145,7 +145,7 @@ def _solve_states(space: StateSpace, solution: Values, states: Indices) -> None:
         after_joker = scoring
 
 
-def solve_risk(space: StateSpace, solution: Values, report: Report) -> Values:
+def solve_risk(space: StateSpace, solution: Values, report: Progress) -> Values:
     """How much the points to come can vary: two premiums, each in the solution's shape.
 
     A risk seeker makes the mean of exp(c * points) as high as possible, and an avoider that of

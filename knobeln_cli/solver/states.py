@@ -22,7 +22,7 @@ from .handfuls import ROLLS, ROW, Indices, Values
 UPPER_SETS = 2 ** len(UPPER_BOXES)
 
 
-class Entry(NamedTuple):
+class Filling(NamedTuple):
     """One way to fill one box."""
 
     place: int
@@ -43,7 +43,7 @@ class StateSpace:
         self._yatzy_scored = 2**rules.rounds if rules.extra else 0
         self.size = (self._yatzy_scored + self._all_filled + 1) * self.totals
 
-        by_box = [_entries(rules, box) for box in rules.boxes]
+        by_box = [_fillings(rules, box) for box in rules.boxes]
         self.entries = sorted(set(chain(*by_box)))
         rows = {entry: row for row, entry in enumerate(self.entries)}
         self.entry_of = np.array([[rows[entry] for entry in entries] for entries in by_box])  # by box, roll
@@ -58,7 +58,7 @@ class StateSpace:
         # Within a group of boxes many rolls score alike, which saves two thirds of the comparisons.
         self._groups = list(map(_distinct_columns, filter(len, np.split(self.entry_of, [3, 6]))))
 
-    def _step(self, entry: Entry) -> tuple[int, int]:
+    def _step(self, entry: Filling) -> tuple[int, int]:
         """The bits that an entry sets in a state's number, and what it adds to the upper total."""
         bits = 1 << entry.place
         if bits == self._yatzy_filled and entry.points:
@@ -163,16 +163,18 @@ def canonical_totals(filled: int, bonus_at: int) -> dict[int, int]:
     return canonical | {total: total for total in canonical.values()}
 
 
-def _entries(rules: Rules, box: Box) -> list[Entry]:
+def _fillings(rules: Rules, box: Box) -> list[Filling]:
     """Each roll's entry in a box. Only five alike can score by what else is on the card."""
     place = rules.places[box]
-    plain = {points: Entry(place, points, 0, (points,) * 6) for points in rules.possible_points(box)}
+    plain = {points: Filling(place, points, 0, (points,) * 6) for points in rules.possible_points(box)}
     entries = [plain[rules.points(box, dice)] for dice in ROLLS]
     for face, upper in zip(FACES, UPPER_BOXES, strict=True) if rules.extra or rules.wild_boxes else ():
         dice, blank = (face,) * DICE, Card.blank(rules, 0)
         cards = (blank.filled(Box.YATZY, yatzy).filled(upper, n) for yatzy in (None, 0, 1) for n in (None, 0))
         gains = tuple(card.points_for(box, dice) + card.extra_for(box, dice) for card in cards)
-        entries[ROW[dice]] = Entry(place, rules.points(box, dice), face * (gains[::2] != gains[1::2]), gains)
+        entries[ROW[dice]] = Filling(
+            place, rules.points(box, dice), face * (gains[::2] != gains[1::2]), gains
+        )
     return entries
 
 

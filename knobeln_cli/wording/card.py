@@ -11,20 +11,9 @@ from msgspec import Struct
 from knobeln_cli import terminal
 from knobeln_cli.language import _, say, title
 from knobeln_cli.text import Style, Text, joined, short_names
-from knobeln_events import (
-    Box,
-    Card,
-    Event,
-    Game,
-    Held,
-    JokerUsed,
-    KnobelnError,
-    Rolled,
-    Score,
-    Scored,
-    decide,
-)
+from knobeln_events import Box, Card, Game, KnobelnError, Score, decide
 from knobeln_events.game.dice import spaced, without
+from knobeln_events.game.events import Event, Held, JokerUsed, Rolled, Scored
 from knobeln_events.game.names import near_misses
 from knobeln_events.game.rules import DICE, KNOBELN, UPPER_BOXES, Dice
 
@@ -175,6 +164,7 @@ def card(
     width: int,
     *,
     playing: bool = False,
+    ranks: bool = False,
     height: int = 99,
     chosen: Box | None = None,
     cells: Mapping[Cell, Text] = {},
@@ -207,9 +197,7 @@ def card(
 
     cards, spare = game.cards, height - game.rules.rounds - 3
     extra = [sum_row(_("Extra points"), (card.extra for card in cards))] * any(card.extra for card in cards)
-    facts = []
-    if playing and not game.source.has_throws:
-        facts.append(sum_row(_("rank"), game.ranks))
+    facts = [sum_row(_("rank"), game.ranks)] if ranks else []
     if not game.over and game.start.jokers:
         facts.append(sum_row(_("jokers left"), (card.jokers for card in cards), "dim"))
     bonus = [sum_row(_("Bonus"), map(bonus_so_far, cards))]

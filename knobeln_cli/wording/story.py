@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from knobeln_cli.language import _, local_time, say, title
+from knobeln_cli.language import _, local_time, title
 from knobeln_cli.text import Style, Text, joined
 from knobeln_events import Box, Event, Game, GameStarted, Player
 from knobeln_events.errors import N_
@@ -17,7 +17,7 @@ from knobeln_events.game.rules import THROWS
 from knobeln_events.line import fingerprint
 from knobeln_events.verify.timeline import Entry, Turn
 
-from .card import with_held
+from .card import rules_named, with_held
 
 
 def score_line(names: Sequence[str], totals: Sequence[object], resigned: Sequence[str] = ()) -> str:
@@ -83,11 +83,8 @@ def margin(game: Game) -> str:
 
 def happened(event: Event, before: Game, after: Game, names: tuple[str, ...] = ()) -> str:
     """With `names`, each seat goes by those, as it does on a card whose names were corrected later."""
-    if (
-        names
-        and names != before.names
-        and not isinstance(event, events.Renamed | events.Swapped | events.TakenBack)
-    ):
+    renamed = names and names != before.names
+    if renamed and not isinstance(event, events.Renamed | events.Swapped | events.TakenBack):
         if isinstance(event, events.GameEnded):
             return _("The pad is closed.")  # the winner that it named is called something else now
         now = dict(zip(before.names, names, strict=True))
@@ -148,13 +145,9 @@ def _box_filled(event: events.Scored | events.Written, before: Game, after: Game
         else N_("{player} gets {points} in {box}, written out of turn.")
     )
     extra, bonus = _gains(event.player, before, after)
-    return " ".join(
-        [
-            _(template, player=event.player, points=event.points, box=event.box),
-            *([_("That earns {extra} extra points.", extra=extra)] if extra else []),
-            *([_("That earns the bonus.")] if bonus else []),
-        ]
-    )
+    told = _(template, player=event.player, points=event.points, box=event.box)
+    told += " " + _("That earns {extra} extra points.", extra=extra) if extra else ""
+    return f"{told} {_('That earns the bonus.')}" if bonus else told
 
 
 def _gains(player: str, before: Game, after: Game) -> tuple[int, bool]:
@@ -226,12 +219,7 @@ def box_told(box: Box, points: int, extra: int, bonus: bool) -> str:
 
 
 def heading(game: Game) -> Text:
-    start = game.start
-    parts = [
-        started(start),
-        dice_source(game),
-        *([say(game.rules.sentence)] if start.rules or start.house else []),
-    ]
+    parts = filter(None, [started(game.start), dice_source(game), rules_named(game)])
     return Text(", ".join(game.names), "bold") + "".join(f" · {part}" for part in parts)
 
 
@@ -251,7 +239,7 @@ def shown_seed(game: Game) -> str | None:
 
 
 def story(turns: Sequence[Turn], names: tuple[str, ...], width: int) -> list[Text]:
-    thrown = all(turn.entries[0].after.source.has_throws for turn in turns)
+    thrown = any(turn.entries[-1].after.thrown for turn in turns)
     lines, round = [Text(_("Held dice are in [brackets]."), "dim")] if thrown else [], 0
     column = min(max((Text(turn.player).width for turn in turns), default=0), width // 4)
     for turn in turns:

@@ -11,7 +11,7 @@ import pytest
 
 from knobeln_cli import terminal
 from knobeln_cli.language import local_time
-from knobeln_cli.play.ending import resume_command
+from knobeln_cli.play.loop import resume_command
 from knobeln_cli.text import Text, short_names
 from knobeln_events import KnobelnError
 from tests.helpers import TWO

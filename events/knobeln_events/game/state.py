@@ -113,6 +113,7 @@ class Game(Struct, frozen=True):
     shares: tuple[str, ...] = ()  # in a live game, the latest link of each seat that has not resigned
     skipped_links: int = 0  # in a live game, how many links of each chain the next throw skips
     order_known: bool = True  # the events stand in the order in which they were played
+    thrown: bool = False  # some throw stands, so there is luck to tell of and a choice to judge
 
     @property
     def player(self) -> str:
@@ -182,10 +183,10 @@ def evolve(game: Game, event: Event) -> Game:
     """The game after an event. It trusts the event: `decide` is what checks a move."""
     match event:
         case Rolled():
-            throws, shares = game.throws + 1, event.shares or ()
             return replace(
-                game, before=game, last=event, throws=throws, dice=event.dice, shares=shares, skipped_links=0
-            )
+                game, before=game, last=event, thrown=True, throws=game.throws + 1, dice=event.dice,
+                shares=event.shares or (), skipped_links=0,
+            )  # fmt: skip
         case Held():
             return replace(game, before=game, last=event, held=event.dice)
         case Scored():

@@ -8,7 +8,7 @@ import pytest
 
 from knobeln_cli.commands import seating
 from knobeln_cli.play import seats
-from knobeln_cli.play.ending import tally
+from knobeln_cli.play.loop import tally
 from knobeln_events import Resign, audit, new_game
 from knobeln_events.game.rules import RULES
 from tests.helpers import given, played

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from knobeln_cli import language
-from knobeln_cli.screen.draw import Place, Scene, feat, layout
+from knobeln_cli.screen.draw import DieAt, Scene, feat, layout
 from knobeln_cli.screen.prompt import Editor, Prompt, buttons_for
 from knobeln_cli.text import Text
 from knobeln_cli.wording.card import dice_shown
@@ -155,7 +155,7 @@ def test_a_pad_by_mouse():
 
 @pytest.mark.parametrize("game", [FIRST, SECOND, THIRD])
 def test_the_dice_that_are_drawn_as_held_are_those_that_enter_holds(game):
-    for keys in product(["right", " ", "down", "escape", Place(1), Place(3), "6"], repeat=2):
+    for keys in product(["right", " ", "down", "escape", DieAt(1), DieAt(3), "6"], repeat=2):
         player = Player(game)
         for key in "click", *keys:
             line = player.press(key).strip()
@@ -165,7 +165,7 @@ def test_the_dice_that_are_drawn_as_held_are_those_that_enter_holds(game):
 
 def test_held_dice_keep_their_places():
     player = Player(given(rolled("24466")))
-    player.press(Place(2), Place(3), "enter")
+    player.press(DieAt(2), DieAt(3), "enter")
     game = given(rolled("24466"), held("46"), rolled("14556"))
     places = [(die.face, bool(die.mark)) for die in dice_shown(game, player.pointed)]
     assert places == [(1, False), (5, False), (4, True), (6, True), (5, False)]
