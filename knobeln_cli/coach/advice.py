@@ -55,9 +55,9 @@ def reason_for(table: Game | View, move: Hold | Roll | Score) -> Reason:
 
 
 def bonus_open(card: Card) -> bool:
-    """True until the bonus is paid or out of reach."""
+    """True until the bonus is paid or out of reach, if the rules have one."""
     to_come = sum(card.rules.possible_points(box)[-1] for box in card.open_boxes if box in UPPER_BOXES)
-    return card.upper < card.rules.bonus_at <= card.upper + to_come
+    return card.rules.bonus > 0 and card.upper < card.rules.bonus_at <= card.upper + to_come
 
 
 def reason_texts(table: Game | View, *moves: Move) -> list[str]:
@@ -74,7 +74,7 @@ def _reason(table: Game | View, move: Hold | Roll | Score) -> str:
         before=chance_text(reason.bonus_before, False, 0),
     )
     if isinstance(move, Score):
-        changed = abs(reason.bonus - reason.bonus_before) >= _WORTH_A_WORD
+        changed = table.rules.bonus and abs(reason.bonus - reason.bonus_before) >= _WORTH_A_WORD
         return f"{move_text(move)}: {bonus}." if changed else ""
     boxes = [
         f"{title(box) if scores else _('0 in {box}', box=box)} {chance_text(chance, True, 0)}"

@@ -18,6 +18,7 @@ from knobeln_cli.disputes.verdicts import Verdict
 from knobeln_cli.language import _, say
 from knobeln_cli.text import columns, short_names
 from knobeln_cli.wording.card import PIPS
+from knobeln_cli.wording.rules import house_changes
 from knobeln_cli.wording.story import dice_source, margin, outcome
 from knobeln_events import Audit, Box, Game
 from knobeln_events.errors import N_
@@ -108,6 +109,7 @@ def _game(history: History, verdict: Verdict) -> dict[str, object]:
         "names": game.names,
         "short_names": short_names(game.names, _SHORT_NAME),
         "names_width": max(map(columns, game.names)) * len(game.names),
+        "house_rules": house_changes(game.rules),
         "source": dice_source(game),
         "headline": headline,
         "caveat": caveat,
