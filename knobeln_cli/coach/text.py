@@ -10,7 +10,7 @@ from knobeln_cli.wording.story import happened, heading, lead, margin, outcome, 
 from knobeln_events import Game, Move, Score
 from knobeln_events.errors import N_
 from knobeln_events.game.dice import spaced
-from knobeln_events.game.rules import MOST_PLAYERS
+from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS
 from knobeln_events.verify.history import History
 
 from .advice import reason_texts
@@ -39,8 +39,9 @@ def review_lines(history: History, seats: Sequence[int], width: int, *, all_move
         lines = [heading(game), *_result(review), *_lessons(game, shown, count)]
         if sum(len(line.wrap(max(width, _COLUMNS))) for line in lines) < _ROWS:
             break
-    lines += [Text(), *figures_lines(game, shown), Text(explanation(game, shown), "dim")]
-    lines += [Text(), *_story(review, shown, width)]
+    overall = conclusion(shown) if len(shown) > FEWEST_PLAYERS and why_won(review) else ""
+    lines += [Text(), *figures_lines(game, shown), *map(Text, filter(None, [overall]))]
+    lines += [Text(explanation(game, shown), "dim"), Text(), *_story(review, shown, width)]
     lines += (line for player in shown for line in _highlights(player))
     return lines + (moves_lines(game, shown) if all_moves else [])
 

@@ -298,3 +298,7 @@ def test_luck_and_play_add_up_to_the_winners_margin(solution):
 def test_flawless_play_has_nothing_to_change(knobeln, solution):
     knobeln("play", "--bot", "champion", "--bot", "champion", "--seed", "x", "--log", "log")
     assert "\n".join(lead_of(knobeln, "log")).count("Nothing worth changing.") == 2
+
+
+def test_a_game_of_four_also_says_who_of_all_played_best(knobeln, solution):
+    assert re.search(r"\n[\w ]+ played best. Søren had the most luck.\n", knobeln("review", FOUR).out)
