@@ -6,9 +6,8 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -26,7 +25,7 @@ from knobeln_cli.wording.story import shown_seed, story
 from knobeln_events import Audit, Box, KnobelnError
 from knobeln_events.errors import Stopped
 from knobeln_events.game.names import folded
-from knobeln_events.game.rules import JOKERS, Rules
+from knobeln_events.game.rules import JOKERS
 from knobeln_events.verify.changes import changes
 from knobeln_events.verify.claims import Claim
 from knobeln_events.verify.timeline import Timeline
@@ -85,13 +84,11 @@ def replay_command(
     seed = shown_seed(history.game)
     if until:
         history = history.until(until)
-    player = named_player(player, history.game)
+    shown, player = history.game, named_player(player, history.game)
     told = [t for t in Timeline(history).turns if round in (None, t.round) and player in (None, t.player)]
     if as_json:
-        terminal.show_json(
-            game_json(game, history.game, history.game.names, told, found.fault, changes(history))
-            | {"seed": seed}
-        )
+        facts = game_json(game, shown, shown.names, told, found.fault, changes(history))
+        terminal.show_json(facts | {"seed": seed})
     elif step and told and terminal.is_screen(sys.stdin) and terminal.is_screen(sys.stdout):
         from knobeln_cli.screen.viewer import step_through
 
@@ -99,12 +96,9 @@ def replay_command(
     else:
         width = terminal.width()
         moment = [_("The card at line {line}:", line=history.lines[-1].number)] if until else []
-        final: list[Text | str] = ["", *moment, *card(history.game, width)]
-        return show_game(
-            found,
-            history.game,
-            [story(told, history.game.names, width), final, conclusion(history.game, changes(history))],
-        )
+        final: list[Text | str] = ["", *moment, *card(shown, width)]
+        parts = story(told, shown.names, width), final, conclusion(shown, changes(history))
+        return show_game(found, shown, parts)
     return print_fault(found)
 
 
@@ -190,11 +184,9 @@ def report_command(games: tuple[Path, ...], out: Path, claims: list[Claim], rece
     save_page(out, page(copies))
     terminal.show([*_conclusions(verdict), _("The report is in {file}", file=out)])
     for each in verdicts:
-        for sentence in filter(None, [*each.warnings, each.problem]):
-            text = (
-                _("{file}: {reason}", file=each.file, reason=sentence) if len(verdicts) > 1 else say(sentence)
-            )
-            terminal.complain(Text(text, "" if sentence in each.warnings else "bad"))
+        named = f"{each.file}: " if verdicts[1:] else ""
+        problem = [Text(named + say(each.problem), "bad")] if each.problem else []
+        terminal.complain(*(named + say(warning) for warning in each.warnings), *problem)
     return max(each.exit_code for each in verdicts)
 
 
@@ -213,14 +205,10 @@ def _main_copy(verdicts: list[Verdict]) -> Verdict:
 
 def _conclusions(verdict: Verdict) -> list[str]:
     if comparison := verdict.comparison:
-        return [
-            *(each.text for each in [ruling_findings(comparison)[0], *doubtful_receipts(comparison)]),
-            *map(ruling_text, comparison.rulings),
-        ]
-    return [
-        *(receipt_finding(check, verdict).text for check in verdict.receipts),
-        *map(ruling_text, verdict.rulings),
-    ]
+        findings = [ruling_findings(comparison)[0], *doubtful_receipts(comparison)]
+    else:
+        findings = [receipt_finding(check, verdict) for check in verdict.receipts]
+    return [*(each.text for each in findings), *map(ruling_text, (comparison or verdict).rulings)]
 
 
 @click.command("stats")
@@ -228,17 +216,10 @@ def _conclusions(verdict: Verdict) -> list[str]:
 @click.option("--since", type=DATE, help="Only games started on or after this day, such as 2026-12-24.")
 @click.option("--until", type=DATE, help="Only games started on or before this day.")
 @click.option("--rules", type=RULE_SET, metavar="RULES", help="Only games under these rules.")
-@click.option(
-    "--jokers", type=click.IntRange(0, JOKERS), metavar="N", help="Only games with this many jokers."
-)
+@click.option("--jokers", type=click.IntRange(0, JOKERS), metavar="N", help="Only games with N jokers.")
 @click.option("--same", multiple=True, metavar="NAME=NAME", help="Count the first name as the second.")
 @click.option("--skill", is_flag=True, help="Add the mean points that mistakes cost in a game.")
-@click.option(
-    "--all",
-    "everything",
-    is_flag=True,
-    help="Show every game and pair, and the dice test's table.",
-)
+@click.option("--all", "everything", is_flag=True, help="Show every game and pair, and the dice table.")
 @typed_club_option
 @click.option("--out", type=NEW_FILE, help="Also write the season as one HTML page.")
 @json_option
@@ -247,10 +228,6 @@ def _conclusions(verdict: Verdict) -> list[str]:
 @click.option("--semicolons", is_flag=True, help="Print it as a Danish or German spreadsheet expects.")
 def stats_command(
     games: tuple[Path, ...],
-    since: date | None,
-    until: date | None,
-    rules: Rules | None,
-    jokers: int | None,
     same: tuple[str, ...],
     skill: bool,
     everything: bool,
@@ -260,6 +237,7 @@ def stats_command(
     as_csv: bool,
     cards: bool,
     semicolons: bool,
+    **selection: Any,
 ) -> None:
     """Show the league table, and test the dice.
 
@@ -283,7 +261,7 @@ def stats_command(
         files, club = _season_files(games, card, report)
         if club:
             roster.members, roster.hosted = club.owners, club.hosted
-        season = read_season(files, Selection(since, until, rules, jokers), roster, skill, report)
+        season = read_season(files, Selection(**selection), roster, skill, report)
     stats, remarks = Stats(season), text.remarks(season)
     if out:
         from knobeln_cli.pages.render import save_page
@@ -297,21 +275,21 @@ def stats_command(
         terminal.show_bytes(text.cards_csv(stats, semicolons))
     elif as_csv or semicolons:
         terminal.show_bytes(text.stats_csv(stats, skill, semicolons))
-        remarks = text.csv_notes(stats) + remarks
+        if stats.kinds[1:]:
+            kind = stats.kinds[0].title
+            remarks.append(_("The points cover only the kind of game played most: {kind}.", kind=kind))
     else:
         terminal.page(text.stats_lines(stats, everything=everything))
     for name in (pair.partition("=")[0] for pair in same):
         if folded(name) not in season.names:
-            remarks.append(
-                _("Nobody in these games is called {name}. Check the spelling in --same.", name=name)
-            )
+            remarks.append(_("Nobody in these games is called {name}. Check --same.", name=name))
     terminal.complain(*remarks, *([_("The season's page is in {file}", file=out)] if out else []))
 
 
 def _season_files(
     games: Sequence[Path], card: Path | None, report: Progress
 ) -> tuple[list[Path], "Club | None"]:
-    """The logs to read and, the club that they are to count at."""
+    """The logs to read and the club that they are to count at."""
     for game in games:
         if game != STDIN and not game.exists():
             read(game)  # raises, and names the cure

@@ -26,6 +26,8 @@ FEWEST_GAMES = 5  # a player with fewer is provisional
 _FEWEST_DICE = 5 * len(FACES)  # a chi-square test needs about five of each face
 _BEST_GAMES = 10
 
+Points = dict[str, float | None]  # one player's figures in one kind of game; None without a card
+
 
 class Ratings:
     def __init__(self) -> None:
@@ -42,15 +44,6 @@ class Ratings:
             rating.mu += weight * (new.mu - rating.mu)
             rating.sigma += weight * (new.sigma - rating.sigma)
         return [self._rated[name].mu for name in names]
-
-
-class Points(Struct, frozen=True):
-    """One player's figures in one kind of game. Without a full card there are none."""
-
-    mean: float | None = None
-    best: int | None = None
-    bonus_rate: float | None = None
-    yatzy_rate: float | None = None
 
 
 class KindOfGame:
@@ -71,16 +64,13 @@ class KindOfGame:
         return say(self.rules.sentence) + (f", {jokers_named(self.jokers)}" if mentioned else "")
 
     def points(self, name: str) -> Points:
-        if not (cards := self.cards.get(name)):
-            return Points()
-        totals, count = [card.total for card in cards], len(cards)
-        return Points(sum(totals) / count, max(totals), self.bonuses(name) / count, self.yatzys(name) / count)
-
-    def bonuses(self, name: str) -> int:
-        return sum(card.bonus > 0 for card in self.cards[name])
-
-    def yatzys(self, name: str) -> int:
-        return sum(bool(card[Box.YATZY]) for card in self.cards[name])
+        cards = self.cards.get(name, [])
+        return {
+            "mean": _mean([card.total for card in cards]),
+            "best": max((card.total for card in cards), default=None),
+            "bonus_rate": _mean([card.bonus > 0 for card in cards]),
+            "yatzy_rate": _mean([bool(card[Box.YATZY]) for card in cards]),
+        }
 
 
 def jokers_named(count: int) -> str:
@@ -106,7 +96,7 @@ class PlayerStats(Struct):
 
     @property
     def win_rate(self) -> float | None:
-        return self.wins / self.games if self.seats else None
+        return _mean([seat.rank == 1 for seat in self.seats])
 
     @property
     def rating(self) -> float | None:
@@ -171,10 +161,6 @@ class Stats:
         self.kinds = [KindOfGame(*kind, games) for kind, games in kinds.items()]
         self.kinds.sort(key=lambda kind: -len(kind.games))
 
-    def points(self, name: str) -> Points:
-        """In the kind of game that was played most."""
-        return self.kinds[0].points(name) if self.kinds else Points()
-
     def _seated(self, result: Result) -> list[PlayerStats]:
         """A game's players. Its seats get their names as first spelled."""
         seated = [
@@ -184,3 +170,7 @@ class Stats:
             seat.name = player.name
             player.computer |= seat.computer
         return seated
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return sum(values) / len(values) if values else None

@@ -19,7 +19,7 @@ from knobeln_events.game.rules import FACES, Rules
 from knobeln_events.verify.claims import settled_ranks
 
 # A surplus file is a further copy of a game, or holds none.
-State = Literal["counts", "unfinished", "disputed", "faulty", "repeated", "uncredited", "surplus"]
+State = Literal["counts", "unfinished", "disputed", "left_out", "surplus"]
 
 
 class Selection(Struct, frozen=True):
@@ -55,9 +55,7 @@ class Roster:
         if self.members is not None:
             if strangers := [player.name for player in start.players if player.key not in self.members]:
                 return Sentence(
-                    "{player} did not play with a member's key. "
-                    "A member links their key with: knobeln id --club CARD",
-                    player=strangers[0],
+                    "{player} did not play with a key that is linked to a member.", player=strangers[0]
                 )
             names = [self.members[player.key or ""] for player in start.players]
         credited = [self._same.get(folded(name), name) for name in names]
@@ -106,6 +104,10 @@ class Result(Struct):
         return day_of(self.game.start)
 
     @property
+    def warnings(self) -> list[Sentence]:
+        return [*self.verdict.warnings, *self.marks]
+
+    @property
     def shared(self) -> bool:
         return self.state == "counts" and sum(seat.rank == 1 for seat in self.seats) > 1
 
@@ -115,16 +117,6 @@ class Season(Struct):
     results: list[Result]  # in the order of the files
     games: list[Result]  # each once and in the order of play, whether it counts or not
     names: set[str]  # folded, and before any were merged
-
-    @property
-    def left_out(self) -> list[Result]:
-        return [result for result in self.results if result.reason]
-
-    @property
-    def warnings(self) -> list[tuple[Path, Sentence]]:
-        return [
-            (r.verdict.file, warning) for r in self.results for warning in (*r.verdict.warnings, *r.marks)
-        ]
 
 
 def read_season(
@@ -153,10 +145,10 @@ def _judge(result: Result, roster: Roster) -> tuple[State, Sentence | None]:
         return "surplus", reason
     game, disputed = result.game, copies if copies and not copies.played else None
     if reason and not disputed:
-        return "faulty", reason
+        return "left_out", reason
     names = roster.credit(game.start, disputed.agreed_names if disputed else game.names)
     if isinstance(names, Sentence):
-        return "uncredited", reason or names
+        return "left_out", reason or names
     for seat, name in zip(result.seats, names, strict=True):
         seat.name = name
     if disputed:
@@ -182,9 +174,7 @@ def _surplus(copy: Verdict) -> Sentence | None:
             file=comparison.copies[copy.diverges.other].file,
         )
     if copy.support == "ruled_out":
-        return Sentence(
-            "It diverges from {file}, which the evidence shows to be the game played.", file=main.file
-        )
+        return Sentence("It diverges from {file}, which the evidence supports.", file=main.file)
     return None if copy is main else Sentence("It is a copy of {file}.", file=main.file)
 
 
@@ -214,9 +204,10 @@ def _find_repeats(games: Sequence[Result]) -> None:
         if (seed := result.game.start.seed) and result.state in ("counts", "unfinished", "disputed"):
             first = earliest.setdefault((seed, *(folded(seat.name) for seat in result.seats)), result)
             if first is not result:
-                result.state, result.reason = "repeated", Sentence(
+                again = Sentence(
                     "The same players had the same seed before, in {file}.", file=first.verdict.file
-                )  # fmt: skip
+                )
+                result.state, result.reason = "left_out", again
 
 
 def _order_of_play(result: Result) -> tuple[object, ...]:

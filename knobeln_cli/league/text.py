@@ -3,8 +3,9 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
+from typing import Any
 
 from msgspec.structs import astuple
 
@@ -15,10 +16,11 @@ from knobeln_cli.wording.story import score_line
 from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import FACES, KNOBELN, RULES, Box
 
-from .records import FEWEST_GAMES, FIRST_RATING, KindOfGame, PlayerStats, Points, Stats, jokers_named
+from .records import FEWEST_GAMES, FIRST_RATING, KindOfGame, PlayerStats, Stats, jokers_named
 from .season import Result, Season, Selection
 
 _ODD_BELOW = 0.01
+_DIGITS = {"rating": 1, "mean": 2, "mistakes": 3, "chi_square": 3, "p_value": 6}  # other figures get 4
 _MOST_PAIRS = 6  # those of four players
 
 
@@ -29,10 +31,8 @@ def stats_lines(stats: Stats, *, everything: bool) -> list[Text]:
     if not stats.games:
         unfinished = _league(stats) if stats.unfinished_only else []
         return [Text(_("There is no sound, finished game to count yet.")), *filters, *unfinished, *games]
-    count = _("Games counted: {games}", games=len(stats.games))
-    if len(stats.kinds) == 1 and stats.kinds[0].rules != KNOBELN:
-        count += f" · {say(stats.kinds[0].rules.sentence)}"
-    lines = [Text(count, "bold"), *filters, *_league(stats), *_notes(league_notes(stats))]
+    count = Text(_("Games counted: {games}", games=len(stats.games)), "bold")
+    lines = [count, *filters, *_league(stats), *_notes(league_notes(stats))]
     for kind in stats.kinds:
         points = [*_grid(points_rows(stats, kind)), *_notes(points_notes(kind))]
         lines += _section(f"{_('Points')} · {kind.title}", points)
@@ -44,25 +44,21 @@ def stats_lines(stats: Stats, *, everything: bool) -> list[Text]:
     meetings = _meetings(stats.league)
     if len(meetings) - 1 > _MOST_PAIRS and not everything:
         meetings = _notes([_("To see every pair: --all")])
-    return [
-        *lines,
-        *_section(
-            _("Mean points lost to mistakes, where all throws are recorded"), _grid(mistakes_rows(stats))
-        ),
-        *_section(_("Head to head"), meetings),
-        *_section(_("Are the dice rigged?"), _dice(stats, everything)),
-        *games,
-    ]
+    mistakes = _grid(mistakes_rows(stats))
+    lines += _section(_("Mean points lost to mistakes, where all throws are recorded"), mistakes)
+    lines += _section(_("Head to head"), meetings)
+    return [*lines, *_section(_("Are the dice rigged?"), _dice(stats, everything)), *games]
 
 
 def remarks(season: Season) -> list[str]:
     """What there is to say about single files."""
-    lines = [_("{file}: {reason}", file=file, reason=warning) for file, warning in season.warnings]
-    for result in season.left_out:
-        about = "" if result.state == "surplus" else f" ({result.day}, {_standing(result)})"
-        lines.append(
-            _("Not counted: {file}. {reason}", file=f"{result.verdict.file}{about}", reason=result.reason)
-        )
+    lines: list[str] = []
+    for result in season.results:
+        file = result.verdict.file
+        lines += (_("{file}: {reason}", file=file, reason=warning) for warning in result.warnings)
+        if result.reason:
+            about = "" if result.state == "surplus" else f" ({result.day}, {_standing(result)})"
+            lines.append(_("Not counted: {file}. {reason}", file=f"{file}{about}", reason=result.reason))
     return lines
 
 
@@ -73,7 +69,7 @@ def selected(selection: Selection) -> str:
         since and _("from {date}", date=since),
         until and _("until {date}", date=until),
         rules and say(rules.sentence),
-        jokers is not None and jokers_named(jokers),
+        None if jokers is None else jokers_named(jokers),
     ]
     return _("Only these games: {which}.", which=", ".join(filter(None, parts))) if any(parts) else ""
 
@@ -98,13 +94,9 @@ def league_notes(stats: Stats) -> list[str]:
 
 def points_rows(stats: Stats, kind: KindOfGame) -> list[list[str]]:
     """The headings, and then a row for each player."""
-    rows = []
-    for name in (player.name for player in stats.league if player.name in kind.cards):
-        points = kind.points(name)
-        rates = _shown(points.bonus_rate, percent), _shown(points.yatzy_rate, percent)
-        rows.append(
-            [name, str(len(kind.cards[name])), _shown(points.mean, decimal), _shown(points.best, str), *rates]
-        )
+    forms: list[Callable[[float], str]] = [decimal, str, percent, percent]
+    names = [player.name for player in stats.league if player.name in kind.cards]
+    rows = [[n, str(len(kind.cards[n])), *map(_shown, kind.points(n).values(), forms)] for n in names]
     return [["", _("cards"), _("mean"), _("best"), _("Bonus"), _("Yatzy")], *rows]
 
 
@@ -222,40 +214,25 @@ def _grid(rows: Sequence[Sequence[object]], names: int = 1) -> list[Text]:
 
 
 def stats_json(stats: Stats, skill: bool) -> dict[str, object]:
-    kinds = [
-        {
-            **kind.rules.as_json,
-            "jokers": kind.jokers,
-            "games": len(kind.games),
-            "best_games": [
-                {"name": s.name, "total": s.card.total, "file": str(s.file)} for s in kind.best_games
-            ],
-            "players": [
-                {"name": p.name} | _points(kind.points(p.name)) for p in stats.players if p.name in kind.cards
-            ],
-        }
-        for kind in stats.kinds
-    ]
+    kinds, files = [], [(str(result.verdict.file), result) for result in stats.season.results]
+    for kind in stats.kinds:
+        best = [{"name": s.name, "total": s.card.total, "file": str(s.file)} for s in kind.best_games]
+        points = [
+            {"name": p.name} | _rounded(kind.points(p.name)) for p in stats.players if p.name in kind.cards
+        ]
+        counts = {"jokers": kind.jokers, "games": len(kind.games)}
+        kinds.append(kind.rules.as_json | counts | {"best_games": best, "players": points})
     return {
         "games": len(stats.games),
         "rules": [name for name in RULES if any(kind.rules.name == name for kind in stats.kinds)],
         "jokers": sorted({kind.jokers for kind in stats.kinds}),
         "players": [_figures(stats, player, skill) | _details(player, skill) for player in stats.players],
-        "unfinished_only": [
-            {"name": p.name, "unfinished": p.unfinished, "disputed": p.disputed}
-            for p in stats.unfinished_only
-        ],
+        "unfinished_only": [_fields(player, "name unfinished disputed") for player in stats.unfinished_only],
         "best_games": kinds[0]["best_games"] if kinds else [],
         "kinds": kinds,
-        "left_out": [{"file": str(r.verdict.file), "reason": str(r.reason)} for r in stats.season.left_out],
-        "warnings": [{"file": str(file), "warning": str(text)} for file, text in stats.season.warnings],
+        "left_out": [{"file": file, "reason": str(each.reason)} for file, each in files if each.reason],
+        "warnings": [{"file": file, "warning": str(text)} for file, each in files for text in each.warnings],
     }
-
-
-def csv_notes(stats: Stats) -> list[str]:
-    if len(stats.kinds) < 2:
-        return []
-    return [_("The points cover only the kind of game played most: {kind}.", kind=stats.kinds[0].title)]
 
 
 def stats_csv(stats: Stats, skill: bool, semicolons: bool) -> bytes:
@@ -269,22 +246,9 @@ def stats_csv(stats: Stats, skill: bool, semicolons: bool) -> bytes:
 
 def cards_csv(stats: Stats, semicolons: bool) -> bytes:
     """Every full card, as `import` reads it back."""
-    boxes = [
-        box for box in Box if any(box in result.game.rules.boxes for result in stats.games)
-    ] or KNOBELN.boxes
-    header = [
-        "game",
-        "date",
-        "player",
-        *boxes,
-        "bonus",
-        "extra",
-        "total",
-        "rules",
-        "jokers_each",
-        "house_rules",
-    ]
-    rows: list[Sequence[object]] = [header]
+    boxes = [box for box in Box if any(box in kind.rules.boxes for kind in stats.kinds)] or KNOBELN.boxes
+    sums, settings = ("bonus", "extra", "total"), ("rules", "jokers_each", "house_rules")
+    rows: list[Sequence[object]] = [["game", "date", "player", *boxes, *sums, *settings]]
     for number, result in enumerate(stats.games, 1):
         start, house = result.game.start, dict(result.game.rules.house or {})
         house |= {"name": _as_text(house["name"], semicolons)} if "name" in house else {}
@@ -302,49 +266,30 @@ def _csv(rows: Sequence[Sequence[object]], semicolons: bool) -> bytes:
 
 
 def _figures(stats: Stats, player: PlayerStats, skill: bool) -> dict[str, object]:
-    """Those that fit in a spreadsheet's row."""
-    lost = player.mistakes_by
-    return {
-        "name": player.name,
-        "rating": _rounded(player.rating, 1),
-        "games": player.games,
-        "wins": player.wins,
-        "win_rate": _rounded(player.win_rate, 4),
-        "unfinished": player.unfinished,
-        "disputed": player.disputed,
-        **_points(stats.points(player.name)),
-        **({"mistakes": lost and round(sum(lost.values()), 3)} if skill else {}),
-        "chi_square": _rounded(player.chi_square, 3),
-        "p_value": _rounded(player.p_value, 6),
-    }
-
-
-def _points(points: Points) -> dict[str, object]:
-    return {
-        "mean": _rounded(points.mean, 2),
-        "best": points.best,
-        "bonus_rate": _rounded(points.bonus_rate, 4),
-        "yatzy_rate": _rounded(points.yatzy_rate, 4),
-    }
+    """Those that fit in a spreadsheet's row. The points are those of the kind of game played most."""
+    lost, kind = player.mistakes_by, stats.kinds[0] if stats.kinds else KindOfGame(KNOBELN, 0, [])
+    figures = _fields(player, "name rating games wins win_rate unfinished disputed") | kind.points(
+        player.name
+    )
+    figures |= {"mistakes": lost and sum(lost.values())} if skill else {}
+    return _rounded(figures | _fields(player, "chi_square p_value"))
 
 
 def _details(player: PlayerStats, skill: bool) -> dict[str, object]:
-    lost = player.mistakes_by
-    return {
-        "faces": player.faces,
-        "final_dice_only": player.final_dice_only,
-        "computer": player.computer,
-        "provisional": player.provisional,
-        "head_to_head": [
-            {"opponent": other, "ahead": counts[1], "level": counts[0], "behind": counts[-1]}
-            for other, counts in player.meetings.items()
-        ],
-        **({"mistakes_by": lost and {kind: round(lost[kind], 4) for kind in lost}} if skill else {}),
-    }
+    meetings = [
+        {"opponent": other, "ahead": counts[1], "level": counts[0], "behind": counts[-1]}
+        for other, counts in player.meetings.items()
+    ]
+    details = _fields(player, "faces final_dice_only computer provisional") | {"head_to_head": meetings}
+    return details | ({"mistakes_by": player.mistakes_by and _rounded(player.mistakes_by)} if skill else {})
 
 
-def _rounded(value: float | None, digits: int) -> float | None:
-    return None if value is None else round(value, digits)
+def _fields(player: PlayerStats, names: str) -> dict[str, object]:
+    return {name: getattr(player, name) for name in names.split()}
+
+
+def _rounded(figures: Mapping[Any, object]) -> dict[str, object]:
+    return {key: round(x, _DIGITS.get(key, 4)) if isinstance(x, float) else x for key, x in figures.items()}
 
 
 def _as_text(name: str, semicolons: bool) -> str:

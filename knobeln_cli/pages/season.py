@@ -15,7 +15,7 @@ from knobeln_cli.text import short_names
 from knobeln_cli.wording.story import lead
 from knobeln_events.errors import Sentence
 from knobeln_events.game.new_game import day_of
-from knobeln_events.game.rules import UPPER_BOXES
+from knobeln_events.game.rules import UPPER_BOXES, Box
 
 from .render import polyline, render, spread
 
@@ -39,18 +39,17 @@ class RatingChart(Struct, frozen=True):
 
 
 def season_page(stats: Stats) -> str:
-    games, table = stats.season.games, [*stats.league, *stats.unfinished_only]
+    games = stats.season.games
     # Provisional players have ranks only while all are. Ratings that read the same share one.
-    rated = {
-        p.name: round(p.rating or 0) for p in stats.league if p.provisional == stats.league[0].provisional
-    }
-    names = [seat.name for result in games for seat in result.seats]
-    different = list(dict.fromkeys(names))
-    too_long = len("".join(names).encode()) > _MOST_NAME_BYTES
+    ranked = [player for player in stats.league if not player.provisional] or stats.league
+    rated = {player.name: round(player.rating or 0) for player in ranked}
+    seated = [seat.name for result in games for seat in result.seats]
+    names = short = list(dict.fromkeys(seated))
+    if len("".join(seated).encode()) > _MOST_NAME_BYTES:
+        short = short_names(names, _SHORT_NAME)
     return render(
         "season.html",
         stats=stats,
-        table=table,
         ranks={name: list(rated.values()).index(rating) + 1 for name, rating in rated.items()},
         colours={player.name: f"colour-{at}" for at, player in enumerate(stats.league[:_COLOURS], 1)},
         chart=rating_chart([player.name for player in stats.league], stats.games),
@@ -59,35 +58,20 @@ def season_page(stats: Stats) -> str:
         rarer={result.verdict.file: kind.title for kind in stats.kinds[1:] for result in kind.games},
         months=[(month, list(some)) for month, some in groupby(games[::-1], lambda each: str(each.day)[:7])],
         numbers={result.verdict.file: number for number, result in enumerate(games, 1)},
-        listed=dict(
-            zip(different, short_names(different, _SHORT_NAME) if too_long else different, strict=True)
-        ),
+        listed=dict(zip(names, short, strict=True)),
         text=text,
         say=say,
         day_of=day_of,
-        why_not=_why_not,
+        without_folders=_without_folders,
         short_names=short_names,
         UPPER_BOXES=UPPER_BOXES,
     )
 
 
-def _why_not(result: Result) -> str:
-    """A page is passed on to people without a terminal, so it names no folder and no option."""
-    if result.state == "disputed":
-        return _("Its copies diverge, and the evidence decides for none.")
-    if result.state == "uncredited":
-        return _("Not every seat is a different player of this league.")
-    if result.state == "faulty":
-        return (
-            say(fault.complaint)
-            if (fault := result.verdict.fault)
-            else _("Its log cannot be read to the end.")
-        )
-    assert result.reason
-    values = {
-        key: each.name if isinstance(each, Path) else each for key, each in result.reason.values.items()
-    }
-    return say(Sentence(result.reason.template, **values))
+def _without_folders(reason: Sentence) -> str:
+    """A page is passed on, and a path may be private."""
+    values = {key: each.name if isinstance(each, Path) else each for key, each in reason.values.items()}
+    return say(Sentence(reason.template, **values))
 
 
 def _season_records(stats: Stats) -> dict[str, list[Holder]]:
@@ -100,14 +84,14 @@ def _season_records(stats: Stats) -> dict[str, list[Holder]]:
 
 
 def _points_records(kind: KindOfGame) -> dict[str, list[Holder]]:
-    winners = (seat for seat in kind.seats if seat.rank == 1 and seat.game.over)
+    leads = ((s.name, lead(s.game)[0], s.file) for s in kind.seats if s.rank == 1 and s.game.over)
+    cards = kind.cards.items()
+    yatzys = ((name, sum(bool(card[Box.YATZY]) for card in some), None) for name, some in cards)
     return {
         _("Best game"): _holders((seat.name, seat.card.total, seat.file) for seat in kind.best_games),
-        _("Biggest lead at the end"): _holders(
-            (seat.name, lead(seat.game)[0], seat.file) for seat in winners
-        ),
-        _("Most games with a Yatzy"): _holders((name, kind.yatzys(name), None) for name in kind.cards),
-        _("Most bonuses"): _holders((name, kind.bonuses(name), None) for name in kind.cards),
+        _("Biggest lead at the end"): _holders(leads),
+        _("Most games with a Yatzy"): _holders(yatzys),
+        _("Most bonuses"): _holders((name, sum(c.bonus > 0 for c in some), None) for name, some in cards),
     }
 
 

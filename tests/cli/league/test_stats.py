@@ -334,9 +334,7 @@ def test_leaving_a_seeded_game_and_starting_it_anew_wins_nothing(knobeln, monkey
 @pytest.mark.parametrize("cut", [1, 2], ids=["no end", "no last box"])
 def test_a_game_counts_once_its_ranks_cannot_change(knobeln, players, log, cut):
     whole, left = players(log), players(written(Path("left"), lines_of(log)[:-cut]))
-    assert [(p["wins"], p["rating"]) for p in left.values()] == [
-        (p["wins"], p["rating"]) for p in whole.values()
-    ]
+    assert all(left[name][key] == whole[name][key] for name in whole for key in ("wins", "rating"))
     first, *_others, last = (player["name"] for player in fields_of(log)[0]["players"])
     assert [left[name]["mean"] for name in (first, last)] == [
         whole[first]["mean"], whole[last]["mean"] if cut == 1 else None,
@@ -468,7 +466,7 @@ def test_each_rule_set_has_its_own_points(knobeln):
     assert knobeln("stats", AMERICAN_GAME, TWO, "--json").json["rules"] == ["knobeln", "american"]
     assert knobeln("stats", AMERICAN_GAME, TWO).out.count("Points · ") == 2
     chosen = knobeln("stats", AMERICAN_GAME, TWO, "--rules=yahtzee").out
-    assert (chosen.startswith("Games counted: 1 · American"), chosen.count("Points · ")) == (True, 1)
+    assert ("Only these games: American rules." in chosen, chosen.count("Points · ")) == (True, 1)
 
 
 @pytest.mark.parametrize(
