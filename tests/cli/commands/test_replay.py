@@ -49,7 +49,7 @@ def test_audit_says_which_box_earned_the_bonus(knobeln):
 def test_a_tie_shares_the_rank(knobeln):
     script = "".join(f"66666\n{box}\n66666\n{box}\n12346\n{box}\n" for box in KNOBELN.boxes)
     out = knobeln("play", "A", "B", "C", "--real-dice", moves=script).out
-    assert "A, B share the win with 170.\n1. A 170   1. B 170   3. C 62\n" in out
+    assert "A, B share the win with 170. 108 points ahead of C.\n1. A 170   1. B 170   3. C 62\n" in out
 
 
 @pytest.mark.parametrize("command", ["replay", "audit", "review"])

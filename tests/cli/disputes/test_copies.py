@@ -104,7 +104,7 @@ def test_a_resignation_in_a_private_copy_erases_no_game(knobeln, support, record
     assert support(*LIVES) == ["played", "ruled_out"]
     assert [v["diverges"]["blamed"] for v in knobeln("verify", *LIVES, "--json").json] == [["Bo"], ["Bo"]]
     assert records(*LIVES) == records(LIVES[0])
-    assert "the evidence shows to be the game played" in knobeln("stats", *LIVES).err
+    assert "which the evidence supports" in knobeln("stats", *LIVES).err
 
 
 def test_a_receipt_from_before_the_fork_does_not_shield_it(support):

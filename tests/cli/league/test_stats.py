@@ -6,6 +6,7 @@ import time
 from datetime import date
 from itertools import combinations, product
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -487,13 +488,20 @@ def test_a_game_whose_winner_was_changed_is_named(knobeln):
     assert "changed after Anna had won" in knobeln("stats", DATA / "disputes" / "pad-names-swapped.jsonl").err
 
 
+def test_a_game_that_a_correction_during_play_decided_is_named(knobeln):
+    first, *rest = pad_moves(20, 21)
+    logged("pad", ["Anna", "Bo"], [first, Correct("Anna", Box.ONES, 5), *rest, End()], pad=True)
+    assert "A change during play decided who won." in knobeln("stats", "pad").err
+
+
 def test_a_club_credits_keys_and_not_names(knobeln, players, monkeypatch):
     for names in ["Anna", "Dan"], ["Anna", "Stranger"], ["Anna", "Laptop"]:
         logged(names[1], live_players(names), [*turn(Box.CHANCE), Resign()])
     owners = {"Anna": "Anna", "Laptop": "Anna", "Dan": "Bo"}
     members = {key_of(name).public: member for name, member in owners.items()}
     files = [Path("Dan"), Path("Stranger"), Path("Laptop"), TWO]
-    monkeypatch.setattr(look_back, "_season_files", lambda games, card, report: (files, members))
+    club = SimpleNamespace(owners=members, hosted=lambda start: True)
+    monkeypatch.setattr(look_back, "_season_files", lambda games, card, report: (files, club))
     found = knobeln("stats", "--json").json
     assert [(p["name"], p["games"], p["wins"]) for p in found["players"]] == [("Anna", 1, 1), ("Bo", 1, 0)]
     assert [each["file"] for each in found["left_out"]] == list(map(str, files[1:]))
