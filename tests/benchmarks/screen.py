@@ -1,10 +1,11 @@
 """From a key to the repainted screen, at a real pseudo-terminal."""
 
+import os
 import statistics
 import sys
 import time
 
-from tests.helpers import FOUR, lines_of, written
+from tests.helpers import FOUR, SETTINGS, process
 from tests.terminal import LEFT, RIGHT, UP, Terminal
 
 from .measure import KNOBELN, Row
@@ -15,7 +16,10 @@ POINTING = [RIGHT, " ", LEFT, UP]
 
 
 def rows(folder):
-    log = written(folder / "screen.jsonl", lines_of(FOUR)[:134])  # four players, in the middle of a game
+    # Four players in the middle of a default game, which has fresh dice and a keeper.
+    log, home = folder / "screen.jsonl", {"KNOBELN_HOME": str(folder / "screen")}
+    moves = "".join(f"roll\nroll\n{face}s\n" * 4 for face in range(1, 7)) + "roll\n"
+    process("play", *SETTINGS[FOUR][:4], "--log", log, moves=moves, env=os.environ | home, check=True)
     with (
         Terminal(folder / "screen", command=BARE, PROMPT_TOOLKIT_NO_CPR="1") as bare,
         Terminal(folder / "screen", "resume", log, command=[str(KNOBELN)]) as game,
