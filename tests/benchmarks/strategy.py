@@ -9,7 +9,7 @@ from yatzy_solver import Solver, Variant
 from knobeln_cli.userdata import cache_folder
 from knobeln_events import audit
 
-from .measure import REPLAYS, Row, importing, knobeln, medians, megabytes, ratio
+from .measure import REPLAYS, ROOT, Row, importing, knobeln, medians, megabytes, ratio
 
 GAMES = 5000
 REVIEWED = 1000
@@ -29,6 +29,7 @@ def rows(folder):
     yield from first_runs()
     yield from other_rules(folder, "american", "american")
     yield from other_rules(folder, "scandinavian", "yatzy-scandinavian")
+    yield from house_rules()
     yield from later_runs()
     yield from many_reviews(folder / "reviewed")
     yield from simulations()
@@ -56,6 +57,15 @@ def other_rules(folder, rules, variant):
     yield ratio("first `advise --game`, with win chances, to the same", win, peer, 1)
     forget()
     yield Row("its memory with three jokers", "peak", megabytes(*first_throw("3")), 400, unit=" MB")
+
+
+def house_rules():
+    """No built-in game has 15 boxes and extra points, as Oma's has. Those make 1.5 times as many states."""
+    files = (ROOT / "tests" / "data" / "house" / f"{name}.toml" for name in ("sommerhus", "oma"))
+    first = [knobeln("advise", "13356", "--jokers", "0", "--rules", rules) for rules in ("yatzy", *files)]
+    built_in, sommerhus, oma = medians(3, *(side for each in first for side in (forget, each)))[1::2]
+    yield ratio("first `advise` under `sommerhus.toml`, to `scandinavian`", sommerhus, built_in, 1.3)
+    yield ratio("under `oma.toml`, to the same for as many states", oma, 1.5 * built_in, 1.3)
 
 
 def later_runs():
