@@ -18,9 +18,8 @@ _FILES = {
     "play": (N_("Play:"), ("play", "resume", "list", "rules")),
     "live": (N_("Play with friends at other machines:"), ("host", "join", "id")),
     "club": (N_("Play from different homes:"), ("club",)),
-    "look_back": (N_("Watch and look back:"), ("replay", "watch", "report", "stats")),
+    "look_back": (N_("Watch and look back:"), ("replay", "watch", "report", "stats", "import")),
     "dispute": (N_("Settle a dispute:"), ("verify", "audit")),
-    "sheets": (N_("Bring in old score sheets:"), ("import",)),
     "coach": (N_("Play better:"), ("review", "retry", "advise", "simulate")),
     "help": (N_("Set up:"), ("completion",)),
 }

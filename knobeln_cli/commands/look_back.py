@@ -1,4 +1,4 @@
-"""The commands that look back on games: replay, watch, report and stats."""
+"""The commands that look back on games: replay, watch, report, stats and import."""
 
 import math
 import os
@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,16 +17,16 @@ from knobeln_cli.disputes.audit import conclusion, game_json
 from knobeln_cli.disputes.copies import Progress, copies_in
 from knobeln_cli.disputes.findings import receipt_finding, ruling_text
 from knobeln_cli.disputes.ruling import doubtful_receipts, ruling_findings
-from knobeln_cli.disputes.verdicts import STDIN, Verdict, can_read_again
+from knobeln_cli.disputes.verdicts import STDIN, Verdict, can_read_again, contents
 from knobeln_cli.language import _, say
 from knobeln_cli.text import Text
-from knobeln_cli.userdata import saved_games
+from knobeln_cli.userdata import games_folder, saved_games
 from knobeln_cli.wording.card import card
 from knobeln_cli.wording.story import shown_seed, story
 from knobeln_events import Audit, Box, KnobelnError
 from knobeln_events.errors import Stopped
 from knobeln_events.game.names import folded
-from knobeln_events.game.rules import JOKERS
+from knobeln_events.game.rules import JOKERS, Rules
 from knobeln_events.verify.changes import changes
 from knobeln_events.verify.claims import Claim
 from knobeln_events.verify.timeline import Timeline
@@ -299,3 +300,44 @@ def _season_files(
     from knobeln_cli.club.members import read_club
 
     return (files_of(games), read_club(card)) if games else club_logs(card, report)
+
+
+@click.command("import")
+@click.argument("sheets", nargs=-1, required=True, type=click.Path(readable=False), metavar="SHEET...")
+@click.option("--rules", type=RULE_SET, metavar="RULES|FILE.toml", help="By default, the sheet's boxes tell.")
+@click.option("--date", "day", type=DATE, help="The day of games that the sheet does not date.")
+@click.option("--out", type=click.Path(file_okay=False), metavar="DIR", help="Save them there.")
+@json_option
+def import_command(
+    sheets: tuple[str, ...], rules: Rules | None, day: date | None, out: str | None, as_json: bool
+) -> int:
+    """Check the sums of score sheets, and save their games.
+
+    A SHEET is a CSV, TSV, xlsx or ods file, or - for cells that you paste. It has the boxes down the side
+    and the players across, or a card in each row.
+
+    \b
+    Examples:
+      knobeln import christmas.xlsx
+      knobeln import - --rules kniffel --date 2026-11-03
+    """
+    from knobeln_cli.sheets.games import Shelf, import_json, import_lines, read_games
+
+    if "-" in sheets and terminal.is_screen(sys.stdin):
+        terminal.complain(_("Paste the cells, then press Enter and Ctrl-D (on Windows, Ctrl-Z and Enter)."))
+    files = []
+    for sheet in sheets:  # all of them, before anything is saved
+        try:
+            files.append(read_games(sheet, contents(Path(sheet)), rules, day))
+        except KnobelnError as error:
+            raise KnobelnError("{file}: {reason}", file=sheet, reason=error) from None
+    shelf = Shelf(Path(out or games_folder()))
+    with terminal.progress(_("Saving games")) as report:
+        for games in files:
+            shelf.save(games, report)
+    games = [game for games in files for game in games]
+    if as_json:
+        terminal.show_json(import_json(games))
+    else:
+        terminal.show(import_lines(games))
+    return 0 if all(game.all_right for game in games) else 1

@@ -6,10 +6,9 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from knobeln_cli.language import _
-from knobeln_cli.sheets.check import Checked, typed_column, writing
-from knobeln_cli.sheets.labels import Sum, label_of
+from knobeln_cli.sheets.card import Checked, Sum, label_of, typed_column
 from knobeln_cli.wording.card import ALL_NAMES, SHORT_NAMES, bare
-from knobeln_cli.wording.fitting import house_rule
+from knobeln_cli.wording.rules import house_rule
 from knobeln_events import (
     Box,
     Clear,
@@ -70,9 +69,9 @@ class Column(list[Move]):
     """The moves that write a whole card, and what to say once they have."""
 
     def __init__(self, checked: Checked) -> None:
-        super().__init__(writing(checked.name, checked.card))
+        super().__init__(checked.moves())
         total = _("{player}'s column adds up to {total}.", player=checked.name, total=checked.card.total)
-        said = any(wrong.entry.label is Sum.TOTAL for wrong in checked.wrong)
+        said = any(wrong.label is Sum.TOTAL for wrong in checked.wrong)
         self.answer = [wrong.why for wrong in checked.wrong] + ([] if said else [total])
 
 
@@ -132,7 +131,7 @@ def _column(text: str, player: str, game: Game) -> list[Move] | None:
     points = list(map(points_in, cells))
     if len(cells) <= MOST_ON_A_PAD or None in points:
         return None
-    if checked := typed_column(player, list(map(str, points)), game.rules):
+    if checked := typed_column(player, points, game.rules):
         return Column(checked)
     if len(cells) != len(boxes):
         raise NotUnderstood(

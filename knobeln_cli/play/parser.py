@@ -143,7 +143,7 @@ def _box_and_points(text: str, game: Game) -> Score | None:
     if points is None or not name or (points and bare(name) not in ALL_NAMES):
         return None
     box = box_meant(name, game)
-    may_score = game.throws and not game.throw_due and box in game.card.open_boxes
+    may_score = game.choosing and box in game.card.open_boxes
     if may_score and (due := game.card.points_for(box, game.dice)) != points:
         raise NotUnderstood(
             "These dice score {due} in {box}, not {points}. To take that, type {short}.",
@@ -190,7 +190,7 @@ def _with_faces(word: Word, text: str, game: Game) -> Move:
         return Hold(typed)
     if word is Word.DICE:
         return EnterDice(typed)
-    if game.throw_due or not game.source.has_throws:
+    if not game.choosing:
         return _bare_faces(typed, game)
     if (face := missing(typed, game.dice)) is not None:
         refusal = FaceMissing(face, game.dice) if face in FACES else NoSuchFace(face)

@@ -6,7 +6,7 @@ from knobeln_cli import terminal
 from knobeln_cli.language import _, say
 from knobeln_cli.text import Text, glossary, paragraphs
 from knobeln_cli.wording.card import SHORT_NAMES
-from knobeln_cli.wording.fitting import other_rules
+from knobeln_cli.wording.rules import other_rules
 from knobeln_events import (
     Box,
     Correct,
@@ -31,7 +31,7 @@ _LINE = 79
 
 def tips(game: Game) -> list[str]:
     """No tip names a move for the dice that are shown, since a player would take it for advice."""
-    if not game.source.has_throws and not game.dice:
+    if not (game.throw_due or game.dice):
         return [_pad_tip(game)]
     if game.throw_due and not game.source.typed:
         return [_("Enter throws the dice.")]
@@ -105,7 +105,7 @@ def _cure(refusal: Refusal, game: Game, move: Move | None) -> str:
         case refusals.BoxFilled(box=box) if isinstance(move, Write):
             line = f"{said(PadWord.CORRECT)} {move.player} {SHORT_NAMES[box]} {move.points}"
             return _("Type: {line}", line=line)
-        case refusals.SecondJoker() | refusals.NoJokerLeft() if not game.source.has_throws:
+        case refusals.SecondJoker() | refusals.NoJokerLeft() if not game.choosing:
             return ""
         case refusals.NoThrowLeft() | refusals.BoxFilled() | refusals.SecondJoker() | refusals.NoJokerLeft():
             return _("These boxes are open: {boxes}.", boxes=boxes)
@@ -117,7 +117,7 @@ def _cure(refusal: Refusal, game: Game, move: Move | None) -> str:
             return _("See --rules {names}.", names=" / ".join(name for name in RULES if RULES[name].extra))
         case refusals.OtherPoints():
             return _("Or type other dice.")
-        case refusals.GameOver() if game.source.correctable:
+        case refusals.GameOver() if not game.finished:
             return _("Type close, or correct a box.")
         case _:
             return ""
@@ -144,8 +144,7 @@ def _is_further_yatzy(refusal: Refusal, game: Game, move: Move | None) -> bool:
 
 
 def prompt_help(game: Game, width: int, *, saved: bool) -> list[Text]:
-    words = _dice_moves(game) if game.source.has_throws else _pad_moves(game)
-    words |= {
+    always = {
         said(Word.CARD): _("show the card in full"),
         said(Word.RULES): _("show the rules"),
         **({said(Word.SAVE): _("say where the game is saved; save FILE makes a copy")} if saved else {}),
@@ -155,12 +154,14 @@ def prompt_help(game: Game, width: int, *, saved: bool) -> list[Text]:
         else _("leave; a retry is never saved"),
     }
     if game.source.has_throws:
+        words = _dice_moves(game)
         everyday = _("Everyday words work too: keep 66, keep the sixes, strike yatzy, back.")
         pointing = _(
             "Or point: ← → choose a die, Space holds or turns it, ↑ ↓ choose a box, Tab a button, "
             "and Esc drops the choice. The mouse works too."
         )
     else:
+        words = _pad_moves(game)
         everyday = _("Everyday words work too: three fours, strike yatzy, back.")
         pointing = _("Or point at a cell, with the arrow keys or the mouse.")
     legend = _(
@@ -168,7 +169,7 @@ def prompt_help(game: Game, width: int, *, saved: bool) -> list[Text]:
         "· an open box, and / a box of someone who resigned."
     )
     notes = [everyday, pointing, legend] if terminal.is_screen(sys.stdout) else [everyday]
-    entries = [(Text(word, "mark"), meaning) for word, meaning in words.items()]
+    entries = [(Text(word, "mark"), meaning) for word, meaning in (words | always).items()]
     return [*glossary(entries, width), Text(), *paragraphs(notes, width)]
 
 

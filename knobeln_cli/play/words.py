@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
 from knobeln_cli import language
+from knobeln_cli.sheets.card import points_of
 from knobeln_cli.wording.card import ALL_NAMES, NAMES, SHORT_NAMES, bare, by_name
 from knobeln_events import Box, Game, KnobelnError
 from knobeln_events.game.names import near_misses
@@ -114,9 +115,7 @@ def completions(game: Game) -> list[str]:
 
 def points_in(word: str) -> int | None:
     """A number, or 0 for any way to write a strike."""
-    if word in ("-", "/", "\u2013") or WORDS.get(bare(word)) is Word.STRIKE:
-        return 0
-    return int(word) if re.fullmatch("[0-9]{1,9}", word) else None
+    return 0 if WORDS.get(bare(word)) is Word.STRIKE else points_of(word)
 
 
 def split_points(text: str) -> tuple[str, int | None]:

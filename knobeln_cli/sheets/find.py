@@ -1,46 +1,45 @@
-"""Find the games among a worksheet's cells.
+"""Turn a spreadsheet's file into rows of cells, and find the games in them.
 
 Both layouts are a line of labels, with a card in each line that follows. On paper those lines are columns.
 """
 
+import csv
+import io
 import re
+import zipfile
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date
 from itertools import chain, pairwise, zip_longest
-from typing import NamedTuple
+from typing import IO
+from xml.parsers import expat
 
 from msgspec import Struct
 
-from knobeln_events import Box
+from knobeln_events import Box, KnobelnError
 from knobeln_events.game.names import folded
-from knobeln_events.game.rules import DICE, FACES, UPPER_BOXES
+from knobeln_events.game.rules import DICE, FACES, KNOBELN, UPPER_BOXES
+from knobeln_events.text import LARGEST_FILE, decode
 
-from .cells import Rows
-from .labels import Field, Label, Sum, days_in, label_of, points_of
+from .card import Cell, Field, Label, Sum, label_of, points_of
 
+_Lines = Sequence[Sequence[str]]
+
+_LARGEST_UNPACKED = 64 * 2**20
+_MOST_CELLS = 1_000_000  # empty ones too, up to each worksheet's last filled row and column
+# Not those with fixed points, which a column of instructions has too.
+_TELLING = {box for box in KNOBELN.boxes if not KNOBELN.fixed_points(box)}
 _FEWEST_BOXES = 6
 _NUMBERED_GAME = re.compile(r"(?i)(game|spiel|spil|runde|round)\W*(n[or]\W*)?[0-9]+|[0-9]+\W*(spiel|spil)")
-_SUMMARY = re.compile(r"(?i)(average|avg|mean|median|(durch)?schnitt|mittelwert|(gennem)?snit)\b.*")
+_SUMMARY = re.compile(r"(?i)(average|avg|mean|median|(durch)?schnitt|mittelwert|(gennem)?snit)\b")
 _OF_THE_FILE = re.compile(r"(?i)export|eksport|generated|created|printed|updated|erstellt|gedruckt|stand:")
-
-
-class Cell(NamedTuple):
-    row: int
-    column: int
-    text: str
-
-    @property
-    def place(self) -> str:
-        """As a spreadsheet has it: C17."""
-        letters, column = "", self.column + 1
-        while column:
-            column, letter = divmod(column - 1, 26)
-            letters = chr(ord("A") + letter) + letters
-        return f"{letters}{self.row + 1}"
+_MONTHS = "(jan)|(feb)|(mar|mär|mrz)|(apr)|(ma[yij])|(jun)|(jul)|(aug)|(sep)|(o[ck]t)|(nov)|(de[cz])"
 
 
 class SheetCard(Struct):
-    entries: list[tuple[Box | Sum, Cell]]
+    cells: list[tuple[Box | Sum, Cell]]
     fields: dict[Field, Cell]
     yatzy_label: str
 
@@ -48,33 +47,131 @@ class SheetCard(Struct):
         return self.fields[field].text if field in self.fields else ""
 
 
-def games_in(rows: Rows) -> list[list[SheetCard]]:
-    """The cards of each game, in the sheet's order."""
+def find_games(data: bytes) -> Iterator[tuple[str, list[SheetCard]]]:
+    """Each game's worksheet and cards, in the file's order."""
+    if len(data) > LARGEST_FILE:
+        raise _too_large()
+    for name, rows in _workbook(data) if data.startswith(b"PK\3\4") else [("", _table(decode(data)))]:
+        yield from (
+            (name, cards) for cards in sorted(_games(name, rows), key=lambda cards: cards[0].cells[0][1])
+        )
+
+
+def days_in(text: str) -> list[date | None]:
+    """A date in the text, read with the day first and with the month first. Empty if there is none."""
+    text = text[:200].lower()
+    if found := re.search(r"\b([0-9]{4})[-./]([0-9]{1,2})[-./]([0-9]{1,2})(?![0-9])", text):
+        return [_day(*found.groups())] * 2
+    if found := re.search(r"\b([0-9]{1,2})([-/]|\. ?)([0-9]{1,2})\2([0-9]{4}|[0-9]{2})\b", text):
+        first, mark, second, year = found.groups()
+        return [_day(year, second, first), _day(year, *((second, first) if "." in mark else (first, second)))]
+    day, month = r"(?P<day>[0-9]{1,2})[a-z.]{0,2}", r"(?P<month>[^\W\d]{3,9})\.?"
+    for form in f"{day}[ -]{month}", f"{month} {day}":
+        found = re.search(rf"\b{form},?[ -](?P<year>[0-9]{{4}}|[0-9]{{2}})\b", text)
+        if found and (named := re.match(_MONTHS, found["month"])):
+            return [_day(found["year"], str(named.lastindex), found["day"])] * 2
+    return []
+
+
+def _day(year: str, month: str, day: str) -> date | None:
+    with suppress(ValueError):
+        century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900  # as strptime has it
+        return date(century + int(year), int(month), int(day))
+    return None
+
+
+def _table(text: str) -> _Lines:
+    def rows(text: str, mark: str) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True)
+
+    def labels(mark: str) -> int:
+        return sum(bool(label_of(cell)) for row in rows(text[: 2**16], mark) if len(row) > 1 for cell in row)
+
+    table, width = [], 0
+    try:
+        for row in rows(text, max(",;\t|", key=labels)):
+            while row and not row[-1]:
+                row.pop()
+            table.append([cell.strip() for cell in row])
+            if len(table) * (width := max(width, len(row), 1)) > _MOST_CELLS:
+                raise _too_large()
+    except csv.Error:
+        raise KnobelnError("A cell in it has no end. Look for a quotation mark that is not closed.") from None
+    return table
+
+
+def _workbook(data: bytes) -> Iterator[tuple[str, _Lines]]:
+    from python_calamine import CalamineWorkbook
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as packed:
+            parts = [part for part in packed.infolist() if part.filename.endswith((".xml", ".rels"))]
+            if sum(part.file_size for part in parts) > _LARGEST_UNPACKED:
+                raise _too_large()
+            if sum(_area(packed.open(part)) for part in parts) > _MOST_CELLS:
+                raise _too_large()
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield name, [[str(cell).strip().removesuffix(".0") for cell in row] for row in rows]
+    except KnobelnError:
+        raise
+    except Exception:  # zipfile, expat and calamine have a dozen kinds between them
+        raise KnobelnError("It is damaged, or no workbook. Save it anew as xlsx, ods or CSV.") from None
+
+
+def _area(xml: IO[bytes]) -> int:
+    """The cells that calamine would make room for. One far cell in a small file could ask for billions."""
+    table = row = column = 0
+    heights, widths = Counter[int](), Counter[int]()
+
+    def start(tag: str, values: dict[str, str]) -> None:
+        nonlocal table, row, column
+        tag = tag.rpartition(":")[2]
+        if tag == "table":
+            table, row = table + 1, 0
+        elif tag in ("row", "table-row"):
+            row, column = int(values.get("r") or row + int(values.get("table:number-rows-repeated", 1))), 0
+        elif place := tag == "c" and re.fullmatch("([A-Z]+)([0-9]+)", values.get("r", "").upper()):
+            row, column = int(place[2]), sum((ord(c) - 64) * 26**n for n, c in enumerate(place[1][::-1]))
+        elif tag == "c" or tag.endswith("table-cell"):
+            column += int(values.get("table:number-columns-repeated", 1))
+        if tag in ("v", "is", "p") or "office:value-type" in values:
+            heights[table], widths[table] = max(heights[table], row), max(widths[table], column)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    parser.ParseFile(xml)
+    return sum(heights[table] * widths[table] for table in heights)
+
+
+def _too_large() -> KnobelnError:
+    return KnobelnError(
+        "It is over a limit: {packed} MiB, {unpacked} MiB unpacked, or {cells} cells up to the last filled "
+        "one. Copy the games into a new file.",
+        packed=LARGEST_FILE >> 20, unpacked=_LARGEST_UNPACKED >> 20, cells=_MOST_CELLS,
+    )  # fmt: skip
+
+
+def _games(worksheet: str, rows: _Lines) -> Iterator[list[SheetCard]]:
+    titles = [Cell(-1, -1, worksheet)] if days_in(worksheet) else []
+    for number, row in enumerate(rows):
+        if not _OF_THE_FILE.search(" ".join(row)):
+            titles += [Cell(number, at, text) for at, text in enumerate(row) if text[5:] and days_in(text)]
     columns = list(zip_longest(*rows, fillvalue=""))
-    cells = (
-        Cell(at, column, text) for at, row in enumerate(rows) for column, text in enumerate(row) if text[5:]
-    )
-    titles = [
-        cell for cell in cells if days_in(cell.text) and not _OF_THE_FILE.search("".join(rows[cell.row]))
-    ]
-    games: list[list[SheetCard]] = []
     for lines, on_paper in (columns, True), (list(zip(*columns, strict=True)), False):
-        leftmost = None  # on paper, a card may stand to the left of the first labels too
-        for at in range(len(lines)):
-            for span, labels in _blocks(lines, at):
-                leftmost = at if leftmost is None else leftmost
-                cards = list(
-                    _cards(lines, at, span, labels, 0 if on_paper and at == leftmost else at, on_paper)
-                )
-                for card in cards:
-                    row, column, _text = card.entries[0][1]
-                    if not card[Field.DATE] and (title := _title(titles, row if on_paper else at, column)):
-                        card.fields[Field.DATE] = title
-                games += _games(cards)
-    return sorted(games, key=lambda cards: cards[0].entries[0][1])
+        blocks = [(at, *block) for at in range(len(lines)) for block in _blocks(lines, at)]
+        for at, span, labels in blocks:
+            first = 0 if on_paper and at == blocks[0][0] else at  # a card may stand left of the first labels
+            cards = list(_cards(lines, at, span, labels, first, on_paper))
+            for card in cards:
+                row_of_boxes, column, _text = card.cells[0][1]
+                if title := _title(titles, row_of_boxes if on_paper else at, column):
+                    card.fields.setdefault(Field.DATE, title)
+            yield from _grouped(cards)
 
 
-def _blocks(lines: Sequence[Sequence[str]], at: int) -> Iterator[tuple[range, dict[int, Label]]]:
+def _blocks(lines: _Lines, at: int) -> Iterator[tuple[range, dict[int, Label]]]:
     """Each run of labels in a line, with the places that belong to it. A repeated box begins the next."""
     line = lines[at]
     labels = {place: label for place, text in enumerate(line) if text[1:] and (label := label_of(text))}
@@ -105,62 +202,63 @@ def _blocks(lines: Sequence[Sequence[str]], at: int) -> Iterator[tuple[range, di
 
 
 def _cards(
-    lines: Sequence[Sequence[str]], at: int, span: range, labels: dict[int, Label], first: int, on_paper: bool
+    lines: _Lines, at: int, span: range, labels: dict[int, Label], first: int, on_paper: bool
 ) -> Iterator[SheetCard]:
     """Those of the labels in line `at`, from line `first` on."""
-    entries = _placed_sums(labels)
-    upper = [place for place, label in entries.items() if label in UPPER_BOXES]
-    filled = []
+    entries, filled = _placed_sums(labels), {}
     for number in chain(range(first, at), range(at + 1, len(lines))):
-        cells = [lines[number][place] for place in upper if lines[number][place]]
-        if (points := sum(points_of(cell) is not None for cell in cells)) * 2 > len(cells):
-            filled.append(number)
-        elif number > at and not points and sum(isinstance(label_of(cell), Box) for cell in cells) > 1:
+        line = lines[number]
+        texts = [line[place] for place, label in entries.items() if label in _TELLING and line[place]]
+        points = [each for each in map(points_of, texts) if each is not None]
+        # Printed sheets have columns that number the rows, or give the faces.
+        counts = len(points) > DICE and all(later == each + 1 for each, later in pairwise(points[:6]))
+        if len(points) * 2 > len(texts) and not (counts and (number < at or len(points) == len(FACES))):
+            filled[number] = line
+        elif number > at and sum(isinstance(label_of(text), Box) for text in texts) > 1:
             break  # the labels of another block
-    if not filled:
-        return
     free = [place for place in span if place not in entries and not _OF_THE_FILE.search(lines[at][place])]
     free = [place for place in free if place < min(entries)] if on_paper else free
-    places = _field_places([lines[number] for number in filled], free, labels)
+    places = _field_places(list(filled.values()), free, labels) if filled else {}
     yatzy = next((lines[at][place] for place, label in entries.items() if label is Box.YATZY), "")
     fields: dict[Field, Cell] = {}
-    for number in filled:
-        line = lines[number]
-        cell = [Cell(*((place, number) if on_paper else (number, place)), line[place]) for place in span]
+    for number, line in filled.items():
+        cells = {
+            place: Cell(*((place, number) if on_paper else (number, place)), line[place]) for place in span
+        }
         # A merged cell has its text only once, so an empty game or day is the one before.
-        fields = {field: each for field, each in fields.items() if field in (Field.GAME, Field.DATE)}
-        fields |= {field: cell[place - span.start] for field, place in places.items() if line[place]}
-        card = SheetCard(
-            [(label, cell[place - span.start]) for place, label in entries.items()], fields, yatzy
-        )
-        marks = (line[place] for place in free) if not (name := card[Field.PLAYER]) else [name]
-        if any(isinstance(label_of(mark), Sum) or _SUMMARY.fullmatch(mark) for mark in marks):
-            continue
-        # Printed sheets have columns that give the faces, or the most that each box can hold.
-        above = [points_of(line[place]) or 0 for place in upper]
-        counts = all(later == one + 1 for one, later in pairwise(above))
-        if counts and (number < at or not any(line[place] for place in entries if place not in upper)):
-            continue
-        if above != [DICE * face for face in FACES] or name.lower()[:3] not in ("", "max"):
+        fields = {field: cell for field, cell in fields.items() if field in (Field.GAME, Field.DATE)}
+        fields |= {field: cells[place] for field, place in places.items() if line[place]}
+        card = SheetCard([(label, cells[place]) for place, label in entries.items()], dict(fields), yatzy)
+        if not _is_summary(card, [line[place] for place in free]):
             yield card
+
+
+def _is_summary(card: SheetCard, beside: list[str]) -> bool:
+    """Whether it holds sums, means or each box's most. Max is a name too, so there the points decide."""
+    name = card[Field.PLAYER]
+    upper = [points_of(cell.text) for label, cell in card.cells if label in UPPER_BOXES]
+    if upper == [DICE * face for face in FACES] and name.lower()[:3] in ("", "max"):
+        return True
+    return any(
+        isinstance(label_of(text), Sum) or _SUMMARY.match(text) for text in ([name] if name else beside)
+    )
 
 
 def _placed_sums(labels: dict[int, Label]) -> dict[int, Box | Sum]:
     """A sum that does not say which it is goes by its place: between the two halves, or last."""
     entries = {place: label for place, label in labels.items() if not isinstance(label, Field)}
     parts = [place for place, label in entries.items() if label is Sum.PART]
+    boxes = {label for label in entries.values() if isinstance(label, Box)}
     for place in parts:
         before = {label for at, label in entries.items() if at < place and isinstance(label, Box)}
         if before == set(UPPER_BOXES) and len(parts) > 1:
             entries[place] = Sum.UPPER
-        elif place == parts[-1] and before != set(UPPER_BOXES):
+        elif place == parts[-1] and (before >= boxes or (len(parts) == 1 and before != set(UPPER_BOXES))):
             entries[place] = Sum.TOTAL
     return entries
 
 
-def _field_places(
-    cards: list[Sequence[str]], free: Sequence[int], labels: dict[int, Label]
-) -> dict[Field, int]:
+def _field_places(cards: _Lines, free: Sequence[int], labels: dict[int, Label]) -> dict[Field, int]:
     """Where the names, days and games are. What has no label is known by its cells."""
     places = {label: place for place, label in labels.items() if isinstance(label, Field)}
     for place in free:
@@ -180,7 +278,7 @@ def _field_places(
     return places
 
 
-def _games(cards: list[SheetCard]) -> Iterator[list[SheetCard]]:
+def _grouped(cards: list[SheetCard]) -> Iterator[list[SheetCard]]:
     """Cards with the same game and day. If the same names come round again, that is another game."""
     groups: dict[object, list[SheetCard]] = {}
     for card in cards:

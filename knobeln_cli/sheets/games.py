@@ -1,68 +1,92 @@
-"""A file's games, each with its rules, its day and its checked cards."""
+"""A file's games: their rules and days, saving each of them once, and what `import` says about them."""
 
 import json
+import os
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
+from itertools import chain, count
 from pathlib import Path
 
 from msgspec import Struct
 
+from knobeln_cli.keeper import open_log, start_log
+from knobeln_cli.language import _, say, title
+from knobeln_cli.text import Text
+from knobeln_cli.userdata import file_stem, logs_in, short_name
 from knobeln_cli.wording.house import rules_in
-from knobeln_events import Box, GameStarted, KnobelnError
+from knobeln_events import Box, Game, GameStarted, KnobelnError, Refusal, audit
 from knobeln_events.errors import Sentence
+from knobeln_events.game.moves import Correct, CorrectExtra, End, Move, Rename, Reopen, Swap
 from knobeln_events.game.names import folded, validate_name
-from knobeln_events.game.new_game import new_game, now
+from knobeln_events.game.new_game import day_of, made_at, new_game, now
 from knobeln_events.game.rules import AMERICAN, GERMAN, KNOBELN, SCANDINAVIAN, Rules
+from knobeln_events.journal import make_folder
 
-from .cells import worksheets
-from .check import Checked, Entry, check
-from .find import Cell, SheetCard, games_in
-from .labels import Field, days_in
+from .card import Cell, Checked, Field, Sum, check, points_of
+from .find import SheetCard, days_in, find_games
 
 MOST_CARDS = 20_000
+_MENDED = 2  # cells for each card. Two real games differ in most of theirs.
 
 
 class SheetGame(Struct, eq=False):
-    place: str  # its file, worksheet and first cell
+    """A game on a sheet, or a saved one that it may be."""
+
+    place: str  # its file and, on a sheet, its worksheet and first cell
+    cards: list[Checked]
     rules: Rules
-    guessed: bool  # the rules were told from the boxes
     day: date
     dated: bool  # by the sheet or the player, and not by the clock
-    cards: list[Checked]
-    start: GameStarted | None = None  # if it is a game that can be saved
-    outcome: Sentence | None = None  # what became of it
-    refused: bool = False  # its cards are full and possible, and still no pad can hold them
+    guessed: bool = False  # the rules were told from the boxes
+    start: GameStarted | None = None  # if a pad can hold it
+    outcome: Sentence | None = None  # what became of it, if its cards are full and possible
     written: Path | None = None
+
+    @property
+    def points(self) -> dict[str, tuple[int | None, ...]]:
+        """What the sheet says, in whatever order it has the players and the boxes."""
+        return {folded(name): (card.extra, *map(card.__getitem__, Box)) for name, card, _wrong in self.cards}
+
+    @property
+    def all_right(self) -> bool:
+        return not any(card.wrong for card in self.cards) and bool(self.start or not self.outcome)
 
 
 def read_games(file: str, data: bytes, rules: Rules | None, day: date | None) -> list[SheetGame]:
-    found = [(name, cards) for name, rows in worksheets(data).items() for cards in games_in(rows)]
-    if not found:
+    if not (found := list(find_games(data))):
         raise KnobelnError(
             "It has no score sheet: no row or column names the boxes, with points beside them. "
             "Check that it is the right file, saved as CSV, TSV, xlsx or ods."
         )
     if sum(len(cards) for _name, cards in found) > MOST_CARDS:
         raise KnobelnError("It has over {most} cards. Split it into several files.", most=MOST_CARDS)
-    named_days = {name: Cell(0, 0, name) for name, _cards in found if days_in(name)}
-    dates = [cards[0].fields.get(Field.DATE) or named_days.get(name) for name, cards in found]
     games, today = [], now().astimezone().date()
-    for (worksheet, cards), own in zip(found, _days(dates, day), strict=True):
+    days = _days([cards[0].fields.get(Field.DATE) for _name, cards in found], day)
+    for (worksheet, cards), own in zip(found, days, strict=True):
         named = rules or _named_rules(cards[0])
         chosen = named or _guessed_rules(cards[0])
-        place = " ".join(filter(None, [file, worksheet, cards[0].entries[0][1].place]))
-        game = SheetGame(
-            place, chosen, not named, own or today, bool(own), [_checked(c, chosen) for c in cards]
-        )
-        if len(cards) > 1 and all(each.possible and each.card.full for each in game.cards):
+        place = " ".join(filter(None, [file, worksheet, cards[0].cells[0][1].place]))
+        checked = [check(_name(card), card.cells, chosen) for card in cards]
+        games.append(game := SheetGame(place, checked, chosen, own or today, bool(own), not named))
+        if len(cards) > 1 and all(each.possible and each.card.full for each in checked):
             try:
                 game.start = _start(game)
             except KnobelnError as error:
-                game.outcome, game.refused = Sentence("Not saved. {reason}", reason=error), True
-        games.append(game)
+                game.outcome = Sentence(
+                    "The game at {place} is not saved. {reason}", place=place, reason=error
+                )
     return games
+
+
+def _name(card: SheetCard) -> str:
+    # An apostrophe keeps a spreadsheet from reading a name as a formula.
+    name = re.sub(r"(^|(?<=[,;]))'", "", card[Field.PLAYER])
+    with suppress(KnobelnError):  # which is told if it keeps a game from being saved
+        name = validate_name(" ".join(name.split()))
+    return name
 
 
 def _start(game: SheetGame) -> GameStarted:
@@ -72,14 +96,6 @@ def _start(game: SheetGame) -> GameStarted:
     if len(set(map(folded, names))) < len(names):
         raise KnobelnError("A player has two cards in it. Number the games in a row or column called Game.")
     return new_game(names, pad=True, rules=game.rules, date=game.day)
-
-
-def _checked(card: SheetCard, rules: Rules) -> Checked:
-    # An apostrophe keeps a spreadsheet from reading a name as a formula.
-    name = re.sub(r"(^|(?<=[,;]))'", "", card[Field.PLAYER])
-    with suppress(KnobelnError):  # which is told if it keeps a game from being saved
-        name = validate_name(" ".join(name.split()))
-    return check(name, (Entry(label, cell.text, cell.place) for label, cell in card.entries), rules)
 
 
 def _named_rules(card: SheetCard) -> Rules | None:
@@ -96,7 +112,7 @@ def _named_rules(card: SheetCard) -> Rules | None:
 
 
 def _guessed_rules(card: SheetCard) -> Rules:
-    if any(label in (Box.ONE_PAIR, Box.TWO_PAIRS) for label, _cell in card.entries):
+    if any(label in (Box.ONE_PAIR, Box.TWO_PAIRS) for label, _cell in card.cells):
         return SCANDINAVIAN
     called = card.yatzy_label.lower()
     return AMERICAN if "yahtzee" in called else GERMAN if "kniffel" in called else KNOBELN
@@ -121,3 +137,168 @@ def _days(cells: Sequence[Cell | None], given: date | None) -> list[date | None]
             )  # fmt: skip
         chosen[cell] = given if given in possible else possible[0]
     return [chosen[cell] for cell in cells]
+
+
+class Shelf:
+    """The folder that games are saved in."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._index = folder, defaultdict[object, list[SheetGame]](list)
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+        for path in logs_in(folder) if os.path.lexists(folder) else []:
+            with suppress(KnobelnError):
+                if (found := audit(path)).history and not found.fault and found.history.game.finished:
+                    self._note(path, found.history.game)
+
+    def save(self, games: Sequence[SheetGame], report: Callable[[int, int], None]) -> None:
+        """One file's games. A saved game stands for one of them at most, and equal ones come first."""
+        whole, claimed = {game: game.start for game in games if game.start}, set[SheetGame]()
+        for game in list(whole):
+            if equal := next((old for old in self._like(game, claimed) if old.points == game.points), None):
+                claimed.add(equal)
+                _correct(equal, [], game)
+                del whole[game]
+        for done, (game, start) in enumerate(whole.items()):
+            report(done, len(whole))
+            if mended := [(moves, old) for old in self._like(game, claimed) for moves in _mends(old, game)]:
+                moves, old = min(mended, key=lambda each: len(each[0]))
+                _correct(old, moves, game)
+            else:
+                old = self._add(game, start)
+            claimed.add(old)
+
+    def _like(self, game: SheetGame, claimed: set[SheetGame]) -> Iterator[SheetGame]:
+        for old in chain(*(self._index[third] for third in _thirds(game))):
+            if old not in claimed and (old.day == game.day or not (old.dated and game.dated)):
+                yield old
+
+    def _note(self, path: Path, game: Game) -> SheetGame:
+        day, entered = day_of(game.start), date.fromtimestamp(made_at(game.start) // 10**9)
+        cards, dated = list(map(Checked, game.names, game.cards)), day != entered or not game.start.copied
+        saved = SheetGame(str(path), cards, game.rules, day, dated, start=game.start)
+        for third in _thirds(saved):
+            self._index[third].append(saved)
+        return saved
+
+    def _add(self, game: SheetGame, start: GameStarted) -> SheetGame:
+        make_folder(self._folder)
+        stem = f"{file_stem(start.names)}-{game.day}"
+        paths = (self._folder / f"{stem}{f'-{n}' if n > 1 else ''}.jsonl" for n in self._numbers[stem])
+        with start_log(start, next(path for path in paths if not os.path.lexists(path))) as log:
+            played = log.play(*chain(*map(Checked.moves, game.cards)), End())
+        assert not isinstance(played, Refusal), played
+        game.written = log.path
+        game.outcome = Sentence("Saved as {name}. {seal}", name=short_name(log.path), seal=log.no_seal or "")
+        return self._note(log.path, log.game)
+
+
+def _thirds(game: SheetGame) -> list[object]:
+    """With two mended cells for each card, a third of some card is as it was."""
+    return [(third, points[third::3]) for points in game.points.values() for third in range(3)]
+
+
+def _mends(old: SheetGame, new: SheetGame) -> list[list[Move]]:
+    """Each way in which a few corrections make a saved game the sheet's."""
+    if len(old.cards) != len(new.cards):
+        return []
+    by_name, ways = {folded(each.name): each for each in new.cards}, []
+    misnamed = [
+        (a.name, b.name)
+        for a, b in zip(old.cards, new.cards, strict=True)
+        if folded(a.name) != folded(b.name)
+    ]
+    if by_name.keys() == old.points.keys():
+        ways.append(_corrections(old, [by_name[name] for name in old.points]))
+        if len(misnamed) == 2:
+            ways.append([*_corrections(old, new.cards), Swap(misnamed[0][0], misnamed[1][0])])
+    elif len(misnamed) == 1:
+        ways.append([*_corrections(old, new.cards), Rename(*misnamed[0])])
+    return [moves for moves in ways if len(moves) <= _MENDED * len(new.cards)]
+
+
+def _corrections(saved: SheetGame, cards: Sequence[Checked]) -> list[Move]:
+    moves: list[Move] = []
+    for (name, old, _wrong), new in zip(saved.cards, (each.card for each in cards), strict=True):
+        boxes = [Correct(name, box, new[box] or 0) for box in old.rules.boxes if old[box] != new[box]]
+        extra = [CorrectExtra(name, new.extra)] if new.extra != old.extra else []
+        moves += [*extra, *boxes] if new.extra < old.extra else [*boxes, *extra]  # they need their boxes
+    return moves
+
+
+def _correct(old: SheetGame, moves: list[Move], game: SheetGame) -> None:
+    """A log's rules and day are on its first line, which nothing can correct."""
+    name, copied = short_name(path := Path(old.place)), old.start and old.start.copied
+    game.outcome = Sentence("It is saved already, as {name}.", name=name)
+    if old.rules != game.rules or (game.dated and old.day != game.day) or (moves and not copied):
+        game.outcome = Sentence(
+            "It is saved already, but otherwise ({rules}, {day}). To import it anew, delete {file}",
+            rules=old.rules, day=old.day, file=path,
+        )  # fmt: skip
+    elif moves:
+        with open_log(path) as log:
+            if isinstance(played := log.play(Reopen(), *moves, End()), Refusal):
+                raise KnobelnError("{file}: {reason}", file=path, reason=played)
+        old.cards, game.written = list(map(Checked, log.game.names, log.game.cards)), path
+        changes = "; ".join(map(str, moves))
+        game.outcome = Sentence("The saved pad {name} is corrected: {changes}", name=name, changes=changes)
+
+
+def import_lines(games: Sequence[SheetGame]) -> Iterator[Text | str]:
+    for game in games:
+        totals = ", ".join(f"{c.name} {c.card.total if c.possible else '?'}".strip() for c in game.cards)
+        yield Text(totals, "bold") + f" ({game.day}, {say(game.rules.sentence)})"
+        yield from (Text("  ") + line for line in _game_lines(game))
+    if any(game.guessed for game in games):
+        yield _("The rules were told from the boxes' names. For others, add --rules.")
+    if any(not game.dated and game.written for game in games):
+        yield _("A game without a day is dated today. For another day, add --date.")
+    wrong = sum(len(card.wrong) for game in games for card in game.cards)
+    saved = sum(bool(game.written) for game in games)
+    yield _(
+        "Games: {count}. Saved: {saved}. Wrong cells: {wrong}.", count=len(games), saved=saved, wrong=wrong
+    )
+
+
+def _game_lines(game: SheetGame) -> Iterator[Text | str]:
+    right = {each.name: each.card.total for each in game.cards}
+    written = dict(right)
+    for name, card, wrong_cells in game.cards:
+        for label, cell, _right, why in wrong_cells:
+            written |= {name: points_of(cell.text) or 0} if label is Sum.TOTAL else {}
+            yield Text(f"{cell.place}: {why}", "bad")
+        if card.open_boxes and not wrong_cells:
+            yield _(
+                "{player} has nothing in: {boxes}.", player=name, boxes=", ".join(map(title, card.open_boxes))
+            )
+    if len(game.cards) == 1:
+        yield _("A card without an opponent is no game.")
+    elif game.outcome is None:
+        yield _("The game at {place} is not saved. Mend it, and import it again.", place=game.place)
+    else:
+        if written != right:
+            said, won = (
+                " & ".join(n for n in each if each[n] == max(each.values())) for each in (written, right)
+            )
+            changed = _("That changes who won: {right}, and not {written}.", right=won, written=said)
+            yield Text(changed, "bad") if won != said else _("That does not change who won.")
+        yield say(game.outcome).strip()
+
+
+def import_json(games: Sequence[SheetGame]) -> dict[str, object]:
+    return {
+        "saved": list(dict.fromkeys(str(game.written) for game in games if game.written)),
+        "cards": [_card_json(card) for game in games for card in game.cards],
+        "games": [
+            {"place": game.place, "names": [card.name for card in game.cards], **game.rules.as_json}
+            | {"day": str(game.day), "outcome": game.outcome and str(game.outcome).strip()}
+            for game in games
+        ],
+    }
+
+
+def _card_json(checked: Checked) -> dict[str, object]:
+    wrong = []
+    for _label, cell, right, _why in checked.wrong:
+        points = points_of(cell.text)
+        wrong.append({"cell": cell.place, "written": cell.text if points is None else points, "right": right})
+    return {"name": checked.name, "total": checked.card.total if checked.possible else None, "wrong": wrong}

@@ -1,8 +1,18 @@
-"""The rules in words."""
+"""The rules in words, and which other rules would allow a move that was refused."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec import ValidationError, convert, json
+from msgspec.structs import replace
 
 from knobeln_cli.language import _, say, title
 from knobeln_cli.text import Text, glossary, paragraphs
+from knobeln_events import Box, Game, KnobelnError, Move, Refusal
 from knobeln_events.errors import N_
+from knobeln_events.game import refusals
+from knobeln_events.game.decide import allowed
+from knobeln_events.game.events import House
 from knobeln_events.game.rules import (
     DICE,
     FEWEST_PLAYERS,
@@ -10,8 +20,8 @@ from knobeln_events.game.rules import (
     MOST_ON_A_PAD,
     MOST_PLAYERS,
     RULES,
+    SWITCHES,
     THROWS,
-    Box,
     Rules,
 )
 
@@ -118,3 +128,41 @@ def _joker_rule(jokers: int) -> str:
         "only after a turn's last throw, and only once in a turn.",
         jokers=jokers,
     )
+
+
+def other_rules(refusal: Refusal, game: Game, move: Move) -> str:
+    """Empty unless the rulebook allows the very same move on these cards under other rules."""
+    if not isinstance(refusal, refusals.WrongPoints | refusals.NoSuchBox):
+        return ""
+    if named := next((name for name, rules in RULES.items() if _allows(rules, game, move)), None):
+        return _("See --rules {name}, or knobeln rules --toml", name=named)
+    house = game.rules.house or {}
+    for key, value in _settings(refusal, game.rules):
+        boxes = {"boxes": house.get("boxes", {}) | {str(key): value}}
+        with suppress(ValidationError, KnobelnError):
+            changed = convert(house | (boxes if isinstance(key, Box) else {key: value}), House)
+            if _allows(game.rules.changed(changed), game, move):
+                return house_rule(key if value is True else f"{key} = {json.encode(value).decode()}")
+    return ""
+
+
+def house_rule(setting: str) -> str:
+    return _("Set {setting}? See knobeln rules --toml", setting=setting)
+
+
+def _settings(refusal: Refusal, rules: Rules) -> Iterator[tuple[str, object]]:
+    """The likeliest first. Nobody plays with a Chance of 31, so only a fixed box gets another number."""
+    if isinstance(refusal, refusals.ImpossibleExtra):
+        yield "extra", refusal.extra
+    if isinstance(refusal, refusals.ImpossiblePoints | refusals.OtherPoints):
+        yield from ((switch, True) for switch in SWITCHES)
+        if fixed := rules.scorings[refusal.box].fixed:
+            yield from [(refusal.box, f"{fixed}+all")] * (refusal.box is Box.YATZY)
+            yield refusal.box, refusal.points
+    if isinstance(refusal, refusals.ImpossiblePoints | refusals.OtherPoints | refusals.NoSuchBox):
+        yield from ((refusal.box, points) for points in ("matching", "all"))
+
+
+def _allows(rules: Rules, game: Game, move: Move) -> bool:
+    cards = (replace(card, rules=rules, boxes=tuple(card[box] for box in rules.boxes)) for card in game.cards)
+    return allowed(replace(game, rules=rules, cards=tuple(cards)), move)

@@ -10,7 +10,7 @@ from hypothesis import given as for_any
 from hypothesis import strategies as st
 
 from knobeln_cli.sheets import games
-from knobeln_cli.sheets.labels import Sum, label_of
+from knobeln_cli.sheets.card import Sum, label_of
 from knobeln_events import Box, KnobelnError, audit
 from tests.helpers import ROOT
 
@@ -104,6 +104,7 @@ LAYOUTS = {
     ),
     "one player's games": (paper(["Game 1", *JO], ["Game 2", *AL], corner="Name"), [" 205", " 222"]),
     "any order": ([GAME[0], *GAME[:0:-1]], [ONE]),
+    "sums in any order": ([GAME[0], ["I alt", 205, 222], ["Sum", 62, 67], *GAME[1:]], [ONE]),
     "faces as labels": (paper(["Jo", *JO], ["Al", *AL], labels=[*"123456", *LABELS[6:]]), [ONE]),
     "labels in the middle": ([[jo, label, al] for label, jo, al in GAME], [ONE]),
     "numbered rows": ([[number or "No.", *row] for number, row in enumerate(GAME)], [ONE]),
@@ -234,6 +235,7 @@ def test_a_wrong_total_may_change_who_won(knobeln, written, verdict):
     ("rows", "code", "cause"),
     [
         (paper(["Jo", *JO[:-1], ""], ["Al", *AL]), 0, "Jo has nothing in: Chance."),
+        (paper(["Jo", *JO], ["Al", *AL], ["Bo", *[""] * 12, 20]), 0, "Bo has nothing in: Ones,"),
         (paper(["Jo", *JO], ["", *AL]), 1, "has no name"),
         ([HEADER, ["Jo", *JO], ["Jo", *BO], ["Al", *AL], ["Al", *AL]], 1, "two cards"),
         (paper(*([name, *JO] for name in "ABCDEFG")), 1, "2 to 6 players"),
