@@ -28,6 +28,8 @@ from knobeln_events.verify.history import History
 from .console import Console, Leave
 from .seats import LocalSeats
 
+_LAST_ROWS = 5  # under the result: the ranking, three notes, and the question about another game
+
 
 def play_game(
     log: Log,
@@ -137,7 +139,8 @@ def result(history: History, path: Path, width: int, earlier: Sequence[Game] = (
     """The result comes first. At a terminal the rest is kept so short that the card stays in view."""
     game, name = history.game, quoted_name(path)
     lines = [*card(game, width), Text(outcome(game), "good") + f" {margin(game)}"]
-    if len(game.names) > FEWEST_PLAYERS or not terminal.is_screen(sys.stdout):
+    room = len(lines) + _LAST_ROWS <= terminal.size().lines
+    if not terminal.is_screen(sys.stdout) or (room and len(game.names) > FEWEST_PLAYERS):
         lines.append(ranking(game))
     if earlier:
         lines += tally([*earlier, game])

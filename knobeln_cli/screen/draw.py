@@ -26,6 +26,7 @@ _SPARKLE = 14  # frames
 _GLITTER: tuple[Style, ...] = ("gold", "good", "mark")
 
 _PANEL = 35  # columns, for five dice of the smaller size
+_PANEL_ROWS = 18  # at least, also beside a short card
 _WIDE = 76  # columns, from which the dice stand beside the card
 
 
@@ -93,7 +94,7 @@ def _wide(scene: Scene, width: int, height: int) -> list[Text]:
     else:
         tips = (Text(tip, "dim" if at else "") for at, tip in enumerate(scene.tips))
         panel += [row for tip in tips for row in tip.wrap(room, 2)]
-        panel += _latest_turns(scene.game, room, len(left) - len(panel))
+        panel += _latest_turns(scene.game, room, max(len(left), _PANEL_ROWS) - len(panel))
     rows = beside(left, panel[: height - 2 - len(below)])
     return [status(scene.game), *rows, *below, _cheer(scene, width) or Text()]
 

@@ -176,7 +176,8 @@ def card(
     if terminal.plain:
         return _in_sentences(game)
     mover, seats = game.seat if playing and not game.over else None, range(len(game.cards))
-    label, column = _widths(game, width)
+    corner = Text((game.rules.house or {}).get("name") or rules_named(game), "dim")
+    label, column = _widths(game, width, corner.width)
 
     def box_row(box: Box) -> Text:
         name = Text(f"▸{title(box)}", "chosen") if box == chosen else Text(f" {title(box)}")
@@ -190,7 +191,7 @@ def card(
         numbers = (Text(each, style).right(column) for each in sums)
         return Text("   " + name, style).cut(label).left(label) + joined(numbers)
 
-    head = Text(rules_named(game), "dim").cut(label).left(label)
+    head = corner.cut(label).left(label)
     for seat, name in enumerate(short_names(game.names, column - 1)):
         style: Style = "mark" if seat == mover else "dim" if seat in game.resigned else "bold"
         head += Text(name, style).right(column)
@@ -200,12 +201,13 @@ def card(
     facts = [sum_row(_("rank"), game.ranks)] if ranks else []
     if not game.over and game.start.jokers:
         facts.append(sum_row(_("jokers left"), (card.jokers for card in cards), "dim"))
-    bonus = [sum_row(_("Bonus"), map(bonus_so_far, cards))]
-    if not game.over and spare > len(extra) + len(facts):
-        bonus.insert(0, sum_row(_("to the bonus"), map(_missing, cards), "dim"))
-    elif not game.over:
-        missing = (f"+{card.bonus}" if card.bonus else _missing(card) for card in cards)
-        bonus = [sum_row(_("to the bonus"), missing, "dim")]
+    bonus = [sum_row(_("Bonus"), map(bonus_so_far, cards))] if game.rules.bonus else []
+    if bonus and not game.over:
+        if spare > len(extra) + len(facts):
+            bonus.insert(0, sum_row(_("to the bonus"), map(_missing, cards), "dim"))
+        else:
+            missing = (f"+{card.bonus}" if card.bonus else _missing(card) for card in cards)
+            bonus = [sum_row(_("to the bonus"), missing, "dim")]
     del facts[: max(len(extra) + len(facts) - spare, 0)]
 
     boxes, upper = list(map(box_row, game.rules.boxes)), len(UPPER_BOXES)
@@ -230,7 +232,7 @@ def _would_score(game: Game, box: Box) -> Scored | None:
 
 
 def bonus_so_far(card: Card) -> str:
-    undecided = not card.bonus and any(card[box] is None for box in UPPER_BOXES)
+    undecided = card.bonus < card.rules.bonus and any(card[box] is None for box in UPPER_BOXES)
     return _OPEN if undecided else str(card.bonus)
 
 
@@ -248,13 +250,12 @@ def _cell(game: Game, cell: Cell, *, moving: bool) -> Text:
     return Text(_OPEN, "dim")
 
 
-def _widths(game: Game, width: int) -> tuple[int, int]:
-    """Of the labels, and of each player's column. Names are cut before the labels are, and numbers never."""
-    labels = [*map(title, game.rules.boxes), _("to the bonus"), _("jokers left")]
-    longest = max(Text(rules_named(game)).width, *(Text(label).width + 3 for label in labels))
-    label = max(min(longest, width - 5 * len(game.names)), 2)
-    room = max((width - label) // len(game.names), 5)
-    return label, min(max(6, *(Text(name).width + 2 for name in game.names)), room)
+def _widths(game: Game, width: int, corner: int) -> tuple[int, int]:
+    """Of the labels, and of each player's column. The corner is cut first, then names, then labels."""
+    labels, seats = [*map(title, game.rules.boxes), _("to the bonus"), _("jokers left")], len(game.names)
+    label = max(min(max(Text(label).width + 3 for label in labels), width - 5 * seats), 2)
+    column = min(max(6, *(Text(name).width + 2 for name in game.names)), max((width - label) // seats, 5))
+    return max(label, min(corner, width - column * seats)), column
 
 
 def _in_sentences(game: Game) -> list[Text]:

@@ -153,6 +153,16 @@ def test_the_longest_card_stays_in_view_at_the_end(knobeln, language):
         assert all(name in terminal.text.split("1s")[0] for name in names)
 
 
+def test_so_does_a_pad_with_fifteen_boxes_and_extra_points():
+    Path("ours.toml").write_text(
+        'based_on = "kniffel"\n[boxes]\none_pair = "matching"\ntwo_pairs = "matching"'
+    )
+    with Terminal("home", "play", "Anna", "Bo", "Cleo", "--pad", "--rules", "ours.toml") as terminal:
+        terminal.press("ya\rAnna 6s 30\rextra Anna 50\rresign\ry\rresign\ry\ry\r")
+        terminal.wait_for("Another game")
+        assert ("Cleo" in terminal.rows[0], "Extra points" in terminal.text) == (True, True)
+
+
 def test_the_solver_starts_with_a_game_at_a_terminal(monkeypatch):
     started = []
     monkeypatch.setattr(seats, "start_solving", lambda rules, jokers: started.append(pad))

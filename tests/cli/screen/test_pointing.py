@@ -4,12 +4,13 @@ import re
 from itertools import product
 
 import pytest
+from msgspec.structs import replace
 
 from knobeln_cli import language
 from knobeln_cli.screen.draw import DieAt, Scene, feat, layout
 from knobeln_cli.screen.prompt import Editor, Prompt, buttons_for
 from knobeln_cli.text import Text
-from knobeln_cli.wording.card import dice_shown
+from knobeln_cli.wording.card import SHORT_NAMES, dice_shown
 from knobeln_events import Box, EnterPoints, Hold, JokerUsed, Roll, Scored, Write, audit, new_game
 from knobeln_events.game.decide import allowed, attempt
 from knobeln_events.game.rules import RULES
@@ -244,17 +245,37 @@ def test_pictures(snapshot):
     assert "\n".join(pictures) == snapshot
 
 
+LARGEST = RULES["german"].changed(
+    {
+        "name": "W" * 24,
+        "bonus": 200,
+        "extra": 200,
+        "boxes": dict.fromkeys(["one_pair", "two_pairs", "chance"], "200+all"),
+    }
+)
+SMALLEST = RULES["knobeln"].changed(
+    {"bonus": 0, "boxes": {box.value: False for box in RULES["knobeln"].boxes[6:]}}
+)
+
+
+def test_a_house_name_never_cuts_a_players_and_no_bonus_is_no_row():
+    game = pad(names=["Christina", "Christian"], rules=LARGEST)
+    assert Player(game, 40).text.splitlines()[1].split() == ["W" * 17 + "…", "Christina", "Christian"]
+    assert "onus" not in Player(pad(rules=SMALLEST)).text
+
+
 @pytest.mark.parametrize("tongue", language.LANGUAGES)
-@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("rules", [*RULES.values(), LARGEST, SMALLEST], ids=[*RULES, "largest", "smallest"])
 def test_every_box_and_the_total_stay_in_view(rules, tongue):
     language.choose(tongue)
     dice = played(new_game(SIX[2:], seed="x", rules=rules, jokers=3), [Roll()]).game
     for game in dice, pad(names=SIX, rules=rules, jokers=3):
+        game = replace(game, cards=tuple(replace(card, extra=rules.extra * 5) for card in game.cards))
         for width in 40, 76, 80:
             for keys in [], ["up"], ["up", "up"], [" "]:
                 player = Player(game, width)
                 player.press(*keys)
                 rows = [row.render(colour=False) for row in player.rows]
                 assert len(rows) <= 23 and max(Text(row).width for row in rows) <= width, player.text
-                assert [row[:2] for row in rows if row[:2] in ("1s", "ya", "ch")].count("ch") == 1
+                assert {SHORT_NAMES[box] for box in rules.boxes} <= {row[:2] for row in rows}, player.text
                 assert keys or language.translated("Total")[:3] in player.text
