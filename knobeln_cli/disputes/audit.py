@@ -14,8 +14,7 @@ from knobeln_events.game.rules import Dice, Rules
 from knobeln_events.verify.changes import Changes
 from knobeln_events.verify.timeline import Entry, Turn
 
-from .findings import finding_lines, findings_on
-from .text import outcome_json
+from .text import finding_lines, findings_on, outcome_json
 
 
 def evidence(game: Game, player: str, turns: Sequence[Turn]) -> Iterator[Text]:

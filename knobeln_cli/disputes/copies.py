@@ -46,12 +46,10 @@ def copies_in(
 
 def _refuse_unknown_boxes(claims: Sequence[Claim], found: Iterable[Verdict]) -> None:
     """A box that none of the games has is wrong usage, as any other unknown box is."""
-    boxes = {
-        box for verdict in found if claims and verdict.summary for box in verdict.summary.game.rules.boxes
-    }
-    for claim in claims:
-        if boxes and isinstance(claim.about, Box) and claim.about not in boxes:
-            raise KnobelnError("The rules of this game have no {box}. Claim another box.", box=claim.about)
+    cards = {verdict.summary.game.rules.boxes for verdict in found if verdict.summary}
+    for box in (claim.about for claim in claims if isinstance(claim.about, Box)):
+        if cards and not any(box in boxes for boxes in cards):
+            raise KnobelnError("The rules of this game have no {box}. Claim another box.", box=box)
 
 
 def _verdicts_on(claims: Sequence[Claim], receipts: Sequence[str], file: Path) -> list[Verdict]:
@@ -81,16 +79,14 @@ def compare_copies(found: Iterable[Verdict]) -> None:
     """Give the copies of each game their comparison. A faulty copy takes part with its sound part."""
     summaries = {verdict: verdict.summary for verdict in found if verdict.summary}
     # A copy that ends within its opening belongs to a game that went on from there.
-    by_length = sorted(
-        (each.opening for each in summaries.values()), key=lambda hashes: (len(hashes), hashes)
-    )
-    game_of = {line_hash: hashes[-1] for hashes in by_length for line_hash in hashes}
+    by_length = sorted((len(summary.opening), summary.opening) for summary in summaries.values())
+    game_of = {line_hash: hashes[-1] for _length, hashes in by_length for line_hash in hashes}
     games = defaultdict(list)
     for verdict, summary in summaries.items():
         games[game_of[summary.opening[-1]]].append(verdict)
     for copies in games.values():
         if len(copies) > 1:
-            from .comparison import compare
+            from .ruling import compare
 
             comparison = compare(copies)
             for copy in copies:

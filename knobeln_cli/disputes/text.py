@@ -1,16 +1,21 @@
-"""A verdict in words and as JSON, and a list of them."""
+"""A verdict in words for a terminal or a page, and as JSON."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from knobeln_cli.language import _, say
-from knobeln_cli.text import Text, grid
+from knobeln_cli.text import Style, Text, grid
+from knobeln_cli.wording.card import rules_named
 from knobeln_cli.wording.rules import house_changes
-from knobeln_cli.wording.story import score_line
+from knobeln_cli.wording.story import happened, line_told, score_line
 from knobeln_events import Fault, Game
 from knobeln_events.errors import N_
+from knobeln_events.game.names import folded
 from knobeln_events.game.new_game import day_of
 from knobeln_events.line import fingerprint
 from knobeln_events.verify.referee import NO_BLAME
@@ -18,7 +23,38 @@ from knobeln_events.verify.referee import NO_BLAME
 from .verdicts import Summary, Verdict
 
 if TYPE_CHECKING:
-    from knobeln_events.verify.changes import Changes
+    from knobeln_events.verify.changes import Change, Changes
+    from knobeln_events.verify.claims import Outcome, ReceiptCheck, Ruling
+
+_MOST_TOLD = 8  # changes under one heading; the others are given by their lines
+_STYLES: dict[Outcome | None, Style] = {"holds": "good", "refuted": "bad", "undecided": "mark", None: ""}
+_RULINGS: dict[Outcome, str] = {
+    "holds": N_("The claim {claim} holds."),
+    "refuted": N_("The claim {claim} does NOT hold: {reason}"),
+    "undecided": N_("The claim {claim} is UNDECIDED: {reason}"),
+}
+_RENAMED = N_("The name {old} was later corrected to {new}.")
+
+
+class Finding(Struct, frozen=True):
+    """One point of a verdict or a ruling."""
+
+    text: str
+    outcome: Outcome | None = None  # for its colour
+    notes: list[str] = []
+    lines: list[int] = []  # of the log, that it is about
+
+
+def finding_lines(findings: Iterable[Finding]) -> Iterator[Text]:
+    for finding in findings:
+        yield Text(finding.text, _STYLES[finding.outcome])
+        yield from (Text(f"  {note}") for note in finding.notes)
+
+
+def spans(numbers: Sequence[int]) -> str:
+    """As in 3, 48-51."""
+    runs = [[n for _at, n in run] for _gap, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def verdict_lines(verdict: Verdict, own_key: str | None, *, brief: bool = False) -> list[Text]:
@@ -32,15 +68,12 @@ def _details(verdict: Verdict, own_key: str | None, brief: bool) -> Iterator[Tex
     summary, comparison = verdict.summary, verdict.comparison
     if verdict.fault:
         yield Text(fault_text(verdict.fault), "bad")
-    if note := damage_note(verdict):
-        yield Text(note)
+    if verdict.damaged:
+        yield Text(_(NO_BLAME))
     if summary:
-        yield from map(Text, [score(summary, verdict.sound), *rules_line(summary)])
+        yield from map(Text, [score(summary, verdict.sound), *filter(None, [rules_named(summary.game)])])
         yield from (Text(f"  {change}") for change in house_changes(summary.game.rules) if not brief)
-    if summary and not comparison and (verdict.changes or not summary.game.order_known):
-        from .findings import change_findings, finding_lines
-
-        yield from finding_lines(change_findings(verdict))
+        yield from finding_lines([] if comparison else change_findings(verdict))
     yield from (Text(say(warning)) for warning in verdict.warnings)
     if summary:
         yield from map(Text, signature_lines(summary, own_key))
@@ -48,11 +81,8 @@ def _details(verdict: Verdict, own_key: str | None, brief: bool) -> Iterator[Tex
         yield Text(receipt_line(summary))
         if verdict.sound and (not comparison or comparison.main is verdict):
             yield Text(proof(summary), "dim")
-    if verdict.receipts or verdict.rulings:
-        from .findings import claim_finding, finding_lines, receipt_finding
-
-        yield from finding_lines(receipt_finding(each, verdict) for each in dict.fromkeys(verdict.receipts))
-        yield from finding_lines(claim_finding(each, verdict) for each in verdict.rulings if not comparison)
+    yield from finding_lines(receipt_finding(each, verdict) for each in dict.fromkeys(verdict.receipts))
+    yield from finding_lines(claim_finding(each, verdict) for each in verdict.rulings if not comparison)
     if (found := verdict.diverges) and comparison:
         other = comparison.copies[found.other].file
         yield Text(_("At line {line} this copy DIVERGES from {file}.", line=found.line, file=other), "bad")
@@ -62,16 +92,6 @@ def headline(verdict: Verdict) -> str:
     if not verdict.sound or not verdict.summary:
         return _("DAMAGED") if verdict.damaged else _("FAULTY")
     return _("sound and finished") if verdict.summary.game.finished else _("sound so far, but UNFINISHED")
-
-
-def damage_note(verdict: Verdict) -> str | None:
-    return _(NO_BLAME) if verdict.damaged else None
-
-
-def rules_line(summary: Summary) -> list[str]:
-    """Nothing for Knobeln's own rules."""
-    start = summary.game.start
-    return [say(start.rule_set.sentence)] if start.rules or start.house else []
 
 
 def fault_text(fault: Fault) -> str:
@@ -131,19 +151,10 @@ def proof(summary: Summary) -> str:
 def signature_lines(summary: Summary, own_key: str | None) -> Iterator[str]:
     """`own_key` is empty on a machine without one, and None for a page, which is read on any."""
     if keeper := summary.game.start.keeper:
-        machine = (
-            _("one machine")
-            if own_key is None
-            else _("this machine")
-            if keeper == own_key
-            else _("another machine")
-        )
-        text = (
-            N_("Kept and sealed by {machine} ({key}).")
-            if summary.sealed
-            else N_("Kept by {machine} ({key}), its first line says, but not sealed.")
-        )
-        yield _(text, machine=machine, key=fingerprint(keeper))
+        machine = {None: N_("one machine"), keeper: N_("this machine")}.get(own_key, N_("another machine"))
+        unsealed = N_("Kept by {machine} ({key}), its first line says, but not sealed.")
+        text = N_("Kept and sealed by {machine} ({key}).") if summary.sealed else unsealed
+        yield _(text, machine=_(machine), key=fingerprint(keeper))
     for player in summary.game.start.players:
         if player.key:
             line = _(
@@ -153,6 +164,110 @@ def signature_lines(summary: Summary, own_key: str | None) -> Iterator[str]:
                 line=summary.last_signed[player.name],
             )
             yield f"{line} {_('(your key)')}" if player.key == own_key else line
+
+
+def change_findings(verdict: Verdict) -> list[Finding]:
+    return list(findings_on(verdict.changes, verdict.summary.game)) if verdict.summary else []
+
+
+def findings_on(changes: Changes | None, game: Game) -> Iterator[Finding]:
+    yield from changes_told(changes, game.names) if changes else ()
+    if not game.order_known:
+        yield Finding(_("The pad was not filled in turn by turn, so the order of play is unknown."))
+
+
+def changes_told(changes: Changes, names: tuple[str, ...]) -> Iterator[Finding]:
+    """Those that changed who won come first."""
+
+    def finding(text: str, outcome: Outcome | None, made: list[Change]) -> Finding:
+        # A flood of small changes cannot push out one that matters.
+        by_weight = sorted(made, key=lambda change: (not change.decisive, not change.contradicts))
+        notes = [_told(c, names) for c in sorted(by_weight[:_MOST_TOLD], key=lambda c: c.entry.line)]
+        if untold := sorted(change.entry.line for change in by_weight[_MOST_TOLD:]):
+            notes.append(_("Also these lines, which knobeln audit shows: {lines}.", lines=spans(untold)))
+        return Finding(text, outcome, notes, [change.entry.line for change in made])
+
+    rest = changes.made
+    if end := changes.overturned:
+        text = _(
+            "The result was CHANGED after play had ended. At line {line} it was: {totals}. Won by {winners}.",
+            line=end.line,
+            totals=score_line(end.after.names, end.after.totals),
+            winners=", ".join(end.after.winners),
+        )
+        yield finding(text, "undecided", [change for change in rest if change.entry.line > end.line])
+        rest = tuple(change for change in rest if change.entry.line < end.line)
+    if decisive := [change for change in rest if change.decisive]:
+        text = N_("What was changed during play DECIDES who wins. As first written, it is won by {winners}.")
+        yield finding(_(text, winners=", ".join(changes.otherwise)), "undecided", decisive)
+    if others := [change for change in rest if not change.decisive]:
+        yield finding(_("Changed after it was written:"), None, others)
+
+
+def _told(change: Change, names: tuple[str, ...]) -> str:
+    told = [line_told(change.entry, names)]
+    if again := change.rewritten:
+        event = happened(again.event, again.before, again.after, names)
+        told.append(_("Then, at line {line}: {event}", line=again.line, event=event))
+    if change.contradicts:
+        dice, box, points = change.contradicts
+        text = N_("That CONTRADICTS the noted dice: {dice} scores {points} in {box}.")
+        told.append(_(text, dice=dice, points=points, box=box))
+    return " ".join(told)
+
+
+def receipt_finding(check: ReceiptCheck, verdict: Verdict) -> Finding:
+    if check.line is None:
+        text = _("Receipt {receipt} matches NO sound line of this log.", receipt=check.code)
+        # A ruling on several copies says itself whether the receipt fits another version, or none.
+        return Finding(text, "refuted", [] if verdict.comparison else [why_unmatched(check)])
+    notes = [_("The receipt: {receipt}", receipt=check.code)] if len(verdict.receipts) > 1 else []
+    if (summary := verdict.summary) and check.line != summary.last_line:
+        notes.append(_("The totals at that line: {totals}.", totals=score_line(check.names, check.totals)))
+        names = zip(check.names, summary.game.names, strict=True)
+        notes += (_(_RENAMED, old=old, new=new) for old, new in names if old != new)
+    if lines := spans(check.cancelled):
+        notes.append(
+            _("Lines that stood then, and were taken back or corrected later: {lines}.", lines=lines)
+        )
+        text = _("The receipt matches line {line}, but the game was CHANGED afterwards.", line=check.line)
+        return Finding(text, "undecided", notes, list(check.cancelled))
+    text = N_("The receipt matches line {line}. Up to there, this is the log that it was noted from.")
+    return Finding(_(text, line=check.line), "holds", notes, [check.line])
+
+
+def why_unmatched(check: ReceiptCheck) -> str:
+    if check.nearly:
+        return _("It is nearly the receipt of line {line}. Check it for a typo.", line=check.nearly)
+    return _(
+        "It may be mistyped, from another game, or from a line that this copy lacks, or the log may "
+        "have been rewritten. The log cannot tell which."
+    )
+
+
+def ruling_text(ruling: Ruling) -> str:
+    reason = say(ruling.reason) if ruling.reason else ""
+    reason += "" if reason.endswith((".", "?")) else "."
+    return _(_RULINGS[ruling.outcome], claim=ruling.claim.text, reason=reason)
+
+
+def claim_finding(ruling: Ruling, verdict: Verdict) -> Finding:
+    return Finding(ruling_text(ruling), ruling.outcome, list(_caveats(ruling, verdict)), list(ruling.lines))
+
+
+def _caveats(ruling: Ruling, verdict: Verdict) -> Iterator[str]:
+    """What a reader must know so as not to take a ruling for more than it is."""
+    if verdict.summary is None or ruling.seat is None:
+        return
+    game, check = verdict.summary.game, verdict.receipt
+    if folded(name := game.names[ruling.seat]) != folded(ruling.claim.player):
+        yield _(_RENAMED, old=ruling.claim.player, new=name)
+    if ruling.outcome == "undecided":
+        return
+    if check and set(check.cancelled) & set(ruling.lines):
+        yield _("That is how it stood at line {line}. It rests on a line cancelled since.", line=check.line)
+    elif game.source.correctable and not game.finished:
+        yield _("The pad is not closed, so this can still be corrected.")
 
 
 def count_lines(verdicts: Sequence[Verdict], *, brief: bool) -> list[Text]:
@@ -186,7 +301,7 @@ def _row(verdict: Verdict) -> list[Text]:
         state = Text(_("finished")) if game.finished else Text(_("not closed"), "mark")
     else:
         state = Text(_("round {round} of {rounds}", round=game.round, rounds=game.rules.rounds), "mark")
-    rules = Text("".join(f" · {title}" for title in rules_line(summary)), "dim")
+    rules = Text(f" · {title}" if (title := rules_named(game)) else "", "dim")
     return [
         name,
         Text(day_of(game.start)),

@@ -64,6 +64,7 @@ class Verdict(Struct, eq=False):
     receipts: Sequence[ReceiptCheck] = ()  # in the order of their lines, after those that match none
     comparison: Comparison | None = None  # if there are other copies of its game
     diverges: Divergence | None = None
+    goes_on: Sequence[Entry] = ()  # its first lines from there
     kept: History | None = None  # of a pipe, which cannot be read again to compare copies
 
     @property
@@ -102,27 +103,12 @@ class Verdict(Struct, eq=False):
         return 2 if self.error else 1 if self.fault or self.diverges or not borne_out else 0
 
 
-class Version(Struct, frozen=True):
-    """One way in which the game is said to have gone."""
-
-    verdict: Verdict
-    next: list[Entry] = []  # its first lines from where it diverges
-
-    @property
-    def unsigned_by(self) -> list[str]:
-        """In a live game: who is still in it, and signed none of the lines from there on."""
-        summary, found = self.verdict.summary, self.verdict.diverges
-        if not (summary and found and summary.game.source.live):
-            return []
-        return [name for name in summary.game.playing if name not in found.signed_by]
-
-
 class Comparison(Struct, frozen=True, eq=False):
     """What all copies of one game show together."""
 
     copies: list[Verdict]  # the weighing's indexes point here
     weighing: Weighing
-    versions: list[Version]  # the best supported first
+    versions: list[Verdict]  # the best supported first
     main: Verdict  # the copy to count and to show
     result: Verdict  # whose result the ruling gives: the longest, unless it reopened the main one
     agreed_line: int  # the last that all versions share
@@ -131,7 +117,7 @@ class Comparison(Struct, frozen=True, eq=False):
 
     @property
     def played(self) -> Verdict | None:
-        return None if self.weighing.played is None else self.versions[0].verdict
+        return None if self.weighing.played is None else self.versions[0]
 
     @property
     def stray_receipts(self) -> list[ReceiptCheck]:
@@ -206,9 +192,8 @@ def _verdict(file: Path, log: Audit) -> Verdict:
     if history := log.history:
         game, lines = replace(history.game, before=None), history.lines
         signed = history.last_signed() if game.source.live else {}
-        verdict.summary = Summary(
-            game, _opening(history), len(lines), lines[-1].number, history.receipt, signed, history.sealed
-        )
+        opening, last = _opening(history), lines[-1].number
+        verdict.summary = Summary(game, opening, len(lines), last, history.receipt, signed, history.sealed)
         verdict.kept = None if can_read_again(file) else history
         if not _CHANGING.isdisjoint([type(line.event) for line in lines]):
             from knobeln_events.verify.changes import changes

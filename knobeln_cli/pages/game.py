@@ -12,8 +12,8 @@ from knobeln_cli.coach import text as coach
 from knobeln_cli.coach.words import estimate_note
 from knobeln_cli.disputes import text as wording
 from knobeln_cli.disputes.copies import compare_copies
-from knobeln_cli.disputes.findings import Finding, change_findings, claim_finding, receipt_finding
 from knobeln_cli.disputes.ruling import ruling_findings
+from knobeln_cli.disputes.text import Finding, change_findings, claim_finding, receipt_finding
 from knobeln_cli.disputes.verdicts import Verdict
 from knobeln_cli.language import _, say
 from knobeln_cli.text import columns, short_names

@@ -87,9 +87,9 @@ class _Scales:
         )
 
     def _versions(self) -> list[int]:
-        """The longest first. Of equal copies, a sealed one or else the first stands for all."""
+        """The longest first. Of equal copies, the first stands for all."""
         versions, through = [], defaultdict[str, list[int]](list)
-        order = [(-len(copy.lines), copy.receipt, not copy.sealed, at) for at, copy in enumerate(self.copies)]
+        order = [(-len(copy.lines), copy.receipt, at) for at, copy in enumerate(self.copies)]
         for *_key, index in sorted(order):
             lines = self.copies[index].lines
             if all(self._parting(index, longer) for longer in through[lines[-1].hash]):

@@ -25,6 +25,7 @@ from knobeln_events import (
     legal_moves,
     new_game,
 )
+from knobeln_events.game.rules import KNOBELN
 from knobeln_events.verify.changes import Changes
 from knobeln_events.verify.changes import changes as account
 from tests.helpers import (
@@ -184,6 +185,23 @@ def test_any_pad_gets_an_account_that_names_other_winners_and_their_cause(number
         during_play = [c for c in found.made if not found.overturned or c.entry.line < found.overturned.line]
         assert bool(found.otherwise) == any(change.decisive for change in during_play)
         assert found.otherwise != end.game.winners
+
+
+def test_a_take_back_in_a_game_with_throws_is_never_said_to_decide(knobeln):
+    def turn(box):
+        return [EnterDice((1, 2, 2, 4, 6)), Score(box)]
+
+    slip = [*turn(Box.CHANCE), EnterDice((6, 6, 6, 6, 6)), Score(YA), Undo(), Undo(), *turn(Box.CHANCE)]
+    rest = [move for box in KNOBELN.boxes[:-1] for move in turn(box) * 2]
+    logged("log", ["Anna", "Bo"], slip + rest, real_dice=True)
+    said = knobeln("verify", "log").out
+    assert ("Taken back: Bo scores 50" in said, "DECIDES" in said) == (True, False)
+
+
+def test_a_small_change_during_play_is_not_blamed_for_one_after_it(knobeln):
+    log = pad(*FULL[:-1], Correct("Bo", YA, 50), Correct("Bo", YA, 0), FULL[-1], Correct("Bo", YA, 50))
+    said = knobeln("verify", log).out
+    assert ("CHANGED after play" in said, "DECIDES" in said) == (True, False)
 
 
 def test_copying_a_sheet_changes_nothing_until_it_is_closed(knobeln):

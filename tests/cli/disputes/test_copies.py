@@ -238,6 +238,7 @@ def test_a_closed_pad_counts_beside_a_copy_that_was_reopened_and_left_open(knobe
     assert records(*files) == {"Anna": (1, 1, 0), "Bo": (0, 1, 0)}
     assert rulings(*files, "--claim=Anna:rank=1") == ["holds", "holds"]
     assert rulings(*files, "--claim=Anna:rank=1", "--receipt", history.receipt) == ["undecided"] * 2
+    assert rulings(*files, "--claim=Bo=9", "--receipt", history.receipt) == ["holds"] * 2
     assert "The copies agree. Anna 20, Bo 9. Won by Anna." in knobeln("verify", *files).out
 
 
