@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -17,8 +17,8 @@ from knobeln_events.verify.copies import Weighing, weigh
 from knobeln_events.verify.history import History, follow
 
 from .broker import TIMEOUT, Broker, NoReply, until_one_ends
+from .text import ID_DIGITS
 
-ID_DIGITS = 32
 MOST_VERSIONS = 10  # a player can sign any number of them
 STREAM = "GAMES"
 GET_MESSAGE = f"$JS.API.STREAM.MSG.GET.{STREAM}"
@@ -95,9 +95,9 @@ class Versions:
         if fault or not (found and found.game.source.live and game_id(found.lines[0]) == self.id):
             return None
         self._hashes[text] = new = found.lines[-1].hash
-        if new not in self._histories:
-            self._histories[new] = found
-            self._versions += [] if found is version else [found]
+        if new not in self._histories and found is not version:
+            self._versions.append(found)
+        self._histories.setdefault(new, found)
         return new
 
 
@@ -196,14 +196,13 @@ class Archive:
             found += filter(None, some)
         return found
 
-    async def game_ids(self) -> list[str]:
-        """Of every game whose first line is here."""
-        ids: set[str] = set()
-        for seq in range(1, (last := await self.last_seq()) + 1, _AT_ONCE):
-            for found in await self.get(range(seq, min(seq + _AT_ONCE, last + 1))):
-                if found.game and found.game not in ids and Versions(found.game).take(found.data):
-                    ids.add(found.game)
-        return sorted(ids)
+    async def after(self, seq: int, progress: Callable[[int, int], object]) -> AsyncIterator[Stored]:
+        """The messages that come after this number."""
+        seqs = range(seq + 1, await self.last_seq() + 1)
+        for at in range(0, len(seqs), _AT_ONCE):
+            progress(at, len(seqs))
+            for found in await self.get(seqs[at : at + _AT_ONCE]):
+                yield found
 
     async def _message(self, **wanted: object) -> Stored | None:
         return (await self._ask(GET_MESSAGE, wanted, harmless=_NO_MESSAGE)).message

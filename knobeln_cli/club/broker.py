@@ -1,4 +1,4 @@
-"""A member's card, and the connection to the club's server. Only this module uses the NATS client."""
+"""A member's card, the connection to the club's server, and the requests for its list of members."""
 
 import asyncio
 import logging
@@ -16,6 +16,9 @@ from msgspec import Meta, Struct
 from knobeln_cli.live.addresses import dial_cause
 from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
+from knobeln_events.game.events import Hex, Signature
+from knobeln_events.game.names import same_name
+from knobeln_events.line import Key
 from knobeln_events.text import decode
 
 from . import club_extra
@@ -26,7 +29,21 @@ with club_extra():
     from nats.aio.msg import Msg
     from nats.protocol import parser
 
+MOST_KEYS = 20  # of one member, so that nobody can make the list too long to send
+IDS_IN_A_REPLY = 4000
 _LARGEST_CARD = 2**16
+SERVER_NAME = "knobeln-club"  # in every club's certificate, so that a club can move
+TIMEOUT = 5  # seconds
+_MOST_UNREAD = 8 * 2**20  # bytes; a flood beyond this is dropped
+_Result = TypeVar("_Result")
+
+# Both would print into the game: nats-py its tracebacks, and asyncio a warning about how nats-py starts TLS.
+for _library in "nats", "asyncio":
+    logging.getLogger(_library).addHandler(logging.NullHandler())
+
+# nats-py's own patterns take a form feed in a subject for a space, and it then hangs up on the server.
+parser.MSG_RE = re.compile(rb"\AMSG ([^ \n]+) +(\d+) +(([^ \n]+) +)?(\d+)\r\n")
+parser.HMSG_RE = re.compile(rb"\AHMSG ([^ \n]+) +(\d+) +(([^ \n]+) +)?(\d+) +(\d+)\r\n")
 
 
 class Address(Struct, frozen=True):
@@ -70,20 +87,6 @@ def read_card(path: Path) -> MemberCard:
             "{file} is not a club card that this version can read. Ask the organiser for yours again.",
             file=path,
         ) from None
-
-
-SERVER_NAME = "knobeln-club"  # in every club's certificate, so that a club can move
-TIMEOUT = 5  # seconds
-_MOST_UNREAD = 8 * 2**20  # bytes; a flood beyond this is dropped
-_Result = TypeVar("_Result")
-
-# Both would print into the game: nats-py its tracebacks, and asyncio a warning about how nats-py starts TLS.
-for _library in "nats", "asyncio":
-    logging.getLogger(_library).addHandler(logging.NullHandler())
-
-# nats-py's own patterns take a form feed in a subject for a space, and it then hangs up on the server.
-parser.MSG_RE = re.compile(rb"\AMSG ([^ \n]+) +(\d+) +(([^ \n]+) +)?(\d+)\r\n")
-parser.HMSG_RE = re.compile(rb"\AHMSG ([^ \n]+) +(\d+) +(([^ \n]+) +)?(\d+) +(\d+)\r\n")
 
 
 class Unreachable(KnobelnError):
@@ -276,3 +279,75 @@ async def until_one_ends(*work: Coroutine[Any, Any, object]) -> None:
     for task in done:
         if error := errors.get(task):
             raise error
+
+
+class Request(Struct, frozen=True):
+    """Asks for the list of members. With a key, it first links that to the sender."""
+
+    key: Hex | None = None
+    proof: Signature | None = None
+    earlier_from: Annotated[int, Meta(ge=0)] | None = None  # asks for `earlier` instead, from this index on
+
+
+class Members(Struct, frozen=True):
+    names: dict[str, str] = {}  # by login, of today's members
+    owners: dict[Hex, str] = {}  # each key's member, also after they have left
+    earlier: list[str] | None = None  # ids of the games from before a game named its club
+
+    def keys_of(self, member: str) -> int:
+        return sum(bool(same_name(owner, [member])) for owner in self.owners.values())
+
+
+class NoMemberList(KnobelnError):
+    """A game that has started goes on without it."""
+
+
+def link_text(club: str, user: str) -> str:
+    """What a member signs to show that they hold a key. It is valid for no other login or club."""
+    return f"knobeln-member {club} {user}"
+
+
+async def ask_members(broker: Broker, key: Key | None = None) -> Members:
+    proof = key.sign(link_text(broker.card.club, broker.user)) if key else None
+    return await _ask_registry(broker, Request(key.public if key else None, proof))
+
+
+async def link_key(broker: Broker, key: Key) -> str:
+    """Link a key to the card's member, or say why that cannot be done. Returns the member's name."""
+    members = await ask_members(broker, key)
+    member, owner = members.names.get(broker.user, broker.card.member), members.owners.get(key.public)
+    if owner and same_name(owner, [member]):
+        return owner
+    if owner:
+        raise KnobelnError(
+            "This machine's key is linked to {owner}, so {member} cannot play with it. "
+            "Members who share a computer each need their own KNOBELN_HOME.",
+            owner=owner,
+            member=member,
+        )
+    if members.keys_of(member) >= MOST_KEYS:
+        raise KnobelnError(
+            "A member can have {most} keys. Ask the organiser to free one with: knobeln club unlink",
+            most=MOST_KEYS,
+        )
+    raise KnobelnError("The club could not store your key. Ask the organiser what knobeln club serve says.")
+
+
+async def ask_earlier(broker: Broker) -> list[str] | None:
+    ids: list[str] = []
+    while (more := (await _ask_registry(broker, Request(earlier_from=len(ids)))).earlier) is not None:
+        ids += more
+        if len(more) < IDS_IN_A_REPLY:
+            return ids
+    return None
+
+
+async def _ask_registry(broker: Broker, request: Request) -> Members:
+    try:
+        # The server lets nobody else send to this subject.
+        reply = await broker.ask(f"members.{broker.user}", msgspec.json.encode(request))
+        return msgspec.json.decode(reply, type=Members)
+    except (NoReply, ValueError, RecursionError):
+        raise NoMemberList(
+            "The club's list of members does not answer. Try again, or tell the organiser."
+        ) from None

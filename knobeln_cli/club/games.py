@@ -13,18 +13,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from knobeln_cli.userdata import cache_folder
-from knobeln_events import (
-    Audit,
-    GameEnded,
-    GameStarted,
-    Held,
-    JokerUsed,
-    KnobelnError,
-    Resigned,
-    Rolled,
-    Scored,
-)
-from knobeln_events.errors import FaultyLog
+from knobeln_events import Audit, GameEnded, GameStarted, KnobelnError
+from knobeln_events.errors import N_, FaultyLog
 from knobeln_events.game.events import FORMAT
 from knobeln_events.journal import Journal, free_name, make_folder
 from knobeln_events.line import Line
@@ -32,13 +22,12 @@ from knobeln_events.log import encode
 from knobeln_events.verify.history import History
 
 from .archive import Archive, ArchiveDown, Stored, Versions
-from .broker import Broker, Unreachable, connect, read_card, with_broker
-from .members import Club, ask_club
-from .text import ClubGame, about_seats, about_versions, member_names
+from .broker import Broker, Unreachable, ask_earlier, ask_members, connect, read_card, with_broker
+from .text import Club, ClubGame, about_seats, about_versions, command, member_names
 
 Progress = Callable[[int, int], None]
-_PAGE = 256  # messages
-MOST_HELD = 32 * 2**20  # bytes of them, before they are checked and the index is saved
+_PAUSE = 0.25  # seconds, between two looks at a game that is followed
+MOST_HELD = 32 * 2**20  # bytes of messages, before they are checked and the index is saved
 
 
 class _Entry(Struct):
@@ -83,14 +72,11 @@ class Catalogue:
             self._index = _Index()
         lost = [id for id, entry in self._index.entries.items() if self._out and not self._intact(entry)]
         news, held = defaultdict[str, list[Stored]](list, {id: [] for id in lost}), 0
-        seqs = range(self._index.seq + 1, await archive.last_seq() + 1)
-        for at in range(0, len(seqs), _PAGE):
-            progress(at, len(seqs))
-            for found in await archive.get(seqs[at : at + _PAGE]):
-                self._index.seq, self._index.time = found.seq, found.time
-                held += len(found.subject) + len(found.data)
-                if found.game:
-                    news[found.game].append(found)
+        async for found in archive.after(self._index.seq, progress):
+            self._index.seq, self._index.time = found.seq, found.time
+            held += len(found.subject) + len(found.data)
+            if found.game:
+                news[found.game].append(found)
             if held > MOST_HELD:
                 await self._take(archive, news, progress)
                 held = 0
@@ -126,38 +112,26 @@ class Catalogue:
         return 0 < intact == len(entry.files)
 
 
-def list_games(card_file: Path, progress: Progress) -> tuple[list[ClubGame], Club]:
-    async def read(broker: Broker) -> tuple[list[ClubGame], Club]:
-        return (await _updated(broker, progress)).games, await ask_club(broker)
-
-    return with_broker(card_file, read)
-
-
-def fetch_games(card_file: Path, folder: Path, progress: Progress) -> Catalogue:
-    return with_broker(card_file, lambda broker: _updated(broker, progress, folder))
-
-
-def club_logs(card_file: Path, progress: Progress) -> tuple[list[Path], Club]:
-    """Every game's versions, as logs in the cache."""
-
-    async def read(broker: Broker) -> tuple[list[Path], Club]:
-        return (await _updated(broker, progress, _cache(broker))).files, await ask_club(broker)
-
-    return with_broker(card_file, read)
-
-
-async def _updated(broker: Broker, progress: Progress, out: Path | None = None) -> Catalogue:
-    catalogue = Catalogue(out or _cache(broker), out=out is not None)
-    await catalogue.update(Archive(broker), progress)
+def read_games(
+    card_file: Path, progress: Progress, out: Path | None = None, *, logs: bool = False
+) -> Catalogue:
+    """The games are written to `out` or, with `logs`, to the cache."""
+    cache = cache_folder() / f"club-{read_card(card_file).club[:16]}"
+    catalogue = Catalogue(out or cache, out=logs or out is not None)
+    with_broker(card_file, lambda broker: catalogue.update(Archive(broker), progress))
     return catalogue
+
+
+def read_club(card_file: Path) -> Club:
+    async def ask(broker: Broker) -> Club:
+        owners, earlier = (await ask_members(broker)).owners, await ask_earlier(broker)
+        return Club(broker.card.club, owners, None if earlier is None else frozenset(earlier))
+
+    return with_broker(card_file, ask)
 
 
 def _checksum(data: bytes) -> str:
     return sha256(data).hexdigest()
-
-
-def _cache(broker: Broker) -> Path:
-    return cache_folder() / f"club-{broker.card.club[:16]}"
 
 
 def _write(folder: Path, id: str, log: bytes, written: list[Path]) -> Path:
@@ -175,17 +149,15 @@ def _write(folder: Path, id: str, log: bytes, written: list[Path]) -> Path:
     return path
 
 
-_PAUSE = 0.25  # seconds
-
-
-def follow(card_file: Path, game: ClubGame, club: Club, patience: float) -> Generator[Audit, None, None]:
+def follow(card_file: Path, game: ClubGame, patience: float) -> Generator[Audit, None, None]:
     """Yield the checked game whenever it changes, under its members' names.
 
     Of several versions it is the one that was played or, until that is known, the lines that they share.
     Raises `FaultyLog` if that stays unknown for `patience` seconds without a new line.
     """
     card, versions, seen, since = read_card(card_file), Versions(game.id), 0, 0.0
-    names, about = member_names(game.start, club.owners), about_seats(game.start.players, club.owners)
+    owners = read_club(card_file).owners
+    names, about = member_names(game.start, owners), about_seats(game.start.players, owners)
     with asyncio.Runner() as loop:
         archive = Archive(broker := loop.run(connect(card)))
         try:
@@ -214,19 +186,14 @@ def follow(card_file: Path, game: ClubGame, club: Club, patience: float) -> Gene
             loop.run(broker.aclose())
 
 
-def find_game(games: Sequence[ClubGame], start_of_id: str) -> ClubGame:
+def find_game(games: Sequence[ClubGame], start_of_id: str, card: Path) -> ClubGame:
     found = [game for game in games if game.id.startswith(start_of_id.lower())]
-    if len(found) > 1:
-        raise KnobelnError(
-            "Several of the club's games have an id that begins with {id}. "
-            "Look up the whole id with: knobeln club games --json",
-            id=start_of_id,
-        )
-    if not found:
-        raise KnobelnError(
-            "The club has no game with the id {id}. Look it up with: knobeln club games", id=start_of_id[:80]
-        )
-    return found[0]
+    if len(found) == 1:
+        return found[0]
+    several = N_("Several of the club's games have an id that begins with {id}. Look it up with: {command}")
+    none = N_("The club has no game with the id {id}. Look it up with: {command}")
+    listing = command("club games --json" if found else "club games", card)
+    raise KnobelnError(several if found else none, id=start_of_id[:80], command=listing)
 
 
 def _renamed(lines: Sequence[Line], names: dict[str, str]) -> History:
@@ -238,8 +205,8 @@ def _renamed(lines: Sequence[Line], names: dict[str, str]) -> History:
                 event = replace(event, players=tuple(replace(p, name=names[p.name]) for p in event.players))
             case GameEnded():
                 event = replace(event, winners=tuple(names[name] for name in event.winners))
-            case Rolled() | Held() | JokerUsed() | Scored() | Resigned():
-                event = replace(event, player=names[event.player])
+            case _:  # every other event of a live game is one player's
+                event = replace(event, player=names[getattr(event, "player", "")])
         return replace(line, event=event)
 
     return History.of(map(renamed, lines))

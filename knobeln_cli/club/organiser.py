@@ -2,7 +2,6 @@
 
 import ipaddress
 import json
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
+from secrets import token_hex
 from typing import Literal, TypeVar
 from urllib.parse import urlsplit
 
@@ -38,7 +38,15 @@ with club_extra():
     from filelock import FileLock
 
 CLUSTER_PORT_OFFSET = 2000  # as in NATS's own 4222 and 6222
-_CLUSTER_SIZES = (1, 3, 5)
+_LIFETIME = timedelta(days=30 * 365)  # of a certificate, since a new one means new cards for everyone
+_LOCK = ".lock"
+_DAMAGED = N_("{file} is damaged. Restore it from a backup.")
+_DAMAGED_KEYS = N_(
+    "{file} is damaged. The last good list stays in use, and no key can be linked or unlinked. "
+    "Mend the file, or delete it to go back to that list."
+)
+_Value = TypeVar("_Value")
+_write = partial(write_whole, private=True)
 
 
 class Settings(Struct, frozen=True):
@@ -51,104 +59,6 @@ class Settings(Struct, frozen=True):
     def label(self, server: int) -> str:
         """What tells one server's files from another's."""
         return f"-{server + 1}" if len(self.servers) > 1 else ""
-
-
-def new_login(user: str | None = None) -> Login:
-    return Login(user or f"member-{os.urandom(8).hex()}", os.urandom(16).hex())
-
-
-def server_addresses(listen: str, addresses: tuple[str, ...], port: int) -> tuple[Address, ...]:
-    """What the cards dial. An address may have a port of its own, and port 0 picks a free one."""
-    if not port:
-        with open_port(listen, 0) as probe:
-            port = probe.getsockname()[1]
-    servers = tuple(_address(text, port) for text in addresses or [reachable_address(listen)])
-    if len(servers) not in _CLUSTER_SIZES or len(set(servers)) < len(servers):
-        raise KnobelnError("Give --address once, or for a cluster three or five different ones.")
-    if len(servers) > 1 and max(server.port for server in servers) + CLUSTER_PORT_OFFSET >= 2**16:
-        raise KnobelnError(
-            "A cluster also uses each port plus {offset}. Choose a lower one.", offset=CLUSTER_PORT_OFFSET
-        )
-    return servers
-
-
-def _address(text: str, port: int) -> Address:
-    try:
-        url = urlsplit(f"//[{text}]" if text.count(":") > 1 and "[" not in text else f"//{text}")
-        if not (url.path or url.query or url.fragment or "@" in text):
-            host = (url.hostname or "").encode("idna").decode()
-            return msgspec.convert({"host": host, "port": url.port or port}, Address)
-    except ValueError:
-        pass
-    raise KnobelnError(
-        '"{text}" is not an address. Give a name or an IP address, as in dice.example.org.', text=text[:80]
-    )
-
-
-def configuration(settings: Settings, server: int, *, syncs: bool = False) -> str:
-    """Its paths are relative to the club's folder. `syncs` needs nats-server 2.10 or later."""
-    users = [{"user": settings.admin.user, "password": settings.admin.password}]
-    config: dict[str, object] = {
-        "server_name": f"knobeln{settings.label(server)}",
-        "host": settings.listen,
-        "port": settings.servers[server].port,
-        "max_payload": 300 * 2**10,  # the protocol's longest message, and its frame
-        "max_pending": 16 * 2**20,
-        "max_connections": 4000,
-        "max_subscriptions": 32,
-        "ping_interval": "20s",
-        "tls": {"cert_file": "certificate.pem", "key_file": "key.pem", "timeout": 5},
-        "authorization": {"timeout": 5},
-        "jetstream": {
-            "store_dir": f"archive{settings.label(server)}",
-            "max_memory_store": 2**20,
-            "max_file_store": 2 * LARGEST_ARCHIVE,
-            **({"sync_interval": "always"} if syncs else {}),
-        },
-        "accounts": {
-            "CLUB": {"jetstream": "enabled", "users": [*users, *map(_member, settings.members.values())]}
-        },
-    }
-    if len(settings.servers) > 1:
-        config["cluster"] = _cluster(settings, server)
-    return f"# Written by knobeln club, which overwrites any change.\n{json.dumps(config, indent=2)}\n"
-
-
-def _member(login: Login) -> dict[str, object]:
-    # No consumers, which could deliver into another member's inbox, and no other part of JetStream's API.
-    user = login.user
-    publish = ["table.>", f"lobby.{user}", f"members.{user}", f"games.{user}.*", GET_MESSAGE, GET_INFO]
-    subscribe = ["table.>", "lobby.*", f"inbox.{user}.>"]
-    permissions = {"publish": {"allow": publish}, "subscribe": {"allow": subscribe}}
-    return {"user": login.user, "password": login.password, "permissions": permissions}
-
-
-def _cluster(settings: Settings, server: int) -> dict[str, object]:
-    routes = [Address(each.host, each.port + CLUSTER_PORT_OFFSET) for each in settings.servers]
-    return {
-        "name": "knobeln",
-        "host": settings.listen,
-        "port": routes[server].port,
-        "no_advertise": True,
-        "routes": [f"nats-route://{route}" for route in routes if route != routes[server]],
-        # Servers admit each other by this certificate, whose key no member has.
-        "tls": {
-            "cert_file": "cluster.pem",
-            "key_file": "cluster-key.pem",
-            "ca_file": "cluster.pem",
-            "timeout": 5,
-        },
-    }
-
-
-_LIFETIME = timedelta(days=30 * 365)  # of a certificate, since a new one means new cards for everyone
-_LOCK = ".lock"
-_DAMAGED = N_("{file} is damaged. Restore it from a backup.")
-_DAMAGED_KEYS = N_(
-    "{file} is damaged. The last good list stays in use, and no key can be linked or unlinked. "
-    "Mend the file, or delete it to go back to that list."
-)
-_Value = TypeVar("_Value")
 
 
 class Keys(Struct, frozen=True):
@@ -166,24 +76,23 @@ class Keys(Struct, frozen=True):
         """Two servers' lists together. A link holds unless either knows of a later unlinking."""
         unlinked = dict(Counter(self.unlinked) | Counter(other.unlinked))
         links = [(keys, *link) for keys in (other, self) for link in keys.owners.items()]
-        return Keys(
-            {key: name for keys, key, name in links if keys.unlinked.get(key) == unlinked.get(key)}, unlinked
-        )
+        owners = {key: name for keys, key, name in links if keys.unlinked.get(key) == unlinked.get(key)}
+        return Keys(owners, unlinked)
 
 
 class ClubFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._settings_file = path / "club.json"
+        self._settings_file, self._lock = path / "club.json", FileLock(path / _LOCK, mode=0o600)
         self._keys_file, self._kept_file = path / "keys.json", path / "keys-kept.json"
         self._earlier_file = path / "earlier-games.json"
 
     def create(self, members: Sequence[str], listen: str, addresses: tuple[str, ...], port: int) -> Settings:
         self._check_unused()
-        servers = server_addresses(_listen_address(listen), addresses, port)
-        settings = _with_members(Settings(1, listen, servers, new_login("admin"), {}), members)
+        servers = _server_addresses(_listen_address(listen), addresses, port)
+        settings = _with_members(Settings(1, listen, servers, Login("admin", token_hex(16)), {}), members)
         make_folder(self.path, private=True)
-        with self._locked():
+        with writing(self.path), self._lock:
             self._check_unused()  # another init may have come first
             self._write_certificate("certificate.pem", "key.pem", [SERVER_NAME])
             self.save_earlier_games([])
@@ -209,18 +118,12 @@ class ClubFolder:
             listen = _listen_address(listen or old.listen)
             if not addresses and [server.host for server in old.servers] != [old.listen]:
                 addresses = tuple(str(server) if port is None else server.host for server in old.servers)
-            servers = server_addresses(listen, addresses, old.servers[0].port if port is None else port)
+            servers = _server_addresses(listen, addresses, old.servers[0].port if port is None else port)
             if len(servers) != len(old.servers):
                 raise KnobelnError(
                     "A club keeps its number of servers. Make a new one with: knobeln club init"
                 )
             return self._save(replace(old, listen=listen, servers=servers), moved=True)
-
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        """Held from reading a file to replacing it, so that no other process's change is lost."""
-        with writing(self.path), FileLock(self.path / _LOCK, mode=0o600):
-            yield
 
     def settings(self) -> Settings:
         return _read(self._settings_file, Settings)
@@ -267,22 +170,22 @@ class ClubFolder:
         _write(self._earlier_file, _readable(ids))
 
     def card(self, member: str, login: Login, servers: tuple[Address, ...]) -> MemberCard:
-        return MemberCard(
-            1, member, servers, login, (self.path / "certificate.pem").read_text("ascii", "ignore")
-        )
+        certificate = (self.path / "certificate.pem").read_text("ascii", "ignore")
+        return MemberCard(1, member, servers, login, certificate)
 
     def card_file(self, member: str) -> Path:
         return self.path / f"{member}.card"
 
     def write_configuration(self, settings: Settings, server: int, *, syncs: bool = False) -> Path:
         path = self.path / f"server{settings.label(server)}.conf"
-        _write(path, configuration(settings, server, syncs=syncs).encode())
+        _write(path, _configuration(settings, server, syncs=syncs).encode())
         return path
 
     @contextmanager
     def _changing(self) -> Iterator[Settings]:
+        """Locked from reading a file to replacing it, so that no other process's change is lost."""
         self.settings()  # a folder without a club gets no lock file
-        with self._locked():
+        with writing(self.path), self._lock:
             yield self.settings()
 
     def _check_unused(self) -> None:
@@ -301,15 +204,42 @@ class ClubFolder:
             for server in range(len(settings.servers)):
                 self.write_configuration(settings, server)
             if len(settings.servers) > 1:
-                self._write_certificate(
-                    "cluster.pem", "cluster-key.pem", [each.host for each in settings.servers]
-                )
+                hosts = [server.host for server in settings.servers]
+                self._write_certificate("cluster.pem", "cluster-key.pem", hosts)
         _write(self._settings_file, _readable(settings))  # last, since a running server acts on it
         return settings
 
     def _write_certificate(self, name: str, key_name: str, hosts: Sequence[str]) -> None:
         for file, text in zip((name, key_name), new_certificate(hosts), strict=True):
             _write(self.path / file, text.encode())
+
+
+def _server_addresses(listen: str, addresses: tuple[str, ...], port: int) -> tuple[Address, ...]:
+    """What the cards dial. An address may have a port of its own, and port 0 picks a free one."""
+    if not port:
+        with open_port(listen, 0) as probe:
+            port = probe.getsockname()[1]
+    servers = tuple(_address(text, port) for text in addresses or [reachable_address(listen)])
+    if len(servers) not in (1, 3, 5) or len(set(servers)) < len(servers):
+        raise KnobelnError("Give --address once, or for a cluster three or five different ones.")
+    if len(servers) > 1 and max(server.port for server in servers) + CLUSTER_PORT_OFFSET >= 2**16:
+        raise KnobelnError(
+            "A cluster also uses each port plus {offset}. Choose a lower one.", offset=CLUSTER_PORT_OFFSET
+        )
+    return servers
+
+
+def _address(text: str, port: int) -> Address:
+    try:
+        url = urlsplit(f"//[{text}]" if text.count(":") > 1 and "[" not in text else f"//{text}")
+        if not (url.path or url.query or url.fragment or "@" in text):
+            host = (url.hostname or "").encode("idna").decode()
+            return msgspec.convert({"host": host, "port": url.port or port}, Address)
+    except ValueError:
+        pass
+    raise KnobelnError(
+        '"{text}" is not an address. Give a name or an IP address, as in dice.example.org.', text=text[:80]
+    )
 
 
 def _with_members(settings: Settings, names: Sequence[str]) -> Settings:
@@ -321,7 +251,7 @@ def _with_members(settings: Settings, names: Sequence[str]) -> Settings:
                 "A card is named after its member, and {name} cannot be a file's name. Choose another.",
                 name=name,
             )
-        members[name] = new_login()
+        members[name] = Login(f"member-{token_hex(8)}", token_hex(16))
     return replace(settings, members=members)
 
 
@@ -367,7 +297,56 @@ def _readable(value: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value)) + b"\n"
 
 
-_write = partial(write_whole, private=True)
+def _configuration(settings: Settings, server: int, *, syncs: bool = False) -> str:
+    """Its paths are relative to the club's folder. `syncs` needs nats-server 2.10 or later."""
+    users = [{"user": settings.admin.user, "password": settings.admin.password}]
+    config: dict[str, object] = {
+        "server_name": f"knobeln{settings.label(server)}",
+        "host": settings.listen,
+        "port": settings.servers[server].port,
+        "max_payload": 300 * 2**10,  # the protocol's longest message, and its frame
+        "max_pending": 16 * 2**20,
+        "max_connections": 4000,
+        "max_subscriptions": 32,
+        "ping_interval": "20s",
+        "tls": {"cert_file": "certificate.pem", "key_file": "key.pem", "timeout": 5},
+        "authorization": {"timeout": 5},
+        "jetstream": {
+            "store_dir": f"archive{settings.label(server)}",
+            "max_memory_store": 2**20,
+            "max_file_store": 2 * LARGEST_ARCHIVE,
+            **({"sync_interval": "always"} if syncs else {}),
+        },
+        "accounts": {
+            "CLUB": {"jetstream": "enabled", "users": [*users, *map(_member, settings.members.values())]}
+        },
+    }
+    if len(settings.servers) > 1:
+        config["cluster"] = _cluster(settings, server)
+    return f"# Written by knobeln club, which overwrites any change.\n{json.dumps(config, indent=2)}\n"
+
+
+def _member(login: Login) -> dict[str, object]:
+    # No consumers, which could deliver into another member's inbox, and no other part of JetStream's API.
+    user = login.user
+    publish = ["table.>", f"lobby.{user}", f"members.{user}", f"games.{user}.*", GET_MESSAGE, GET_INFO]
+    subscribe = ["table.>", "lobby.*", f"inbox.{user}.>"]
+    permissions = {"publish": {"allow": publish}, "subscribe": {"allow": subscribe}}
+    return {"user": login.user, "password": login.password, "permissions": permissions}
+
+
+def _cluster(settings: Settings, server: int) -> dict[str, object]:
+    routes = [Address(each.host, each.port + CLUSTER_PORT_OFFSET) for each in settings.servers]
+    pem = "cluster.pem"
+    return {
+        "name": "knobeln",
+        "host": settings.listen,
+        "port": routes[server].port,
+        "no_advertise": True,
+        "routes": [f"nats-route://{route}" for route in routes if route != routes[server]],
+        # Servers admit each other by this certificate, whose key no member has.
+        "tls": {"cert_file": pem, "key_file": "cluster-key.pem", "ca_file": pem, "timeout": 5},
+    }
 
 
 def new_certificate(hosts: Iterable[str]) -> tuple[str, str]:

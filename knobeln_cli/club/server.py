@@ -27,15 +27,31 @@ from knobeln_events.errors import N_
 from knobeln_events.journal import writing
 from knobeln_events.line import signed
 
-from .archive import Archive, ArchiveDown
-from .broker import Address, Broker, Delivery, MemberCard, Unreachable, connect, reconnect, until_one_ends
-from .members import IDS_IN_A_REPLY, MOST_KEYS, Members, NoMemberList, Request, ask_earlier, link_text
+from .archive import Archive, ArchiveDown, Versions
+from .broker import (
+    IDS_IN_A_REPLY,
+    MOST_KEYS,
+    Address,
+    Broker,
+    Delivery,
+    MemberCard,
+    Members,
+    NoMemberList,
+    Request,
+    Unreachable,
+    ask_earlier,
+    connect,
+    link_text,
+    reconnect,
+    until_one_ends,
+)
 from .organiser import ClubFolder, Keys, Settings
 
 MOST_A_SECOND = 50  # requests from one member, so that a flood cannot crowd out the others'
 _LOOK_EVERY = 0.25  # seconds, at the folder's list of keys
 _OLDEST = (2, 9)
 _FIRST_TO_SYNC = (2, 10)
+_ADVISORY = [((2, 11), (2, 11, 15)), ((2, 12), (2, 12, 6))]  # tracing gets past the permissions to publish
 _STARTING_SECONDS = 60
 _PAUSE = 0.05  # seconds
 _CANNOT_LISTEN = N_("Cannot listen on {address}, port {port}: {cause}. Free it, or use: knobeln club move")
@@ -82,10 +98,14 @@ class Registry:
             await until_one_ends(look(), answer(), broker.lost.wait())
 
     async def _note_earlier_games(self, broker: Broker) -> None:
-        ids = None
         with suppress(NoMemberList):  # in a cluster, another server may have done this
-            ids = await ask_earlier(broker)
-        self._earlier = await Archive(broker).game_ids() if ids is None else ids
+            self._earlier = await ask_earlier(broker)
+        if self._earlier is None:
+            ids = set[str]()
+            async for found in Archive(broker).after(0, lambda done, total: None):
+                if found.game and found.game not in ids and Versions(found.game).take(found.data):
+                    ids.add(found.game)
+            self._earlier = sorted(ids)
         self._folder.save_earlier_games(self._earlier)
 
     def _answer(self, broker: Broker, message: Delivery) -> None:
@@ -102,18 +122,10 @@ class Registry:
             return Members(earlier=(self._earlier or [])[request.earlier_from :][:IDS_IN_A_REPLY])
         self._update()
         names = {login.user: name for name, login in self._settings.members.items()}
-        key, has_room = (
-            request.key,
-            Members(names, self._keys.owners).keys_of(names.get(user, "")) < MOST_KEYS,
-        )
-        if (
-            key
-            and request.proof
-            and user in names
-            and has_room
-            and signed(link_text(club, user), request.proof, key)
-        ):
-            self._update(partial(Keys.linking, key=key, member=names[user]))
+        key, proof, member = request.key, request.proof, names.get(user)
+        has_room = Members(names, self._keys.owners).keys_of(member or "") < MOST_KEYS
+        if key and proof and member and has_room and signed(link_text(club, user), proof, key):
+            self._update(partial(Keys.linking, key=key, member=member))
         return Members(names, self._keys.owners)
 
     def _update(self, change: Callable[[Keys], Keys] = lambda keys: keys) -> None:
@@ -144,15 +156,10 @@ def serve(folder: ClubFolder, number: int | None) -> None:
         signal.signal(signal.SIGTERM, earlier)
 
 
-def is_under_advisory(version: tuple[int, ...]) -> bool:
-    """GHSA-8m2x-3m6q-6w8j: tracing headers get past the permissions to publish."""
-    return (2, 11) <= version < (2, 11, 15) or (2, 12) <= version < (2, 12, 6)
-
-
 class _Server:
     def __init__(self, folder: ClubFolder, settings: Settings, index: int) -> None:
         program, version = _find_program()
-        if is_under_advisory(version) and not is_loopback(settings.listen):
+        if any(first <= version < fixed for first, fixed in _ADVISORY) and not is_loopback(settings.listen):
             raise KnobelnError(
                 "nats-server {version} is under the security advisory GHSA-8m2x-3m6q-6w8j, so it is not "
                 "opened to the network. Upgrade it: the fix is in 2.11.15 and 2.12.6.",

@@ -24,17 +24,28 @@ from knobeln_cli.live.messages import Offer
 from knobeln_cli.live.peer import Peer
 from knobeln_cli.live.roles import Guest, Host
 from knobeln_cli.live.runner import Runner
+from knobeln_cli.play.loop import resume_command
 from knobeln_cli.userdata import own_key
 from knobeln_events import KnobelnError, Player
-from knobeln_events.errors import Sentence
+from knobeln_events.errors import N_, Sentence
 from knobeln_events.game.events import Hex
 from knobeln_events.game.rules import MOST_PLAYERS
 from knobeln_events.line import Line
 
 from .archive import Archive, Uploader
-from .broker import Broker, Delivery, connect, read_card, reconnect, until_one_ends, with_broker
-from .members import NoMemberList, ask_members, link_key
-from .text import OpenTable, about_seats, archive_behind
+from .broker import (
+    Broker,
+    Delivery,
+    NoMemberList,
+    ask_members,
+    connect,
+    link_key,
+    read_card,
+    reconnect,
+    until_one_ends,
+    with_broker,
+)
+from .text import OpenTable, about_seats
 
 MOST_TABLES = 4  # that one member is heard to wait at
 _BEAT = 0.2  # seconds
@@ -82,7 +93,7 @@ class _ClubSeat:
         self.invitation: list[str] = []
         self._card = read_card(card_file)
         self._told: set[str] = set()
-        self._behind: dict[Path, bool] = {}  # for each log, whether the archive may lack lines
+        self._behind: set[Path] = set()  # the logs of which the archive may lack lines
 
     async def run(self, runner: Runner[Any]) -> None:
         peer, broker = runner.peer, await connect(self._card)
@@ -98,7 +109,10 @@ class _ClubSeat:
                 await self._attend(broker, runner)
 
     def close(self) -> None:
-        terminal.complain(*(archive_behind(log) for log, behind in self._behind.items() if behind))
+        advice = N_(
+            "The club's archive may lack the latest lines of this game. To add them later, run: {command}"
+        )
+        terminal.complain(*(_(advice, command=resume_command(log)) for log in self._behind))
 
     async def _play(self, broker: Broker, runner: Runner[Any]) -> None:
         raise NotImplementedError
@@ -119,7 +133,8 @@ class _ClubSeat:
             if not broker.lost.is_set():
                 await self._uploader.finish()
             if runner.log:
-                self._behind[runner.log.path] = self._uploader.stored < len(lines())
+                stored = self._uploader.stored == len(lines())
+                (self._behind.discard if stored else self._behind.add)(runner.log.path)
 
     async def _look_up(self, broker: Broker, runner: Runner[Peer], players: Sequence[Player]) -> None:
         """Learn each key's member, and tell what the typed names do not show. Without that, a link ends."""

@@ -1,16 +1,17 @@
-"""What a club's organiser and members read."""
+"""A club's games and tables as its members see them, and what its organiser reads."""
 
 import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from msgspec import Struct
 
 from knobeln_cli.language import _, local_time, say
+from knobeln_cli.live.addresses import is_loopback
 from knobeln_cli.live.messages import Offer
-from knobeln_cli.play.loop import resume_command
 from knobeln_cli.text import Text, grid
 from knobeln_cli.wording.story import score_line
 from knobeln_events import Game, GameStarted, Player
@@ -19,13 +20,25 @@ from knobeln_events.game.names import same_name
 from knobeln_events.game.rules import KNOBELN
 from knobeln_events.line import fingerprint
 from knobeln_events.verify.copies import Weighing
-
-if TYPE_CHECKING:
-    from .members import Club
+from knobeln_events.verify.history import first_line
 
 Owners = Mapping[str, str]  # the member that each key is linked to
 
+ID_DIGITS = 32  # of a game's first hash
 _SHORT_ID = 8
+
+
+class Club(Struct, frozen=True):
+    """What decides whether a game counts at a club, and for whom."""
+
+    id: str
+    owners: dict[str, str]
+    earlier: frozenset[str] | None  # None until the organiser has upgraded
+
+    def hosted(self, start: GameStarted) -> bool:
+        if start.club:
+            return start.club == self.id
+        return self.earlier is None or first_line(start).hash[:ID_DIGITS] in self.earlier
 
 
 class ClubGame(Struct, frozen=True):
@@ -64,29 +77,21 @@ def table_line(table: OpenTable) -> str:
 
 
 def table_json(table: OpenTable) -> dict[str, object]:
-    offer, seated = table.offer, {"host": table.players[0], "players": table.players}
-    return {
-        **seated,
-        "seats": offer.seats,
-        **offer.rule_set.as_json,
-        "jokers": offer.jokers,
-        "invite": table.invite,
-    }
+    offer, seated = table.offer, {"host": table.players[0], "players": table.players, "invite": table.invite}
+    return {**seated, "seats": offer.seats, **offer.rule_set.as_json, "jokers": offer.jokers}
 
 
 def no_table(card: Path) -> Sentence:
-    return Sentence("No table is open. Open one with: {command}", command=_command("host --open", card))
+    return Sentence("No table is open. Open one with: {command}", command=command("host --open", card))
 
 
 def club_tables(tables: Sequence[OpenTable], card: Path) -> list[str]:
     if not tables:
         return [say(no_table(card))]
     if len(tables) == 1:
-        return [table_line(tables[0]), _("To take a seat: {command}", command=_command("join", card))]
-    lines = [
-        line for each in tables for line in (table_line(each), "  " + _command(f"join {each.invite}", card))
-    ]
-    return [*lines, _("To choose at the terminal: {command}", command=_command("join", card))]
+        return [table_line(tables[0]), _("To take a seat: {command}", command=command("join", card))]
+    lines = chain(*((table_line(each), "  " + command(f"join {each.invite}", card)) for each in tables))
+    return [*lines, _("To choose at the terminal: {command}", command=command("join", card))]
 
 
 def member_names(start: GameStarted, owners: Owners) -> dict[str, str]:
@@ -130,25 +135,18 @@ def about_versions(ruling: Weighing) -> list[Sentence]:
     return [Sentence(undecided if ruling.played is None else decided, line=ruling.agreed + 1)]
 
 
-def archive_behind(log: Path) -> str:
-    return _(
-        "The club's archive may lack the latest lines of this game. To add them later, run: {command}",
-        command=resume_command(log),
-    )
-
-
-def club_games(games: Sequence[ClubGame], club: "Club", card: Path) -> Sequence[Text | str]:
+def club_games(games: Sequence[ClubGame], club: Club, card: Path) -> Sequence[Text | str]:
     if not games:
-        tables = _command("club tables", card)
+        tables = command("club tables", card)
         return [_("No game has started at the club yet. To see who is waiting: {command}", command=tables)]
     head = [Text(word, "dim") for word in (_("game"), _("date"), _("state"), _("score"))]
     lines: list[Text | str] = [*grid([head, *(_row(game, club) for game in games)], "<<<<")]
     if any(player.key not in club.owners for game in games for player in game.start.players):
         lines.append(_("? marks a typed name whose key is no member's."))
-    return [*lines, _("To follow one: {command}", command=_command("watch GAME", card))]
+    return [*lines, _("To follow one: {command}", command=command("watch GAME", card))]
 
 
-def club_game_json(game: ClubGame, club: "Club") -> dict[str, object]:
+def club_game_json(game: ClubGame, club: Club) -> dict[str, object]:
     names, players = game.start.names, game.start.players
     return {
         "id": game.id,
@@ -166,72 +164,61 @@ def club_game_json(game: ClubGame, club: "Club") -> dict[str, object]:
     }
 
 
-def fetched(games: Sequence[ClubGame], written: Sequence[Path]) -> list[str]:
-    summary = _(
-        "Games in the archive: {games}. Files that are new or longer: {files}.",
-        games=len(games),
-        files=len(written),
-    )
-    return [*map(str, written), summary]
+def fetched(games: Sequence[ClubGame], written: Set[Path]) -> list[str]:
+    summary = N_("Games in the archive: {games}. Files that are new or longer: {files}.")
+    return [*sorted(map(str, written)), _(summary, games=len(games), files=len(written))]
 
 
-def damaged(file: Path) -> str:
-    return _("{file} has changed since it was fetched. It stays, and the game is now beside it.", file=file)
-
-
-def disputed(game: ClubGame, folder: Path) -> str:
-    return _(
-        "The game {id} has {count} signed versions. Compare them with: {command}",
-        id=game.id[:_SHORT_ID],
-        count=game.versions,
-        command=f"knobeln verify {shlex.quote(str(folder / game.id))}*.jsonl",
-    )
+def fetch_remarks(games: Sequence[ClubGame], changed: Set[Path], folder: Path) -> Iterator[str]:
+    for file in sorted(changed):
+        yield _(
+            "{file} has changed since it was fetched. It stays, and the game is now beside it.", file=file
+        )
+    for game in games:
+        if game.versions > 1:
+            verify = f"knobeln verify {shlex.quote(str(folder / game.id))}*.jsonl"
+            remark = N_("The game {id} has {count} signed versions. Compare them with: {command}")
+            yield _(remark, id=game.id[:_SHORT_ID], count=game.versions, command=verify)
 
 
 def cards_written(cards: Sequence[Path]) -> list[str]:
     return [*map(str, cards), _("Give each member their own card, in private: it holds their password.")]
 
 
-def where_to_serve(folder: Path, servers: Sequence[object], *, local_only: bool) -> list[str]:
+def where_to_serve(folder: Path, listen: str, servers: Sequence[object]) -> Iterator[str]:
     quoted = shlex.quote(str(folder))
-    lines = [_("The cards dial {servers}.", servers=", ".join(map(str, servers)))]
-    if local_only:
+    yield _("The cards dial {servers}.", servers=", ".join(map(str, servers)))
+    if is_loopback(listen):
         opening = f"knobeln club move {quoted} --listen 0.0.0.0"
-        lines.append(_("The server listens on this machine only. To open it: {command}", command=opening))
+        yield _("The server listens on this machine only. To open it: {command}", command=opening)
     serve = f"knobeln club serve {quoted}{' --server N' if len(servers) > 1 else ''}"
-    return [*lines, _("Start the server with: {command}", command=serve)]
+    yield _("Start the server with: {command}", command=serve)
 
 
-def _row(game: ClubGame, club: "Club") -> list[Text]:
+def _row(game: ClubGame, club: Club) -> list[Text]:
     start, rules = game.start, game.start.rule_set
     if game.disputed:
         state = Text(_("disputed"), "bad")
     elif game.finished:
         state = Text(_("finished"))
     else:
-        state = Text(
-            _("round {round} of {rounds}", round=min(game.round, rules.rounds), rounds=rules.rounds), "mark"
-        )
+        round = min(game.round, rules.rounds)
+        state = Text(_("round {round} of {rounds}", round=round, rounds=rules.rounds), "mark")
     if game.versions > 1:
         state += ", " + _("{count} versions", count=game.versions)
     if not club.hosted(start):
         state += ", " + _("not a club game")
     names = member_names(start, club.owners)
-    names |= {
-        player.name: names[player.name] + "?" for player in start.players if player.key not in club.owners
-    }
+    for player in start.players:
+        names[player.name] += "" if player.key in club.owners else "?"
     score = score_line(list(names.values()), game.totals, [names[name] for name in game.resigned])
     if rules != KNOBELN:
         score += f" ({say(rules.sentence)})"
-    return [
-        Text(game.id[:_SHORT_ID], "bold"),
-        Text(local_time(start.started_at, "%Y-%m-%d")),
-        state,
-        Text(score),
-    ]
+    day = local_time(start.started_at, "%Y-%m-%d")
+    return [Text(game.id[:_SHORT_ID], "bold"), Text(day), state, Text(score)]
 
 
-def _command(words: str, card: Path) -> str:
+def command(words: str, card: Path) -> str:
     """A command that works as printed."""
     is_set = Path(os.environ.get("KNOBELN_CLUB", "")) == card
     return f"knobeln {words}" if is_set else f"knobeln {words} --club {shlex.quote(str(card))}"

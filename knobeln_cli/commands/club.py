@@ -9,7 +9,6 @@ import click
 from knobeln_cli import terminal
 from knobeln_cli.club import text
 from knobeln_cli.language import _
-from knobeln_cli.live.addresses import is_loopback
 from knobeln_events import KnobelnError
 
 from .help import Group, show_help
@@ -167,10 +166,10 @@ def games(card: Path | None, as_json: bool) -> None:
     Example:
       knobeln club games --club Anna.card
     """
-    from knobeln_cli.club.games import list_games
+    from knobeln_cli.club.games import read_club, read_games
 
     with terminal.progress(_("Reading games")) as report:
-        found, club = list_games(card := _required(card), report)
+        found, club = read_games(card := _required(card), report).games, read_club(card)
     if as_json:
         terminal.show_json([text.club_game_json(game, club) for game in found])
     else:
@@ -189,13 +188,12 @@ def fetch(folder: Path, card: Path | None) -> None:
     Example:
       knobeln club fetch --out season --club Anna.card
     """
-    from knobeln_cli.club.games import fetch_games
+    from knobeln_cli.club.games import read_games
 
     with terminal.progress(_("Reading games")) as report:
-        found = fetch_games(_required(card), folder, report)
-    terminal.show(text.fetched(found.games, sorted(set(found.written))))
-    terminal.complain(*(text.damaged(file) for file in found.changed if file not in found.files))
-    terminal.complain(*(text.disputed(game, folder) for game in found.games if game.versions > 1))
+        found = read_games(_required(card), report, folder)
+    terminal.show(text.fetched(found.games, set(found.written)))
+    terminal.complain(*text.fetch_remarks(found.games, set(found.changed) - set(found.files), folder))
 
 
 def _required(card: Path | None) -> Path:
@@ -212,4 +210,4 @@ def _club(folder: Path) -> "ClubFolder":
 
 def _show_set_up(club: "ClubFolder", settings: "Settings") -> None:
     terminal.show(text.cards_written([club.card_file(name) for name in settings.members]))
-    terminal.show(text.where_to_serve(club.path, settings.servers, local_only=is_loopback(settings.listen)))
+    terminal.show(list(text.where_to_serve(club.path, settings.listen, settings.servers)))

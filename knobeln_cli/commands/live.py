@@ -12,7 +12,7 @@ from knobeln_cli.play.console import Leave
 from knobeln_cli.userdata import key_path, own_key
 from knobeln_events import KnobelnError
 from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS, Rules
-from knobeln_events.line import Key, fingerprint
+from knobeln_events.line import fingerprint
 
 from .options import (
     club_option,
@@ -25,22 +25,15 @@ from .options import (
     typed_club_option,
 )
 
+_SEATS = click.IntRange(FEWEST_PLAYERS, MOST_PLAYERS)
+_PORT = click.IntRange(0, 65535)
+
 
 @click.command("host", context_settings={"show_default": True})
 @click.argument("name", required=False)
-@click.option(
-    "--seats",
-    type=click.IntRange(FEWEST_PLAYERS, MOST_PLAYERS),
-    default=2,
-    metavar="N",
-    help="Players, with you.",
-)
-@click.option(
-    "--listen", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 opens it to your local network."
-)
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=DIRECT_PORT, metavar="N", help="0 picks a free one."
-)
+@click.option("--seats", type=_SEATS, default=2, metavar="N", help="Players, with you.")
+@click.option("--listen", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 opens it to the network.")
+@click.option("--port", type=_PORT, default=DIRECT_PORT, metavar="N", help="0 picks a free one.")
 @club_option
 @click.option("--open", "open_to_all", is_flag=True, help="Offer the table to all of the club's members.")
 @rules_option
@@ -69,8 +62,8 @@ def host_command(
       knobeln host Anna --seats 3 --listen 0.0.0.0
       knobeln host --open --club Anna.card
     """
-    from knobeln_cli.live.game import Place
     from knobeln_cli.live.messages import Offer
+    from knobeln_cli.live.session import Place
 
     from .seating import for_host, own_name
 
@@ -108,7 +101,7 @@ def join_command(
       knobeln join INVITE Bo
       knobeln join --club Bo.card
     """
-    from knobeln_cli.live.game import Place
+    from knobeln_cli.live.session import Place
 
     from .seating import choose_table, for_guest, own_name
 
@@ -138,8 +131,11 @@ def id_command(card: Path | None, as_json: bool) -> None:
       knobeln id
       knobeln id --club Anna.card
     """
-    key = own_key()
-    member = _link(card, key) if card else None
+    key, member = own_key(), None
+    if card:
+        from knobeln_cli.club.broker import link_key, with_broker
+
+        member = with_broker(card, lambda broker: link_key(broker, key))
     if as_json:
         found = {"fingerprint": fingerprint(key.public), "key": key.public}
         terminal.show_json(found | ({"member": member} if member else {}))
@@ -147,10 +143,3 @@ def id_command(card: Path | None, as_json: bool) -> None:
     where = _("Others know you by this fingerprint. Keep its key to yourself: {file}", file=key_path())
     linked = [_("At the club, this key's games count for {member}.", member=member)] if member else []
     terminal.show([fingerprint(key.public), where, *linked])
-
-
-def _link(card: Path, key: Key) -> str:
-    from knobeln_cli.club.broker import with_broker
-    from knobeln_cli.club.members import link_key
-
-    return with_broker(card, lambda broker: link_key(broker, key))

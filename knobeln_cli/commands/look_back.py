@@ -55,7 +55,7 @@ from .options import (
 )
 
 if TYPE_CHECKING:
-    from knobeln_cli.club.members import Club
+    from knobeln_cli.club.text import Club
 
 _LOOK_EVERY = 0.1  # seconds
 _PATIENCE_OF_A_PIPE = 10  # seconds, for a club's game whose versions cannot be told apart
@@ -149,12 +149,12 @@ def _state(path: Path) -> tuple[int, int] | None:
 
 
 def _from_club(card: Path, id: str) -> Iterator[Audit]:
-    from knobeln_cli.club.games import find_game, follow, list_games
+    from knobeln_cli.club.games import find_game, follow, read_games
 
     with terminal.progress(_("Reading games")) as report:
-        games, owners = list_games(card, report)
+        games = read_games(card, report).games
     patience = math.inf if terminal.is_screen(sys.stdout) else _PATIENCE_OF_A_PIPE
-    return follow(card, find_game(games, id), owners, patience)
+    return follow(card, find_game(games, id, card), patience)
 
 
 @click.command("report")
@@ -296,10 +296,9 @@ def _season_files(
             read(game)  # raises, and names the cure
     if card is None:
         return files_of(games) if games else sorted(saved_games()), None
-    from knobeln_cli.club.games import club_logs
-    from knobeln_cli.club.members import read_club
+    from knobeln_cli.club.games import read_club, read_games
 
-    return (files_of(games), read_club(card)) if games else club_logs(card, report)
+    return files_of(games) if games else read_games(card, report, logs=True).files, read_club(card)
 
 
 @click.command("import")

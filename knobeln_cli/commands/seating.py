@@ -13,11 +13,11 @@ from typing import TypeVar
 from knobeln_cli import terminal
 from knobeln_cli.language import _, say
 from knobeln_cli.live.addresses import DIRECT_PORT, EVERY_ADDRESS
-from knobeln_cli.live.game import Place, check_playable, serve_last_line
 from knobeln_cli.live.link import Table
 from knobeln_cli.live.messages import Offer
 from knobeln_cli.live.runner import Transport
 from knobeln_cli.live.seat_file import SavedSeat, SeatFile
+from knobeln_cli.live.session import Place, check_playable, serve_last_line
 from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.words import is_quit
 from knobeln_events import KnobelnError, Log

@@ -16,26 +16,13 @@ from knobeln_events import KnobelnError
 from knobeln_events.errors import N_, Sentence
 
 from .link import Frame, GuestLink, Link, Table, unsealed
-from .messages import (
-    LONGEST_MESSAGE,
-    PROTOCOL,
-    Challenge,
-    FromGuest,
-    FromHost,
-    Hello,
-    Junk,
-    Offer,
-    Reason,
-    Refused,
-    Seating,
-    Welcome,
-    read_message,
-)
+from .messages import PROTOCOL, Challenge, Hello, Junk, Offer, Refused, Seating, Welcome, read_message
 from .roles import Guest, Host
 from .runner import Runner
 
 GREETING_SECONDS = 5
 MOST_UNSEATED = 32  # links that have no seat yet
+LONGEST_MESSAGE = 256 * 2**10  # twice the log of the longest game
 # For one link. The longest game needs a third of either.
 MOST_MESSAGES = 1000
 MOST_BYTES = 4 * LONGEST_MESSAGE
@@ -43,7 +30,7 @@ MOST_BYTES = 4 * LONGEST_MESSAGE
 CUT_INVITE = N_("The invite is cut or mistyped. Ask the host for the whole invite.")
 OLDER_GUEST = N_("A guest has an older Knobeln, and must upgrade to play here.")
 _NEWER_GUEST = N_("A guest has a newer Knobeln. You must upgrade to play with them.")
-_REFUSALS: dict[Reason, str] = {
+_REFUSALS = {
     "proof": N_("The host did not accept your key's signature. Upgrade Knobeln on both machines."),
     "full": N_("The table is full. Ask the host for a game with more --seats."),
     "name": N_("Someone at this table has your name. Join under another one."),
@@ -154,14 +141,14 @@ async def _exchange(link: Link, runner: Runner[Host | Guest], greeting: Any) -> 
     """Feed the other side's messages to the protocol, until the link ends or is replaced."""
     peer, name = runner.peer, greeting.player.name
     runner.senders[name] = send = link.send
-    expected, size = FromGuest if isinstance(peer, Host) else FromHost, 0
+    size = 0
     try:
         runner.run(partial(peer.arrived, greeting))
         for _count in range(MOST_MESSAGES):
             size += len(data := await link.receive())
             if size > MOST_BYTES or runner.senders.get(name) is not send:
                 break
-            message = read_message(data, expected)
+            message = read_message(data, peer.hears)
             if isinstance(message, Seating) and peer.history is None:  # one comes before each proposal
                 await runner.look_up(message.players)
             runner.run(partial(peer.receive, name, message))

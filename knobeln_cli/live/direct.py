@@ -25,9 +25,9 @@ from knobeln_events import KnobelnError
 from knobeln_events.errors import Sentence
 
 from .addresses import dial_cause, is_loopback, open_port, reachable_address
-from .connection import CUT_INVITE, GREETING_SECONDS, MOST_UNSEATED, OLDER_GUEST, Door, visit
+from .connection import CUT_INVITE, GREETING_SECONDS, LONGEST_MESSAGE, MOST_UNSEATED, OLDER_GUEST, Door, visit
 from .link import GuestLink, Link, Table, letters
-from .messages import LONGEST_MESSAGE, PROTOCOL, Junk, read_message
+from .messages import PROTOCOL, Junk, read_message
 from .roles import Guest, Host
 from .runner import Runner
 

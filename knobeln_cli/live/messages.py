@@ -1,4 +1,4 @@
-"""What travels between a guest and the host, and what the protocol asks its runner to do."""
+"""What travels between a guest and the host: one JSON object a message."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
@@ -10,8 +10,12 @@ from knobeln_events import KnobelnError, Player
 from knobeln_events.errors import N_, Sentence
 from knobeln_events.game.events import Hex, House, Name, Signature
 from knobeln_events.game.rules import FEWEST_PLAYERS, JOKERS, MOST_PLAYERS, RULES, Rules
-from knobeln_events.line import Line, signed
+from knobeln_events.line import signed
 
+PROTOCOL = 2  # raised with every change to the messages or to a live log
+
+Seats = Annotated[int, Meta(ge=FEWEST_PLAYERS, le=MOST_PLAYERS)]
+Reason = Literal["proof", "full", "name", "key", "member"]
 OffenceKind = Literal[
     "unreadable", "hash", "signature", "rule", "dice", "points",  # a line with a fault of that kind
     "two_lines", "wrong_share", "early_share", "other_game", "members",
@@ -44,13 +48,6 @@ class Offence(Exception):
         self.sentence = Sentence(_TEXTS[kind], player=culprit)
         if detail:
             self.sentence = Sentence("{offence} At {fault}", offence=self.sentence, fault=detail)
-
-
-PROTOCOL = 2  # raised with every change to the messages or to a live log
-LONGEST_MESSAGE = 256 * 2**10  # twice the log of the longest game
-
-Reason = Literal["proof", "full", "name", "key", "member"]
-Seats = Annotated[int, Meta(ge=FEWEST_PLAYERS, le=MOST_PLAYERS)]
 
 
 class Offer(Struct, frozen=True):
@@ -164,7 +161,7 @@ FromHost = Lines | Seating | Propose | Bye | Stop
 
 
 class Junk(Exception):
-    """Not a valid message at this point. The connection is dropped, and the game goes on."""
+    """Not a valid message at this point. The link is dropped, and the game goes on."""
 
 
 def read_message(data: str | bytes | Raw, expected: Any) -> Any:
@@ -177,30 +174,3 @@ def read_message(data: str | bytes | Raw, expected: Any) -> Any:
 def proof_text(role: Literal["host", "guest"], nonce: str, player: Player) -> str:
     """What is signed to claim a seat. It is valid neither for a line nor for another game."""
     return f"knobeln-{role} {nonce} {player.anchor}"
-
-
-class Append(Struct, frozen=True):
-    line: Line
-
-
-class Save(Struct, frozen=True):
-    """Store these fields of the seat's state."""
-
-    fields: dict[str, object]
-
-
-class Send(Struct, frozen=True):
-    to: str
-    message: Message
-
-
-class Notify(Struct, frozen=True):
-    sentence: Sentence
-
-
-class BreakOff(Struct, frozen=True):
-    sentence: Sentence
-    evidence: Sequence[bytes] = ()
-
-
-Effect = Append | Save | Send | Notify | BreakOff

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Raw, Struct
 from msgspec.structs import replace
@@ -15,22 +15,34 @@ from knobeln_events.line import Key, Line, line_text
 from knobeln_events.verify.copies import signed_both
 from knobeln_events.verify.history import History, examine
 
-from .messages import (
-    Append,
-    BreakOff,
-    Bye,
-    Effect,
-    Lines,
-    Message,
-    Notify,
-    Offence,
-    Offer,
-    Save,
-    Send,
-    Share,
-    Stop,
-    Vouch,
-)
+from .messages import Bye, Lines, Message, Offence, Offer, Share, Stop, Vouch
+
+
+class Append(Struct, frozen=True):
+    line: Line
+
+
+class Save(Struct, frozen=True):
+    """Store these fields of the seat's state."""
+
+    fields: dict[str, object]
+
+
+class Send(Struct, frozen=True):
+    to: str
+    message: Message
+
+
+class Notify(Struct, frozen=True):
+    sentence: Sentence
+
+
+class BreakOff(Struct, frozen=True):
+    sentence: Sentence
+    evidence: Sequence[bytes] = ()
+
+
+Effect = Append | Save | Send | Notify | BreakOff  # each is done, and on disk, before the next begins
 
 
 class SeatState(Struct):
@@ -51,7 +63,9 @@ class SeatState(Struct):
 
 
 class Peer(ABC):
-    """Messages and moves go in, and effects come out."""
+    """Messages and moves go in, and effects come out, which a runner carries out."""
+
+    hears: ClassVar[object]  # the messages that the other side may send
 
     def __init__(self, key: Key, state: SeatState, history: History | None = None) -> None:
         self.key = key

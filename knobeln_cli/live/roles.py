@@ -18,7 +18,6 @@ from .messages import (
     Bye,
     Challenge,
     Done,
-    Effect,
     FromGuest,
     FromHost,
     Hello,
@@ -28,19 +27,19 @@ from .messages import (
     Propose,
     Reason,
     Refused,
-    Save,
     Seating,
-    Send,
     Share,
     Stop,
     Vouch,
     Welcome,
     proof_text,
 )
-from .peer import Peer, SeatState
+from .peer import Effect, Peer, Save, SeatState, Send
 
 
 class Host(Peer):
+    hears = FromGuest
+
     def __init__(self, key: Key, state: SeatState, history: History | None = None) -> None:
         super().__init__(key, state, history)
         self._present: set[str] = set()
@@ -232,6 +231,8 @@ def _is_valid_name(name: str) -> bool:
 
 
 class Guest(Peer):
+    hears = FromHost
+
     def __init__(self, key: Key, state: SeatState, history: History | None = None) -> None:
         super().__init__(key, state, history)
         self.host = next((player for player in self.players if state.host in (None, player.name)), None)
@@ -259,9 +260,8 @@ class Guest(Peer):
     @property
     def must_agree(self) -> bool:
         """True if the host offers house rules that the player has yet to see."""
-        return bool(
-            self.offer and self.offer.house and self.offer.rule_set != self.agreed and not self.history
-        )
+        offer = None if self.history else self.offer
+        return bool(offer and offer.house and offer.rule_set != self.agreed)
 
     def hello(self, challenge: Challenge, nonce: str) -> Hello:
         proof = self.key.sign(proof_text("guest", challenge.nonce, self.me))

@@ -3,19 +3,17 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Lock, Thread
 from typing import Any, Generic, Protocol, Self, TypeVar, assert_never
 
 from knobeln_cli.userdata import new_log
-from knobeln_events import KnobelnError, Log, Move, Player
+from knobeln_events import Log, Player
 from knobeln_events.errors import BrokenOff, Sentence
 from knobeln_events.log import save_beside
 
-from .messages import Append, BreakOff, Effect, Notify, Save, Send
-from .peer import Peer
+from .peer import Append, BreakOff, Effect, Notify, Peer, Save, Send
 from .seat_file import SeatFile
 
 Role = TypeVar("Role", bound=Peer, covariant=True)
@@ -73,16 +71,13 @@ class Runner(Generic[Role]):
                 self.notices.put(effect.sentence)
             case BreakOff():
                 self.seat.save(end="broken_off")
-                self.fail(self._broken_off(effect))
+                reason = effect.sentence
+                if self.log and effect.evidence:
+                    file = save_beside(self.log.path, "evidence", b"\n".join([*effect.evidence, b""]))
+                    reason = Sentence("{offence} That version is kept in {file}", offence=reason, file=file)
+                raise BrokenOff("The game broke off. {reason}", reason=reason)
             case _:
                 assert_never(effect)
-
-    def _broken_off(self, effect: BreakOff) -> KnobelnError:
-        reason = effect.sentence
-        if self.log and effect.evidence:
-            file = save_beside(self.log.path, "evidence", b"\n".join([*effect.evidence, b""]))
-            reason = Sentence("{offence} That version is kept in {file}", offence=reason, file=file)
-        return BrokenOff("The game broke off. {reason}", reason=reason)
 
 
 class Transport(Protocol):
@@ -118,9 +113,6 @@ class Network:
         self._runner.fail(asyncio.CancelledError())  # whatever still runs must not touch the files
         if not self._thread.is_alive():
             self._loop.close()
-
-    def play(self, move: Move) -> None:
-        self.run(partial(self._runner.peer.play, move))
 
     def run(self, step: Callable[[], list[Effect]]) -> None:
         """The step's effects are on disk when this returns, unless the runner has failed."""

@@ -1,66 +1,137 @@
-"""One player's time in a live game, from the lobby to the result, over any transport."""
+"""One player's time at a live table: as its host, as a guest, or again, over any transport."""
 
+import asyncio
 import time
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import closing
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from knobeln_cli import terminal
 from knobeln_cli.language import _, local_time, say
 from knobeln_cli.play.console import Console, Leave
-from knobeln_cli.play.loop import after_resigning, farewell, play_game
+from knobeln_cli.play.loop import after_resigning, evening, farewell, next_file, play_game
 from knobeln_cli.play.seats import Person, parse_or_answer
 from knobeln_cli.play.words import is_quit
 from knobeln_cli.text import Text
+from knobeln_cli.userdata import own_key
 from knobeln_cli.wording.rules import house_changes
 from knobeln_cli.wording.story import fingerprints, named_keys
-from knobeln_events import Game, GameStarted, Log, Resign
-from knobeln_events.errors import Stopped
+from knobeln_events import GameStarted, KnobelnError, Log, Move, Player, Resign, new_game
+from knobeln_events.errors import BrokenOff, Stopped
+from knobeln_events.game.names import validate_name
 from knobeln_events.game.new_game import now
+from knobeln_events.journal import Journal
 from knobeln_events.verify.history import History
 
+from .connection import NoSeat
+from .messages import Offer
 from .peer import Peer
 from .roles import Guest, Host
-from .runner import Network, Runner
+from .runner import Network, Runner, Transport
+from .seat_file import SeatFile
 
 # All in seconds.
 _PATIENCE_AT_A_TERMINAL = 600
 _PATIENCE_OF_A_SCRIPT = 60
 _STALLED = 3  # without a new line, after which a script that has ended leaves
 _FAREWELL = 10
+_DIAL_EVERY = 0.3
+
+_Played = tuple[int, Log | None]  # the exit code, and the log if the game started
 
 
-def take_part(
-    console: Console, work: Coroutine[None, None, None], runner: Runner[Peer], earlier: Sequence[Log]
-) -> tuple[int, Log | None]:
-    """Returns the exit code and the log. `work` is the transport's; `earlier` are this evening's games."""
-    try:
-        with Network(work, runner) as network:
-            return _Session(console, runner, network).play([log.game for log in earlier]), runner.log
-    except Leave:
-        return 0, None
-    finally:
-        console.check = None
-        if runner.log:
-            runner.log.close()
+class Place:
+    """One player's place at a table, for a game and its rematches. Each way in returns an exit code."""
 
+    def __init__(self, console: Console, transport: Transport, name: str) -> None:
+        self._console, self._transport, self._name = console, transport, name
 
-def settle(runner: Runner[Peer]) -> None:
-    """Stay a little, until the others have the last line that they need from this seat."""
-    deadline = time.monotonic() + _FAREWELL
-    while not runner.peer.settled and not runner.failure and time.monotonic() < deadline:
-        time.sleep(0.005)
-    with runner.busy:
-        if runner.peer.settled:
-            runner.seat.save(end="settled")
+    def host(self, offer: Offer, log_file: Path | None) -> int:
+        return self._evening(partial(self._host, offer, log_file))
+
+    def join(self, log_file: Path | None) -> int:
+        return self._evening(partial(self._join, log_file))
+
+    def resume(self, seat: SeatFile, log: Log) -> int:
+        peer = (Guest if seat.saved.invite else Host)(own_key(), seat.saved, log.history.copy())
+        runner = Runner(peer, seat, log)
+        terminal.show(self._transport.invitation)
+        return self._evening(lambda: self._play(self._transport.run(runner), runner, ()))
+
+    def _evening(self, first: Callable[[], _Played]) -> int:
+        with closing(self._transport):
+            return evening(self._console, lambda earlier: self._rematch(earlier) if earlier else first())
+
+    def _rematch(self, earlier: Sequence[Log]) -> _Played:
+        start, log_file = earlier[-1].game.start, next_file(earlier[0].path)
+        if "invite" not in self._transport.route:
+            return self._host(Offer.of(len(start.players), start.rule_set, start.jokers), log_file, earlier)
+        terminal.show([_("Waiting for the host to open the table again. Type quit to leave.")])
+        return self._join(log_file, earlier)
+
+    def _host(self, offer: Offer, log_file: Path | None, earlier: Sequence[Log] = ()) -> _Played:
+        name, key = validate_name(self._name), own_key()
+        _check_new(log_file)
+        seat = SeatFile.create(name, **self._transport.route)
+        runner = Runner(Host(key, seat.saved), seat, log_file=log_file)
+        try:
+            runner.peer.open_lobby(offer, partial(_first_event, offer, earlier))
+            terminal.show(self._transport.invitation[: 1 if earlier else None])
+            return self._play(self._transport.run(runner), runner, earlier)
+        finally:
+            seat.close(discard=runner.log is None)
+
+    def _join(self, log_file: Path | None, earlier: Sequence[Log] = ()) -> _Played:
+        name, key, route = validate_name(self._name), own_key(), self._transport.route
+        _check_new(log_file)
+        old = None if earlier else SeatFile.invited(str(route["invite"]), name)
+        seat = old or SeatFile.create(name, **route)
+        runner = Runner(Guest(key, seat.saved), seat, log_file=log_file)
+        runner.peer.agreed = earlier[-1].game.rules if earlier else None
+        try:
+            if seat.saved.line:
+                raise KnobelnError("You have a seat in this game already. Go on with: knobeln resume")
+            dial = self._dial_until_open if earlier else self._transport.run
+            return self._play(dial(runner), runner, earlier)
+        finally:
+            never_seated = not old and runner.peer.host is None
+            turned_away = isinstance(runner.failure, NoSeat) and not runner.peer.signed_start
+            seat.close(discard=never_seated or turned_away)
+
+    async def _dial_until_open(self, runner: Runner[Guest]) -> None:
+        """The host may have yet to open the table again."""
+        while True:
+            try:
+                await self._transport.run(runner)
+            except KnobelnError:
+                if runner.peer.host:
+                    raise
+            await asyncio.sleep(_DIAL_EVERY)
+
+    def _play(
+        self, work: Coroutine[None, None, None], runner: Runner[Peer], earlier: Sequence[Log]
+    ) -> _Played:
+        try:
+            with Network(work, runner) as network:
+                return _Session(self._console, runner, network).play(earlier), runner.log
+        except Leave:
+            return 0, None
+        finally:
+            self._console.check = None
+            if runner.log:
+                runner.log.close()
 
 
 class _Session:
+    """One game, from the lobby to the result."""
+
     def __init__(self, console: Console, runner: Runner[Peer], network: Network) -> None:
         self._console, self._runner, self._peer, self._network = console, runner, runner.peer, network
         self._resigning = False  # the player has asked to, and waits for their turn
 
-    def play(self, earlier: Sequence[Game]) -> int:
+    def play(self, earlier: Sequence[Log]) -> int:
         resumed, console = self._runner.log is not None, self._console
         log = self._wait_for_players()
         console.check = self._check
@@ -68,20 +139,26 @@ class _Session:
         off = abs(datetime.fromisoformat(log.game.start.started_at) - now())
         if isinstance(self._peer, Guest) and self._peer.host and not resumed and off > timedelta(days=1):
             console.tell(Text(_wrong_date(self._peer.host.name, log.game.start), "bad"))
-        person = Person(log, console, self._network.play)
-        same_players = [game for game in earlier if set(game.names) == set(log.game.names)]
+        person = Person(log, console, self._play)
+        same_players = [each.game for each in earlier if set(each.game.names) == set(log.game.names)]
         code = play_game(log, console, lambda: self._act(log, person), self._leave, same_players)
         if log.game.finished:
-            settle(self._runner)
+            _settle(self._runner)
         return code
+
+    def _play(self, move: Move) -> None:
+        self._network.run(partial(self._peer.play, move))
 
     def _act(self, log: Log, person: Person) -> None:
         before = self._state()
-        if not self._my_move():
+        with self._runner.busy:
+            mine = self._peer.may_move
+        self._check()
+        if not mine:
             self._wait_for_move(before, log, person)
         elif self._resigning:
             self._resigning = False
-            self._network.play(Resign())
+            self._play(Resign())
         else:
             person.act()
 
@@ -89,14 +166,8 @@ class _Session:
         if not self._peer.resigned:
             return farewell(history, path)
         if isinstance(self._peer, Guest):
-            settle(self._runner)
+            _settle(self._runner)
         return after_resigning(history, path, done=self._peer.settled)
-
-    def _my_move(self) -> bool:
-        with self._runner.busy:
-            mine = self._peer.may_move
-        self._check()
-        return mine
 
     def _check(self) -> None:
         """Pass on the network's notices, and raise the error that stopped it, if any."""
@@ -130,9 +201,7 @@ class _Session:
                 if isinstance(peer, Host) and peer.may_start and line.strip().lower() in ("start", "starten"):
                     self._network.run(peer.start)
                 else:
-                    terminal.show(
-                        [_("The game starts when every seat is taken. Type quit to leave."), *advice]
-                    )
+                    terminal.show([_("The game starts when every seat is taken. Type quit to leave.")])
 
     def _agree(self, guest: Guest) -> None:
         """Show the host's house rules. A person may turn them down, and then takes no seat."""
@@ -200,6 +269,49 @@ class _Session:
         if line is None and overdue() and self._state() == before:
             raise Stopped("{players} did not come back in time.", players=", ".join(self._peer.absent))
         return line
+
+
+def serve_last_line(transport: Transport, seat: SeatFile, history: History) -> None:
+    """Open a finished game's table for a moment, since a guest may still lack its end."""
+    runner = Runner(Host(own_key(), seat.saved, history), seat)
+    with closing(transport), Network(transport.run(runner), runner):
+        _settle(runner)
+
+
+def check_playable(seat: SeatFile, history: History) -> None:
+    if seat.saved.end == "broken_off":
+        raise BrokenOff("This game broke off, and cannot be played on. Keep its log as evidence.")
+    hashes = [line.hash for line in history.lines]
+    if seat.saved.start != hashes[0] or seat.saved.line not in (None, *hashes):
+        raise BrokenOff(
+            "This log lacks a line that you signed or threw for, so playing on could look like cheating. "
+            "Resume the latest copy, or ask another player for theirs."
+        )
+
+
+def _first_event(offer: Offer, earlier: Sequence[Log], players: Sequence[Player]) -> GameStarted:
+    """In a rematch everyone moves one seat up, and a newcomer sits last."""
+    keys = [player.key for player in earlier[-1].game.start.players] if earlier else []
+    order = [*keys[1:], *keys[:1], *(player.key for player in players)]
+    seated = sorted(players, key=lambda player: order.index(player.key))
+    return new_game(seated, rules=offer.rule_set, jokers=offer.jokers)
+
+
+def _check_new(log_file: Path | None) -> None:
+    """Fail now if the log cannot be made. It is made when the game starts, and that would be too late."""
+    if log_file:
+        Journal.create(log_file, b"").close()
+        log_file.unlink()
+
+
+def _settle(runner: Runner[Peer]) -> None:
+    """Stay a little, until the others have the last line that they need from this seat."""
+    deadline = time.monotonic() + _FAREWELL
+    while not runner.peer.settled and not runner.failure and time.monotonic() < deadline:
+        time.sleep(0.005)
+    with runner.busy:
+        if runner.peer.settled:
+            runner.seat.save(end="settled")
 
 
 def _lobby(peer: Peer) -> list[str]:

@@ -11,8 +11,7 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 
 from knobeln_cli.club.archive import Archive, Versions, batches, game_id
-from knobeln_cli.club.broker import connect, read_card, with_broker
-from knobeln_cli.club.members import link_key
+from knobeln_cli.club.broker import connect, link_key, read_card, with_broker
 from knobeln_cli.club.organiser import CLUSTER_PORT_OFFSET, ClubFolder
 from knobeln_cli.club.tables import ClubGuest, ClubHost
 from knobeln_cli.live.messages import Offer

@@ -27,8 +27,8 @@ from knobeln_cli.club.archive import (
     batches,
     game_id,
 )
+from knobeln_cli.club.broker import ask_members
 from knobeln_cli.club.games import find_game, follow
-from knobeln_cli.club.members import ask_members
 from knobeln_events import Box, Held, Hold, KnobelnError, Resign, Roll, Score, audit, new_game
 from knobeln_events.errors import FaultyLog
 from knobeln_events.game.rules import KNOBELN
@@ -46,8 +46,8 @@ ROUND = [Roll(), Score(Box.CHANCE), Roll(), Score(Box.CHANCE)]
 
 
 def following(club, id, patience=0):
-    found, owners = games.list_games(club.card("Bo"), lambda done, total: None)
-    return closing(follow(club.card("Bo"), find_game(found, id), owners, patience))
+    found = games.read_games(club.card("Bo"), lambda done, total: None).games
+    return closing(follow(club.card("Bo"), find_game(found, id, club.card("Bo")), patience))
 
 
 def test_fetch_writes_only_what_is_new_and_skips_junk(club, knobeln, monkeypatch):
@@ -100,7 +100,7 @@ def test_damage_that_keeps_a_files_size_is_noticed(club, knobeln, monkeypatch):
     assert Path("out", f"{ID}-2.jsonl").read_bytes() == encode(LINES)
 
     def cached():
-        return games.club_logs(club.card("Bo"), lambda done, total: None)[0][0]
+        return games.read_games(club.card("Bo"), lambda done, total: None, logs=True).files[0]
 
     spoil(cached(), b'"rolled"', b'"rollex"')
     assert cached().read_bytes() == encode(LINES)
@@ -165,7 +165,7 @@ def test_long_subjects_break_nothing_and_junk_is_read_once(club, knobeln, monkey
     store(club, LINES[:90], 50)
     get, asked = Archive.get, []
     monkeypatch.setattr(Archive, "get", lambda archive, seqs: asked.extend(seqs) or get(archive, seqs))
-    (file,), _owners = games.club_logs(club.card("Bo"), lambda done, total: None)
+    (file,) = games.read_games(club.card("Bo"), lambda done, total: None, logs=True).files
     assert (file.read_bytes(), sorted(asked)) == (encode(LINES[:90]), [1, 4404, 4404, 4405])
 
 
@@ -220,7 +220,7 @@ def test_a_line_that_readers_would_skip_does_not_count_as_stored(club):
 def test_following_a_game_across_a_restart_of_the_server(club):
     store(club, LINES[:9])
     store(club, [], id=ID[:8].ljust(32, "0"), junk=[b"junk"])
-    with pytest.raises(KnobelnError, match="no game with the id"):
+    with pytest.raises(KnobelnError, match=r"no game with the id .* --club "):
         following(club, "nonsense")
     with following(club, ID[:8]) as updates:
         assert next(updates).history.lines == LINES[:9]

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import msgspec
 
-from knobeln_cli.club import members
 from knobeln_cli.club.archive import game_id
-from knobeln_cli.club.members import MOST_KEYS, Request, ask_members, link_text, read_club
+from knobeln_cli.club.broker import IDS_IN_A_REPLY, MOST_KEYS, Request, ask_members, link_text, until_one_ends
+from knobeln_cli.club.games import read_club
 from knobeln_cli.club.organiser import ClubFolder
+from knobeln_cli.club.server import Registry
 from knobeln_events import Resign, Roll, Score, new_game
 from knobeln_events.game.new_game import amended
 from knobeln_events.game.rules import KNOBELN
@@ -16,7 +17,7 @@ from knobeln_events.line import fingerprint
 from tests.cli.live.players import said
 from tests.helpers import key_of, live_players, played
 
-from .club import Club, eventually, store, wins
+from .club import Club, store, wins
 
 
 def linked(club):
@@ -132,25 +133,31 @@ def test_while_the_list_is_damaged_the_last_good_one_stays_in_use(club, knobeln)
     assert linked(club) == ["Anna", "Bo"]
 
 
-def test_unlinking_holds_across_a_clusters_restart_and_a_key_can_be_linked_anew(nats_server, knobeln):
-    def in_each_folder():
-        return [sorted(ClubFolder(folder).keys().owners.values()) for folder in club.folders]
+def test_unlinking_holds_across_a_clusters_restart_and_a_key_can_be_linked_anew(club, knobeln):
+    """The lists of a cluster's three folders talk through one server, which is quicker to start."""
+    folders, key = list(map(ClubFolder, Club("cluster", servers=3).folders)), key_of("Bo").public
 
-    with Club("club", servers=3) as club:
-        for name in "Anna", "Bo":
-            club.link(name)
-        eventually(lambda: in_each_folder() == [["Anna", "Bo"]] * 3)
-        club.kill(3)
-        assert (
-            "linked to Bo"
-            in knobeln("club", "unlink", club.folder, fingerprint(key_of("Bo").public).upper()).out
-        )
-        club.kill(1)
-        club.kill(2)
-        club.start(1, 2, 3)
-        eventually(lambda: in_each_folder() == [["Anna"]] * 3)
-        club.link("Cleo", "Bo")
-        eventually(lambda: in_each_folder() == [["Anna", "Cleo"]] * 3)
+    async def serve_until(owners):
+        async def agreed():
+            while any(folder.keys().owners != owners for folder in folders):
+                await asyncio.sleep(0.02)
+
+        async with club.as_organiser() as broker, asyncio.timeout(30):
+            await until_one_ends(agreed(), *(Registry(folder).keep(broker, list) for folder in folders))
+
+    folders[0].change_keys(lambda keys: keys.linking(key, "Bo"))
+    asyncio.run(serve_until({key: "Bo"}))
+    assert "linked to Bo" in knobeln("club", "unlink", folders[1].path, fingerprint(key).upper()).out
+    asyncio.run(serve_until({}))
+    folders[2].change_keys(lambda keys: keys.linking(key, "Cleo"))
+    asyncio.run(serve_until({key: "Cleo"}))
+
+
+def test_unlinking_holds_at_once_while_the_server_runs(club, knobeln):
+    for name in "Anna", "Bo":
+        club.link(name)
+    knobeln("club", "unlink", club.folder, fingerprint(key_of("Bo").public))
+    assert linked(club) == ["Anna"]
 
 
 def test_a_game_counts_only_where_it_was_hosted_and_then_without_its_last_lines(club, knobeln):
@@ -170,7 +177,7 @@ def test_a_game_counts_only_where_it_was_hosted_and_then_without_its_last_lines(
 
 
 def test_a_long_list_of_earlier_games_comes_in_parts(club):
-    ids = [f"{number:032x}" for number in range(3 * members.IDS_IN_A_REPLY)]
+    ids = [f"{number:032x}" for number in range(3 * IDS_IN_A_REPLY)]
     club.kill()
     ClubFolder(club.folder).save_earlier_games(ids)
     club.start()

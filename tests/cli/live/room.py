@@ -11,22 +11,17 @@ from msgspec.structs import replace
 
 from knobeln_cli.live.messages import (
     PROTOCOL,
-    Append,
-    BreakOff,
     Challenge,
     FromGuest,
     FromHost,
     Junk,
     Lines,
-    Notify,
     Offer,
-    Save,
-    Send,
     Share,
     Stop,
     read_message,
 )
-from knobeln_cli.live.peer import SeatState
+from knobeln_cli.live.peer import Append, BreakOff, Notify, Save, SeatState, Send
 from knobeln_cli.live.roles import Guest, Host
 from knobeln_events import Resign, Roll, Score, new_game
 from knobeln_events.game.dice import chain_from

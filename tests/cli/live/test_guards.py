@@ -4,7 +4,8 @@ import pytest
 from msgspec import Raw
 from msgspec.structs import replace
 
-from knobeln_cli.live.messages import Lines, Propose, Refused, Save, Share, Stop, proof_text
+from knobeln_cli.live.messages import Lines, Propose, Refused, Share, Stop, proof_text
+from knobeln_cli.live.peer import Save
 from knobeln_events import Box, Resign, Resigned, Roll, Scored
 
 from .room import HOST, NONCE, Chair, Room, carrying, shares_from, stopped

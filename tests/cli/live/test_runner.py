@@ -1,6 +1,7 @@
 from contextlib import closing
 
-from knobeln_cli.live.messages import Done, Save, Send
+from knobeln_cli.live.messages import Done
+from knobeln_cli.live.peer import Save, Send
 from knobeln_cli.live.runner import Runner
 from knobeln_cli.live.seat_file import SeatFile
 from knobeln_events import KnobelnError

@@ -3,7 +3,8 @@
 import pytest
 from msgspec import Raw
 
-from knobeln_cli.live.messages import Done, Propose, Refused, Send
+from knobeln_cli.live.messages import Done, Propose, Refused
+from knobeln_cli.live.peer import Send
 from knobeln_events import Resign, new_game
 from knobeln_events.game.new_game import amended
 from knobeln_events.game.rules import KNOBELN

@@ -23,10 +23,10 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from knobeln_cli.club.organiser import new_certificate
-from knobeln_cli.live.connection import MOST_UNSEATED
+from knobeln_cli.live.connection import LONGEST_MESSAGE, MOST_UNSEATED
 from knobeln_cli.live.direct import DirectGuest, Greeting, invite_to
 from knobeln_cli.live.link import Frame, Table, unsealed
-from knobeln_cli.live.messages import LONGEST_MESSAGE, PROTOCOL, Challenge, read_message
+from knobeln_cli.live.messages import PROTOCOL, Challenge, read_message
 from knobeln_events import Scored, audit
 from tests.cli.live.players import MOVES, assert_same_finished_game, ended, moves_left
 from tests.cli.live.room import NONCE, Chair
