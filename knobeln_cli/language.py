@@ -3,7 +3,6 @@
 import gettext
 import os
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
@@ -60,13 +59,6 @@ def local_time(utc: str, form: str = "%Y-%m-%d %H:%M %Z") -> str:
     with suppress(OverflowError, OSError, ValueError):  # at the ends of the calendar
         time = time.astimezone()
     return time.strftime(form)
-
-
-def nearest(text: str, known: Iterable[str]) -> str | None:
-    """The known word that a mistyped one was most likely meant to be."""
-    from difflib import get_close_matches
-
-    return next(iter(get_close_matches(text[:40].lower(), list(known), n=1, cutoff=0.7)), None)
 
 
 def from_locale() -> str:

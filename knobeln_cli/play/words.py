@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from typing import Self
 
 from knobeln_cli import language
 from knobeln_cli.sheets.card import points_of
@@ -12,67 +13,52 @@ from knobeln_events.game.names import near_misses
 from knobeln_events.game.rules import FACES, UPPER_BOXES, Dice
 
 
-class Word(StrEnum):
-    ROLL = "roll"
-    REROLL = "reroll"
-    HOLD = "hold"
-    JOKER = "joker"
-    DICE = "dice"
-    SCORE = "score"
-    STRIKE = "strike"
-    UNDO = "undo"
-    RESIGN = "resign"
-    HINT = "hint"
-    CARD = "card"
-    RULES = "rules"
-    HELP = "help"
-    WHO = "who"
-    SAVE = "save"
-    QUIT = "quit"
+class _Said(StrEnum):
+    """A word, with its ways to be said in English, Danish and German. Help and errors show the first."""
+
+    ways: tuple[str, ...]
+
+    def __new__(cls, *ways: str) -> Self:
+        word = str.__new__(cls, value := ways[0].partition(",")[0])
+        word._value_, word.ways = value, ways
+        return word
 
 
-class PadWord(StrEnum):
-    CORRECT = "correct"
-    MOVE = "move"
-    CLEAR = "clear"
-    EXTRA = "extra"
-    RENAME = "rename"
-    SWAP = "swap"
-    CLOSE = "close"
+class Word(_Said):
+    ROLL = "roll, r, throw", "kast, slå", "würfeln, würfle, würfel, werfen, wirf"
+    REROLL = "reroll, rethrow, again", "omkast, om, igen, omslag", "neu, nochmal"
+    HOLD = "hold, keep", "behold", "halte, halten, behalten, behalte"
+    JOKER = "joker", "joker", "Joker"
+    DICE = "dice", "terninger", "Augen"
+    SCORE = "score, write, fill", "skriv", "schreibe, schreib, schreiben, eintragen"
+    STRIKE = "strike, scratch, x", "streg, stryg", "streiche, streichen, streich"
+    UNDO = "undo, back", "fortryd, tilbage", "zurück, rückgängig"
+    RESIGN = "resign, give up", "giv op, opgiv", "aufgeben"
+    HINT = "hint, tip", "råd", "Tipp"
+    CARD = "card", "kort, blok", "Karte, Block, Zettel"
+    RULES = "rules", "regler", "Regeln"
+    HELP = "help, ?", "hjælp", "Hilfe"
+    WHO = "who", "hvem", "wer"
+    SAVE = "save", "gem", "speichern"
+    QUIT = "quit, exit, stop", "afslut, slut", "beenden, Ende"
+
+
+class PadWord(_Said):
+    CORRECT = "correct, fix", "ret", "korrigiere, korrigieren"
+    MOVE = "move", "flyt", "verschiebe, verschieben"
+    CLEAR = "clear, erase, delete", "slet", "lösche, löschen"
+    EXTRA = "extra", "ekstra", "Zusatz"
+    RENAME = "rename", "omdøb", "umbenennen"
+    SWAP = "swap", "byt", "tausche, tauschen"
+    CLOSE = "close", "luk", "schließen, abschließen"
 
 
 class NotUnderstood(KnobelnError):
     """A line means nothing, or more than one thing."""
 
 
-# The ways to say each word in English, Danish and German. Help and errors show the first.
-_SAID: dict[Word | PadWord, tuple[str, str, str]] = {
-    Word.ROLL: ("roll, r, throw", "kast, slå", "würfeln, würfle, würfel, werfen, wirf"),
-    Word.REROLL: ("reroll, rethrow, again", "omkast, om, igen, omslag", "neu, nochmal"),
-    Word.HOLD: ("hold, keep", "behold", "halte, halten, behalten, behalte"),
-    Word.JOKER: ("joker", "joker", "Joker"),
-    Word.DICE: ("dice", "terninger", "Augen"),
-    Word.SCORE: ("score, write, fill", "skriv", "schreibe, schreib, schreiben, eintragen"),
-    Word.STRIKE: ("strike, scratch, x", "streg, stryg", "streiche, streichen, streich"),
-    Word.UNDO: ("undo, back", "fortryd, tilbage", "zurück, rückgängig"),
-    Word.RESIGN: ("resign, give up", "giv op, opgiv", "aufgeben"),
-    Word.HINT: ("hint, tip", "råd", "Tipp"),
-    Word.CARD: ("card", "kort, blok", "Karte, Block, Zettel"),
-    Word.RULES: ("rules", "regler", "Regeln"),
-    Word.HELP: ("help, ?", "hjælp", "Hilfe"),
-    Word.WHO: ("who", "hvem", "wer"),
-    Word.SAVE: ("save", "gem", "speichern"),
-    Word.QUIT: ("quit, exit, stop", "afslut, slut", "beenden, Ende"),
-    PadWord.CORRECT: ("correct, fix", "ret", "korrigiere, korrigieren"),
-    PadWord.MOVE: ("move", "flyt", "verschiebe, verschieben"),
-    PadWord.CLEAR: ("clear, erase, delete", "slet", "lösche, löschen"),
-    PadWord.EXTRA: ("extra", "ekstra", "Zusatz"),
-    PadWord.RENAME: ("rename", "omdøb", "umbenennen"),
-    PadWord.SWAP: ("swap", "byt", "tausche, tauschen"),
-    PadWord.CLOSE: ("close", "luk", "schließen, abschließen"),
-}
-WORDS = by_name({word: ",".join(_SAID[word]) for word in Word})
-PAD_WORDS = by_name({word: ",".join(_SAID[word]) for word in PadWord})
+WORDS = by_name({word: ",".join(word.ways) for word in Word})
+PAD_WORDS = by_name({word: ",".join(word.ways) for word in PadWord})
 _COUNTS = by_name({
     1: "1, one, a, en, et, eine, ein", 2: "2, two, to, zwei", 3: "3, three, tre, drei",
     4: "4, four, fire, vier", 5: "5, five, fem, fünf",
@@ -88,7 +74,7 @@ def faces(text: str) -> Dice:
 
 def said(word: Word | PadWord) -> str:
     """The word in the player's language."""
-    return _SAID[word][language.LANGUAGES.index(language.current())].partition(",")[0]
+    return word.ways[language.LANGUAGES.index(language.current())].partition(",")[0]
 
 
 def word_among(text: str, *among: Word) -> Word | None:

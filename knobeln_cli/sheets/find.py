@@ -212,7 +212,8 @@ def _cards(
         points = [each for each in map(points_of, texts) if each is not None]
         # Printed sheets have columns that number the rows, or give the faces.
         counts = len(points) > DICE and all(later == each + 1 for each, later in pairwise(points[:6]))
-        if len(points) * 2 > len(texts) and not (counts and (number < at or len(points) == len(FACES))):
+        printed = counts and (number < at or len(points) == len(FACES))
+        if any(points) and len(points) * 2 > len(texts) and not printed:
             filled[number] = line
         elif number > at and sum(isinstance(label_of(text), Box) for text in texts) > 1:
             break  # the labels of another block

@@ -244,6 +244,33 @@ def test_a_box_that_is_typed_twice_is_no_sum(knobeln, column):
     assert ("fit no card" in knobeln(*PAD, moves=f"Bo {column}").err, len(lines_of(LOG))) == (True, 1)
 
 
+def test_a_last_number_that_could_be_the_total_or_extra_points_is_not_guessed(knobeln):
+    assert (
+        "fit no card" in knobeln(*PAD, "--rules", "yahtzee", moves="Bo 5 0 0 0 0 0 20 0 0 0 0 50 25 100").err
+    )
+
+
+@pytest.mark.parametrize("chosen", ["en", "da", "de"])
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "6s 20",
+        "3k 31",
+        "fh 20",
+        "ls 30",
+        "ss 25",
+        "et par 12",
+        "3k 20\n3k 20\n3k 20",
+        "Bo 3k 9\nBo 3k 9",
+        "3k",
+        "22256 3k 20",
+    ],
+)
+def test_a_slip_gets_one_line(knobeln, chosen, slip):
+    reason = knobeln(*PAD, "--lang", chosen, moves=slip).err.splitlines()[0].partition("): ")[2]
+    assert 20 < len(reason) < 80, reason
+
+
 def test_a_column_with_one_impossible_number_is_not_written(knobeln):
     ran = knobeln(*PAD, moves="Bo 3 6 9 12 15 20 22 - 25 30 40 x 21")
     assert ("No dice score 20 in Sixes" in ran.err, len(lines_of(LOG))) == (True, 1)

@@ -133,7 +133,7 @@ LAYOUTS = {
         [["Yatzy 3. März 2026"], ["Exported:", "2026-12-01"], *GAME],
         [f"2026-03-03 {ONE}"],
     ),
-    "all rows": ([HEADER, ["Jo", *JO], [], ["Al", *AL], ["Total", *JO]], [ONE]),
+    "all rows": ([HEADER, ["---"] * 14, ["Jo", *JO], [], ["Al", *AL], ["Total", *JO]], [ONE]),
     "an unlabelled name": ([[*LABELS, "Wer"], [*JO, "Jo"], [*AL, "Al"]], [ONE]),
     "a league's points": ([[*HEADER, "Total", "Points"], ["Jo", *JO, 205, 0], ["Al", *AL, 222, 3]], [ONE]),
     "mixed rows": (
@@ -240,6 +240,7 @@ def test_a_wrong_total_may_change_who_won(knobeln, written, verdict):
         ([HEADER, ["Jo", *JO], ["Jo", *BO], ["Al", *AL], ["Al", *AL]], 1, "two cards"),
         (paper(*([name, *JO] for name in "ABCDEFG")), 1, "2 to 6 players"),
         (paper(["Jo", *JO[:9], 25, *JO[10:]], ["Al", *AL]), 1, "Set small_straight = 25?"),
+        (paper(["Jo", *JO], ["Al", *AL], ["Bo", *BO], ["Jo", *JO], ["Al", *AL]), 1, "two cards"),
         ([["1.1.2030"], *GAME], 1, "still to come"),
         ([["11/03/2026"], *GAME], 2, "in A1 could be 2026-03-11 or 2026-11-03"),
         ([["Date", *HEADER], [46329, "Jo", *JO]], 2, 'Cannot read the date "46329" in A2'),
@@ -324,6 +325,24 @@ def test_another_game_is_no_correction(knobeln, other, day):
     knobeln("import", sheet(GAME), "--date", "2026-11-03")
     knobeln("import", sheet(other), "--date", day)
     assert len(saved()) == 2
+
+
+def test_only_a_copied_pad_under_the_same_rules_is_corrected(knobeln):
+    columns = "\n".join(" ".join(map(str, card)) for card in (["Jo", *JO], ["Al", *AL]))
+    knobeln("play", "Jo", "Al", "--pad", moves=columns)
+    knobeln("import", sheet(OTHER))
+    before = list(map(Path.read_bytes, saved()))
+    at_the_table = knobeln("import", sheet(paper(["Jo", 1, *JO[1:]], ["Al", *AL])))
+    other_rules = knobeln("import", sheet(paper(["Bo", *BO], ["Jo", 1, *JO[1:]])), "--rules", "kniffel")
+    assert ["but otherwise" in ran.out for ran in (at_the_table, other_rules)] == [True, True]
+    assert list(map(Path.read_bytes, saved())) == before
+
+
+def test_extra_points_are_mended_with_the_box_that_earned_them(knobeln):
+    for yatzy, extra in (50, 100), (0, 0), (50, 100):
+        rows = [*paper(["Bo", *BO[:11], yatzy, BO[12]], ["Jo", *JO]), ["Extra", extra]]
+        assert knobeln("import", sheet(rows), "--rules", "yahtzee").code == 0
+        assert audit(*saved()).history.game.totals == (189 + yatzy + extra, 205)
 
 
 def test_a_new_game_does_not_take_the_pad_of_one_that_is_like_it(knobeln):
