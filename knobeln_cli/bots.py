@@ -8,10 +8,10 @@ from os import PathLike
 
 from knobeln_events import Game, audit
 from knobeln_events.errors import FaultyLog
+from knobeln_events.game.decide import View
 
 from .coach.review import GameReview, review_game, review_log
 from .solver.chances import Chances, RankedMove, ranked_moves, win_chances
-from .solver.view import View
 
 __all__ = ["Chances", "GameReview", "RankedMove", "View", "ranked_moves", "review", "win_chances"]
 

@@ -7,6 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +16,7 @@ import msgspec
 from knobeln_events import Audit, Game, GameStarted, KnobelnError, Log, audit
 from knobeln_events.errors import cause
 from knobeln_events.game.events import Hex
+from knobeln_events.game.rules import JOKERS, Rules
 from knobeln_events.journal import Journal, make_folder, write_whole
 from knobeln_events.line import Key, Line
 from knobeln_events.log import encode
@@ -47,6 +49,13 @@ def cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("knobeln", appauthor=False)
+
+
+def table_files(table: str, rules: Rules, jokers: int) -> dict[int, Path]:
+    """Where a table of the solver may lie, by its number of jokers. One for more jokers serves fewer."""
+    folder = Path(os.path.expanduser(os.environ.get("KNOBELN_CACHE") or cache_folder()))  # noqa: PTH111
+    name = f"house-{sha256(rules.identity).hexdigest()[:16]}" if rules.house else rules.name
+    return {most: folder / f"{name}-{most}-{table}.bin" for most in range(jokers, JOKERS + 1)}
 
 
 def games_folder() -> Path:

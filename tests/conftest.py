@@ -16,8 +16,9 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 from knobeln_cli import language
 from knobeln_cli.main import run
-from knobeln_cli.solver import files
 from knobeln_cli.solver import solve as cache
+from knobeln_cli.solver.waiting import TABLES
+from knobeln_cli.userdata import table_files
 from knobeln_events.game.rules import JOKERS, KNOBELN, RULES
 
 # The same examples on every run. FUZZ=100000 asks for that many fresh ones instead.
@@ -64,15 +65,15 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session", autouse=True)
 def solved_tables():
     """All tests, workers and runs share the solver's tables, until the code that makes them changes."""
-    sources = (Path(cache.__file__).with_stem(name) for name in ("handfuls", "states", "solve"))
+    sources = (Path(cache.__file__).with_stem(name) for name in ("states", "solve"))
     version = sha256(b"".join(map(Path.read_bytes, sources)) + numpy.__version__.encode()).hexdigest()[:16]
     folder = Path(tempfile.gettempdir(), f"knobeln-tables-{os.getuid()}", version)
     folder.mkdir(parents=True, exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KNOBELN_CACHE", str(folder))
         # An empty file keeps a game at a terminal from solving in the background. A real need replaces it.
-        for table, rules in product(files.TABLES, RULES.values()):
-            files.paths(table, rules, JOKERS)[JOKERS].touch()
+        for table, rules in product(TABLES, RULES.values()):
+            table_files(table, rules, JOKERS)[JOKERS].touch()
         yield folder
 
 

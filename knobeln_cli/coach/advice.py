@@ -11,13 +11,13 @@ from knobeln_cli.language import _, decimal, say, title
 from knobeln_cli.solver.chances import DIGITS, RankedMove, forecast, ranked_moves, win_chances
 from knobeln_cli.solver.solve import bonus_chance
 from knobeln_cli.solver.turn import Option, advice
-from knobeln_cli.solver.view import View, card_at_start
 from knobeln_cli.solver.waiting import wait_for_solver
 from knobeln_cli.terminal import Drawing
 from knobeln_cli.text import Text, grid, paragraphs
 from knobeln_cli.wording.story import score_line
 from knobeln_events import Box, Card, Game, Hold, KnobelnError, Move, Roll, Score
 from knobeln_events.errors import N_
+from knobeln_events.game.decide import View, card_at_start
 from knobeln_events.game.rules import KNOBELN, UPPER_BOXES, Rules
 from knobeln_events.verify.history import History
 

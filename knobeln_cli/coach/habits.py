@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from knobeln_cli.language import _, decimal, local_time
 from knobeln_cli.solver.turn import move_values
-from knobeln_cli.solver.view import View, card_at_start
 from knobeln_cli.solver.waiting import wait_for_solver
 from knobeln_cli.text import Text, grid
 from knobeln_cli.wording.story import heading
 from knobeln_events import Box, Game, Hold, Move, Score, UseJoker
+from knobeln_events.game.decide import View, card_at_start
 from knobeln_events.game.rules import FACES, KNOBELN, UPPER_BOXES, Dice, Rules
 from knobeln_events.verify.history import History
 

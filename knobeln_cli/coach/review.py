@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from knobeln_cli.solver.chances import DIGITS, Chances, Forecast, chances_in, forecasts, race_in
 from knobeln_cli.solver.solve import expected_points
 from knobeln_cli.solver.turn import move_values
-from knobeln_cli.solver.view import card_at_start
 from knobeln_events import Card, Game, Hold, Move, Resigned, Roll, Rolled, Score, Scored, UseJoker
+from knobeln_events.game.decide import card_at_start
 from knobeln_events.game.moves import Choice
 from knobeln_events.game.rules import Dice
 from knobeln_events.verify.history import History

@@ -16,11 +16,11 @@ from knobeln_cli import language, terminal
 from knobeln_cli.disputes.text import fault_json
 from knobeln_cli.disputes.verdicts import STDIN, Verdict, can_read_again, read_log
 from knobeln_cli.language import _
-from knobeln_cli.players.levels import LEVELS, computer_players
-from knobeln_cli.solver.view import View
+from knobeln_cli.players.bot import LEVELS, computer_players
 from knobeln_cli.text import Text
 from knobeln_cli.wording.card import named_box
 from knobeln_events import Audit, Box, KnobelnError, new_game
+from knobeln_events.game.decide import View
 from knobeln_events.game.names import seats_called
 from knobeln_events.game.rules import JOKERS, MOST_PLAYERS, THROWS, UPPER_BOXES, Dice, Rules
 from knobeln_events.journal import make_folder

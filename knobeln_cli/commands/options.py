@@ -14,7 +14,7 @@ import click
 
 from knobeln_cli import terminal
 from knobeln_cli.language import say
-from knobeln_cli.players.levels import LEVELS, validate_bot
+from knobeln_cli.players.bot import LEVELS, validate_bot
 from knobeln_cli.text import Text
 from knobeln_cli.userdata import find_game, last_played, logs_in, saved_games
 from knobeln_cli.wording.card import bare, named_box

@@ -18,8 +18,7 @@ from knobeln_cli.language import _
 from knobeln_cli.play import menu
 from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.loop import play_evening, rematch, result, resume_command
-from knobeln_cli.players.bot import seated_bots
-from knobeln_cli.players.levels import computer_players, is_bot_file
+from knobeln_cli.players.bot import computer_players, is_bot_file, seated_bots
 from knobeln_cli.userdata import last_played, latest_unfinished, new_log, saved_games
 from knobeln_cli.wording.rules import rules_text
 from knobeln_events import Audit, Game, GameStarted, KnobelnError, Player, Reopen, new_game

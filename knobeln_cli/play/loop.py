@@ -12,8 +12,7 @@ from msgspec.structs import replace
 from knobeln_cli import terminal
 from knobeln_cli.keeper import KeptLog, start_log
 from knobeln_cli.language import _, say
-from knobeln_cli.players.bot import Bot
-from knobeln_cli.players.levels import is_bot_file
+from knobeln_cli.players.bot import Bot, is_bot_file
 from knobeln_cli.text import Text
 from knobeln_cli.userdata import games_folder, new_log, short_name
 from knobeln_cli.wording.card import card

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from knobeln_cli import terminal
 from knobeln_cli.language import _, say
-from knobeln_cli.players.levels import LEVELS
+from knobeln_cli.players.bot import LEVELS
 from knobeln_cli.userdata import saved_games
 from knobeln_cli.wording.card import rules_named
 from knobeln_cli.wording.rules import summary

@@ -15,8 +15,7 @@ from knobeln_cli.coach.review import SMALL_LOSS, Decision, Review, is_mistake, l
 from knobeln_cli.coach.text import reviewed, unjudged_notes
 from knobeln_cli.coach.words import Kind, move_text
 from knobeln_cli.language import _, decimal
-from knobeln_cli.players.bot import load_bot
-from knobeln_cli.players.levels import LEVELS
+from knobeln_cli.players.bot import LEVELS, load_bot
 from knobeln_cli.solver.chances import RankedMove, ranked_moves
 from knobeln_cli.terminal import Drawing
 from knobeln_cli.text import Text, grid

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import assert_never
 
 from knobeln_cli.language import _, say
-from knobeln_cli.players.bot import Bot, bot_move
-from knobeln_cli.players.levels import LEVELS
+from knobeln_cli.players.bot import LEVELS, Bot, bot_move
 from knobeln_cli.solver.waiting import start_solving, wait_for_solver
 from knobeln_cli.wording.card import card
 from knobeln_cli.wording.rules import rules_text

@@ -1,7 +1,7 @@
 """Many seeded games between computer players, and their results."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, lru_cache, partial
 from hashlib import sha256
@@ -14,20 +14,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from knobeln_cli.language import _, decimal, percent, say
-from knobeln_cli.solver.files import Progress
-from knobeln_cli.solver.view import View
 from knobeln_cli.text import Text, grid
 from knobeln_cli.workers import cores, in_workers
 from knobeln_events import Game, GameStarted, Held, KnobelnError, Move, Resign, Roll, decide, evolve
 from knobeln_events.errors import Sentence
-from knobeln_events.game.decide import attempt
+from knobeln_events.game.decide import View, attempt
 from knobeln_events.game.rules import KNOBELN
 from knobeln_events.game.state import begin
 from knobeln_events.log import save_copy
 from knobeln_events.verify.history import History, first_line
 
-from .bot import Bot, Chooser, bot_move, load_bot
-from .levels import is_bot_file
+from .bot import Bot, Chooser, bot_move, is_bot_file, load_bot
 
 Seating = tuple[int, ...]  # the players of one game, by their places in `Contest.bots`
 Played = tuple[Game, KnobelnError | None]  # a game stops where a bot fails, and comes with the error
@@ -142,7 +139,9 @@ def _count_seed(tallies: Sequence[Tally], finishes: Sequence[Finish]) -> None:
             tally.leads[other][mean - theirs] += 1
 
 
-def play_contest(contest: Contest, report: Progress, workers: int | None = None) -> list[Tally]:
+def play_contest(
+    contest: Contest, report: Callable[[int, int], None], workers: int | None = None
+) -> list[Tally]:
     """Each player's results, in the order of `bots`."""
     tallies = [Tally(player.name) for player in contest.start.players]
     size = min(_BATCH, -(-contest.seeds // (workers or cores())))

@@ -19,10 +19,9 @@ from typing import Any
 
 import knobeln_cli
 import knobeln_events
-from knobeln_cli.solver.view import View
 from knobeln_events import Hold, KnobelnError, Move, Refusal
 from knobeln_events.errors import cause
-from knobeln_events.game.decide import candidates, choose
+from knobeln_events.game.decide import View, candidates, choose
 from knobeln_events.game.moves import Choice
 from knobeln_events.game.rules import Card, Dice, Rules
 

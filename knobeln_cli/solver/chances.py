@@ -14,14 +14,12 @@ from msgspec import Struct
 from numpy.lib.stride_tricks import sliding_window_view
 
 from knobeln_events import Card, Game, Held, Hold, KnobelnError, Move, Roll
-from knobeln_events.game.decide import TurnState
+from knobeln_events.game.decide import View, card_at_start
 from knobeln_events.game.rules import ranks
 
-from .handfuls import Doubles, Indices, Values, turn_start
 from .solve import risk, solution, spread_and_skew
-from .states import State, space_of, successors, unzip
+from .states import Doubles, Indices, State, Values, space_of, successors, turn_start, unzip
 from .turn import MoveValues, Option, cards_after, end_odds, move_values, turn_values
-from .view import View, card_at_start
 
 DIGITS = 5  # of a chance; moves that then tie are ranked by their points
 _EXACT_TURNS_OF_TWO = 4  # with more players, only the last turn is solved exactly
@@ -81,22 +79,22 @@ class Forecast:
         """The mover's chance before the first throw."""
         return round(self._chances.start(), DIGITS)
 
-    def win(self, turn: TurnState, move: Move) -> float:
+    def win(self, turn: Game | View, move: Move) -> float:
         return round(self._chances.worth(turn, move), DIGITS)
 
-    def best(self, turn: TurnState) -> Move:
+    def best(self, turn: Game | View) -> Move:
         """The move with the best chance, and of several such the one with the most points."""
         moves, win = self._chances.each(turn)
         return moves[np.where(win == win.max(), self.points.each(turn)[1], -np.inf).argmax()]
 
-    def ends(self, turn: TurnState, hold: Hold | Roll) -> dict[Card, float]:
+    def ends(self, turn: Game | View, hold: Hold | Roll) -> dict[Card, float]:
         """The chance of each card that the mover can end the turn with, if `best` makes the later moves."""
         # The smallest step in a chance outweighs all the points.
         values = self._chances.values.astype(np.float64) * 10**DIGITS * 2 * self.points.space.highest_total
         held = tuple(sorted(hold.dice)) if isinstance(hold, Hold) else ()
         return cards_after(turn, held, values + self.points.values)
 
-    def ranked(self, turn: TurnState) -> list[RankedMove]:
+    def ranked(self, turn: Game | View) -> list[RankedMove]:
         most, ranked = self.win(turn, self.best(turn)), []
         for option in self.points.options(turn):
             win = self.win(turn, option.move)

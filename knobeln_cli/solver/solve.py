@@ -1,22 +1,37 @@
 """The solver's three tables: solved backwards from the last box when first needed, and then kept.
 
-Each has a layer for every number of jokers from 0 up to those asked for, and perhaps more.
+Each has a layer for every number of jokers from 0 up to those asked for, and perhaps more. A file that
+is missing, damaged or cannot be written only costs time.
 """
 
 import mmap
+import os
 import sys
+import zlib
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from functools import lru_cache, partial
 from math import prod
+from pathlib import Path
 
 import numpy as np
 
+from knobeln_cli.userdata import table_files
 from knobeln_events.game.rules import Card, Rules
 
-from . import files
-from .files import Progress
-from .handfuls import Doubles, Indices, Values, turn_start
-from .states import UPPER_SETS, StateSpace, Steps, canonical_totals, space_of
+from .states import (
+    UPPER_SETS,
+    Doubles,
+    Indices,
+    StateSpace,
+    Steps,
+    Values,
+    canonical_totals,
+    space_of,
+    turn_start,
+)
+
+Progress = Callable[[int, int], None]  # how much is done, of how much
 
 METHOD = 1  # raise this with any change that alters a bit of a table
 
@@ -25,6 +40,8 @@ _BONUS_STEP = 1 / 8  # too small to change many moves, and large enough for floa
 _STRIDE = 4  # a risk premium changes slowly with the upper total, so only every fourth total is solved
 _MOST_SKEW = 1.5
 _MOST_IDLE = 200 * 10**6  # bytes of other rules' tables that stay in memory
+_PATIENCE = 60  # seconds to wait for another builder, which may have been suspended
+_MOST_FOR_HOUSES = 500 * 10**6  # bytes, since any log can bring new rules; the oldest tables go first
 
 _in_memory: dict[tuple[str, Rules], Values] = {}
 
@@ -80,23 +97,46 @@ def _table(
     idle = [key for key in _in_memory if key[1] != rules]
     while sum(_in_memory[key].nbytes for key in idle) > _MOST_IDLE:
         del _in_memory[idle.pop(0)]
-    space, paths = space_of(rules), files.paths(name, rules, jokers)
+    space, paths = space_of(rules), table_files(name, rules, jokers)
     recipe = repr((METHOD, sys.byteorder, rules.bonus, rules.bonus_at)).encode()
     recipe += space.entry_of.tobytes() + space.all_gains.tobytes()
 
-    def from_disk() -> Values | None:
-        for most, path in paths.items():
-            if files.read(path, (found := np.empty((*axes, most + 1, space.size), np.float32)).data, recipe):
-                return found
-        return None
+    if (table := _read(paths, axes, space.size, recipe)) is None:
+        from filelock import FileLock
 
-    if (table := from_disk()) is None:
         report(0, 100)
-        with files.sole_builder(paths[jokers].parent):
-            if (table := from_disk()) is None:
-                files.write(paths[jokers], (table := build()).data, recipe)
+        with ExitStack() as stack:
+            with suppress(OSError, NotImplementedError):  # the lock only saves work
+                paths[jokers].parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(FileLock(paths[jokers].with_name(".lock"), _PATIENCE))
+            if (table := _read(paths, axes, space.size, recipe)) is None:
+                _write(paths[jokers], table := build(), recipe)
     _in_memory[name, rules] = table
     return table
+
+
+def _read(paths: dict[int, Path], axes: tuple[int, ...], size: int, recipe: bytes) -> Values | None:
+    for jokers, path in paths.items():
+        with suppress(OSError), path.open("rb") as file:
+            table = np.empty((*axes, jokers + 1, size), np.float32)
+            if file.readinto(table.data) == table.nbytes and file.read(5) == _checksum(table, recipe):
+                return table
+    return None
+
+
+def _write(path: Path, table: Values, recipe: bytes) -> None:
+    with suppress(OSError), path.open("wb") as file:
+        file.writelines([table.data, _checksum(table, recipe)])
+    with suppress(OSError):
+        room = _MOST_FOR_HOUSES
+        for kept in sorted(path.parent.glob("house-*.bin"), key=os.path.getmtime, reverse=True):
+            if (room := room - kept.stat().st_size) < 0:
+                kept.unlink()
+
+
+def _checksum(table: Values, recipe: bytes) -> bytes:
+    """It covers what the table was made from, so that a stale file fails as a half-written one does."""
+    return zlib.crc32(table.data, zlib.crc32(recipe)).to_bytes(4)
 
 
 def solve(space: StateSpace, jokers: int, report: Progress) -> Values:

@@ -8,15 +8,27 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from knobeln_events import Card, Hold, Move, Score, UseJoker
-from knobeln_events.game.decide import TurnState
+from knobeln_events import Card, Game, Hold, Move, Score, UseJoker
+from knobeln_events.game.decide import View, card_at_start, choices
 from knobeln_events.game.dice import turned
 from knobeln_events.game.rules import DICE, FACES, JOKERS, THROWS, Dice
 
-from .handfuls import HOLD_ROW, ROLLS, ROW, Doubles, Indices, Values, first_throw, holding, holds_in_turn
 from .solve import solution
-from .states import State, StateSpace, space_of, unzip
-from .view import View, card_at_start, moves_in
+from .states import (
+    HOLD_ROW,
+    ROLLS,
+    ROW,
+    Doubles,
+    Indices,
+    State,
+    StateSpace,
+    Values,
+    first_throw,
+    holding,
+    holds_in_turn,
+    space_of,
+    unzip,
+)
 
 # A turn's values are one long row: the holds after throws 1 and 2, the rolls that a joker can make,
 # and then the entries after the first throw, after a later one, and after a joker.
@@ -52,12 +64,12 @@ class MoveValues:
         self.space = space
         self.values = values
 
-    def each(self, turn: TurnState) -> tuple[list[Move], Values]:
+    def each(self, turn: Game | View) -> tuple[list[Move], Values]:
         """The moves that an empty card allows, and their values. A forbidden one has minus infinity."""
         moves, places = _choices(self.space, turn.dice, turn.throws, turn.joker_used)
         return moves, self.values.take(places)
 
-    def best(self, turn: TurnState) -> Move:
+    def best(self, turn: Game | View) -> Move:
         moves, places = _choices(self.space, turn.dice, turn.throws, turn.joker_used)
         return moves[self.values.take(places).argmax()]
 
@@ -67,17 +79,17 @@ class MoveValues:
         by_size = np.split(first_holds, [row for held, row in HOLD_ROW.items() if held and not ROW[held]])
         return float(first_throw(self.space.best_entry(boxes), by_size)[0])
 
-    def worth(self, turn: TurnState, move: Move) -> float:
+    def worth(self, turn: Game | View, move: Move) -> float:
         return float(self.values[_place(self.space, turn, move)])
 
-    def options(self, turn: TurnState) -> list[Option]:
+    def options(self, turn: Game | View) -> list[Option]:
         """Every legal move, best first."""
-        worth = {move: self.worth(turn, move) for move in moves_in(turn)}
+        worth = {move: self.worth(turn, move) for move in choices(turn)}
         ranked = sorted(worth, key=lambda move: -worth[move])
         return [Option(move, worth[move], worth[ranked[0]] - worth[move]) for move in ranked]
 
 
-def advice(turn: TurnState) -> list[Option]:
+def advice(turn: Game | View) -> list[Option]:
     """Every legal move, by the points to come."""
     return move_values([card_at_start(turn)])[0].options(turn)
 
@@ -123,7 +135,7 @@ def _choices(space: StateSpace, dice: Dice, throws: int, joker_used: bool) -> tu
     return moves, np.array([_place(space, view, move) for move in moves])
 
 
-def _place(space: StateSpace, turn: TurnState, move: Move) -> int:
+def _place(space: StateSpace, turn: Game | View, move: Move) -> int:
     if isinstance(move, Score):
         part = 2 if turn.joker_used else int(turn.throws > 1)
         entry = space.entry_of[space.rules.places[move.box], ROW[turn.dice]]
@@ -140,7 +152,7 @@ def end_odds(states: Sequence[State]) -> Doubles:
     return _played_on(space, turn_values(space, *entries), (), 0)
 
 
-def cards_after(turn: TurnState, held: Dice, values: Doubles) -> dict[Card, float]:
+def cards_after(turn: Game | View, held: Dice, values: Doubles) -> dict[Card, float]:
     """The chance of each card that the turn can end with, after a hold and by these turn values."""
     card, space, cards = turn.card, space_of(turn.card.rules), dict[Card, float]()
     (odds,) = _played_on(space, values[:, None], held, turn.throws)

@@ -8,9 +8,10 @@ from functools import cache
 
 from knobeln_cli.language import _
 from knobeln_cli.terminal import progress
+from knobeln_cli.userdata import table_files
 from knobeln_events.game.rules import Rules
 
-from .files import TABLES, paths
+TABLES = "points", "risk", "bonus"
 
 
 def wait_for_solver(rules: Rules, jokers: int, *, chances: bool = True, bonus: bool = False) -> None:
@@ -30,7 +31,7 @@ def wait_for_solver(rules: Rules, jokers: int, *, chances: bool = True, bonus: b
 @cache
 def start_solving(rules: Rules, jokers: int) -> object:
     """Build any missing tables in the background. The cache keeps the builder, and so its input open."""
-    if all(any(map(os.path.exists, paths(table, rules, jokers).values())) for table in TABLES):
+    if all(any(map(os.path.exists, table_files(table, rules, jokers).values())) for table in TABLES):
         return None
     from subprocess import DEVNULL, PIPE, Popen
 

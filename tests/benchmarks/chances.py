@@ -17,9 +17,8 @@ import click
 import numpy as np
 
 from knobeln_cli.commands.options import RULE_SET
-from knobeln_cli.players.bot import load_bot
+from knobeln_cli.players.bot import computer_players, load_bot
 from knobeln_cli.players.contests import play_games
-from knobeln_cli.players.levels import computer_players
 from knobeln_cli.solver import solve as cache
 from knobeln_cli.solver.chances import chances_in, forecasts, race_in
 from knobeln_cli.workers import in_workers

@@ -1,17 +1,18 @@
 """The rulebook. Playing, resuming, verifying and checking a remote player all ask `decide`."""
 
 from collections.abc import Callable
-from typing import Protocol, assert_never
+from typing import Self, assert_never
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from . import events, moves, refusals
 from .dice import canonical, follows, holds, missing, throw
 from .events import Event, Held, PadEvent, Rolled, Scored
 from .moves import CardMove, Choice, Move, PadMove, Roll
 from .refusals import Refusal
-from .rules import DICE, FACES, THROWS, Box, Card, Dice
+from .rules import DICE, FACES, THROWS, Box, Card, Dice, Rules
 from .state import Game, evolve
 
 _NO_DRAW = "0" * 32
@@ -98,26 +99,44 @@ def _undo(game: Game) -> events.TakenBack | Refusal:
 # A choice after a throw: a hold, a joker or a box.
 
 
-class TurnState(Protocol):
-    """What a choice depends on. A `Game` has it, and so has a position that is described without a log."""
+class View(Struct, frozen=True):
+    """The table as a player sees it after a throw or a joker. There is no seed in it."""
+
+    seat: int  # the mover's place in `cards`, from 0
+    cards: tuple[Card, ...]
+    dice: Dice
+    throws: int  # made in this turn
+    joker_used: bool = False  # in this turn
+    resigned: tuple[int, ...] = ()  # seats
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        return cls(game.seat, game.cards, game.dice, game.throws, game.joker_used, game.resigned)
 
     @property
-    def card(self) -> Card: ...
+    def card(self) -> Card:
+        """The mover's own card."""
+        return self.cards[self.seat]
 
     @property
-    def dice(self) -> Dice: ...
+    def rules(self) -> Rules:
+        return self.card.rules
 
     @property
-    def throws(self) -> int: ...
+    def throw_due(self) -> bool:
+        return not self.throws
 
     @property
-    def throw_due(self) -> bool: ...
-
-    @property
-    def joker_used(self) -> bool: ...
+    def moves(self) -> list[Move]:
+        return list(choices(self))
 
 
-def choose(turn: TurnState, player: str, move: Choice) -> Held | events.JokerUsed | Scored | Refusal:
+def card_at_start(turn: Game | View) -> Card:
+    """The mover's card as it was when the present turn began."""
+    return replace(turn.card, jokers=turn.card.jokers + 1) if turn.joker_used else turn.card
+
+
+def choose(turn: Game | View, player: str, move: Choice) -> Held | events.JokerUsed | Scored | Refusal:
     match move:
         case moves.Hold():
             return _hold(turn, player, move.dice)
@@ -131,19 +150,21 @@ def choose(turn: TurnState, player: str, move: Choice) -> Held | events.JokerUse
             assert_never(move)
 
 
-def choices(turn: TurnState) -> list[Choice]:
-    """The legal moves after a throw or a joker."""
-    return [move for move in candidates(turn) if not isinstance(choose(turn, "", move), Refusal)]
+def choices(turn: Game | View) -> list[Choice]:
+    """The legal moves, in the order that breaks ties: boxes, holds from the largest, then jokers."""
+    legal = [move for move in candidates(turn) if not isinstance(choose(turn, "", move), Refusal)]
+    kinds: dict[type, int] = {moves.Score: 0, moves.Hold: 1, Roll: 1, moves.UseJoker: 2}
+    return sorted(legal, key=lambda move: (kinds[type(move)], -len(getattr(move, "dice", ()))))
 
 
-def candidates(turn: TurnState) -> list[Choice]:
+def candidates(turn: Game | View) -> list[Choice]:
     """Every choice that could be legal with the dice on the table."""
     kept = [moves.Hold(held) for held in holds(turn.dice) if held]
     jokers = [moves.UseJoker(face, to) for face in sorted(set(turn.dice)) for to in FACES]
     return [Roll(), *kept, *jokers, *map(moves.Score, turn.card.open_boxes)]
 
 
-def _refuse_joker(turn: TurnState, player: str) -> Refusal | None:
+def _refuse_joker(turn: Game | View, player: str) -> Refusal | None:
     if turn.joker_used:
         return refusals.SecondJoker()
     return None if turn.card.jokers else refusals.NoJokerLeft(player)
@@ -160,13 +181,13 @@ def _refuse_dice(dice: Dice) -> Refusal | None:
     return _refuse_faces(dice) if len(dice) == DICE else refusals.NotFiveDice(len(dice))
 
 
-def _scored(turn: TurnState, player: str, box: Box) -> Scored:
+def _scored(turn: Game | View, player: str, box: Box) -> Scored:
     """What the dice on the table earn in an open box."""
     card, dice = turn.card, turn.dice
     return Scored(player, box, card.points_for(box, dice), card.extra_for(box, dice) or None)
 
 
-def _hold(turn: TurnState, player: str, dice: Dice) -> Held | Refusal:
+def _hold(turn: Game | View, player: str, dice: Dice) -> Held | Refusal:
     if turn.throw_due:
         return refusals.ThrowFirst()
     if turn.throws == THROWS:
@@ -176,7 +197,7 @@ def _hold(turn: TurnState, player: str, dice: Dice) -> Held | Refusal:
     return _refuse_missing(dice, turn.dice) or Held(player, tuple(sorted(dice)))
 
 
-def _use_joker(turn: TurnState, player: str, face: int, to: int) -> events.JokerUsed | Refusal:
+def _use_joker(turn: Game | View, player: str, face: int, to: int) -> events.JokerUsed | Refusal:
     if refusal := _refuse_joker(turn, player):
         return refusal
     if turn.throw_due:
@@ -188,7 +209,7 @@ def _use_joker(turn: TurnState, player: str, face: int, to: int) -> events.Joker
     return _refuse_missing((face,), turn.dice) or _refuse_faces((to,)) or events.JokerUsed(player, face, to)
 
 
-def _score(turn: TurnState, player: str, box: Box) -> Scored | Refusal:
+def _score(turn: Game | View, player: str, box: Box) -> Scored | Refusal:
     if turn.throw_due:
         return refusals.ThrowFirst()
     return _refuse_box(turn.card, box) or _scored(turn, player, box)

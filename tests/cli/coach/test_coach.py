@@ -15,8 +15,8 @@ from knobeln_cli.coach.review import mistakes_by
 from knobeln_cli.coach.words import chance_of_at_least, kind_of
 from knobeln_cli.solver.chances import forecast
 from knobeln_cli.solver.turn import move_values
-from knobeln_cli.solver.view import card_at_start
 from knobeln_events import Box, EnterDice, Hold, Roll, Score, UseJoker, audit, decide, evolve
+from knobeln_events.game.decide import card_at_start
 from knobeln_events.game.rules import RULES, UPPER_BOXES
 from tests.cli.coach.pupils import PLANTED, WITHOUT_HABITS, cards_of, game_of, misjudges
 from tests.helpers import DATA, FOUR, PAD, TWO, dice, given, lines_of, rolled, saved, written

@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from knobeln_cli import bots
-from knobeln_cli.players.bot import bot_move, load_bot, seated_bots
-from knobeln_cli.players.levels import computer_players
+from knobeln_cli.players.bot import bot_move, computer_players, load_bot, seated_bots
 from knobeln_events import Hold, KnobelnError, Player, Roll, audit, new_game
 from knobeln_events.game.rules import RULES
 from tests.helpers import COMMAND, DATA, FORGED, PAD, ROOT, TWO, given, held, process, rolled

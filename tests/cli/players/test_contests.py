@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from knobeln_cli.players import contests
+from knobeln_cli.players.bot import computer_players
 from knobeln_cli.players.contests import Contest, Sample, play_contest
-from knobeln_cli.players.levels import computer_players
 from knobeln_events import audit, new_game
 
 from .test_bots import answering, bot_file

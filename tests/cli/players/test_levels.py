@@ -5,14 +5,12 @@ import statistics
 
 import pytest
 
-from knobeln_cli.players.bot import bot_move, load_bot
+from knobeln_cli.players.bot import LEVELS, bot_move, computer_players, load_bot
 from knobeln_cli.players.contests import play_games
-from knobeln_cli.players.levels import LEVELS, computer_players
 from knobeln_cli.solver.chances import ranked_moves
-from knobeln_cli.solver.handfuls import ROLLS
-from knobeln_cli.solver.states import described_card
-from knobeln_cli.solver.view import View
+from knobeln_cli.solver.states import ROLLS, described_card
 from knobeln_events import Box, JokerUsed, Scored, audit, decide, new_game
+from knobeln_events.game.decide import View
 from knobeln_events.game.rules import KNOBELN, RULES
 from tests.helpers import DATA, dice
 

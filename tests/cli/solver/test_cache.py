@@ -13,9 +13,10 @@ import numpy as np
 import pytest
 from filelock import FileLock
 
-from knobeln_cli.solver import files
 from knobeln_cli.solver import solve as cache
 from knobeln_cli.solver import waiting as background
+from knobeln_cli.solver.waiting import TABLES
+from knobeln_cli.userdata import table_files
 from knobeln_events.game.rules import KNOBELN
 
 
@@ -89,7 +90,7 @@ def test_a_second_builder_waits_for_the_first(builds, folder):
 
 def test_a_suspended_builder_does_not_block_the_next(builds, folder, monkeypatch):
     folder.mkdir(parents=True)
-    monkeypatch.setattr(files, "_PATIENCE", 0.05)
+    monkeypatch.setattr(cache, "_PATIENCE", 0.05)
     with FileLock(folder / ".lock"):
         load()
     assert len(builds) == 1
@@ -148,12 +149,12 @@ def test_the_background_builder_ends_with_its_game(folder, ending):
 
 def test_a_tilde_in_the_folder_is_the_home_folder(monkeypatch):
     monkeypatch.setenv("KNOBELN_CACHE", "~/kc")
-    assert files.paths("points", KNOBELN, 0)[0].parent == Path.home() / "kc"
+    assert table_files("points", KNOBELN, 0)[0].parent == Path.home() / "kc"
 
 
 def test_no_builder_starts_if_the_tables_are_there(popen, folder):
     folder.mkdir(parents=True)
-    for table in files.TABLES:
+    for table in TABLES:
         (folder / f"knobeln-2-{table}.bin").touch()
     background.start_solving(KNOBELN, 1)
     assert not popen.called

@@ -13,7 +13,6 @@ from knobeln_cli.solver import solve as cache
 from knobeln_cli.solver.chances import chances_in, forecast, points_to_come, ranked_moves, win_chances
 from knobeln_cli.solver.solve import spread_and_skew
 from knobeln_cli.solver.states import State, described_card
-from knobeln_cli.solver.view import View
 from knobeln_events import (
     Box,
     Card,
@@ -27,6 +26,7 @@ from knobeln_events import (
     audit,
     new_game,
 )
+from knobeln_events.game.decide import View
 from knobeln_events.game.rules import AMERICAN, GERMAN, KNOBELN, SCANDINAVIAN
 from tests.helpers import COPIED_PAD, DATA, FOUR, dice, played, random_game, random_pad
 

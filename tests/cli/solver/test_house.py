@@ -8,7 +8,8 @@ import pytest
 
 from knobeln_cli.players.bot import load_bot
 from knobeln_cli.players.contests import play_games
-from knobeln_cli.solver import chances, files, solve
+from knobeln_cli.solver import chances, solve
+from knobeln_cli.userdata import table_files
 from knobeln_cli.wording.house import read_rules
 from knobeln_events import Card, new_game
 from knobeln_events.game.rules import AMERICAN, KNOBELN
@@ -70,13 +71,13 @@ def test_many_rules_take_bounded_memory_and_disk(monkeypatch):
     one = 4 * 64 * 64  # bytes in a table
     monkeypatch.setattr(solve, "_in_memory", {})
     monkeypatch.setattr(solve, "_MOST_IDLE", 2 * one)
-    monkeypatch.setattr(files, "_MOST_FOR_HOUSES", 2.5 * one)
-    (built_in := files.paths("points", KNOBELN, 0)[0]).parent.mkdir(parents=True)
+    monkeypatch.setattr(solve, "_MOST_FOR_HOUSES", 2.5 * one)
+    (built_in := table_files("points", KNOBELN, 0)[0]).parent.mkdir(parents=True)
     built_in.write_bytes(bytes(3 * one))
     tables = []
     for bonus in range(1, 6):
         solve.solution(small(bonus=bonus), 0)
-        tables.append(files.paths("points", small(bonus=bonus), 0)[0])
+        tables.append(table_files("points", small(bonus=bonus), 0)[0])
         os.utime(tables[-1], (bonus, bonus))
     assert [rules.bonus for _, rules in solve._in_memory] == [3, 4, 5]
     assert set(built_in.parent.glob("*.bin")) == {built_in, *tables[-2:]}

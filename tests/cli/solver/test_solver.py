@@ -14,8 +14,8 @@ from knobeln_cli.solver import solve as tables
 from knobeln_cli.solver.solve import bonus_chance, expected_points
 from knobeln_cli.solver.states import described_card, upper_totals
 from knobeln_cli.solver.turn import advice, move_values
-from knobeln_cli.solver.view import View, card_at_start
 from knobeln_events import Box, Hold, Roll, Rolled, Scored, decide, evolve, legal_moves, points
+from knobeln_events.game.decide import View, card_at_start
 from knobeln_events.game.rules import KNOBELN, RULES, UPPER_BOXES
 from tests.helpers import random_game
 

@@ -106,11 +106,8 @@ def test_legal_moves_after_a_first_throw():
 
 def test_legal_moves_after_a_third_throw():
     game = given(*THIRD[:4], rolled("66666"))
-    assert (
-        legal_moves(game)
-        == choices(game)
-        == [*(UseJoker(6, to) for to in range(1, 6)), *map(Score, KNOBELN.boxes)]
-    )
+    jokers, boxes = [UseJoker(6, to) for to in range(1, 6)], list(map(Score, KNOBELN.boxes))
+    assert (legal_moves(game), choices(game)) == (jokers + boxes, boxes + jokers)
 
 
 def test_a_second_start_begins_a_new_game():
