@@ -24,6 +24,7 @@ from .console import KEYPAD, LOOK_EVERY, Changed, Console, EndOfInput, Keyboard,
 from .words import is_quit
 
 _TIME_TO_UNDO = 5  # seconds; longer than on the screen, since a half-typed word cannot be seen here
+_KEYPAD_TYPES_DIGITS = "\x1b>"  # sent only to a terminal that has shown that it needs it
 _LONGEST_SCRIPT = 4 * 2**20
 
 
@@ -156,7 +157,10 @@ class Plain(Keyboard, _Transcript):
                 return None
         if not (line := sys.stdin.readline()):
             raise Leave
-        self._latest = re.sub("|".join(KEYPAD), lambda key: KEYPAD[key[0]], line).strip()
+        line, keypad = re.subn("|".join(KEYPAD), lambda key: KEYPAD[key[0]], line)
+        if keypad:
+            print(end=_KEYPAD_TYPES_DIGITS, flush=True)
+        self._latest = line.partition("\n")[0].strip()  # what follows the keypad's Enter is a second try
         return self._latest
 
 

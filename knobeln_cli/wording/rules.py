@@ -35,10 +35,13 @@ def summary(rules: Rules) -> str:
     """One line by which a family knows its game."""
     parts = [_("{boxes} boxes", boxes=rules.rounds), _("bonus {bonus}", bonus=rules.bonus)]
     if rules.jokers:
-        parts.append(_("{jokers} jokers each", jokers=rules.jokers))
+        parts.append(
+            _("{jokers} jokers each", jokers=rules.jokers) if rules.jokers > 1 else _("1 joker each")
+        )
     if rules.extra:
         parts.append(_("{extra} extra for a further Yatzy", extra=rules.extra))
-    return f"{say(rules.sentence) if rules.house else KNOWN_AS[rules.name]}: {', '.join(parts)}"
+    name = rules.house.get("name") or say(rules.sentence) if rules.house else KNOWN_AS[rules.name]
+    return f"{name}: {', '.join(parts)}"
 
 
 def house_changes(rules: Rules) -> list[str]:

@@ -17,6 +17,12 @@ LOG = Path("game.jsonl")
 ALONE = "play", "Anna", "--seed", "jul", "--log", LOG
 
 
+def paced(seconds):
+    """The command, with this much time for each of the computer's pauses."""
+    patch = f"import knobeln_cli.screen.console as c; c._DOUBLED = c._TIME_TO_UNDO = c._PAUSE = {seconds}"
+    return [sys.executable, "-c", f"{patch}; import knobeln_cli.__main__ as m; m.main()"]
+
+
 @pytest.fixture
 def clock(monkeypatch):
     now = [100.0]
@@ -63,28 +69,26 @@ def test_keys_during_the_tumble_are_not_lost():
 
 
 def test_the_computer_plays_without_enter(solution):
-    with Terminal("home", *ALONE) as terminal:
+    with Terminal("home", *ALONE, command=paced(0.05)) as terminal:
         terminal.wait_for_prompt()
         terminal.enter("")
-        terminal.enter("ch")
+        terminal.press("ch\r")
         terminal.wait_for("Anna to play · round 2")
         assert "Club: " in terminal.text
 
 
 def test_the_computer_waits_for_a_half_typed_undo(solution):
-    with Terminal("home", *ALONE) as terminal:
+    with Terminal("home", *ALONE, command=paced(0.2)) as terminal:
         terminal.wait_for_prompt()
         terminal.child.send("\rch\run")
         terminal.wait_for("> un")
-        time.sleep(2.5)  # longer than the time to undo
+        time.sleep(0.5)  # longer than the time to undo
         terminal.enter("do")
         assert (audit(LOG).history.game.totals, terminal.line) == ((0, 0), "Anna>")
 
 
 def test_a_doubled_enter_does_not_end_the_time_to_undo(solution):
-    patient = "import knobeln_cli.screen.console as c; c._DOUBLED = c._TIME_TO_UNDO = 60"
-    command = [sys.executable, "-c", f"{patient}; import knobeln_cli.__main__ as m; m.main()"]
-    with Terminal("home", *ALONE, command=command) as terminal:
+    with Terminal("home", *ALONE, command=paced(60)) as terminal:
         terminal.wait_for_prompt()
         for line in "", "ch", "", "undo":
             terminal.enter(line)

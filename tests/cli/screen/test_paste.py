@@ -64,3 +64,11 @@ def test_the_keypad_types_digits_in_application_mode(option, enter):
         terminal.enter("ch \x1bOr\x1bOy", end=enter)
         terminal.enter("ya \x1bOm", end=enter)
         assert (totals(), audit(LOG).history.game.round) == ((29, 0), 2)
+
+
+def test_plain_sentences_end_application_mode_once_they_have_seen_it():
+    with Terminal("home", *PAD, *PLAIN) as terminal:
+        terminal.wait_for_prompt()
+        assert b"\x1b>" not in terminal.raw
+        terminal.enter("ch \x1bOy\x1bOMch 9")
+        assert (totals(), b"\x1b>" in terminal.raw) == ((9, 0), True)
