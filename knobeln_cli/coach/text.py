@@ -27,7 +27,7 @@ _LABEL = 7  # columns to the left of the chart
 def reviewed(history: History, seats: Sequence[int], *, why: bool = False) -> tuple[GameReview, list[Review]]:
     """A game's review, after any wait for the solver, and the players in these seats or else all."""
     game = history.game
-    wait_for_solver(game.rules, game.start.jokers, bonus=why and game.source.has_throws)
+    wait_for_solver(game.rules, game.start.jokers, chances=game.order_known, bonus=why and game.thrown)
     review = review_log(history)
     return review, [review.players[seat] for seat in seats] or review.players
 
@@ -85,11 +85,12 @@ def why_won(review: GameReview) -> str:
 def _lessons(game: Game, players: Sequence[Review], count: int) -> list[Text]:
     """For each player, the winner first, up to `count` things to do otherwise."""
     players = sorted(players, key=lambda player: game.ranks[game.names.index(player.name)])
-    lessons = {each.name: _lessons_for(each)[:count] for each in players if each.decisions}
+    players = [each for each in players if (each.decisions and not each.unjudged) or _lessons_for(each)]
+    lessons = {each.name: _lessons_for(each)[:count] for each in players}
     rows = iter(grid(chain(*lessons.values()), "<<<<") if any(lessons.values()) else ())
     lines = [Text()] if 0 < len(lessons) < MOST_PLAYERS else []
     lines += [Text(_("What to do otherwise, and what it cost:"), "dim")] if lessons else []
-    for player in (each for each in players if each.decisions):
+    for player in players:
         card = game.card_of(player.name)
         notes = [] if lessons[player.name] else [_("Nothing worth changing.")]
         if card.full and card.jokers and not player.unjudged:
@@ -144,15 +145,12 @@ def figures(game: Game, players: Sequence[Review]) -> list[list[str]]:
 
 def explanation(game: Game, players: Sequence[Review]) -> str:
     parts = [_("Par is the mean total under best play.")]
-    if not any(player.throws for player in players):
-        return parts[0]
-    parts.append(_("Luck is what the throws added, mistakes what the moves cost."))
+    if any(player.throws for player in players):
+        parts.append(_("Luck is what the throws added, mistakes what the moves cost."))
     if _took_risks(players):
         parts.append(_("Risks are points given up for a better chance to win."))
-    if not game.over:
-        parts.append(_("The game is unfinished, so they add up to an expected total."))
-    elif game.resigned:
-        parts.append(_("Where a resignation left a card unfinished, they add up to an expected total."))
+    if any(player.throws and not game.card_of(player.name).full for player in players):
+        parts.append(_("On a card that is not full, they add up to an expected total."))
     return " ".join(parts)
 
 

@@ -15,8 +15,8 @@ import click
 from knobeln_cli import terminal
 from knobeln_cli.disputes.audit import conclusion, game_json
 from knobeln_cli.disputes.copies import Progress, copies_in
-from knobeln_cli.disputes.findings import receipt_finding, ruling_text
 from knobeln_cli.disputes.ruling import doubtful_receipts, ruling_findings
+from knobeln_cli.disputes.text import receipt_finding, ruling_text
 from knobeln_cli.disputes.verdicts import STDIN, Verdict, can_read_again, contents
 from knobeln_cli.language import _, say
 from knobeln_cli.text import Text
@@ -173,15 +173,12 @@ def report_command(games: tuple[Path, ...], out: Path, claims: list[Claim], rece
       knobeln report --out christmas.html
       knobeln report mine.jsonl theirs.jsonl --out ruling.html --claim Anna=231
     """
-    from knobeln_cli.pages.game import page
+    from knobeln_cli.pages.game import main_copy, page
     from knobeln_cli.pages.render import save_page
-    from knobeln_cli.solver.waiting import wait_for_solver
 
     copies = copies_in(required_files(games), claims, receipts)
     verdicts = [verdict for verdict, _log in copies]
-    verdict = _main_copy(verdicts)
-    if summary := verdict.summary:
-        wait_for_solver(summary.game.rules, summary.game.start.jokers, chances=summary.game.order_known)
+    verdict = main_copy(verdicts)
     save_page(out, page(copies))
     terminal.show([*_conclusions(verdict), _("The report is in {file}", file=out)])
     for each in verdicts:
@@ -189,19 +186,6 @@ def report_command(games: tuple[Path, ...], out: Path, claims: list[Claim], rece
         problem = [Text(named + say(each.problem), "bad")] if each.problem else []
         terminal.complain(*(named + say(warning) for warning in each.warnings), *problem)
     return max(each.exit_code for each in verdicts)
-
-
-def _main_copy(verdicts: list[Verdict]) -> Verdict:
-    """The one that the page shows. A file without a sound line may be a copy of any game."""
-    first, *others = [verdict for verdict in verdicts if verdict.summary] or verdicts[:1]
-    for other in others:
-        if other.comparison is None or other.comparison is not first.comparison:
-            raise KnobelnError(
-                "{file} and {other} are different games, and a report shows one. "
-                "For a page of many games, use: knobeln stats --out FILE",
-                file=first.file, other=other.file,
-            )  # fmt: skip
-    return first.comparison.main if first.comparison else first
 
 
 def _conclusions(verdict: Verdict) -> list[str]:

@@ -20,7 +20,7 @@ from knobeln_cli.text import columns, short_names
 from knobeln_cli.wording.card import PIPS
 from knobeln_cli.wording.rules import house_changes
 from knobeln_cli.wording.story import dice_source, margin, outcome
-from knobeln_events import Audit, Box, Game
+from knobeln_events import Audit, Box, Game, KnobelnError
 from knobeln_events.errors import N_
 from knobeln_events.game.rules import DICE, UPPER_BOXES
 from knobeln_events.journal import free_name
@@ -30,7 +30,7 @@ from knobeln_events.verify.history import History
 from knobeln_events.verify.timeline import Timeline
 
 from . import turns
-from .render import chart, render
+from .render import render
 from .turns import Link
 
 _SHORT_NAME = 12  # letters that fit beside a total on a phone
@@ -55,10 +55,8 @@ class Answer(Struct, frozen=True):
 def page(found: Sequence[tuple[Verdict, Audit]]) -> str:
     """From the verdicts on one log, or on copies of one game."""
     copies = _carried(found)
-    best = next((verdict for verdict in copies if verdict.summary), next(iter(copies)))
-    comparison = best.comparison
-    verdict = comparison.main if comparison else best
-    history = copies[verdict].history
+    verdict = main_copy(list(copies))
+    history, comparison = copies[verdict].history, verdict.comparison
     if history and comparison and not comparison.played:
         history = history.until(comparison.agreed_line)
     values = {"copies": copies, "verdict": verdict, "wording": wording, "evidence": _evidence}
@@ -67,6 +65,19 @@ def page(found: Sequence[tuple[Verdict, Audit]]) -> str:
     # Anyone can read a plain log, so only a page that would be too large carries it packed.
     plain = filled(gzipped=False)
     return plain if len(plain.encode()) < _LARGE_PAGE else filled(gzipped=True)
+
+
+def main_copy(verdicts: list[Verdict]) -> Verdict:
+    """The one that the page shows. A file without a sound line may be a copy of any game."""
+    first, *others = [verdict for verdict in verdicts if verdict.summary] or verdicts[:1]
+    for other in others:
+        if other.comparison is None or other.comparison is not first.comparison:
+            raise KnobelnError(
+                "{file} and {other} are different games, and a report shows one. "
+                "For a page of many games, use: knobeln stats --out FILE",
+                file=first.file, other=other.file,
+            )  # fmt: skip
+    return first.comparison.main if first.comparison else first
 
 
 def _carried(found: Sequence[tuple[Verdict, Audit]]) -> dict[Verdict, Audit]:
@@ -120,7 +131,7 @@ def _game(history: History, verdict: Verdict) -> dict[str, object]:
         "answers": _answers(verdict, history, links),
         "changes": [Answer(finding, _turns(finding.lines, links)) for finding in lesser],
         "marks": marks,
-        "chart": chart(review.steps, [mark.step for mark in marks]) if with_chances else None,
+        "chart": turns.chart(review, marks) if with_chances else None,
         "estimate_note": estimate_note(),
         "frames": frames,
         "packed_frames": turns.packed(frames),

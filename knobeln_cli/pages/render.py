@@ -1,17 +1,14 @@
-"""Fill a template, draw its charts and save the page."""
+"""What every page needs: its template filled, a chart's lines and labels, and its file."""
 
 import re
 import shutil
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import cache
-from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
-from msgspec import Struct
 
 from knobeln_cli import language, terminal
 from knobeln_cli.language import _
@@ -22,9 +19,6 @@ from knobeln_events.errors import N_
 from knobeln_events.journal import free_name, write_whole, writing
 from knobeln_events.unwrap import is_page, unpack
 from knobeln_events.verify.audit import audit_bytes, audit_copies, read_limited
-
-if TYPE_CHECKING:
-    from knobeln_cli.coach.review import Step
 
 
 def render(template: str, /, **values: object) -> str:
@@ -57,28 +51,6 @@ def _printable(value: object) -> object:
     return escaped(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-MOST_MARKS = 6  # as many as fit a phone's width with room for a finger on each
-_WIDE_ROOM = 7  # for a finger, in the narrowest chart that counts as wide
-
-
-class Chart(Struct, frozen=True):
-    rounds: int
-    places: list[float]  # of each step
-    edges: list[str]  # each seat's upper edge, as the points of a line
-    pins: list[float]  # of each mark's button on a phone, where it may stand well to the side of its step
-    wide_pins: list[float]
-
-
-def chart(steps: Sequence["Step"], marked_steps: Sequence[int]) -> Chart:
-    places, rounds = _places(steps)
-    edges = [
-        polyline(places, [round(100 * sum(step.chances.win[:seat]), 1) for step in steps])
-        for seat in range(len(steps[0].chances.win))
-    ]
-    marked = [places[step] for step in marked_steps]
-    return Chart(rounds, places, edges, spread(marked, 100 / MOST_MARKS), spread(marked, _WIDE_ROOM))
-
-
 def spread(places: Sequence[float], room: float) -> list[float]:
     """Move ascending places apart until each has `room` to itself between 0 and 100."""
     moved = list(places)
@@ -89,16 +61,6 @@ def spread(places: Sequence[float], room: float) -> list[float]:
         moved[at] = min(moved[at], limit)
         limit = moved[at] - room
     return [round(place, 2) for place in moved]
-
-
-def _places(steps: Sequence["Step"]) -> tuple[list[float], int]:
-    """All rounds are equally wide, so that their labels are evenly spaced."""
-    rounds = max(step.game.round for step in steps[:-1] if not step.game.over)
-    places = [0.0]
-    for current, group in groupby(min(step.game.round, rounds) for step in steps[:-1]):
-        count = len(list(group))
-        places += (round(100 * (current - 1 + at / count) / rounds, 1) for at in range(1, count + 1))
-    return places, rounds
 
 
 def polyline(places: Sequence[float], heights: Sequence[float]) -> str:

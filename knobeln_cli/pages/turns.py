@@ -1,7 +1,8 @@
-"""A game's turns on the page, and what its replay shows at each step."""
+"""A game as the page tells it: its turns, its chart and marked moments, and each step of its replay."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise, product
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -31,8 +32,10 @@ from knobeln_events.errors import N_
 from knobeln_events.game.events import Correction
 from knobeln_events.verify.timeline import Entry, Place, Timeline, Turn
 
-from .render import MOST_MARKS, unbroken
+from .render import polyline, spread, unbroken
 
+_MOST_MARKS = 6  # as many as fit a phone's width with room for a finger on each
+_WIDE_ROOM = 7  # per cent for a finger, in the narrowest chart that counts as wide
 _MISTAKES_SHOWN = 2
 _WORTH_A_NOTE = 1  # point
 
@@ -103,11 +106,7 @@ def fault_mark(fault: Fault, game: Game, timeline: Timeline) -> FaultMark:
             turn = timeline.boxes[box].place if box and box in timeline.boxes else None
         elif seat == game.seat and game.order_known and not game.over:
             turn = game.round, seat
-    title = (
-        _("Damage at line {line}", line=fault.line)
-        if fault.damaged
-        else _("Fault at line {line}", line=fault.line)
-    )
+    title = _(N_("Damage at line {line}") if fault.damaged else N_("Fault at line {line}"), line=fault.line)
     return FaultMark(title, fault_text(fault), len(timeline.standing) + 1, turn, box)
 
 
@@ -177,9 +176,25 @@ def chart_marks(review: GameReview) -> list[Mark]:
     for point in filter(None, [decisive, *review.turning_points]):
         seats.setdefault(point.step, point.seat)
     for each in mistakes:
-        if len(seats) < MOST_MARKS and (each.win_loss >= BIG_WIN_LOSS or each.loss >= BIG_LOSS):
+        if len(seats) < _MOST_MARKS and (each.win_loss >= BIG_WIN_LOSS or each.loss >= BIG_LOSS):
             seats.setdefault(each.step, each.game.seat)
     return [_mark(review, at, seats[at], bool(decisive and decisive.step == at)) for at in sorted(seats)]
+
+
+def chart(review: GameReview, marks: Sequence[Mark]) -> dict[str, object]:
+    """The win chances as bands, in per cent of the chart's size. All rounds are equally wide."""
+    steps, places = review.steps, [0.0]
+    rounds = max(step.game.round for step in steps[:-1] if not step.game.over)
+    for current, group in groupby(min(step.game.round, rounds) for step in steps[:-1]):
+        count = len(list(group))
+        places += (round(100 * (current - 1 + at / count) / rounds, 1) for at in range(1, count + 1))
+    edges = [
+        polyline(places, [round(100 * sum(step.chances.win[:seat]), 1) for step in steps])
+        for seat in range(len(review.players))
+    ]
+    # On a phone, a mark's pin may stand well to the side of its step.
+    pins, wide = (spread([places[each.step] for each in marks], n) for n in (100 / _MOST_MARKS, _WIDE_ROOM))
+    return {"rounds": rounds, "places": places, "edges": edges, "pins": pins, "wide_pins": wide}
 
 
 def mistake_marks(review: GameReview) -> dict[int, list[Mark]]:
@@ -248,16 +263,12 @@ def frames(review: GameReview, links: Mapping[int, Link], marks: Sequence[Mark],
 
 def box_changes(game: Game) -> dict[tuple[int, Box], list[tuple[int, int | None]]]:
     """For each seat and box, the steps at which its points changed, and to what."""
-    steps = list(enumerate(game.steps(), 1))
-    return {
-        (seat, box): [
-            (at, new.cards[seat][box])
-            for at, (old, new) in steps
-            if old.cards[seat][box] != new.cards[seat][box]
-        ]
-        for seat in range(len(game.cards))
-        for box in game.rules.boxes
-    }
+    changes = defaultdict(list)
+    for at, (old, new) in enumerate(game.steps(), 1):
+        for seat, box in product(range(len(game.cards)), game.rules.boxes):
+            if old.cards[seat][box] != new.cards[seat][box]:
+                changes[seat, box].append((at, new.cards[seat][box]))
+    return changes
 
 
 def packed(frames: Sequence[Frame]) -> list[list[object]]:

@@ -63,3 +63,10 @@ def test_a_forged_throw_is_not_answered_with_the_real_one(knobeln, command):
     written(LOG, rechained([start, throw | {"dice": [6] * 5}]))
     text = shown(knobeln, *command).replace("\xa0", " ")
     assert ("6 6 6 6 6" in text, " ".join(map(str, throw["dice"])) in text) == (True, False)
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_the_list_of_games_does_not_show_the_seed(knobeln, options):
+    knobeln("play", "Anna", "Bo", "--seed", SEED, moves="roll")
+    out = knobeln("list", *options).out
+    assert ("anna-bo" in out, SEED in out) == (True, False)
