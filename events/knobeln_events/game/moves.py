@@ -3,22 +3,28 @@
 from typing import final
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from .dice import spaced
 from .rules import Box, Dice
 
 
-class Roll(Struct, frozen=True, repr_omit_defaults=True):
+class _Move(Struct, frozen=True):
+    line = ""  # a template for its fields
+
+    def __str__(self) -> str:
+        return self.line.format_map(asdict(self))
+
+
+class Roll(_Move, frozen=True, repr_omit_defaults=True):
     """Make the throw that is due. If none is, hold nothing. Live dice need shares, and fresh dice a draw."""
 
     shares: tuple[str, ...] | None = None
     draw: str | None = None
-
-    def __str__(self) -> str:
-        return "roll"
+    line = "roll"
 
 
-class EnterDice(Struct, frozen=True):
+class EnterDice(_Move, frozen=True):
     """Say which five faces real dice show: after a throw or, on a pad, at the end of the turn."""
 
     dice: Dice
@@ -27,7 +33,7 @@ class EnterDice(Struct, frozen=True):
         return f"dice {spaced(self.dice)}"
 
 
-class Hold(Struct, frozen=True):
+class Hold(_Move, frozen=True):
     """Keep these faces for the next throw."""
 
     dice: Dice
@@ -36,47 +42,39 @@ class Hold(Struct, frozen=True):
         return f"hold {spaced(self.dice)}" if self.dice else "roll"
 
 
-class UseJoker(Struct, frozen=True):
+class UseJoker(_Move, frozen=True):
     """Turn one die that shows `face` to show `to`."""
 
     face: int
     to: int
-
-    def __str__(self) -> str:
-        return f"joker {self.face} {self.to}"
+    line = "joker {face} {to}"
 
 
-class Score(Struct, frozen=True):
+class Score(_Move, frozen=True):
     """Fill a box with what the dice score there."""
 
     box: Box
-
-    def __str__(self) -> str:
-        return f"score {self.box}"
+    line = "score {box}"
 
 
-class EnterPoints(Struct, frozen=True):
+class EnterPoints(_Move, frozen=True):
     """On a pad: fill a box with these points."""
 
     box: Box
     points: int
-
-    def __str__(self) -> str:
-        return f"score {self.box} {self.points}"
+    line = "score {box} {points}"
 
 
-class Write(Struct, frozen=True):
+class Write(_Move, frozen=True):
     """On a pad: fill a box on anyone's card, whoever is next."""
 
     player: str
     box: Box
     points: int
-
-    def __str__(self) -> str:
-        return f"write {self.player}:{self.box}={self.points}"
+    line = "write {player}:{box}={points}"
 
 
-class NoteJoker(Struct, frozen=True, repr_omit_defaults=True):
+class NoteJoker(_Move, frozen=True, repr_omit_defaults=True):
     """On a pad: count a joker for this turn, or for the named player."""
 
     player: str | None = None
@@ -85,7 +83,7 @@ class NoteJoker(Struct, frozen=True, repr_omit_defaults=True):
         return "joker" if self.player is None else f"joker {self.player}"
 
 
-class Correct(Struct, frozen=True):
+class Correct(_Move, frozen=True):
     """On a pad: change anyone's filled box, or move it to the box or the card that was meant."""
 
     player: str
@@ -99,27 +97,23 @@ class Correct(Struct, frozen=True):
         return f"correct {self.player}:{self.box}{f'>{to}' if to else ''}={self.points}"
 
 
-class CorrectExtra(Struct, frozen=True):
+class CorrectExtra(_Move, frozen=True):
     """On a pad: set a card's extra points."""
 
     player: str
     extra: int
-
-    def __str__(self) -> str:
-        return f"correct {self.player}:extra={self.extra}"
+    line = "correct {player}:extra={extra}"
 
 
-class Clear(Struct, frozen=True):
+class Clear(_Move, frozen=True):
     """On a pad: open anyone's filled box again."""
 
     player: str
     box: Box
-
-    def __str__(self) -> str:
-        return f"clear {self.player}:{self.box}"
+    line = "clear {player}:{box}"
 
 
-class Swap(Struct, frozen=True):
+class Swap(_Move, frozen=True):
     """On a pad: exchange two names. The cards stay where they are."""
 
     player: str
@@ -130,45 +124,39 @@ class Swap(Struct, frozen=True):
         return f"swap {self.player}{'=' if ' ' in self.player + self.other else ' '}{self.other}"
 
 
-class Reopen(Struct, frozen=True):
+class Reopen(_Move, frozen=True):
     """Let a closed pad take corrections, until it is closed again."""
 
-    def __str__(self) -> str:
-        return "reopen"
+    line = "reopen"
 
 
-class Rename(Struct, frozen=True):
+class Rename(_Move, frozen=True):
     """On a pad: correct anyone's name. The new one is taken as it is, so validate typed text first."""
 
     player: str
     to: str
-
-    def __str__(self) -> str:
-        return f"rename {self.player}={self.to}"
+    line = "rename {player}={to}"
 
 
 @final
-class Resign(Struct, frozen=True):
+class Resign(_Move, frozen=True):
     """Leave the game, on one's own turn."""
 
-    def __str__(self) -> str:
-        return "resign"
+    line = "resign"
 
 
 @final
-class Undo(Struct, frozen=True):
+class Undo(_Move, frozen=True):
     """Take back the latest event that still stands."""
 
-    def __str__(self) -> str:
-        return "undo"
+    line = "undo"
 
 
 @final
-class End(Struct, frozen=True):
+class End(_Move, frozen=True):
     """Close a game that is over. It falls due by itself, except on a pad, which may need correcting."""
 
-    def __str__(self) -> str:
-        return "close"
+    line = "close"
 
 
 Choice = Hold | Score | Roll | UseJoker  # what a player can do with the dice after a throw

@@ -201,11 +201,8 @@ class Rules(Struct, frozen=True, eq=False, dict=True):
             return Sentence("the sum of the {face}s", face=figure.face)
         wording = {"matching": figure.matching, "all": N_("the sum of all five"), scoring.fixed: "{fixed}"}
         worth = Sentence(wording.get(points, N_("{fixed} plus the sum of all five")), fixed=scoring.fixed)
-        return (
-            Sentence("{needs}: {worth}", needs=Sentence(figure.wording), worth=worth)
-            if figure.wording
-            else worth
-        )
+        needs = Sentence(figure.wording)
+        return Sentence("{needs}: {worth}", needs=needs, worth=worth) if figure.wording else worth
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rules) and self.identity == other.identity
@@ -270,9 +267,7 @@ def _house_rules(based_on: str, wanted: bytes, jokers: int) -> Rules:
     base, house = RULES[based_on], json.decode(wanted)
     usual = {box: Scoring(figure, False) for box, figure in _PAIRS.items()} | base.lower_boxes
     boxes = {box: points for box, points in house.pop("boxes", {}).items() if points != usual[box].points}
-    house = {
-        key: value for key, value in house.items() if key == "name" or value != getattr(base, key, False)
-    }
+    house = {key: new for key, new in house.items() if key == "name" or new != getattr(base, key, False)}
     house |= {"boxes": boxes} if boxes else {}
     if not house.keys() - {"name"}:
         return base if jokers == base.jokers else replace(base, jokers=jokers)
@@ -284,9 +279,8 @@ def _house_rules(based_on: str, wanted: bytes, jokers: int) -> Rules:
         )
     lower = {box: replace(scoring, points=boxes.get(box, scoring.points)) for box, scoring in usual.items()}
     for box, wording in (SWITCHES[key] for key in house if key in SWITCHES):
-        lower[box] = Scoring(
-            replace(lower[box].figure, wording=wording, one_face_will_do=True), lower[box].points
-        )
+        figure = replace(lower[box].figure, wording=wording, one_face_will_do=True)
+        lower[box] = Scoring(figure, lower[box].points)
     lower = {box: scoring for box, scoring in lower.items() if scoring.points}
     numbers = {key: house[key] for key in ("bonus", "bonus_at", "extra") if key in house}
     wild = tuple(box for box in base.wild_boxes if box in lower)

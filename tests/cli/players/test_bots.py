@@ -198,7 +198,7 @@ def test_a_log_never_runs_a_file():
 
 
 def test_files_of_one_name_are_told_apart_by_their_folders():
-    files = [f"teams/{team}/src/bot.py" for team in ("anna", "bo", "cleo", "bo")]
+    files = [f"teams/winter-contest-2026-by-{team}/src/bot.py" for team in ("anna", "bo", "cleo", "bo")]
     names = [player.name for player in computer_players([*files, "other/mine.py"])]
     assert names == ["Anna Bot", "Bo Bot", "Cleo Bot", "Bo Bot 2", "Mine"]
 

@@ -148,6 +148,7 @@ def test_a_forfeit_is_a_loss_everywhere_and_improves_no_figure(knobeln):
     records = {each["name"]: each for each in knobeln("stats", "g", "--json").json["players"]}
     for player in own, other:
         assert (records[player["name"]]["games"], records[player["name"]]["wins"]) == (12, player["wins"])
+        assert records[player["name"]]["mean"] == pytest.approx(player["mean"], abs=0.06)
 
 
 def test_a_bot_that_cannot_move_beats_nobody(knobeln):
