@@ -106,7 +106,7 @@ def _settings(file: Path) -> dict[str, object]:
             limit=_LARGEST_FILE >> 10,
         )
     try:
-        return tomllib.loads("\n".join(decode(data).splitlines()))
+        return tomllib.loads("\n".join(decode(data).replace("\xa0", " ").splitlines()))
     except (ValueError, RecursionError) as error:
         raise KnobelnError(
             'It is not TOML: {error}. Give each key once, as in bonus = 37 or yatzy = "50+all", with '
@@ -121,7 +121,9 @@ def _check(key: str, value: object, known: list[str], alone: dict[str, object]) 
         try:
             msgspec.convert(alone, _File)
         except msgspec.ValidationError:
-            raise _not_allowed(key, value, Sentence(_KEYS.get(key, _KEYS["boxes"]))) from None
+            quoted = isinstance(value, str) and (value.isdecimal() or value in ("true", "false"))
+            cure = N_("Leave out the quotes.") if quoted else _KEYS.get(key, _KEYS["boxes"])
+            raise _not_allowed(key, value, Sentence(cure)) from None
     elif key in _BOXES:
         raise KnobelnError("{key} is a box, so it belongs below a line that says [boxes].", key=key)
     elif key in _KEYS:

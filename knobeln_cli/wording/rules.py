@@ -52,8 +52,9 @@ def house_changes(rules: Rules) -> list[str]:
     changes = [_("Based on {rules}, with these changes:", rules=base)]
     changes += [_bonus_rule(rules)] * ((rules.bonus, rules.bonus_at) != (base.bonus, base.bonus_at))
     changes += [_extra_rule(rules)] * (rules.extra != base.extra)
+    switched = [box for key, (box, _wording) in SWITCHES.items() if key in rules.house]
     for box in Box:
-        if rules.scorings.get(box) != base.scorings.get(box):
+        if box in switched or rules.scorings.get(box) != base.scorings.get(box):
             rule = say(rules.describe(box)) if box in rules.boxes else _("not on the card")
             changes.append(f"{title(box)} ({rule}).")
     return changes

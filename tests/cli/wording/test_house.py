@@ -51,7 +51,7 @@ def test_a_simulation_and_its_review_go_by_them(knobeln):
 
 def test_they_are_said_in_words_and_as_a_file(knobeln, snapshot):
     asked = [(OMA, "--toml"), (OMA, "--lang=de"), (HOUSE / "sommerhus.toml", "--lang=da")]
-    asked += [(file_of("bonus = 0\n[boxes]\nyatzy = false\nchance = 20"),)]
+    asked += [(file_of("bonus = 0\nfour_alike_is_two_pairs = true\n[boxes]\nyatzy = false\nchance = 20"),)]
     assert "\n".join(knobeln("rules", "--rules", *each).out for each in asked) == snapshot
 
 
@@ -74,7 +74,7 @@ def test_a_file_that_changes_nothing_gives_the_bases_own_log(knobeln):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
 def test_a_file_may_be_saved_in_any_usual_way(encoding, line_end):
-    file = file_of(f'name = "Mormors  øl"{line_end}bonus = 37{line_end}', encoding)
+    file = file_of(f'name = "Mormors  øl"{line_end}bonus\xa0= 37{line_end}', encoding)
     assert read_rules(file).house == {"name": "Mormors øl", "bonus": 37}
 
 
@@ -83,7 +83,7 @@ def test_a_file_may_be_saved_in_any_usual_way(encoding, line_end):
     [
         ("bonuss = 37", 'cannot set "bonuss". Choose from: name, based_on'),
         ("bonus = 201", "bonus = 201 is not allowed. The points of the upper bonus: 0 to 200."),
-        ('bonus = "37"', 'bonus = "37" is not allowed'),
+        ('bonus = "37"', 'bonus = "37" is not allowed. Leave out the quotes.'),
         ("bonus = true", "bonus = true is not allowed"),
         ("bonus = 2026-01-01", "0 to 200"),
         ("bonus_at = 0", "1 to 105"),
