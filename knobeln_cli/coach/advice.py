@@ -13,7 +13,7 @@ from knobeln_cli.solver.solve import bonus_chance
 from knobeln_cli.solver.turn import Option, advice
 from knobeln_cli.solver.waiting import wait_for_solver
 from knobeln_cli.terminal import Drawing
-from knobeln_cli.text import Text, grid, paragraphs
+from knobeln_cli.text import Style, Text, grid, paragraphs
 from knobeln_cli.wording.story import score_line
 from knobeln_events import Box, Card, Game, Hold, KnobelnError, Move, Roll, Score
 from knobeln_events.errors import N_
@@ -106,23 +106,12 @@ def _ranking(
     """A heading and `count` moves. The best for points and the marked ones are always among them."""
     best, for_points = moves[0], min(moves, key=lambda move: move.loss)
     wanted = list(dict.fromkeys([best, for_points, *marked, *moves]))[:count]
-    labels = marked | (
-        {for_points: _("best for points"), best: _("best for winning")} if _differ(moves) else {}
-    )
-    rows = [
-        [
-            Text(cell, "good" if move is best else "mark" if move in marked else "")
-            for cell in (
-                move_text(move.move),
-                chance_text(move.win, move.exact),
-                decimal(banked + move.expected),
-                decimal(move.loss),
-                labels.get(move, ""),
-            )
-        ]
-        for move in moves
-        if move in wanted
-    ]
+    bests = {for_points: _("best for points"), best: _("best for winning")} if _differ(moves) else {}
+    labels, rows = marked | bests, []
+    for each in (move for move in moves if move in wanted):
+        style: Style = "good" if each is best else "mark" if each in marked else ""
+        figures = chance_text(each.win, each.exact), decimal(banked + each.expected), decimal(each.loss)
+        rows.append([Text(cell, style) for cell in (move_text(each.move), *figures, labels.get(each, ""))])
     if terminal.plain:
         sentence = N_("{move}: the chance to win is {chance}, and the expected total {total}.")
         return [
@@ -159,8 +148,6 @@ def _verdict(own: RankedMove, best: RankedMove) -> str:
 
 def coaching(game: Game, move: Move) -> list[str]:
     """The coach's question about a move, if it has one. It measures against the best move for winning."""
-    if not game.throws or game.throw_due:
-        return []
     wait_for_solver(game.rules, game.start.jokers)
     moves = ranked_moves(game)
     best, own, name = moves[0], find_move(moves, move), move_text(moves[0].move)
@@ -219,19 +206,16 @@ def _no_choice(history: History) -> KnobelnError | None:
     game, line = history.game, history.lines[-1].number
     if not game.source.has_throws:
         return KnobelnError("A score pad has no throws, so there is no move to judge. Try: knobeln review")
-    if not (game.over or game.throw_due):
+    if game.choosing:
         return None
-    choices = [at.number for at, _before, after in history.walk() if after.throws and not after.throw_due]
+    choices = [at.number for at, _before, after in history.walk() if after.choosing]
     if not choices:
-        return KnobelnError(
-            "No dice have been thrown by line {line}, so there is no move to choose.", line=line
-        )
-    why = (
-        N_("The game is over at line {line}. Choose a line with a throw, such as: --line {other}")
-        if game.over
-        else N_("A throw is due after line {line}. Choose a line with a throw, such as: --line {other}")
-    )
-    return KnobelnError(why, line=line, other=choices[-1])
+        why = N_("No dice have been thrown by line {line}, so there is no move to choose.")
+    elif game.over:
+        why = N_("The game is over at line {line}. Choose a line with a throw, such as: --line {other}")
+    else:
+        why = N_("A throw is due after line {line}. Choose a line with a throw, such as: --line {other}")
+    return KnobelnError(why, line=line, other=max(choices, default=None))
 
 
 def position_lines(history: History) -> list[Text]:
@@ -260,11 +244,7 @@ def _rules_lines(rules: Rules) -> list[Text]:
 
 def chances_line(game: Game) -> Text:
     wait_for_solver(game.rules, game.start.jokers)
-    win, exact = (chances := win_chances(game)).win, chances.exact
-    shown = [chance_text(win[game.names.index(name)], exact, 0) for name in game.playing]
-    line = score_line(game.playing, shown)
-    return Text(
-        _("Chances to win: {chances}", chances=line)
-        if exact
-        else _("Estimated chances to win: {chances}", chances=line)
-    )
+    chances = win_chances(game)
+    shown = [chance_text(chances.win[game.names.index(name)], chances.exact, 0) for name in game.playing]
+    text = N_("Chances to win: {chances}") if chances.exact else N_("Estimated chances to win: {chances}")
+    return Text(_(text, chances=score_line(game.playing, shown)))

@@ -222,18 +222,13 @@ def summary_lines(cards: Sequence[PlayedCard], games: int, width: int) -> list[T
 
 
 def _notes(cards: Sequence[PlayedCard], games: int) -> list[str]:
-    notes, settings = [], list(dict.fromkeys(card.setting for card in cards))
+    settings, left_out = list(dict.fromkeys(card.setting for card in cards)), games - len(cards)
+    told = "; ".join(map(_setting, settings))
     if len(settings) > 1:
-        notes.append(
-            _("The means mix different games: {settings}.", settings="; ".join(map(_setting, settings)))
-        )
-    elif settings != [(KNOBELN, KNOBELN.jokers)]:
-        notes.append(_setting(settings[0]))
-    if games > len(cards):
-        notes.append(
-            _("Left out as copies, unfinished or without throws to judge: {count}.", count=games - len(cards))
-        )
-    return notes
+        told = _("The means mix different games: {settings}.", settings=told)
+    notes = [] if settings == [(KNOBELN, KNOBELN.jokers)] else [told]
+    note = _("Left out as copies, unfinished or without throws to judge: {count}.", count=left_out)
+    return [*notes, note] if left_out else notes
 
 
 def _setting(setting: Setting) -> str:

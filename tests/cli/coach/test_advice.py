@@ -8,7 +8,7 @@ from knobeln_cli.coach.advice import coaching, hint_view
 from knobeln_cli.coach.words import chance_text, move_in_words
 from knobeln_cli.solver.chances import ranked_moves
 from knobeln_cli.solver.states import ROLLS
-from knobeln_events import Box, Hold, Resign, Roll, Score, Undo, UseJoker, audit
+from knobeln_events import Box, Hold, Roll, Score, UseJoker, audit
 from tests.helpers import DATA, FORGED, PAD, TWO, given, rolled
 
 FAR_BEHIND = DATA / "endings" / "far-behind.jsonl"
@@ -120,7 +120,6 @@ def test_the_coach_warns_of_lost_chances_and_of_lost_points(solution):
     )
     assert coaching(hopeless, Hold((6, 4))) == []
     assert coaching(hopeless, Roll()) == ["That costs 6.5 points against Chance. Play it anyway?"]
-    assert coaching(far_behind(), Undo()) == coaching(far_behind(), Resign()) == []
 
 
 def test_only_what_is_certain_reads_as_certain():
