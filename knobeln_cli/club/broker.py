@@ -343,11 +343,9 @@ async def ask_earlier(broker: Broker) -> list[str] | None:
 
 
 async def _ask_registry(broker: Broker, request: Request) -> Members:
-    try:
-        # The server lets nobody else send to this subject.
-        reply = await broker.ask(f"members.{broker.user}", msgspec.json.encode(request))
-        return msgspec.json.decode(reply, type=Members)
-    except (NoReply, ValueError, RecursionError):
-        raise NoMemberList(
-            "The club's list of members does not answer. Try again, or tell the organiser."
-        ) from None
+    """The server lets nobody else send to this subject. It drops what a member asks too often."""
+    for _try in range(3):
+        with suppress(NoReply, ValueError, RecursionError):
+            reply = await broker.ask(f"members.{broker.user}", msgspec.json.encode(request), TIMEOUT / 3)
+            return msgspec.json.decode(reply, type=Members)
+    raise NoMemberList("The club's list of members does not answer. Try again, or tell the organiser.")

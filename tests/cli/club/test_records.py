@@ -103,7 +103,7 @@ def test_the_list_is_sent_only_to_who_asked_and_only_so_often(club):
                     await dan._client.publish(f"members.{dan.user}", b"{}", reply=reply)
                 await dan.flush()
                 assert len((await ask_members(bo)).names) == 4
-                await dan.flush()
+                assert await ask_members(dan)  # in the next second
                 await asyncio.sleep(0.05)
             assert (stray, 0 < len(answers) < 1000) == ([], True)
 
