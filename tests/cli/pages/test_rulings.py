@@ -7,8 +7,20 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_events import Box, Correct, End, Rename, Reopen, Swap
-from tests.helpers import DATA, FOUR, PAD, TWO, fields_of, lines_of, receipt_at, rechained, written
+from knobeln_events import Box, Correct, CorrectExtra, End, Rename, Reopen, Swap, Write, new_game
+from tests.helpers import (
+    DATA,
+    FOUR,
+    PAD,
+    TWO,
+    fields_of,
+    lines_of,
+    played,
+    receipt_at,
+    rechained,
+    saved,
+    written,
+)
 
 from .pages import (
     AS_PLAYED,
@@ -232,3 +244,11 @@ def test_the_replay_of_an_undecided_game_has_no_chances_and_no_winner(report):
         assert words(page, "ruling").startswith("UNDECIDED")
         assert not re.search("%|wins", json.dumps(frames(page)))
         assert section(page, "chances") == ""
+
+
+def test_extra_points_set_by_hand_stand_beside_no_box(report):
+    moves = [Write("Anna", box, n) for box, n in [(Box.YATZY, 50), (Box.SIXES, 30), (Box.CHANCE, 22)]]
+    moves.append(CorrectExtra("Anna", 100))
+    page = report(saved(Path("log"), played(new_game(["Anna", "Bo"], pad=True, rules="american"), moves)))
+    assert "Chance 22 line 5: Anna's extra points are corrected from 0 to 100." in words(page, "turns")
+    assert "100 extra" not in words(page, "turns")
