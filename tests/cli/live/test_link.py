@@ -1,11 +1,16 @@
 """Two ends of a link, with the frames between them in the test's hands."""
 
 import asyncio
+from contextlib import aclosing
+from types import SimpleNamespace
 
 import pytest
 from nacl.public import Box, PrivateKey
 
+from knobeln_cli.live.connection import MOST_UNSEATED, Door
 from knobeln_cli.live.link import Frame, GuestLink, Table, unsealed
+
+from .room import HOST, Room
 
 
 def heard(*frames):
@@ -48,3 +53,20 @@ def test_a_frame_opens_only_at_the_other_end_of_its_own_box():
     sealed = message(0).sealed(box)
     assert unsealed(sealed, box, from_host=True) == message(0)
     assert unsealed(sealed, box, from_host=False) is unsealed(sealed, other, from_host=True) is None
+
+
+def test_links_without_a_seat_cannot_keep_a_guest_out():
+    async def crowd():
+        table, opened = Table.new(), []
+        async with aclosing(Door(table, SimpleNamespace(peer=Room(seated=False)[HOST].peer))) as door:
+
+            def post(data):
+                opened.append(door.take(data, lambda guest, frame: None))
+
+            for _ in range(MOST_UNSEATED + 1):
+                GuestLink(bytes(table.key.public_key), table.code, post)
+            while len(opened) <= MOST_UNSEATED:
+                await asyncio.sleep(0)
+            return [link.ended.is_set() for link in opened if link]
+
+    assert asyncio.run(crowd()) == [True] + [False] * MOST_UNSEATED
