@@ -230,7 +230,7 @@ def _result(verdict: Verdict, game: Game, reviewed: Selection | None) -> Result:
     settled, seats = settled_ranks(game), []
     ranks = settled or game.ranks
     lost: Sequence[Mapping[Kind, float] | None] = [None] * len(ranks)
-    if reviewed and reviewed.takes(game) and settled and game.source.has_throws:
+    if reviewed and reviewed.takes(game) and settled and game.thrown:
         from knobeln_cli.coach.review import mistakes_by
         from knobeln_cli.solver.waiting import wait_for_solver
 

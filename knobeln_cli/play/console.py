@@ -124,12 +124,12 @@ class Keyboard(Console):
         self._waiting_since = self._waiting_since or time.monotonic()
 
     def _keep_for_later(self, line: str, game: Game) -> bool:
-        """True for a move that was typed in a computer's turn. Undo and requests cannot wait."""
+        """Keep a move that was typed in a computer's turn. Undo and requests wait only behind such a move."""
+        waits = bool(self._typed_ahead)
         with suppress(NotUnderstood):
-            if not isinstance(moves := parse(line, game), Request) and moves != [Undo()]:
-                self._typed_ahead.append(line)
-                return True
-        return False
+            waits = waits or (not isinstance(moves := parse(line, game), Request) and moves != [Undo()])
+        self._typed_ahead += [line] if waits else []
+        return waits
 
     def _stop_at(self, line: str) -> None:
         """Lines that were pasted after one that is not played would land on the wrong turns."""

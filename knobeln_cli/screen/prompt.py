@@ -224,15 +224,9 @@ def _foreseen(event: Event, game: Game) -> Text:
             return Text(_("Enter closes the pad."))
         case Scored(points=0, box=box, extra=extra):
             best, points = max(worth_of_boxes(game).items(), key=lambda each: each[1], default=(box, 0))
-            warning = (
-                _(
-                    "Enter strikes {box}, though {other} would score {points}.",
-                    box=box,
-                    other=best,
-                    points=points,
-                )
-                if points > (extra or 0)
-                else _("Enter strikes {box}.", box=box)
-            )
+            warning = _("Enter strikes {box}.", box=box)
+            if points > (extra or 0):
+                template = N_("Enter strikes {box}, though {other} would score {points}.")
+                warning = _(template, box=box, other=best, points=points)
             return Text(warning, "bad") + (f" {_('Extra points')}: {extra}." if extra else "")
     return Text(_("Enter: {event}", event=happened(event, game, evolve(game, event))))

@@ -40,13 +40,15 @@ def test_a_paste_stops_at_a_move_under_a_page():
         assert totals() == (0, 0)
 
 
-def test_moves_that_wait_for_the_computer_go_with_a_refused_one(solution):
-    with Terminal("home", "play", "Anna", "--seed", "jul", "--log", LOG) as terminal:
+@pytest.mark.parametrize(("option", "paste"), [([], MARKED), (PLAIN, "{}")], ids=["screen", "plain"])
+def test_moves_that_wait_for_the_computer_keep_their_order_and_stop_too(solution, option, paste):
+    with Terminal("home", "play", "Anna", "--seed", "jul", "--log", LOG, *option) as terminal:
         terminal.wait_for_prompt()
-        terminal.press(MARKED.format("roll\nch\nfh\nroll\n1s\n"))
-        terminal.wait_for('Stopped at "fh"')
+        terminal.child.send(paste.format("roll\nch\nroll\nxyzzy\n1s\n"))
+        terminal.wait_for('Stopped at "xyzzy"')
+        terminal.wait_for_prompt()
         game = audit(LOG).history.game
-        assert (game.round, game.seat, game.throws) == (2, 0, 0)
+        assert (game.round, game.seat, game.throws) == (2, 0, 1)
 
 
 def test_pasted_names_stop_at_a_refused_one():
