@@ -31,7 +31,7 @@ from knobeln_events.verify.timeline import Timeline
 
 from . import turns
 from .render import render
-from .turns import Link
+from .turns import Spot
 
 _SHORT_NAME = 12  # letters that fit beside a total on a phone
 _LARGE_PAGE = 300_000  # bytes
@@ -46,7 +46,7 @@ _QUESTIONS = {
 
 class Answer(Struct, frozen=True):
     finding: Finding
-    links: list[Link]
+    links: list[Spot]
     question: str = ""  # that a claim or a receipt asks
     links_title: str = ""
     sums: list[tuple[str, int]] = []  # that a total has beside its boxes
@@ -156,7 +156,7 @@ def _result(game: Game, cut_at: int | None) -> tuple[str, str]:
     return outcome(game), "" if game.over else _("so far")
 
 
-def _answers(verdict: Verdict, history: History | None, links: Mapping[int, Link]) -> list[Answer]:
+def _answers(verdict: Verdict, history: History | None, links: Mapping[int, Spot]) -> list[Answer]:
     """What a page opens with: the ruling on its copies or a change of the winner, the receipt, the claims."""
     comparison, check = verdict.comparison, verdict.receipt
     if comparison:
@@ -188,7 +188,7 @@ def _evidence(verdict: Verdict) -> list[str]:
     return lines
 
 
-def _receipt(verdict: Verdict, check: ReceiptCheck, links: Mapping[int, Link]) -> Answer:
+def _receipt(verdict: Verdict, check: ReceiptCheck, links: Mapping[int, Spot]) -> Answer:
     finding = receipt_finding(check, verdict)
     code = [_("The receipt: {receipt}", receipt=check.code)] if check.line else []
     return Answer(
@@ -199,7 +199,7 @@ def _receipt(verdict: Verdict, check: ReceiptCheck, links: Mapping[int, Link]) -
     )
 
 
-def _claim(verdict: Verdict, ruling: Ruling, history: History | None, links: Mapping[int, Link]) -> Answer:
+def _claim(verdict: Verdict, ruling: Ruling, history: History | None, links: Mapping[int, Spot]) -> Answer:
     claim, about = ruling.claim, ruling.claim.about
     question = _QUESTIONS["box" if isinstance(about, Box) else about]
     asked = _(question, player=claim.player, points=claim.value, rank=claim.value, box=about)
@@ -216,10 +216,10 @@ def _claim(verdict: Verdict, ruling: Ruling, history: History | None, links: Map
     return replace(answer, links=used, links_title=title, sums=[each for each in sums if each[1]])
 
 
-def _turns(lines: Sequence[int], links: Mapping[int, Link]) -> list[Link]:
+def _turns(lines: Sequence[int], links: Mapping[int, Spot]) -> list[Spot]:
     """One link a turn, to the last of its lines."""
     return list({links[line].turn.id: links[line] for line in lines if line in links}.values())
 
 
-def _in_order(links: Iterable[Link]) -> list[Link]:
+def _in_order(links: Iterable[Spot]) -> list[Spot]:
     return sorted(links, key=lambda link: (link.turn.round, link.turn.seat))

@@ -62,8 +62,8 @@ class ListedTurn(Struct):
         return f"round-{self.round}-seat-{self.seat + 1}"
 
 
-class Link(Struct, frozen=True):
-    """Where a line is shown."""
+class Spot(Struct, frozen=True):
+    """Where the page shows a line, for a link to it."""
 
     turn: ListedTurn
     step: int
@@ -87,10 +87,10 @@ def listed_turns(timeline: Timeline, game: Game, fault: FaultMark | None) -> dic
     return dict(sorted(listed.items()))
 
 
-def line_links(timeline: Timeline, turns: dict[Place, ListedTurn], game: Game) -> dict[int, Link]:
+def line_links(timeline: Timeline, turns: dict[Place, ListedTurn], game: Game) -> dict[int, Spot]:
     """Each line that belongs to a turn. One that was taken back has no step, and opens its turn."""
     return {
-        entry.line: Link(turn, entry.step or turn.step, _when(entry, game), _line_text(entry))
+        entry.line: Spot(turn, entry.step or turn.step, _when(entry, game), _line_text(entry))
         for entry in timeline.entries
         if entry.place and (turn := turns[entry.place])
     }
@@ -240,7 +240,7 @@ class Frame(Struct, frozen=True):
     chances: list[str]
 
 
-def frames(review: GameReview, links: Mapping[int, Link], marks: Sequence[Mark], *, cut: bool) -> list[Frame]:
+def frames(review: GameReview, links: Mapping[int, Spot], marks: Sequence[Mark], *, cut: bool) -> list[Frame]:
     """One for each step. A game that is `cut` short by a fault or a dispute has no chances and no winner."""
     found, notes, last = list[Frame](), {mark.step: mark.note for mark in marks}, review.game
     unknown = cut or not last.order_known
