@@ -138,7 +138,8 @@ def test_the_background_builder_starts_once(popen):
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_the_background_builder_ends_with_its_game(folder, ending):
     """The builder gets the game's standard error, which ends only when both have."""
-    script = f"import subprocess; subprocess.DEVNULL = 2{IN_BACKGROUND}"
+    sharing = "start = subprocess.Popen; subprocess.Popen = lambda *a, **k: start(*a, **k | {'stderr': None})"
+    script = f"import subprocess; {sharing}{IN_BACKGROUND}"
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([sys.executable, "-P", "-c", script], **pipes) as game:
         assert game.stdout.readline() == b"started\n"

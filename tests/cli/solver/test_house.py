@@ -66,6 +66,12 @@ def test_odd_rules_have_chances_and_the_expert_scores_what_is_expected(rules):
     assert all(sum(each.win) == pytest.approx(1, abs=1e-4) and min(each.win) >= 0 for each in found)
 
 
+def test_points_that_are_all_but_sure_still_have_a_spread():
+    """With four boxes of 1 point left, the premiums are no larger than their rounding errors."""
+    spread, skew = solve.spread_and_skew(KNOBELN, np.float32([[0, -1e-5], [0, 1e-5]]))
+    assert min(spread) > 0 and np.isfinite(skew).all()
+
+
 def test_many_rules_take_bounded_memory_and_disk(monkeypatch):
     monkeypatch.delenv("KNOBELN_CACHE")
     one = 4 * 64 * 64  # bytes in a table
