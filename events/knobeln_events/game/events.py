@@ -34,7 +34,7 @@ OtherRules = Literal["american", "german", "scandinavian"]  # Knobeln's own are 
 FiveDice = Annotated[tuple[Face, ...], Meta(min_length=DICE, max_length=DICE)]
 
 _PER_SEAT = Meta(min_length=FEWEST_PLAYERS, max_length=MOST_ON_A_PAD)
-_ALL = r"(([1-9][0-9]?|1[0-9]{2}|200)\+)?all"
+_ALL = r"(([1-9][0-9]?|1[0-9]{2}|200)[+])?all"
 _BoxPoints = Annotated[int, Meta(ge=1, le=200)] | bool | Annotated[str, Meta(pattern=_whole(_ALL))]
 _AlikePoints = (
     Annotated[int, Meta(ge=1, le=200)] | bool | Annotated[str, Meta(pattern=_whole(f"({_ALL}|matching)"))]
