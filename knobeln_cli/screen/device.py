@@ -189,6 +189,9 @@ class Display:
         if sys.platform != "win32":
             import termios
 
+            # Written as a signal comes, so that one just before a wait begins still ends it.
+            os.set_blocking(self._wake, False)
+            self._modes.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(self._wake))
             with suppress(termios.error):
                 settings = termios.tcgetattr(self._input.fileno())
                 settings[3] |= termios.ISIG  # so that Ctrl-C also stops the solver or a bot
@@ -211,7 +214,6 @@ class Display:
             if name != "SIGWINCH":
                 self._set_modes()
             self._spoilt = True
-            os.write(self._wake, b".")
 
 
 def _meanings(press: KeyPress) -> list[str | _Click]:

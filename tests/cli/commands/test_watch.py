@@ -65,7 +65,7 @@ def test_the_wait_for_the_games_own_solution_is_shown():
     with Terminal("home", "watch", LOG, KNOBELN_CACHE="cache") as terminal:
         terminal.wait_for("Estimated chances to win")
     assert b"just this once" in terminal.raw
-    assert {file.name.partition("-")[0] for file in Path("cache").iterdir()} == {"german"}
+    assert {file.name.partition("-")[0] for file in Path("cache").glob("*-*")} == {"german"}
 
 
 def test_a_second_screen_for_a_pad(solution):

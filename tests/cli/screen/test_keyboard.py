@@ -35,7 +35,7 @@ def test_ctrl_z_and_fg():
         terminal.press("fg\r")
         terminal.wait_until(lambda: terminal.text == before)
         terminal.enter("5")
-        assert ("3 held" in terminal.text, "5 held" in terminal.text) == (True, True)
+        assert "Space keeps 3 5 again." in terminal.text
 
 
 @pytest.mark.parametrize(
@@ -96,4 +96,20 @@ def test_a_resize_while_stepping():
         terminal.resize(40)
         terminal.wait_for("Anna: round 1")
         terminal.press("\x03")
+        assert (terminal.exit_code(), terminal.restored) == (130, True)
+
+
+def test_a_signal_that_does_not_interrupt_the_wait_still_ends_it():
+    """As one does that comes just before the wait begins. Here another thread takes it."""
+    script = """if True:
+        import signal, threading, knobeln_cli.__main__ as m
+        def take():
+            signal.sigwait([signal.SIGUSR1])
+            signal.pthread_kill(threading.get_ident(), signal.SIGINT)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+        threading.Thread(target=take, daemon=True).start()
+        m.main()"""
+    with Terminal("home", *PLAY, command=[sys.executable, "-c", script]) as terminal:
+        half_typed(terminal)
+        terminal.child.kill(signal.SIGUSR1)
         assert (terminal.exit_code(), terminal.restored) == (130, True)
