@@ -107,3 +107,19 @@ def test_a_private_table_says_nothing_in_the_lobby(club, member):
             return heard
 
     assert asyncio.run(overhear()) == []
+
+
+def test_a_rematch_at_an_open_table_is_a_club_game_too(club, knobeln):
+    with Terminal("Anna", "host", "--open", "--club", club.card("Anna")) as anna:
+        anna.wait_for("Seated")
+        with Terminal("Bo", "join", "--club", club.card("Bo")) as bo:
+            for starter, name, other, answer in (anna, "Anna", "Bo", "y"), (bo, "Bo", "Anna", "n"):
+                starter.wait_for(f"{name}>")
+                starter.press("resign\r")
+                starter.wait_for("Resign?")
+                starter.press("y\r")
+                for player in anna, bo:
+                    player.wait_for(f"Another game, with {other} starting?")
+                    player.press(answer + "\r")
+            assert anna.exit_code() == bo.exit_code() == 0
+    assert wins(knobeln, "--club", club.card("Dan")) == {"Anna": 1, "Bo": 1}

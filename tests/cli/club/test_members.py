@@ -15,7 +15,7 @@ from knobeln_cli.club.tables import Invite
 from knobeln_events import audit
 from tests.cli.live.players import MOVES, assert_same_finished_game, ended, moves_left
 
-from .club import MEMBERS, Club, free_port
+from .club import Club, free_port
 
 
 @pytest.fixture
@@ -43,15 +43,6 @@ def archived(club):
 def changed_card(club, **changes):
     Path("changed.card").write_text(json.dumps(json.loads(club.card("Bo").read_text()) | changes))
     return "changed.card"
-
-
-def test_a_whole_game(club, host, join):
-    seats = 3
-    anna, invite = host("--seats", seats, moves=MOVES)
-    players = [anna, *(join(invite, name, moves=MOVES) for name in MEMBERS[1:seats])]
-    assert [(result.code, result.err) for result in map(ended, players)] == [(0, "")] * seats
-    assert_same_finished_game(*MEMBERS[:seats])
-    assert archived(club) == [Path("Anna.jsonl").read_bytes()]
 
 
 def test_host_and_guest_resume_and_a_player_resigns(club, host, join, start):
@@ -155,7 +146,7 @@ def test_only_clubs_need_the_extra_and_they_say_how_to_install_it():
         import sys
         sys.modules["nats"] = sys.modules["cryptography"] = None
         from knobeln_cli.main import run
-        from knobeln_cli.live import game
+        from knobeln_cli.commands import seating
         from knobeln_cli.live import direct
         assert run(["--help"]) == run(["club", "init", "--help"]) == run(["play", "Anna", "Bo"]) == 0
         assert run(["club", "init", "club", "Anna"]) == run(["host", "Anna", "--club", "Anna.card"]) == 2

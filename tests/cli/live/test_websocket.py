@@ -122,7 +122,7 @@ def test_no_undo_and_no_hint(host, join, move, reason):
     assert (result.code, reason in result.err) == (1, True)
 
 
-def test_each_way_of_not_getting_a_seat_has_its_message(host, join, start):
+def test_each_way_of_not_getting_a_seat_has_its_message(host, join, knobeln, monkeypatch):
     anna, invite = host(moves=MOVES)
     port = urlsplit(invite).port
     with socket.socket() as unused:
@@ -140,13 +140,14 @@ def test_each_way_of_not_getting_a_seat_has_its_message(host, join, start):
             "Cannot listen": ("X", "host", "X", "--port", port),
             "exists already": ("X", "join", invite, "X", "--log", LIVE),
         }
-        for message, attempt in attempts.items():
-            result = ended(start(*attempt))
+        for message, (home, *attempt) in attempts.items():
+            monkeypatch.setenv("KNOBELN_HOME", home)
+            result = knobeln(*attempt, moves="roll\n")
             assert (result.code, result.err.count("\n"), message in result.err) == (2, 1, True), result
     bo = join(invite, "Bo")
     while "Anna" not in bo.stdout.readline():
         pass
-    assert "table is full" in ended(start("X", "join", invite, "X")).err
+    assert "table is full" in knobeln("join", invite, "X", moves="roll\n").err
     assert (anna.poll(), list(Path("X/seats").iterdir())) == (None, [])
 
 
