@@ -26,14 +26,19 @@ def decide(game: Game, move: Move) -> Event | Refusal:
             if isinstance(move, moves.Reopen) and game.source.correctable
             else refusals.GameOver()
         )
-    # Every line of every log passes here, and an `isinstance` that fails is slow on a Struct.
+    if type(move) is Roll and game.throw_due:
+        return _roll(game, move.shares, move.draw)
+    if isinstance(move, Choice) and not game.source.pad:
+        return choose(game, game.player, move)
     if type(move) is moves.Resign:
         return refusals.ThrowFirst() if isinstance(game.last, Held) else events.Resigned(2, game.player)
     if type(move) is moves.Undo:
         return _undo(game)
     if type(move) is moves.End:
         return events.GameEnded(game.totals, game.winners) if game.over else refusals.GameNotOver()
-    return _write(game, move) if game.source.pad else _play(game, move)
+    if game.source.pad:
+        return _write(game, move)
+    return _enter_dice(game, move.dice) if isinstance(move, moves.EnterDice) else refusals.NotAPad()
 
 
 def due(game: Game) -> Move | None:
@@ -137,17 +142,13 @@ def card_at_start(turn: Game | View) -> Card:
 
 
 def choose(turn: Game | View, player: str, move: Choice) -> Held | events.JokerUsed | Scored | Refusal:
-    match move:
-        case moves.Hold():
-            return _hold(turn, player, move.dice)
-        case moves.Score():
-            return _score(turn, player, move.box)
-        case Roll():
-            return _hold(turn, player, ())
-        case moves.UseJoker():
-            return _use_joker(turn, player, move.face, move.to)
-        case _:
-            assert_never(move)
+    if type(move) is moves.Hold:  # most lines of a log pass here, and `match` is slow on a Struct
+        return _hold(turn, player, move.dice)
+    if type(move) is moves.Score:
+        return _score(turn, player, move.box)
+    if type(move) is Roll:
+        return _hold(turn, player, ())
+    return _use_joker(turn, player, move.face, move.to)
 
 
 def choices(turn: Game | View) -> list[Choice]:
@@ -227,14 +228,6 @@ def _refuse_faces(dice: Dice) -> Refusal | None:
 
 
 # The throws.
-
-
-def _play(game: Game, move: Choice | moves.EnterDice | PadMove) -> Event | Refusal:
-    if type(move) is Roll and game.throw_due:
-        return _roll(game, move.shares, move.draw)
-    if type(move) is moves.EnterDice:
-        return _enter_dice(game, move.dice)
-    return choose(game, game.player, move) if isinstance(move, Choice) else refusals.NotAPad()
 
 
 def _roll(game: Game, shares: tuple[str, ...] | None, draw: str | None) -> Rolled | Refusal:

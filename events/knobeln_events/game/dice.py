@@ -1,28 +1,22 @@
 """Throw dice from a seed or from shares, and pick dice from those on the table."""
 
-from functools import cache
 from hashlib import sha256
-from itertools import combinations
+from itertools import combinations, product
 
 import msgspec
 
-from .rules import DICE, KNOBELN, MOST_PLAYERS, THROWS, Dice, Rules
+from .rules import DICE, FACES, KNOBELN, MOST_PLAYERS, THROWS, Dice, Rules
 
 # With integers, text and ASCII keys alone, this is RFC 8785.
 canonical = msgspec.json.Encoder(order="sorted").encode
+_DIGITS = [faces[::-1] for faces in product(FACES, repeat=3)]  # in base 6, the lowest first, each plus 1
 
 
 def throw(held: Dice, material: str | tuple[str, ...], seat: int, round: int, number: int) -> Dice:
     """All five faces after a throw. Seat, round and the throw's number count from 1."""
     digest = sha256(canonical(("knobeln dice", material, seat, round, number))).digest()
-    count = DICE - len(held)
-    return tuple(sorted(held + _faces(int.from_bytes(digest) % 6**count, count)))
-
-
-@cache
-def _faces(number: int, count: int) -> Dice:
-    """So many base-6 digits, each plus 1."""
-    return tuple(number // 6**place % 6 + 1 for place in range(count))
+    drawn = int.from_bytes(digest) % 6**DICE
+    return tuple(sorted((held + _DIGITS[drawn % 6**3] + _DIGITS[drawn // 6**3])[:DICE]))
 
 
 def missing(wanted: Dice, dice: Dice) -> int | None:

@@ -1,6 +1,6 @@
 """What can happen in a game. msgspec checks the constraints when it reads a line, not in constructors."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, final
 
 from msgspec import Meta, Struct
 
@@ -121,6 +121,7 @@ class GameStarted(Fields, frozen=True, tag="game_started"):
         return tuple(player.name for player in self.players)
 
 
+@final
 class Rolled(Fields, frozen=True, tag="rolled", repr_omit_defaults=True):
     """All five faces on the table after a throw."""
 
@@ -130,6 +131,7 @@ class Rolled(Fields, frozen=True, tag="rolled", repr_omit_defaults=True):
     draw: Hex32 | None = None  # with fresh dice: the random digits that this throw follows from
 
 
+@final
 class Held(Fields, frozen=True, tag="held"):
     """The faces kept for a second or third throw."""
 
@@ -145,6 +147,7 @@ class JokerUsed(Fields, frozen=True, tag="joker_used"):
     to: Face
 
 
+@final
 class Scored(Fields, frozen=True, tag="scored", repr_omit_defaults=True):
     """A box is filled and the turn ends. The points leave out the bonus and any extra ones."""
 

@@ -16,6 +16,7 @@ class _Move(Struct, frozen=True):
         return self.line.format_map(asdict(self))
 
 
+@final
 class Roll(_Move, frozen=True, repr_omit_defaults=True):
     """Make the throw that is due. If none is, hold nothing. Live dice need shares, and fresh dice a draw."""
 
@@ -33,6 +34,7 @@ class EnterDice(_Move, frozen=True):
         return f"dice {spaced(self.dice)}"
 
 
+@final
 class Hold(_Move, frozen=True):
     """Keep these faces for the next throw."""
 
@@ -50,6 +52,7 @@ class UseJoker(_Move, frozen=True):
     line = "joker {face} {to}"
 
 
+@final
 class Score(_Move, frozen=True):
     """Fill a box with what the dice score there."""
 

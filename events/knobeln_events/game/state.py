@@ -181,17 +181,17 @@ def begin(start: GameStarted) -> Game:
 
 def evolve(game: Game, event: Event) -> Game:
     """The game after an event. It trusts the event: `decide` is what checks a move."""
+    if type(event) is Rolled:  # most lines are one of these three, and `match` is slow on a Struct
+        return replace(
+            game, before=game, last=event, thrown=True, throws=game.throws + 1, dice=event.dice,
+            shares=event.shares or (), skipped_links=0,
+        )  # fmt: skip
+    if type(event) is Held:
+        return replace(game, before=game, last=event, held=event.dice)
+    if type(event) is Scored:
+        card = game.card.filled(event.box, event.points, event.extra or 0)
+        return _next_turn(game, event, _with_card(game.cards, game.seat, card), game.resigned)
     match event:
-        case Rolled():
-            return replace(
-                game, before=game, last=event, thrown=True, throws=game.throws + 1, dice=event.dice,
-                shares=event.shares or (), skipped_links=0,
-            )  # fmt: skip
-        case Held():
-            return replace(game, before=game, last=event, held=event.dice)
-        case Scored():
-            card = game.card.filled(event.box, event.points, event.extra or 0)
-            return _next_turn(game, event, _with_card(game.cards, game.seat, card), game.resigned)
         case JokerUsed():
             return replace(_spend_joker(game, event), dice=turned(game.dice, event.face, event.to))
         case events.JokerNoted():

@@ -76,13 +76,13 @@ def objection(game: Game | None, line: Line, chained: bool) -> Objection | None:
 
 def move_behind(game: Game, event: Event) -> moves.Move | None:
     """The move that a player must have made to cause an event. No move starts a game."""
+    if type(event) is Rolled:  # the usual three come before the slower `match`, as in `evolve`
+        return moves.EnterDice(event.dice) if game.source.typed else moves.Roll(event.shares, event.draw)
+    if type(event) is events.Held:
+        return moves.Hold(event.dice)
+    if type(event) is Scored:
+        return moves.EnterPoints(event.box, event.points) if game.source.pad else moves.Score(event.box)
     match event:
-        case Rolled():
-            return moves.EnterDice(event.dice) if game.source.typed else moves.Roll(event.shares, event.draw)
-        case events.Held():
-            return moves.Hold(event.dice)
-        case Scored():
-            return moves.EnterPoints(event.box, event.points) if game.source.pad else moves.Score(event.box)
         case events.JokerUsed():
             return moves.UseJoker(event.face, event.to)
         case events.DiceNoted():
