@@ -30,7 +30,7 @@ def harmless(text: str) -> str:
     """Escaped, and in characters that the terminal has."""
     if text.isascii() and text.isprintable():
         return text
-    text = escaped(text)
+    text = text if text.isprintable() else escaped(text)
     encoding = getattr(sys.stdout, "encoding", None) or "ascii"
     if encoding.lower().startswith("utf"):
         return text

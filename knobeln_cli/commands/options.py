@@ -25,13 +25,13 @@ from knobeln_events.errors import FaultyLog
 from knobeln_events.game.names import find_seat
 from knobeln_events.game.rules import JOKERS, KNOBELN, Rules
 from knobeln_events.line import parse_receipt
-from knobeln_events.verify.claims import Claim
 from knobeln_events.verify.history import History
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
     from knobeln_cli.play.console import Console
+    from knobeln_events.verify.claims import Claim
 
 
 class _Parsed(click.ParamType[object]):
@@ -76,7 +76,9 @@ def _date(text: str) -> date:
     raise KnobelnError('Cannot read the date "{text}". Write it like 2026-11-03.', text=text[:40])
 
 
-def _claim(text: str) -> Claim:
+def _claim(text: str) -> "Claim":
+    from knobeln_events.verify.claims import Claim  # late, since most verdicts are asked for without one
+
     found = re.fullmatch(r"([^:=]+)(?::([^:=]+))?=\s*([0-9]{1,16})\s*", text)
     if not found or not found[1].strip():
         raise KnobelnError(

@@ -1,6 +1,5 @@
 """The boxes, the dice and everyone's card, as people read them."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
@@ -55,13 +54,12 @@ _ALSO_SAID = {
     Box.CHANCE: "chancen",
 }
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "æ": "ae", "ø": "oe", "å": "aa"})
+_LEFT_OUT = dict.fromkeys([*map(ord, "_.'-\u2019"), *range(0x2010, 0x2016), *range(0x300, 0x370)])
 
 
 def bare(text: str) -> str:
     """A word without case, accents, spaces, hyphens, dots or quotes."""
-    return re.sub(
-        r"[\s_.'\-\u2010-\u2015\u2019\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold())
-    )
+    return "".join(unicodedata.normalize("NFD", text.casefold()).translate(_LEFT_OUT).split())
 
 
 def by_name(table: Mapping[Named, str]) -> dict[str, Named]:

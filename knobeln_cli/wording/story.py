@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import assert_never
+from typing import TYPE_CHECKING, assert_never
 
 from msgspec.structs import replace
 
@@ -15,9 +15,11 @@ from knobeln_events.game.dice import spaced
 from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import THROWS
 from knobeln_events.line import fingerprint
-from knobeln_events.verify.timeline import Entry, Turn
 
 from .card import rules_named, with_held
+
+if TYPE_CHECKING:
+    from knobeln_events.verify.timeline import Entry, Turn
 
 
 def score_line(names: Sequence[str], totals: Sequence[object], resigned: Sequence[str] = ()) -> str:
@@ -133,7 +135,7 @@ def happened(event: Event, before: Game, after: Game, names: tuple[str, ...] = (
             assert_never(event)
 
 
-def line_told(entry: Entry, names: tuple[str, ...] = ()) -> str:
+def line_told(entry: "Entry", names: tuple[str, ...] = ()) -> str:
     told = happened(entry.event, entry.before, entry.after, names)
     return _("line {line}: {reason}", line=entry.line, reason=told)
 
@@ -238,7 +240,7 @@ def shown_seed(game: Game) -> str | None:
     return game.start.seed if game.over else None
 
 
-def story(turns: Sequence[Turn], names: tuple[str, ...], width: int) -> list[Text]:
+def story(turns: Sequence["Turn"], names: tuple[str, ...], width: int) -> list[Text]:
     thrown = any(turn.entries[-1].after.thrown for turn in turns)
     lines, round = [Text(_("Held dice are in [brackets]."), "dim")] if thrown else [], 0
     column = min(max((Text(turn.player).width for turn in turns), default=0), width // 4)

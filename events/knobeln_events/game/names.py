@@ -9,6 +9,8 @@ from knobeln_events.errors import KnobelnError, Sentence
 
 from .events import LONGEST_NAME, LONGEST_SEED, UNPRINTABLE
 
+_BLANKS = str.maketrans("\u115f\u1160\u180e\u2800\u3164\uffa0", " " * 6)  # no white space, but drawn as it
+
 
 def validate_name(text: str, taken: Sequence[str] = ()) -> str:
     """The name in the form that the log keeps. Raises if it is invalid or taken."""
@@ -82,8 +84,7 @@ def folded(text: str) -> str:
 
 
 def _with_plain_spaces(text: str) -> str:
-    # These are not white space to Unicode, but they are drawn as blanks too.
-    return re.sub(r"[\s\u115f\u1160\u180e\u2800\u3164\uffa0]+", " ", text).strip()
+    return " ".join(text.translate(_BLANKS).split())
 
 
 def _normalized(text: str) -> str:
