@@ -15,36 +15,42 @@ from knobeln_events.errors import N_
 from knobeln_events.game.rules import UPPER_BOXES, Rules
 
 Sum = Enum("Sum", "UPPER LOWER PART TOTAL BONUS EXTRA")  # a part is any sum that does not say which it is
-Field = Enum("Field", "PLAYER GAME DATE RULES HOUSE JOKERS")
+Field = Enum("Field", "PLAYER GAME ROUND TABLE DATE RULES HOUSE JOKERS")
 Label = Box | Sum | Field
 
 # Names that would be unclear at the prompt, and are not among the other boxes of a sheet.
 _BOXES = by_name({
     Box.ONES: "one, Einer", Box.TWOS: "two", Box.THREES: "three", Box.FOURS: "four", Box.FIVES: "five",
     Box.SIXES: "six", Box.YATZY: "Yatzee, Yahtzy, Yatzi",
-    Box.THREE_OF_A_KIND: "3 of kind, 3 kind, three of kind, three kind, 3oak",
-    Box.FOUR_OF_A_KIND: "4 of kind, 4 kind, four of kind, four kind, 4oak",
+    Box.THREE_OF_A_KIND: "3 of kind, 3 kind, three of kind, three kind, 3oak, 3x",
+    Box.FOUR_OF_A_KIND: "4 of kind, 4 kind, four of kind, four kind, 4oak, 4x",
     Box.SMALL_STRAIGHT: "small, lille, sm str, small str, s straight, short straight, little straight",
     Box.LARGE_STRAIGHT: "large, stor, lg str, large str, l straight, long straight, big straight",
 })  # fmt: skip
 _FIELDS = by_name({
-    Field.PLAYER: "player, players, name, names, player name, who, spiller, navn, Spieler, Spielerin",
-    Field.GAME: "game, game id, game no, game nr, game number, match, round, spil, spil nr, Spiel, Spiel Nr, "
-    "Partie, Runde",
-    Field.DATE: "date, day, played, dato, dag, Datum, Tag",
+    Field.PLAYER: "player, players, name, names, player name, who, person, spiller, navn, hvem, deltager, "
+    "Spieler, Spielerin, Spielername, Teilnehmer, wer",
+    Field.GAME: "game, game id, game no, game nr, game number, match, spil, spil nr, spilnummer, Spiel, "
+    "Spiel Nr, Spielnummer, Partie",
+    Field.ROUND: "round, Runde",
+    Field.TABLE: "table, bord, Tisch",
+    Field.DATE: "date, day, played, date played, dato, dag, Datum, Tag",
     Field.RULES: "rules, regler, Regeln",
     Field.HOUSE: "house rules",
     Field.JOKERS: "jokers each",
 })  # fmt: skip
 _YATZY = "yahtzee|yatzy|kniffel"
-_EXTRA = "extra|ekstra|zusatz|weiterer?"
-_SUM = "total|summe|sum|ialt|gesamt|ergebnis|resultat|result|score|punkte|points|point|stand"
+_EXTRA = "extra|ekstra|zusatz|weiterer?|zweiter|second|2nd"
+_SUM = "total[st]?|summe|sum|ialt|(ins)?gesamt|ergebnis|resultat|result|score|punkte|punktzahl|points?|stand"
 _SIDE = {
     Sum.UPPER: "upper|top|obere[rn]?|oben|øverste?|øvre",
     Sum.LOWER: "lower|bottom|untere[rn]?|unten|nederste?|nedre",
 }
-_ANY = "sub|zwischen|mellem|grand|final|end|slut|samlet|of|the|section|half|teil|del|bonus"
-_ANY += "|with|without|before|incl|mit|ohne|med|uden|før"
+_FILLER = "sub|zwischen|mellem|grand|final|end|slut|samlet|of|the|section|half|teil|del|bonus"
+_FILLER += "|with|without|before|incl|mit|ohne|med|uden|før"
+_REMARK = re.compile(
+    r"(?is)[(\[:=,].*| [-\u2013/] .*|\s[0-9]{2,3}\s*(p\w*)?$|^nur | zählen$|\ssequence.*|(?<=zee)\s5 of.*"
+)
 _WRONG_SUMS = {
     Sum.TOTAL: N_("{player}'s total is written as {written}, but the boxes add up to {right}."),
     Sum.BONUS: N_("{player}'s bonus is written as {written}, but the upper boxes earn {right}."),
@@ -97,15 +103,14 @@ class Checked(NamedTuple):
 @lru_cache(2**12)
 def label_of(text: str) -> Label | None:
     """A remark may follow, as in "Full House (25)" or "Bonus: 35 points"."""
-    label = re.sub(r"(?i)[(\[:=,].*| [-\u2013] .*|\s[0-9]{2,3}\s*(p\w*)?$", "", text[:80], flags=re.S)
-    name = re.sub(r"\W", "", bare(label))
+    name = re.sub(r"\W", "", bare(_REMARK.sub("", text[:80])))
     if known := ALL_NAMES.get(name) or _BOXES.get(name) or _FIELDS.get(name):
         return known
-    if re.fullmatch(f"({_YATZY}|bonus|{_EXTRA}){{2}}s?|({_EXTRA})({_SUM})?", name):
+    if re.fullmatch(f"(({_YATZY}|bonus|{_EXTRA}){{2}}s?|2({_YATZY})|{_EXTRA})({_SUM})?", name):
         return Sum.EXTRA
     if re.fullmatch(f"({_SIDE[Sum.UPPER]}|section)*bonus(?!.*({_YATZY})).*", name):
         return Sum.BONUS
-    if re.fullmatch(f"({_SUM}|{_ANY}|{'|'.join(_SIDE.values())})+", name):
+    if re.fullmatch(f"({_SUM}|{_FILLER}|{'|'.join(_SIDE.values())})+", name):
         side = next((side for side, words in _SIDE.items() if re.search(words, bare(text))), None)
         return side or (Sum.PART if re.search(_SUM, name) else None)
     return None
@@ -115,7 +120,7 @@ def points_of(text: str) -> int | None:
     """A number, or 0 for a strike."""
     if number := re.fullmatch(r"'?([0-9]{1,9})([.,]00?)?", text):
         return int(number[1])
-    return 0 if re.fullmatch(r"'?([-\u2010-\u2015\u2212]+|[xX/\u00d7\u2717])", text) else None
+    return 0 if re.fullmatch(r"'?([-\u2010-\u2015\u2212]+|[xX/%\u00d7\u00f7\u2717])", text) else None
 
 
 def check(name: str, cells: Iterable[tuple[Box | Sum, Cell]], rules: Rules) -> Checked:

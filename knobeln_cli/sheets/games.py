@@ -9,6 +9,7 @@ from contextlib import suppress
 from datetime import date
 from itertools import chain, count
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -29,7 +30,7 @@ from .card import Cell, Checked, Field, Sum, check, points_of
 from .find import SheetCard, days_in, find_games
 
 MOST_CARDS = 20_000
-_MENDED = 2  # cells for each card. Two real games differ in most of theirs.
+_APOSTROPHE = re.compile("""(^|(?<=[,;])|(?<=: "))'""")  # keeps a spreadsheet from seeing a formula
 
 
 class SheetGame(Struct, eq=False):
@@ -39,8 +40,9 @@ class SheetGame(Struct, eq=False):
     cards: list[Checked]
     rules: Rules
     day: date
-    dated: bool  # by the sheet or the player, and not by the clock
+    dated_by: Literal["sheet", "option", "clock"]
     guessed: bool = False  # the rules were told from the boxes
+    unread: Sequence[str] = ()
     start: GameStarted | None = None  # if a pad can hold it
     outcome: Sentence | None = None  # what became of it, if its cards are full and possible
     written: Path | None = None
@@ -63,14 +65,18 @@ def read_games(file: str, data: bytes, rules: Rules | None, day: date | None) ->
         )
     if sum(len(cards) for _name, cards in found) > MOST_CARDS:
         raise KnobelnError("It has over {most} cards. Split it into several files.", most=MOST_CARDS)
-    games, today = [], now().astimezone().date()
+    games, usual = [], day or now().astimezone().date()
     days = _days([cards[0].fields.get(Field.DATE) for _name, cards in found], day)
     for (worksheet, cards), own in zip(found, days, strict=True):
         named = rules or _named_rules(cards[0])
         chosen = named or _guessed_rules(cards[0])
-        place = " ".join(filter(None, [file, worksheet, cards[0].cells[0][1].place]))
+        place = " ".join(filter(None, [file, worksheet, cards[0].first.place]))
         checked = [check(_name(card), card.cells, chosen) for card in cards]
-        games.append(game := SheetGame(place, checked, chosen, own or today, bool(own), not named))
+        game = SheetGame(
+            place, checked, chosen, own or usual, "sheet" if own else "option" if day else "clock"
+        )
+        game.guessed, game.unread = not named, cards[0].unread
+        games.append(game)
         if len(cards) > 1 and all(each.possible and each.card.full for each in checked):
             try:
                 game.start = _start(game)
@@ -82,8 +88,7 @@ def read_games(file: str, data: bytes, rules: Rules | None, day: date | None) ->
 
 
 def _name(card: SheetCard) -> str:
-    # An apostrophe keeps a spreadsheet from reading a name as a formula.
-    name = re.sub(r"(^|(?<=[,;]))'", "", card[Field.PLAYER])
+    name = _APOSTROPHE.sub("", card[Field.PLAYER])
     with suppress(KnobelnError):  # which is told if it keeps a game from being saved
         name = validate_name(" ".join(name.split()))
     return name
@@ -103,7 +108,7 @@ def _named_rules(card: SheetCard) -> Rules | None:
         return None
     settings: dict[str, object] = {"based_on": card[Field.RULES]}
     with suppress(ValueError, TypeError, RecursionError, KnobelnError):
-        settings |= json.loads(card[Field.HOUSE] or "{}")
+        settings |= json.loads(_APOSTROPHE.sub("", card[Field.HOUSE]) or "{}")
         return rules_in(settings | ({"jokers": int(card[Field.JOKERS])} if card[Field.JOKERS] else {}))
     raise KnobelnError(
         'Cannot read the rules "{text}" in {cell}. Name them with --rules.',
@@ -122,7 +127,7 @@ def _days(cells: Sequence[Cell | None], given: date | None) -> list[date | None]
     """Day and month have one order in a file, so a date such as 25/11/2026 settles it for 3/11/2026."""
     readings = {cell: days_in(cell.text) for cell in cells if cell}
     orders = [order for order in (0, 1) if all(days[order] for days in readings.values() if any(days))]
-    chosen: dict[Cell | None, date | None] = {None: given}
+    chosen: dict[Cell | None, date | None] = {None: None}
     for cell, days in readings.items():
         possible = sorted({day for order, day in enumerate(days) if day and order in (orders or (0, 1))})
         if not possible:
@@ -168,14 +173,15 @@ class Shelf:
             claimed.add(old)
 
     def _like(self, game: SheetGame, claimed: set[SheetGame]) -> Iterator[SheetGame]:
+        """Saved games that share some cells with it. Only the sheet's own date tells it from them."""
         for old in chain(*(self._index[third] for third in _thirds(game))):
-            if old not in claimed and (old.day == game.day or not (old.dated and game.dated)):
+            if old not in claimed and (old.day == game.day or not old.dated_by == game.dated_by == "sheet"):
                 yield old
 
     def _note(self, path: Path, game: Game) -> SheetGame:
         day, entered = day_of(game.start), date.fromtimestamp(made_at(game.start) // 10**9)
         cards, dated = list(map(Checked, game.names, game.cards)), day != entered or not game.start.copied
-        saved = SheetGame(str(path), cards, game.rules, day, dated, start=game.start)
+        saved = SheetGame(str(path), cards, game.rules, day, "sheet" if dated else "clock", start=game.start)
         for third in _thirds(saved):
             self._index[third].append(saved)
         return saved
@@ -213,7 +219,9 @@ def _mends(old: SheetGame, new: SheetGame) -> list[list[Move]]:
             ways.append([*_corrections(old, new.cards), Swap(misnamed[0][0], misnamed[1][0])])
     elif len(misnamed) == 1:
         ways.append([*_corrections(old, new.cards), Rename(*misnamed[0])])
-    return [moves for moves in ways if len(moves) <= _MENDED * len(new.cards)]
+    # Two cells a card, but fewer of a short card's, where two real games are more often alike.
+    most = len(new.cards) * min(2, (new.rules.rounds - 4) / 4)
+    return [moves for moves in ways if len(moves) <= most]
 
 
 def _corrections(saved: SheetGame, cards: Sequence[Checked]) -> list[Move]:
@@ -229,7 +237,9 @@ def _correct(old: SheetGame, moves: list[Move], game: SheetGame) -> None:
     """A log's rules and day are on its first line, which nothing can correct."""
     name, copied = short_name(path := Path(old.place)), old.start and old.start.copied
     game.outcome = Sentence("It is saved already, as {name}.", name=name)
-    if old.rules != game.rules or (game.dated and old.day != game.day) or (moves and not copied):
+    other_day = game.dated_by != "clock" and old.day != game.day
+    game.day, game.dated_by = old.day, "sheet"
+    if old.rules != game.rules or (not copied if moves else other_day):
         game.outcome = Sentence(
             "It is saved already, but otherwise ({rules}, {day}). To import it anew, delete {file}",
             rules=old.rules, day=old.day, file=path,
@@ -250,7 +260,9 @@ def import_lines(games: Sequence[SheetGame]) -> Iterator[Text | str]:
         yield from (Text("  ") + line for line in _game_lines(game))
     if any(game.guessed for game in games):
         yield _("The rules were told from the boxes' names. For others, add --rules.")
-    if any(not game.dated and game.written for game in games):
+    if unread := dict.fromkeys(f'"{label[:30]}"' for game in games for label in game.unread):
+        yield _("Not read, as no box, sum or player: {labels}.", labels=", ".join(unread))
+    if any(game.dated_by == "clock" and game.written for game in games):
         yield _("A game without a day is dated today. For another day, add --date.")
     wrong = sum(len(card.wrong) for game in games for card in game.cards)
     saved = sum(bool(game.written) for game in games)
@@ -290,7 +302,11 @@ def import_json(games: Sequence[SheetGame]) -> dict[str, object]:
         "cards": [_card_json(card) for game in games for card in game.cards],
         "games": [
             {"place": game.place, "names": [card.name for card in game.cards], **game.rules.as_json}
-            | {"day": str(game.day), "outcome": game.outcome and str(game.outcome).strip()}
+            | {
+                "day": str(game.day),
+                "unread": game.unread,
+                "outcome": game.outcome and str(game.outcome).strip(),
+            }
             for game in games
         ],
     }

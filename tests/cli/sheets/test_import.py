@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from knobeln_cli.sheets import games
 from knobeln_cli.sheets.card import Sum, label_of
 from knobeln_events import Box, KnobelnError, audit
+from knobeln_events.game.rules import KNOBELN
 from tests.helpers import ROOT
 
 DATA = ROOT / "tests" / "data" / "sheets"
@@ -51,7 +52,7 @@ def found(rows):
     """Each game's day, if the sheet has one, and its totals."""
     read = games.read_games("", Path(sheet(rows)).read_bytes(), None, None)
     assert not [wrong for game in read for card in game.cards for wrong in card.wrong]
-    days = (f"{game.day} " if game.dated else "" for game in read)
+    days = (f"{game.day} " if game.dated_by == "sheet" else "" for game in read)
     cards = (", ".join(f"{each.name} {each.card.total}" for each in game.cards) for game in read)
     return list(map(str.__add__, days, cards))
 
@@ -150,6 +151,61 @@ LAYOUTS = {
         ],
         [f"2026-11-03 {ONE}", f"2026-11-25 {TWO}"],
     ),
+    "names beside a heading": (
+        [["UPPER SECTION", "Jo", "Al"], *GAME[1:7], ["Lower", "Jo", "Al"], *GAME[7:]],
+        [ONE],
+    ),
+    "names only once": ([*GAME, [], *OTHER[1:]], [ONE, "Jo 239, Al 205"]),
+    "a family's name above": ([["Name:", "The Smiths"], *GAME], [ONE]),
+    "a name above several games": (
+        [["", "Jo", "", "Al"], *paper(["1", *JO], ["2", *BO], ["1", *AL], ["2", *AL], corner="Game")],
+        [ONE, "Jo 239, Al 222"],
+    ),
+    "games are no names": (paper(["1st game", *JO], ["Zweites Spiel", *AL]), [" 205", " 222"]),
+    "notes are no names": ([["", *LABELS, "Notes"], ["Jo", *JO, "lucky"], ["Al", *AL, "grumpy"]], [ONE]),
+    "instructions that name the boxes": (
+        paper(["", *(f"nur {box} zählen" for box in LABELS[:6]), *[""] * 7], ["Jo", *JO], ["Al", *AL]),
+        [ONE],
+    ),
+    "each box's best": (
+        paper(["Par", 3, 6, 9, 12, 15, 18, *[""] * 7], ["Jo", *JO], ["Bo", *BO], ["Best", *map(max, JO, BO)]),
+        ["Jo 205, Bo 239"],
+    ),
+    "a table at the side": ([[*GAME[0], "", "Wins"], [*GAME[1], "", 3], [*GAME[2], "", 4], *GAME[3:]], [ONE]),
+    "days below their games": (
+        [*GAME, ["Date", "2026-01-03"], [], *OTHER, ["Date", "2026-01-10"]],
+        [f"2026-01-03 {ONE}", f"2026-01-10 {TWO}"],
+    ),
+    "a day in a note": (
+        [["d. 3/1-2026"], *GAME[:5], [*GAME[5], "her best since 24.12.2019"], *GAME[6:], *OTHER],
+        [f"2026-01-03 {ONE}", f"2026-01-03 {TWO}"],
+    ),
+    "titles between rows": (
+        [HEADER, ["Game 1"], ["Jo", *JO], ["Al", *AL], ["Game 2"], ["Bo", *BO], ["Cy", *JO]],
+        [ONE, "Bo 239, Cy 205"],
+    ),
+    "days between rows": (
+        [HEADER, ["3.1.2026"], ["Jo", *JO], ["Al", *AL], ["4.1.2026"], ["Bo", *BO], ["Jo", *JO]],
+        [f"2026-01-03 {ONE}", f"2026-01-04 {TWO}"],
+    ),
+    "a weekday, and a day still to come": (
+        [["Day", "Date", *HEADER], ["Sat", "3.1.2026", "Jo", *JO], ["", "", "Al", *AL], ["Next: 9.1.2026"]],
+        [f"2026-01-03 {ONE}"],
+    ),
+    "tables of one round": (
+        [
+            ["Round", "Table", *HEADER],
+            [1, 1, "Jo", *JO],
+            [1, 1, "Al", *AL],
+            [1, 2, "Bo", *BO],
+            [1, 2, "Jo", *JO],
+        ],
+        [ONE, TWO],
+    ),
+    "a second bonus": (
+        [*OTHER[:7], ["Bonus", 35], *OTHER[7:12], ["Yahtzee", 50, "÷"], OTHER[13], ["Bonus", 100]],
+        ["Bo 339, Jo 205"],
+    ),
     "numbers with decimals": (
         [HEADER, ["Jo", *(f"{n},0" for n in JO)], ["Al", *(f" {n}.00" for n in AL)]],
         [ONE],
@@ -166,17 +222,18 @@ def test_the_games_are_found_among_the_cells(layout):
 @pytest.mark.parametrize(
     ("label", "texts"),
     [
-        (Box.ONES, "Aces; ONES:; 1'ere; Einser (1)"),
+        (Box.ONES, "Aces; ONES:; 1'ere; Einser (1); nur Einser zählen; Ones / Einser"),
         (Box.THREE_OF_A_KIND, "3ofKind; three_of_a_kind; Dreier-Pasch"),
         (
             Box.SMALL_STRAIGHT,
-            "Sm. Straight; SmallStraight; Kl. Strasse - 30 Punkte; Lille; Small straight 30 pts",
+            "Sm. Straight; SmallStraight; Kl. Strasse - 30 Punkte; Lille; Small straight 30 pts; "
+            "Sm. Straight Sequence of 4",
         ),
-        (Sum.EXTRA, "YahtzeeBonus; Kniffel-Bonus; Extra; weitere Kniffel"),
+        (Sum.EXTRA, "YahtzeeBonus; Kniffel-Bonus; Extra; weitere Kniffel; 2. Kniffel; Yahtzee bonus score"),
         (Sum.BONUS, "Bonus; UpperBonus; Bonus bei 63 oder mehr; Bonus (35)"),
         (Sum.UPPER, "Summe oben; Total of upper section; gesamt oberer Teil; Total (upper)"),
         (Sum.LOWER, "LowerTotal; Summe unten"),
-        (Sum.PART, "I alt; Endsumme; GRAND TOTAL; Sum før bonus"),
+        (Sum.PART, "I alt; Endsumme; GRAND TOTAL; Sum før bonus; Totals; Insgesamt; Gesamtpunktzahl"),
         (None, "Total wins; Notes; Yahtzee Score Card; Kniffel am 3.11.2026; High score"),
     ],
 )
@@ -236,6 +293,7 @@ def test_a_wrong_total_may_change_who_won(knobeln, written, verdict):
     [
         (paper(["Jo", *JO[:-1], ""], ["Al", *AL]), 0, "Jo has nothing in: Chance."),
         (paper(["Jo", *JO], ["Al", *AL], ["Bo", *[""] * 12, 20]), 0, "Bo has nothing in: Ones,"),
+        (paper(["Jo", *JO], ["Al", *AL], ["Bo", *(f"{n} p" for n in BO)]), 1, '"1 p" is neither'),
         (paper(["Jo", *JO], ["", *AL]), 1, "has no name"),
         ([HEADER, ["Jo", *JO], ["Jo", *BO], ["Al", *AL], ["Al", *AL]], 1, "two cards"),
         (paper(*([name, *JO] for name in "ABCDEFG")), 1, "2 to 6 players"),
@@ -252,6 +310,12 @@ def test_a_wrong_total_may_change_who_won(knobeln, written, verdict):
 def test_what_is_not_saved_gets_its_cause(knobeln, rows, code, cause):
     ran = knobeln("import", sheet(rows))
     assert (ran.code, cause in ran.out + ran.err, saved()) == (code, True, []), ran
+
+
+def test_points_that_are_not_read_are_named(knobeln):
+    file = sheet([*paper(["Jo", *JO], ["Al", *AL], ["Mean Dean", *BO]), ["Three pairs", 12], ["Note", "fun"]])
+    assert 'no box, sum or player: "Three pairs", "Mean Dean".' in knobeln("import", file).out
+    assert knobeln("import", file, "--json").json["games"][0]["unread"] == ["Three pairs", "Mean Dean"]
 
 
 def test_nothing_is_saved_unless_every_file_can_be_read(knobeln):
@@ -291,6 +355,20 @@ def test_a_day_that_is_given_afterwards_makes_no_second_game(knobeln, monkeypatc
     assert ("delete" in knobeln("import", sheet(GAME), "--date", "2020-01-01").out, len(saved())) == (True, 1)
 
 
+def test_a_sheet_that_grows_every_week_keeps_its_earlier_days(knobeln):
+    knobeln("import", sheet(GAME), "--date", "2026-01-03")
+    grown = sheet([*paper(["Jo", 1, *JO[1:]], ["Al", *AL]), *OTHER])
+    assert "Jo 204, Al 222 (2026-01-03," in knobeln("import", grown, "--date", "2026-01-10").out
+    assert [file.stem for file in saved()] == ["bo-jo-2026-01-10", "jo-al-2026-01-03"]
+
+
+def test_short_cards_that_are_alike_by_chance_are_two_games(knobeln):
+    Path("six.toml").write_text("[boxes]\n" + "".join(f"{box} = false\n" for box in KNOBELN.lower_boxes))
+    for jo in JO, [1, 2, 3, *JO[3:]]:
+        knobeln("import", sheet(paper(["Jo", *jo], ["Al", *AL])[:7]), "--rules", "six.toml")
+    assert len(saved()) == 2
+
+
 @pytest.mark.parametrize(
     ("mended", "totals"),
     [
@@ -322,8 +400,8 @@ def test_mended_cells_correct_the_saved_pad_in_the_open(knobeln, mended, totals)
     ],
 )
 def test_another_game_is_no_correction(knobeln, other, day):
-    knobeln("import", sheet(GAME), "--date", "2026-11-03")
-    knobeln("import", sheet(other), "--date", day)
+    knobeln("import", sheet([["2026-11-03"], *GAME]))
+    knobeln("import", sheet([[day], *other]))
     assert len(saved()) == 2
 
 
@@ -362,13 +440,18 @@ def test_games_of_one_day_keep_the_sheets_order(knobeln):
 def test_the_cards_of_a_season_read_back(knobeln, options):
     Path("ours.toml").write_text('name = "A;b,c"\nbonus = 37\n[boxes]\nchance = false')
     knobeln("import", sheet(paper(["+1", *JO], ["a;@b,c", *AL])[:-1]), "--rules", "ours.toml")
+    knobeln("import", sheet([["Game", *HEADER], [1, "Total", *BO], [1, "Game 2", *JO]]))
     season = "home/games", ROOT / "replays" / "format-1", ROOT / "replays" / "format-3"
     text = knobeln("stats", *season, "--cards", *options).out
     Path("cards.csv").write_text(text, "utf-8")
     assert (knobeln("import", "cards.csv", "--out", "again").code, "'+1" in text) == (0, True)
     told = [knobeln("stats", *games, "--json").json["kinds"] for games in (season, ["again"])]
     best = [
-        {(k["rules"], k["jokers"], p["name"], p["mean"]) for k in kinds for p in k["players"]}
+        {
+            (k["rules"], str(k["house"]), k["jokers"], p["name"], p["mean"])
+            for k in kinds
+            for p in k["players"]
+        }
         for kinds in told
     ]
     assert best[0] == best[1] and len(best[0]) > 8
@@ -392,7 +475,27 @@ def changed(name, part, old, new):
 FAR = b'<row r="2000"><c r="ZZ2000"><v>1</v></c></row></sheetData>'
 REPEATED = b'<table:table-row table:number-rows-repeated="1000"><table:table-cell office:value-type="float" '
 REPEATED += b'office:value="1" table:number-columns-repeated="1001"/></table:table-row><table:table-row>'
+LONG = b"a" * 2**20
+
+
+def one_text_in_many_cells():
+    cells = b'<row r="99">' + b'<c t="s"><v>0</v></c>' * 65 + b"</row></sheetData>"
+    with zipfile.ZipFile(changed("family.xlsx", "sheet1.xml", b"</sheetData>", cells), "a") as book:
+        book.writestr("xl/strings.xml", b"<sst><si><t>%b</t></si></sst>" % LONG)
+    return book.filename
+
+
+def repeated(text):
+    cell = (
+        b'<table:table-cell table:number-columns-repeated="65"><text:p>%b</text:p></table:table-cell>' % text
+    )
+    return changed("family.ods", "content.xml", b"<table:table-row>", b"<table:table-row>" + cell)
+
+
 TOO_LARGE = {
+    "a shared text": one_text_in_many_cells,
+    "a repeated text": lambda: repeated(LONG),
+    "repeated spaces": lambda: repeated(b'<text:s text:c="2000000"/>'),
     "a far cell": lambda: changed("family.xlsx", "sheet1.xml", b"</sheetData>", FAR),
     "a repeated cell": lambda: changed("family.ods", "content.xml", b"<table:table-row>", REPEATED),
     "packed": lambda: changed("family.xlsx", "sheet1.xml", b"<sheetData>", b" " * 2**26 + b"<sheetData>"),
