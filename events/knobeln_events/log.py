@@ -1,7 +1,6 @@
 """The one way to play a move: decide, append, and make what falls due. It counts once it is on disk."""
 
 import os
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -18,11 +17,10 @@ from .game.refusals import Refusal
 from .game.state import Game
 from .journal import Journal
 from .line import Line, Unreadable, read_line
+from .text import BYTE_ORDERS
 from .verify.audit import audit_bytes
 from .verify.history import History, examine, first_line
 from .verify.referee import Fault
-
-_BYTE_ORDERS = {BOM_UTF16_LE: "utf_16_le", BOM_UTF16_BE: "utf_16_be"}
 
 
 def new_draw(game: Game) -> str:
@@ -73,9 +71,10 @@ class Log(Recorder):
                 )
         assert found.history
         super().__init__(found.history)
-        self._encoding = _BYTE_ORDERS.get(data[:2], "utf_8")
+        self._encoding = BYTE_ORDERS.get(data[:2], "utf_8")
         lf, cr = "\n".encode(self._encoding), "\r".encode(self._encoding)
         whole = data[: max(data.rfind(lf), data.rfind(cr)) + len(lf)] if found.torn else data
+        whole = whole[: len(whole) - len(whole) % len(lf)]
         self._fragment, self._lacks_line_end = data[len(whole) :], not whole.endswith((lf, cr))
         self._line_count = data.count(lf) + data.count(cr) - data.count(cr + lf) + self._lacks_line_end
         self._saved_anew = not found.data.startswith(whole.rstrip())  # by an editor, in whatever encoding

@@ -2,6 +2,7 @@
 
 LARGEST_FILE = 16 * 2**20
 LONGEST_LINE = 64 * 2**10
+BYTE_ORDERS = {b"\xff\xfe": "utf_16_le", b"\xfe\xff": "utf_16_be"}
 
 
 def decode(data: bytes) -> str:

@@ -24,7 +24,7 @@ import msgspec
 from msgspec import Struct
 
 from .errors import KnobelnError, Sentence
-from .text import LARGEST_FILE, LONGEST_LINE, decode
+from .text import BYTE_ORDERS, LARGEST_FILE, LONGEST_LINE, decode
 
 # The parsers keep an object for each part and line, and slow down sharply on a long header.
 _DEEPEST, _MOST_PARTS, _MOST_LINES = 5, 1000, 500_000
@@ -32,6 +32,7 @@ _LONG_HEADER = re.compile(rb"(?im)^content-[\w-]+:(?:.|\n[ \t]){2000}")
 # Without a MIME header, a mail is plain text with some lines above the log.
 _MAIL = re.compile(rb"(?i)(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-(?:type|transfer-encoding):")
 _CUT_LETTER = re.compile(rb"([\xc2-\xf4][\x80-\xbf]{0,2})(\r?\n[> ]*)([\x80-\xbf]{1,3})")
+_LAST_LETTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]{0,2}(?=\0*\Z)")
 _PAGE = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|!--)")
 # A name or a seed on the page cannot pass for the link, since its quotes are escaped there.
 _LINK = re.compile(rb'href="data:application/(?:jsonl|gzip);base64,([^"]*)"(?:\s+download="([^"]*)")?')
@@ -191,6 +192,8 @@ class Joined:
         self.part = part
         # A line break inside a letter, as `fold` leaves it, moves to the letter's end.
         whole = _CUT_LETTER.sub(rb"\1\3\2", part.data[part.sound :])
+        # A crash can leave half a letter at the end, which would fit no encoding.
+        whole = whole[: len(whole) // 2 * 2] if whole[:2] in BYTE_ORDERS else _LAST_LETTER.sub(b"?", whole)
         text = part.data[: part.sound].decode() + decode(whole)
         self._unmarked = b"\0" not in whole and not part.data.endswith(text.encode())  # nor UTF-8
         cut = _BREAK.split("\n" + text.replace("\r\n", "\n").replace("\r", "\n"), _MOST_LINES)
@@ -259,7 +262,7 @@ class Joined:
 
     def only_event(self, span: Span, reading: bytes) -> bytes:
         """What may be passed on of an unreadable span. Other words than an event's may be private."""
-        is_event = "type" in self._object(span[0])[0] and span[0] != self.damage
+        is_event = {"type", "hash"} <= self._object(span[0])[0].keys() and span[0] != self.damage
         return reading if is_event or span in self.events_below[:1] else _LEFT_OUT
 
     @cached_property

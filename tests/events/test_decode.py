@@ -7,7 +7,7 @@ import tracemalloc
 
 import pytest
 
-from knobeln_events import KnobelnError, Log, audit
+from knobeln_events import KnobelnError, Log, Roll, audit, new_game
 from knobeln_events.text import LARGEST_FILE, LONGEST_LINE, decode
 from knobeln_events.verify.audit import audit_bytes
 from knobeln_events.verify.referee import move_behind
@@ -111,10 +111,22 @@ def test_an_edited_line_is_a_fault_in_any_encoding(form):
     assert audit_bytes(FORMS[form]("".join(lines))).fault.kind == "hash"
 
 
+@pytest.mark.parametrize("encoding", ["utf_8_sig", "utf_16_le", "utf_16_be"])
+def test_a_resaved_log_that_is_cut_at_any_byte_is_played_on(tmp_path, encoding):
+    with Log.create(tmp_path / "log", new_game(["Åse", "Bo"], seed="x")) as log:
+        log.play(Roll())
+    text = "\ufeff" * ("16" in encoding) + log.path.read_text("utf-8")
+    start = len(text.partition("\n")[0].encode(encoding))
+    for size in range(start, start + 70):
+        with Log.open(written(log.path, [text.encode(encoding)[:size]])) as cut:
+            cut.play(Roll())
+        assert (audit(log.path).history.receipt, audit(log.path).warnings) == (log.history.receipt, ())
+
+
 def test_clean_utf_8_does_not_pay_for_other_encodings_or_for_mail():
     imports = process("verify", FOUR, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "msgspec" in imports
-    assert "charset_normalizer" not in imports and "format.containers" not in imports
+    assert "charset_normalizer" not in imports and "knobeln_events.unwrap" not in imports
 
 
 def test_a_huge_file_is_refused_without_being_read(tmp_path):

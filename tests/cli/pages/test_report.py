@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from knobeln_events import audit
 from tests.helpers import DATA, FORGED, PAD, ROOT, TWO, lines_of, process, written
 
 pytestmark = pytest.mark.usefixtures("solution")
@@ -76,6 +77,12 @@ def test_a_mailed_log_on_standard_input_leaves_its_private_words_behind(knobeln)
     assert "quote marks" in html
     assert 'download="game.jsonl"' in html
     assert "text above" not in knobeln("verify", "page.html").out
+
+
+def test_a_page_carries_no_other_json_than_events(knobeln):
+    Path("mail").write_bytes(TWO.read_bytes() + b'{"type":"account","password":"secret"}\n')
+    assert knobeln("report", "mail", "--out", "page.html").code == 1
+    assert b"secret" not in audit("page.html").data
 
 
 def test_a_report_of_any_release_is_replaced_without_a_copy(knobeln, log):
