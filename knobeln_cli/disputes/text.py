@@ -34,6 +34,10 @@ _RULINGS: dict[Outcome, str] = {
     "undecided": N_("The claim {claim} is UNDECIDED: {reason}"),
 }
 _RENAMED = N_("The name {old} was later corrected to {new}.")
+_SEALED = N_("This proves that moves and sums follow the rules, and that the keeper wrote every line.")
+_UNSEALED = N_("This proves that moves and sums follow the rules. With no seal, anyone may have written it.")
+_TYPED = N_("It proves nothing about real dice.")
+_MISUSE = N_("Check the keeper with knobeln id. Only a receipt would catch a misuse of its key.")
 
 
 class Finding(Struct, frozen=True):
@@ -136,16 +140,14 @@ def receipt_line(summary: Summary) -> str:
 
 
 def proof(summary: Summary) -> str:
+    source, texts = summary.game.source, [summary.game.source.proves]
     if summary.sealed:
-        text = _(
-            "This proves that moves and sums follow the rules, and that the keeper wrote every line. "
-            "Only a receipt would catch someone who misused the keeper's key."
-        )
-        return text if summary.game.source.fresh else f"{text} {_('It proves nothing about real dice.')}"
-    text = _(summary.game.source.proves)
-    if summary.game.finished:
-        return text
-    return f"{text} {_('No log shows who stalled, or that the game went no further.')}"
+        texts = [_SEALED, N_("It also drew each throw as it was made.") if source.fresh else _TYPED, _MISUSE]
+    elif summary.game.start.keeper and not source.fresh:
+        texts = [_UNSEALED, _TYPED]
+    if not summary.game.finished:
+        texts.append(N_("No log shows who stalled, or that the game went no further."))
+    return " ".join(map(_, texts))
 
 
 def signature_lines(summary: Summary, own_key: str | None) -> Iterator[str]:

@@ -76,6 +76,21 @@ def test_a_verdict_names_the_keeper_and_the_seal(knobeln):
     assert knobeln("verify", "forged-throw", "--json").json[0]["fault"]["kind"] == "dice"
 
 
+def test_a_verdict_says_what_the_seal_proves(knobeln):
+    fresh, paper, bare = (knobeln("verify", f).out for f in [PLAYED, *files(a=pad(), b=pad().until(27))])
+    assert ("drew each throw" in fresh, "real dice" in fresh, "knobeln id" in fresh) == (True, False, True)
+    assert ("wrote every line" in paper, "drew" in paper, "real dice" in paper) == (True, False, True)
+    assert ("wrote every line" in bare, "With no seal" in bare, "real dice" in bare) == (False, True, True)
+
+
+def test_a_pad_that_its_keeper_sealed_again_with_other_winners_is_for_the_players_to_judge(knobeln, support):
+    game = pad()
+    again = sealed(gone_on(game, Reopen(), Correct("Bo", Box.CHANCE, 30), End()))
+    both = files(first=game, again=again)
+    assert (support(*both), "Only the players" in knobeln("verify", *both).out) == (["undecided"] * 2, True)
+    assert support(*both, "--receipt", again.receipt) == ["ruled_out", "played"]
+
+
 def test_the_sealed_ending_prevails(knobeln, support, totals, solution):
     assert (support(PLAYED, OTHER), support(OTHER, PLAYED)) == (
         ["played", "ruled_out"],
