@@ -6,26 +6,29 @@ back. One that lacks a marked move was cut.
 """
 
 import os
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from knobeln_events import GameEnded, GameStarted, KnobelnError, Log
+from knobeln_events import GameEnded, GameStarted, KnobelnError, Log, Move, Refusal
 from knobeln_events.errors import N_, Sentence
 from knobeln_events.game.new_game import amended
 from knobeln_events.journal import Journal, NotNow, make_folder
 from knobeln_events.line import KEEPER, Key, Line, line_text
-from knobeln_events.log import encode
+from knobeln_events.log import Recorder, encode
+from knobeln_events.verify.audit import read_file
 from knobeln_events.verify.history import History, first_line, follow
 
-from .userdata import data_folder, new_log, own_key, own_public_key, saved_copies, short_name
+from .userdata import data_folder, new_log, own_key, own_public_key, saved_with, short_name
 
 _NO_SEAL = N_("The end will have NO SEAL, so only a receipt can prove the result. {reason}")
+_OTHER_COPY = N_("{file}: {cause} To play on from it with no seal, add --log NEW.jsonl. {cure}")
 
 
-class StaleCopy(KnobelnError):
-    """A log lacks lines that this machine wrote."""
+class OtherCopy(KnobelnError):
+    """This machine went on with the game in another copy than this one."""
 
 
 class KeptLog(Log):
@@ -37,12 +40,13 @@ class KeptLog(Log):
         super().__init__(Journal.open(path))
         with self._closed_on_error():
             try:
-                missing = self._recall(fork) if self.game.start.keeper else []
-            except (NotNow, StaleCopy):
-                raise
+                missing = self._take_up() if self.game.start.keeper else []
             except KnobelnError as error:
+                if isinstance(error, NotNow) or (isinstance(error, OtherCopy) and not fork):
+                    raise
                 self._stop_keeping()
-                missing, self.no_seal = [], Sentence(_NO_SEAL, reason=error)
+                reason = error.sentence.values["cause"] if isinstance(error, OtherCopy) else error
+                missing, self.no_seal = [], Sentence(_NO_SEAL, reason=reason)
             self._repair()
             if missing:
                 super().append(*missing)
@@ -52,7 +56,7 @@ class KeptLog(Log):
     def append(self, *lines: Line) -> None:
         if self._keeping:
             key, record = self._keeping
-            lines = tuple(_sealed(line, key) if isinstance(line.event, GameEnded) else line for line in lines)
+            lines = tuple(_sealed(lines, key))
             record.append(encode(lines))
         super().append(*lines)
         self._mark_done()
@@ -61,26 +65,18 @@ class KeptLog(Log):
         self._stop_keeping()
         super().close()
 
-    def _recall(self, fork: bool) -> list[Line]:
-        """Take up the keeping, or raise the reason not to. Returns the lines that a crash kept out."""
-        if self.game.start.keeper != own_public_key():
-            raise KnobelnError("Another machine started this game, or this one has lost its key.")
-        if not os.path.lexists(file := _record_file(self.history.lines[0])):
-            raise KnobelnError("This machine no longer has its record of the game.")
-        self._keeping = own_key(), (record := Journal.open(file))
-        data = record.read()
+    def _take_up(self) -> list[Line]:
+        """Go on as the keeper, or raise the reason not to. Returns the lines that a crash kept out."""
+        file = _own_record(self.history)
+        try:
+            self._keeping = own_key(), (record := Journal.open(file))
+        except NotNow:
+            refuse_cut(self.history, self.path)
+            cause, cure = Sentence("The game is in use elsewhere."), Sentence("Or leave that game first.")
+            raise OtherCopy(_OTHER_COPY, file=self.path, cause=cause, cure=cure) from None
+        missing = _missing(self.history, self.path, data := record.read())
         if torn := len(data) - data.rfind(b"\n") - 1:
             record.cut(torn)
-        written, fault = follow(None, filter(None, data.split(b"\n")[:-1]))
-        if fault or not written:
-            raise KnobelnError("This machine's record of the game is damaged.")
-        if not written.line_with(self.history.receipt):
-            raise KnobelnError("The log has lines that this machine does not remember writing.")
-        missing = written.lines[len(self.history.lines) :]
-        if len(missing) > data.rpartition(b"\n\n")[2].count(b"\n"):
-            if fork:
-                raise KnobelnError("This copy lacks lines that this machine wrote.")
-            raise _stale(self.path, written)
         return missing
 
     def _mark_done(self) -> None:
@@ -95,27 +91,28 @@ class KeptLog(Log):
         self._keeping = None
 
 
-def start_log(start: GameStarted, path: Path | None = None, *, seeded: bool = False) -> KeptLog:
-    """A new game's log, among the saved games without a path.
+def start_log(start: GameStarted, path: Path | None = None, *moves: Move, seeded: bool = False) -> KeptLog:
+    """A new game's log, among the saved games without a path. It has the moves from the start.
 
     Unless the players chose a seed, fresh dice take its place, and this machine keeps the game.
     """
     if start.seed and not seeded:
         start = amended(start, dice_source="fresh", seed=None)
-    line, no_seal = first_line(start), None
+    lines, no_seal = [], None
     with ExitStack() as on_failure:
         try:
             if not seeded:
-                kept = first_line(amended(start, keeper=own_key().public))
-                make_folder((file := _record_file(kept)).parent, private=True)
-                Journal.create(file, encode([kept]), private=True).close()
+                key = own_key()
+                kept = _sealed(_opening(amended(start, keeper=key.public), moves), key)
+                make_folder((file := _record_file(kept[0])).parent, private=True)
+                Journal.create(file, encode(kept), private=True).close()
                 on_failure.callback(file.unlink)
-                line = kept
+                lines = kept
         except NotNow:
             raise
         except KnobelnError as error:
             no_seal = Sentence(_NO_SEAL, reason=error)
-        new = new_log([line], path)
+        new = new_log(lines or _opening(start, moves), path)
         on_failure.pop_all()
     new.close()
     log = open_log(new.path)
@@ -124,28 +121,63 @@ def start_log(start: GameStarted, path: Path | None = None, *, seeded: bool = Fa
 
 
 def open_log(path: Path, *, fork: bool = False) -> KeptLog:
-    """Go on with a log. One that lacks lines which this machine wrote is refused, unless it is a `fork`."""
+    """Go on with a log. If this machine went on in another copy, only a `fork` may, and it gets no seal."""
     return KeptLog(path, fork=fork)
 
 
+def refuse_cut(history: History, path: Path) -> None:
+    """Raise if a log lacks lines that this machine wrote. Nothing is locked or written."""
+    try:
+        _missing(history, path, read_file(_own_record(history)))
+    except OtherCopy:
+        raise
+    except KnobelnError:
+        return  # it is not the keeper's log at all
+
+
+def _opening(start: GameStarted, moves: Sequence[Move]) -> list[Line]:
+    recorder = Recorder(History(first_line(start)))
+    refusal = recorder.play(*moves)
+    assert not isinstance(refusal, Refusal), refusal
+    return recorder.history.lines
+
+
 def _record_file(first: Line) -> Path:
-    return data_folder() / "kept" / f"{first.hash}.jsonl"
+    return data_folder() / "kept" / first.hash  # without .jsonl, so that no program takes it for a game
 
 
-def _sealed(end: Line, key: Key) -> Line:
-    return replace(end, signatures={KEEPER: key.sign(line_text(end.hash))})
+def _own_record(history: History) -> Path:
+    if history.game.start.keeper != own_public_key():
+        raise KnobelnError("Another machine started this game, or this one has lost its key.")
+    if not os.path.lexists(file := _record_file(history.lines[0])):
+        raise KnobelnError("This machine no longer has its record of the game.")
+    return file
 
 
-def _stale(path: Path, written: History) -> StaleCopy:
+def _missing(history: History, path: Path, record: bytes) -> list[Line]:
+    """The lines that a crash kept out of a log. Any other difference from the record raises."""
+    written, fault = follow(None, filter(None, record.split(b"\n")[:-1]))
+    if fault or not written:
+        raise KnobelnError("This machine's record of the game is damaged.")
+    if not written.line_with(history.receipt):
+        raise KnobelnError("The log has lines that this machine does not remember writing.")
+    missing = written.lines[len(history.lines) :]
+    if len(missing) <= record.rpartition(b"\n\n")[2].count(b"\n"):
+        return missing
     cure = Sentence(
         'If the whole log is lost, get it back with: knobeln resume "{record}" --log WHOLE.jsonl',
         record=_record_file(written.lines[0]),
     )
-    for other, copy in saved_copies(written.lines[0].hash):
-        if copy.history and copy.history.receipt == written.receipt:
-            cure = Sentence("The whole log is the saved game {name}.", name=short_name(other))
-    return StaleCopy(
-        "{file} lacks later lines that this machine wrote. To play on from there with no seal, add "
-        "--log NEW.jsonl. {cure}",
-        file=path, cure=cure,
-    )  # fmt: skip
+    if whole := next(saved_with(written), None):
+        cure = Sentence("The whole log is the saved game {name}.", name=short_name(whole[0]))
+    cause = Sentence("This copy lacks later lines that this machine wrote.")
+    raise OtherCopy(_OTHER_COPY, file=path, cause=cause, cure=cure)
+
+
+def _sealed(lines: Iterable[Line], key: Key) -> list[Line]:
+    return [
+        replace(line, signatures={KEEPER: key.sign(line_text(line.hash))})
+        if isinstance(line.event, GameEnded)
+        else line
+        for line in lines
+    ]

@@ -164,7 +164,15 @@ def latest_unfinished(has_seat: Callable[[History], bool]) -> tuple[Path, Game] 
 
 
 def saved_copies(first_hash: str) -> Iterator[tuple[Path, Audit]]:
-    return _audited(_saved_by_game()[first_hash])
+    with suppress(KnobelnError):  # a folder that cannot be read has none
+        yield from _audited(_saved_by_game()[first_hash])
+
+
+def saved_with(history: History) -> Iterator[tuple[Path, History]]:
+    """The saved games that have all of these lines."""
+    for path, copy in saved_copies(history.lines[0].hash):
+        if copy.history and copy.history.line_with(history.receipt):
+            yield path, copy.history
 
 
 def _saved_by_game() -> dict[object, dict[Path, bool]]:
@@ -173,7 +181,7 @@ def _saved_by_game() -> dict[object, dict[Path, bool]]:
     for path in saved_games():
         head = tail = b""
         with suppress(OSError), path.open("rb", buffering=0) as file:
-            head = file.read(_END)
+            head = file.read(2 * _END).replace(b"\0", b"")  # an editor may have saved it as UTF-16
             file.seek(max(file.seek(0, os.SEEK_END) - _END, 0))
             tail = file.read(_END)
         first, last = _HASH.search(head), tail[tail.rfind(b"\n", 0, -1) + 1 :]

@@ -13,13 +13,13 @@ from knobeln_cli import terminal
 from knobeln_cli.disputes.copies import verify_files
 from knobeln_cli.disputes.text import listing, listing_json
 from knobeln_cli.disputes.verdicts import STDIN
-from knobeln_cli.keeper import open_log, start_log
+from knobeln_cli.keeper import open_log, refuse_cut, start_log
 from knobeln_cli.language import _
 from knobeln_cli.play import menu
 from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.loop import play_evening, rematch, result, resume_command
 from knobeln_cli.players.bot import computer_players, is_bot_file, seated_bots
-from knobeln_cli.userdata import last_played, latest_unfinished, new_log, saved_games
+from knobeln_cli.userdata import last_played, latest_unfinished, new_log, saved_games, saved_with, short_name
 from knobeln_cli.wording.rules import rules_text
 from knobeln_events import Audit, Game, GameStarted, KnobelnError, Player, Reopen, new_game
 from knobeln_events.errors import N_, FaultyLog
@@ -173,6 +173,7 @@ def resume(
       knobeln resume anna-bo
       knobeln resume anna-bo --reopen
     """
+    named = game is not None
     if game is None and reopen:
         game = last_played()
     elif game is None:
@@ -197,6 +198,8 @@ def resume(
     if needs_copy or log_file:
         with new_log(history.lines, log_file) as copy:
             game = copy.path
+    elif finished and history.game.start.keeper:
+        refuse_cut(history, game)  # a pad may have been reopened since
     if finished:
         terminal.show(result(history, game, terminal.width()))
         if history.game.source.live:
@@ -207,6 +210,9 @@ def resume(
     with open_log(game, fork=bool(needs_copy or log_file)) as log:
         if log.set_aside:
             console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
+        for other, saved in saved_with(log.history) if named and not log_file else ():
+            if len(saved.lines) > len(log.history.lines):
+                console.tell(_("This is an old copy of the saved game {name}.", name=short_name(other)))
         if reopen and log.game.finished:
             log.play(Reopen())
         if not log.game.source.live:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from knobeln_cli.keeper import StaleCopy, open_log, start_log
+from knobeln_cli.keeper import OtherCopy, open_log, start_log
 from knobeln_cli.play.loop import rematch
 from knobeln_cli.userdata import own_public_key
 from knobeln_events import (
@@ -131,7 +131,33 @@ def test_a_reopened_pad_is_sealed_again_and_its_earlier_end_cannot_be_reopened(k
     shutil.copy(LOG, NEW)
     knobeln("resume", LOG, "--reopen", moves="correct Anna chance 21\n")
     assert [line["type"] for line in fields_of(LOG) if "signatures" in line] == ["game_ended"] * 2
-    assert (sealed(), knobeln("resume", NEW).code, knobeln("resume", NEW, "--reopen").code) == (True, 0, 2)
+    assert (sealed(), knobeln("resume", LOG).code, knobeln("resume", NEW, "--reopen").code) == (True, 0, 2)
+    ran = knobeln("resume", NEW)
+    assert (ran.code, ran.out, "lacks later lines" in ran.err) == (2, "", True)
+
+
+def test_a_copy_that_was_made_while_the_game_runs_goes_on_only_without_a_seal(knobeln):
+    with start_log(new_game("AB")) as log:
+        shutil.copy(log.path, LOG)
+        log.play(Roll())
+        ran = knobeln("resume", LOG)
+        assert (ran.code, "saved game a-b." in ran.err) == (2, True)
+        for copy, new in (LOG, NEW), (log.path, "whole.jsonl"):
+            ran = knobeln("resume", copy, "--log", new, moves=END)
+            assert (ran.code, ran.out.startswith(NO_SEAL), sealed(new)) == (0, True, False)
+        log.play(Resign())
+    assert sealed(log.path)
+
+
+def test_a_finished_log_without_its_seal_still_shows_its_result(knobeln):
+    knobeln("play", "Anna", "Bo", "--log", LOG, moves=END)
+    *lines, end = lines_of(LOG)
+    ran = knobeln("resume", written(NEW, [*lines, end.partition(b',"signatures"')[0] + b"}\n"]))
+    assert (ran.code, "sealed" in ran.out, "Receipt" in ran.out) == (0, False, True)
+
+
+def test_the_keepers_copy_is_not_named_like_a_game(begun, home):
+    assert (len([*(home / "kept").iterdir()]), [*home.rglob("*.jsonl")]) == (1, [])
 
 
 def a_restored_backup(knobeln, home):
@@ -275,7 +301,7 @@ def test_a_failure_at_any_write_never_costs_the_seal_or_allows_a_second(monkeypa
             log.play(End())
         assert sealed(path)
         if len(left) > 1:
-            with pytest.raises(StaleCopy):
+            with pytest.raises(OtherCopy):
                 open_log(written(NEW, left[:-1]))
 
 
@@ -291,4 +317,4 @@ def test_a_throw_that_is_cut_off_after_a_crash_comes_again_as_it_fell(monkeypatc
 def test_a_full_disk_at_the_start_is_an_error_and_no_game_without_a_seal(knobeln, monkeypatch):
     break_a_write(monkeypatch, 0, None, KnobelnError)
     ran = knobeln("play", "Anna", "Bo")
-    assert (ran.code, "Free some space" in ran.err, list(Path().rglob("*.jsonl"))) == (2, True, [])
+    assert (ran.code, "Free some space" in ran.err, [*Path("home").glob("*/*")]) == (2, True, [])

@@ -106,6 +106,17 @@ def test_a_bare_resume_leaves_the_stale_copy_of_a_finished_game_alone(knobeln, h
     assert saved_games.last_played().stem == "real"
 
 
+def test_a_stale_copy_is_known_in_utf_16_too(knobeln, home):
+    save(home, conflict=[b"".join(lines_of(TWO)[:9]).decode().encode("utf-16")], real=lines_of(TWO))
+    assert "No saved game is unfinished" in knobeln("resume").err
+
+
+def test_a_stale_copy_that_is_asked_for_by_name_is_called_one(knobeln, home):
+    save(home, conflict=lines_of(TWO)[:2], real=lines_of(TWO)[:9])
+    assert knobeln("resume", "conflict").out.startswith("This is an old copy of the saved game real.")
+    assert "old copy" not in knobeln("resume", "real").out
+
+
 def test_a_bare_resume_takes_the_fullest_copy(knobeln, home):
     save(home, conflict=lines_of(TWO)[:2], real=lines_of(TWO)[:9], backup=lines_of(TWO)[:4])
     assert "knobeln resume real" in knobeln("resume").out
