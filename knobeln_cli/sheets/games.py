@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import chain, count
+from operator import itemgetter
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from knobeln_cli.keeper import open_log, start_log
 from knobeln_cli.language import _, say, title
@@ -150,10 +152,14 @@ class Shelf:
     def __init__(self, folder: Path) -> None:
         self._folder, self._index = folder, defaultdict[object, list[SheetGame]](list)
         self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+        fullest: dict[object, tuple[int, Path, Game]] = {}  # a sync tool can leave an old copy of a pad
         for path in logs_in(folder) if os.path.lexists(folder) else []:
             with suppress(KnobelnError):
-                if (found := audit(path)).history and not found.fault and found.history.game.finished:
-                    self._note(path, found.history.game)
+                if (log := (found := audit(path)).history) and not found.fault and log.game.finished:
+                    copy = len(log.lines), path, replace(log.game, before=None)
+                    fullest[log.game.start] = max(fullest.get(log.game.start, copy), copy, key=itemgetter(0))
+        for _lines, path, game in fullest.values():
+            self._note(path, game)
 
     def save(self, games: Sequence[SheetGame], report: Callable[[int, int], None]) -> None:
         """One file's games. A saved game stands for one of them at most, and equal ones come first."""
@@ -190,9 +196,9 @@ class Shelf:
         make_folder(self._folder)
         stem = f"{file_stem(start.names)}-{game.day}"
         paths = (self._folder / f"{stem}{f'-{n}' if n > 1 else ''}.jsonl" for n in self._numbers[stem])
-        with start_log(start, next(path for path in paths if not os.path.lexists(path))) as log:
-            played = log.play(*chain(*map(Checked.moves, game.cards)), End())
-        assert not isinstance(played, Refusal), played
+        path = next(path for path in paths if not os.path.lexists(path))
+        log = start_log(start, path, *chain(*map(Checked.moves, game.cards)), End())
+        log.close()
         game.written = log.path
         game.outcome = Sentence("Saved as {name}. {seal}", name=short_name(log.path), seal=log.no_seal or "")
         return self._note(log.path, log.game)
@@ -246,11 +252,16 @@ def _correct(old: SheetGame, moves: list[Move], game: SheetGame) -> None:
         )  # fmt: skip
     elif moves:
         with open_log(path) as log:
-            if isinstance(played := log.play(Reopen(), *moves, End()), Refusal):
+            # Opening it finishes a correction that a crash broke off.
+            old.cards = list(map(Checked, log.game.names, log.game.cards))
+            left = min(_mends(old, game), key=len, default=moves)
+            if left and isinstance(played := log.play(Reopen(), *left, End()), Refusal):
                 raise KnobelnError("{file}: {reason}", file=path, reason=played)
         old.cards, game.written = list(map(Checked, log.game.names, log.game.cards)), path
-        changes = "; ".join(map(str, moves))
-        game.outcome = Sentence("The saved pad {name} is corrected: {changes}", name=name, changes=changes)
+        game.outcome = Sentence(
+            "The saved pad {name} is corrected: {changes}. {seal}",
+            name=name, changes="; ".join(map(str, moves)), seal=log.no_seal or "",
+        )  # fmt: skip
 
 
 def import_lines(games: Sequence[SheetGame]) -> Iterator[Text | str]:

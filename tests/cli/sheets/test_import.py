@@ -2,7 +2,9 @@
 
 import csv
 import json
+import shutil
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from knobeln_cli.sheets import games
 from knobeln_cli.sheets.card import Sum, label_of
 from knobeln_events import Box, KnobelnError, audit
 from knobeln_events.game.rules import KNOBELN
+from tests.cli.test_keeper import Killed, break_a_write
 from tests.helpers import ROOT
 
 DATA = ROOT / "tests" / "data" / "sheets"
@@ -414,6 +417,40 @@ def test_only_a_copied_pad_under_the_same_rules_is_corrected(knobeln):
     other_rules = knobeln("import", sheet(paper(["Bo", *BO], ["Jo", 1, *JO[1:]])), "--rules", "kniffel")
     assert ["but otherwise" in ran.out for ran in (at_the_table, other_rules)] == [True, True]
     assert list(map(Path.read_bytes, saved())) == before
+
+
+def with_ones(points):
+    return sheet(paper(["Jo", points, *JO[1:]], ["Al", *AL]))
+
+
+@pytest.mark.parametrize("share", [lambda data: 0, len], ids=["before", "after"])
+def test_a_crash_at_any_write_leaves_one_sealed_pad_after_the_next_import(knobeln, monkeypatch, share):
+    for number in range(8):
+        out = Path(f"out{number}")
+        with monkeypatch.context() as patch, suppress(Killed):
+            break_a_write(patch, number, share, Killed)
+            for ones in 2, 3:
+                knobeln("import", with_ones(ones), "--out", out)
+        assert knobeln("import", with_ones(3), "--out", out).code == 0
+        history = audit(*out.iterdir()).history
+        assert (history.sealed, history.game.totals[1]) == (True, 222)
+        assert history.game.cards[0][Box.ONES] == 3
+
+
+def test_an_old_copy_of_a_pad_is_not_the_one_that_is_corrected(knobeln):
+    knobeln("import", with_ones(2))
+    (pad,) = saved()
+    old = pad.read_bytes()
+    knobeln("import", with_ones(3))
+    for stem in "a-conflict", "z-conflict":
+        pad.with_stem(stem).write_bytes(old)
+    assert knobeln("import", with_ones(1), "--json").json["saved"] == [str(pad)]
+
+
+def test_a_correction_that_costs_the_seal_says_so(knobeln, home):
+    knobeln("import", with_ones(2))
+    shutil.rmtree(home / "kept")
+    assert "NO SEAL" in knobeln("import", with_ones(3)).out
 
 
 def test_extra_points_are_mended_with_the_box_that_earned_them(knobeln):
