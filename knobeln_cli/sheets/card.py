@@ -102,7 +102,7 @@ class Checked(NamedTuple):
 
 @lru_cache(2**12)
 def label_of(text: str) -> Label | None:
-    """A remark may follow, as in "Full House (25)" or "Bonus: 35 points"."""
+    """A remark may follow, as in "Full House (25)" or "Bonus: 35 points", or on a second line."""
     name = re.sub(r"\W", "", bare(_REMARK.sub("", text[:80])))
     if known := ALL_NAMES.get(name) or _BOXES.get(name) or _FIELDS.get(name):
         return known
@@ -113,7 +113,7 @@ def label_of(text: str) -> Label | None:
     if re.fullmatch(f"({_SUM}|{_FILLER}|{'|'.join(_SIDE.values())})+", name):
         side = next((side for side, words in _SIDE.items() if re.search(words, bare(text))), None)
         return side or (Sum.PART if re.search(_SUM, name) else None)
-    return None
+    return label_of(text[:80].partition("\n")[0]) if "\n" in text[:80] else None
 
 
 def points_of(text: str) -> int | None:

@@ -339,7 +339,7 @@ def _without_summaries(cards: list[SheetCard], beside: list[list[str]]) -> Itera
     extremes = [list(map(pick, *points)) for pick in (min, max) if len(cards) > 2]
     for card, own, texts in zip(cards, points, beside, strict=True):
         name, game = card[Field.PLAYER], card.fields.get(Field.GAME)
-        in_a_game = game and game.row == card.first.row and game.text.isdecimal()
+        in_a_game = name and game and game.row == card.first.row and game.text.isdecimal()
         perfect = own[: len(FACES)] == [DICE * face for face in FACES]
         is_extreme = _EXTREME.match(name) and (perfect or (name and own in extremes))
         is_sum = any(label_of(text) is Sum.PART or _MEAN.match(text) for text in ([name] if name else texts))
@@ -381,7 +381,7 @@ def _games(cards: list[SheetCard]) -> Iterator[list[SheetCard]]:
     """A block's cards with the same game and day. If the names come round again, that is another game."""
     groups: dict[object, list[SheetCard]] = {}
     for card in cards:
-        game = *(card[field] for field in _WHICH_GAME), *days_in(card[Field.DATE])
+        game = *(folded(card[field]) for field in _WHICH_GAME), *days_in(card[Field.DATE])
         groups.setdefault(game, []).append(card)
     for group in groups.values():
         names = [folded(card[Field.PLAYER]) for card in group]
