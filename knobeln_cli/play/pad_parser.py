@@ -85,7 +85,7 @@ def parse_on_pad(line: str, game: Game) -> list[Move] | None:
     if not line:
         raise NotUnderstood("Write the box and its points, as in: ch 22.")
     label, cells = _split_cells(line)
-    if len(cells) > MOST_ON_A_PAD:
+    if _is_column(cells, game):
         line = " ".join([label, *cells]).strip()
     first, rest, *_ = *line.split(maxsplit=1), "", ""
     if not _starts_with_name(line, game):
@@ -125,11 +125,15 @@ def _split_cells(line: str) -> tuple[str, list[str]]:
     return "".join(parts), cells[::-1]
 
 
+def _is_column(cells: list[str], game: Game) -> bool:
+    return len(cells) > MOST_ON_A_PAD or len(cells) == game.rules.rounds
+
+
 def _column(text: str, player: str, game: Game) -> list[Move] | None:
     """The points of a whole card, from top to bottom, with or without its sums."""
     cells, boxes = text.split(), game.rules.boxes
     points = list(map(points_in, cells))
-    if len(cells) <= MOST_ON_A_PAD or None in points:
+    if not _is_column(cells, game) or None in points:
         return None
     if checked := typed_column(player, points, game.rules):
         return Column(checked)

@@ -34,7 +34,7 @@ _FIELDS = by_name({
     "Spiel Nr, Spielnummer, Partie",
     Field.ROUND: "round, Runde",
     Field.TABLE: "table, bord, Tisch",
-    Field.DATE: "date, day, played, date played, dato, dag, Datum, Tag",
+    Field.DATE: "date, day, played, date played, played on, when, dato, dag, Datum, Tag, Spieltag",
     Field.RULES: "rules, regler, Regeln",
     Field.HOUSE: "house rules",
     Field.JOKERS: "jokers each",
@@ -164,6 +164,7 @@ def _is_slip(wrong: Wrong, rules: Rules) -> bool:
 
 
 def _wrong_sums(name: str, card: Card, cells: Iterable[tuple[Box | Sum, Cell]]) -> Iterator[Wrong]:
+    """People add up in several ways, so a sum may have any of a few right values."""
     lower = card.total - card.upper - card.bonus
     sums = {Sum.UPPER: [card.upper, card.upper + card.bonus], Sum.LOWER: [lower - card.extra, lower]}
     sums |= {Sum.PART: [card.total, *sums[Sum.LOWER], *sums[Sum.UPPER]]}
@@ -175,10 +176,8 @@ def _wrong_sums(name: str, card: Card, cells: Iterable[tuple[Box | Sum, Cell]]) 
         if has_points and isinstance(label, Sum) and label in sums and written not in sums[label]:
             right = min(sums[label], key=lambda each: abs(each - (written or 0)))
             why = _(_WRONG_SUMS[label], player=name, written=cell.text[:20], right=right)
-            other_bonus = label is Sum.BONUS and right and written
-            yield Wrong(
-                label, cell, right, f"{why} {house_rule(f'bonus = {written}')}" if other_bonus else why
-            )
+            hint = house_rule(f"bonus = {written}") if label is Sum.BONUS and right and written else ""
+            yield Wrong(label, cell, right, f"{why} {hint}".strip())
 
 
 @cache

@@ -187,9 +187,7 @@ def _blocks(lines: _Lines, on_paper: bool) -> Iterator[list[SheetCard]]:
     """The cards of each block."""
     labelled = {at: labels for at in range(len(lines)) if (labels := _labels(lines, at))}
     for at, all_labels in labelled.items():
-        if len(labelled.get(at - 1, ())) >= len(all_labels) or len(labelled.get(at + 1, ())) > len(
-            all_labels
-        ):
+        if max(at - 1, at, at + 1, key=lambda near: len(labelled.get(near, ()))) != at:
             continue  # instructions or a translation, beside the labels
         heads, names_at = lines[at], None  # a block without names has those of the one before
         first = 0 if on_paper and at == next(iter(labelled)) else at  # a card may stand left of the labels
@@ -284,10 +282,9 @@ def _card_lines(
 
 def _is_printed(points: list[int | None], left_of_labels: bool) -> bool:
     """A printed sheet has columns that number its rows, or give the faces, or three of each face."""
-    if points in (list(FACES), [3 * face for face in FACES]):
-        return True
     start = next(filter(None, points), 0)
-    return left_of_labels and points[:6] == list(range(start, start + 6))
+    counts = left_of_labels and points[:6] == list(range(start, start + 6))
+    return counts or points in (list(FACES), [3 * face for face in FACES])
 
 
 def _field_places(cards: _Lines, free: Sequence[int], labels: dict[int, Label]) -> dict[Field, int]:

@@ -48,6 +48,7 @@ class SheetGame(Struct, eq=False):
     start: GameStarted | None = None  # if a pad can hold it
     outcome: Sentence | None = None  # what became of it, if its cards are full and possible
     written: Path | None = None
+    twin: str | None = None  # another saved game that has one of its cards
 
     @property
     def points(self) -> dict[str, tuple[int | None, ...]]:
@@ -60,6 +61,7 @@ class SheetGame(Struct, eq=False):
 
 
 def read_games(file: str, data: bytes, rules: Rules | None, day: date | None) -> list[SheetGame]:
+    """Checked, and not yet saved. `rules` beat the sheet's own, and `day` is for games without one."""
     if not (found := list(find_games(data))):
         raise KnobelnError(
             "It has no score sheet: no row or column names the boxes, with points beside them. "
@@ -165,24 +167,25 @@ class Shelf:
         """One file's games. A saved game stands for one of them at most, and equal ones come first."""
         whole, claimed = {game: game.start for game in games if game.start}, set[SheetGame]()
         for game in list(whole):
-            if equal := next((old for old in self._like(game, claimed) if old.points == game.points), None):
+            like = (old for old in self._like(game, claimed) if _same_day(old, game))
+            if equal := next((old for old in like if old.points == game.points), None):
                 claimed.add(equal)
                 _correct(equal, [], game)
                 del whole[game]
         for done, (game, start) in enumerate(whole.items()):
             report(done, len(whole))
-            if mended := [(moves, old) for old in self._like(game, claimed) for moves in _mends(old, game)]:
+            others, cards = self._like(game, claimed), set(game.points.values())
+            if mended := [(way, old) for old in others if _same_day(old, game) for way in _mends(old, game)]:
                 moves, old = min(mended, key=lambda each: len(each[0]))
                 _correct(old, moves, game)
             else:
+                game.twin = next((each.place for each in others if cards & {*each.points.values()}), None)
                 old = self._add(game, start)
             claimed.add(old)
 
-    def _like(self, game: SheetGame, claimed: set[SheetGame]) -> Iterator[SheetGame]:
-        """Saved games that share some cells with it. Only the sheet's own date tells it from them."""
-        for old in chain(*(self._index[third] for third in _thirds(game))):
-            if old not in claimed and (old.day == game.day or not old.dated_by == game.dated_by == "sheet"):
-                yield old
+    def _like(self, game: SheetGame, claimed: set[SheetGame]) -> list[SheetGame]:
+        """Saved games that share a third of a card with it."""
+        return [old for third in _thirds(game) for old in self._index[third] if old not in claimed]
 
     def _note(self, path: Path, game: Game) -> SheetGame:
         day, entered = day_of(game.start), date.fromtimestamp(made_at(game.start) // 10**9)
@@ -204,6 +207,11 @@ class Shelf:
         return self._note(log.path, log.game)
 
 
+def _same_day(old: SheetGame, new: SheetGame) -> bool:
+    """Only a sheet's own date tells two games apart. One that grows gets another --date each week."""
+    return old.day == new.day or not old.dated_by == new.dated_by == "sheet"
+
+
 def _thirds(game: SheetGame) -> list[object]:
     """With two mended cells for each card, a third of some card is as it was."""
     return [(third, points[third::3]) for points in game.points.values() for third in range(3)]
@@ -214,11 +222,8 @@ def _mends(old: SheetGame, new: SheetGame) -> list[list[Move]]:
     if len(old.cards) != len(new.cards):
         return []
     by_name, ways = {folded(each.name): each for each in new.cards}, []
-    misnamed = [
-        (a.name, b.name)
-        for a, b in zip(old.cards, new.cards, strict=True)
-        if folded(a.name) != folded(b.name)
-    ]
+    seats = zip(old.cards, new.cards, strict=True)
+    misnamed = [(was.name, now.name) for was, now in seats if folded(was.name) != folded(now.name)]
     if by_name.keys() == old.points.keys():
         ways.append(_corrections(old, [by_name[name] for name in old.points]))
         if len(misnamed) == 2:
@@ -240,7 +245,7 @@ def _corrections(saved: SheetGame, cards: Sequence[Checked]) -> list[Move]:
 
 
 def _correct(old: SheetGame, moves: list[Move], game: SheetGame) -> None:
-    """A log's rules and day are on its first line, which nothing can correct."""
+    """Make these moves, if any, on the saved pad. Nothing can correct the rules or day on its first line."""
     name, copied = short_name(path := Path(old.place)), old.start and old.start.copied
     game.outcome = Sentence("It is saved already, as {name}.", name=name)
     other_day = game.dated_by != "clock" and old.day != game.day
@@ -290,37 +295,38 @@ def _game_lines(game: SheetGame) -> Iterator[Text | str]:
             written |= {name: points_of(cell.text) or 0} if label is Sum.TOTAL else {}
             yield Text(f"{cell.place}: {why}", "bad")
         if card.open_boxes and not wrong_cells:
-            yield _(
-                "{player} has nothing in: {boxes}.", player=name, boxes=", ".join(map(title, card.open_boxes))
-            )
+            boxes = ", ".join(map(title, card.open_boxes))
+            yield _("{player} has nothing in: {boxes}.", player=name, boxes=boxes)
     if len(game.cards) == 1:
         yield _("A card without an opponent is no game.")
     elif game.outcome is None:
         yield _("The game at {place} is not saved. Mend it, and import it again.", place=game.place)
     else:
         if written != right:
-            said, won = (
-                " & ".join(n for n in each if each[n] == max(each.values())) for each in (written, right)
-            )
+            said, won = _winners(written), _winners(right)
             changed = _("That changes who won: {right}, and not {written}.", right=won, written=said)
             yield Text(changed, "bad") if won != said else _("That does not change who won.")
         yield say(game.outcome).strip()
+        if game.twin:
+            yield _("One of its cards is in {file} too. If that is the same game, delete it.", file=game.twin)
+
+
+def _winners(totals: dict[str, int]) -> str:
+    return " & ".join(name for name in totals if totals[name] == max(totals.values()))
 
 
 def import_json(games: Sequence[SheetGame]) -> dict[str, object]:
     return {
         "saved": list(dict.fromkeys(str(game.written) for game in games if game.written)),
         "cards": [_card_json(card) for game in games for card in game.cards],
-        "games": [
-            {"place": game.place, "names": [card.name for card in game.cards], **game.rules.as_json}
-            | {
-                "day": str(game.day),
-                "unread": game.unread,
-                "outcome": game.outcome and str(game.outcome).strip(),
-            }
-            for game in games
-        ],
+        "games": list(map(_game_json, games)),
     }
+
+
+def _game_json(game: SheetGame) -> dict[str, object]:
+    facts = {"place": game.place, "names": [card.name for card in game.cards], **game.rules.as_json}
+    outcome = game.outcome and str(game.outcome).strip()
+    return facts | {"day": str(game.day), "unread": game.unread, "outcome": outcome}
 
 
 def _card_json(checked: Checked) -> dict[str, object]:

@@ -87,6 +87,16 @@ def test_every_worksheet_of_a_workbook_is_read(knobeln, name):
     assert chosen == [("2026-11-03", "german"), *[("2026-11-03", "american")] * 3]
 
 
+@pytest.mark.parametrize("name", ["calc.xlsx", "calc.ods"])
+def test_libreoffice_saves_formulas_merged_cells_and_dates(knobeln, name):
+    told = knobeln("import", DATA / name, "--json").json
+    assert [card["total"] for card in told["cards"]] == [205, 222, 239, 144, 205, 222, 239, 144, 242, 194]
+    wrong = [cell for card in told["cards"] for cell in card["wrong"]]
+    assert (wrong, len(told["saved"])) == ([{"cell": "Q3", "written": 187, "right": 222}], 5)
+    days = ["2026-01-03", "2026-01-10", "2026-02-01", "2026-02-02", "2025-07-14"]
+    assert [game["day"] for game in told["games"]] == days
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_cells_can_be_pasted(knobeln, encoding):
     cells = (DATA / "pasted.tsv").read_text("utf-8").encode(encoding)
@@ -138,6 +148,15 @@ LAYOUTS = {
         [f"2026-03-03 {ONE}"],
     ),
     "all rows": ([HEADER, ["---"] * 14, ["Jo", *JO], [], ["Al", *AL], ["Total", *JO]], [ONE]),
+    "a row of sums under games": (
+        [
+            ["Date", "Game", *HEADER],
+            ["3.1.2026", "A", "Jo", *JO],
+            ["", "a", "Al", *AL],
+            ["Total", 2, "", *AL],
+        ],
+        [f"2026-01-03 {ONE}"],
+    ),
     "an unlabelled name": ([[*LABELS, "Wer"], [*JO, "Jo"], [*AL, "Al"]], [ONE]),
     "a league's points": ([[*HEADER, "Total", "Points"], ["Jo", *JO, 205, 0], ["Al", *AL, 222, 3]], [ONE]),
     "mixed rows": (
@@ -226,7 +245,7 @@ def test_the_games_are_found_among_the_cells(layout):
     ("label", "texts"),
     [
         (Box.ONES, "Aces; ONES:; 1'ere; Einser (1); nur Einser zählen; Ones / Einser"),
-        (Box.THREE_OF_A_KIND, "3ofKind; three_of_a_kind; Dreier-Pasch"),
+        (Box.THREE_OF_A_KIND, "3ofKind; three_of_a_kind; Dreier-Pasch; Dreierpasch\nalle Augen"),
         (
             Box.SMALL_STRAIGHT,
             "Sm. Straight; SmallStraight; Kl. Strasse - 30 Punkte; Lille; Small straight 30 pts; "
@@ -234,7 +253,7 @@ def test_the_games_are_found_among_the_cells(layout):
         ),
         (Sum.EXTRA, "YahtzeeBonus; Kniffel-Bonus; Extra; weitere Kniffel; 2. Kniffel; Yahtzee bonus score"),
         (Sum.BONUS, "Bonus; UpperBonus; Bonus bei 63 oder mehr; Bonus (35)"),
-        (Sum.UPPER, "Summe oben; Total of upper section; gesamt oberer Teil; Total (upper)"),
+        (Sum.UPPER, "Summe oben; Summe\noben; Total of upper section; gesamt oberer Teil; Total (upper)"),
         (Sum.LOWER, "LowerTotal; Summe unten"),
         (Sum.PART, "I alt; Endsumme; GRAND TOTAL; Sum før bonus; Totals; Insgesamt; Gesamtpunktzahl"),
         (None, "Total wins; Notes; Yahtzee Score Card; Kniffel am 3.11.2026; High score"),
@@ -370,6 +389,8 @@ def test_short_cards_that_are_alike_by_chance_are_two_games(knobeln):
     for jo in JO, [1, 2, 3, *JO[3:]]:
         knobeln("import", sheet(paper(["Jo", *jo], ["Al", *AL])[:7]), "--rules", "six.toml")
     assert len(saved()) == 2
+    typed = knobeln("play", "Jo", "Al", "--pad", "--rules", "six.toml", moves="Jo 2,6,9,12,15,18")
+    assert "Jo's column adds up to 62." in typed.out
 
 
 @pytest.mark.parametrize(
@@ -404,8 +425,8 @@ def test_mended_cells_correct_the_saved_pad_in_the_open(knobeln, mended, totals)
 )
 def test_another_game_is_no_correction(knobeln, other, day):
     knobeln("import", sheet([["2026-11-03"], *GAME]))
-    knobeln("import", sheet([[day], *other]))
-    assert len(saved()) == 2
+    ran = knobeln("import", sheet([[day], *other]))
+    assert (len(saved()), "jo-al-2026-11-03.jsonl too. If that is the same game" in ran.out) == (2, True)
 
 
 def test_only_a_copied_pad_under_the_same_rules_is_corrected(knobeln):
