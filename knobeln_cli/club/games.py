@@ -30,7 +30,7 @@ _PAUSE = 0.25  # seconds, between two looks at a game that is followed
 MOST_HELD = 32 * 2**20  # bytes of messages, before they are checked and the index is saved
 
 
-class _Entry(Struct):
+class _Indexed(Struct):
     game: ClubGame
     seqs: list[int]  # of the messages that added a line, so that junk is read only once
     files: dict[str, str] = {}  # the checksum of each log that was written, by its name
@@ -39,7 +39,7 @@ class _Entry(Struct):
 class _Index(Struct, forbid_unknown_fields=True):
     seq: int = 0  # of the last message that was read
     time: str = ""  # when that was stored, which tells this archive from one that replaced it
-    entries: dict[str, _Entry] = {}
+    entries: dict[str, _Indexed] = {}
     format: int = FORMAT  # the newest that its writer could read; the rest was skipped as junk
 
 
@@ -91,7 +91,7 @@ class Catalogue:
             if seqs := [message.seq for message in earlier + messages if versions.take(message.data)]:
                 histories, ruling = versions.weighed()
                 game = ClubGame.of(id, histories[0].game, len(versions), disputed=ruling.played is None)
-                entries[id] = _Entry(game, seqs)
+                entries[id] = _Indexed(game, seqs)
                 for history in histories if self._out else ():
                     path = _write(self._folder, id, encode(history.lines), self.written)
                     entries[id].files[path.name] = _checksum(path.read_bytes())
@@ -101,7 +101,7 @@ class Catalogue:
             index = msgspec.json.encode(self._index)
             self._file.write_bytes(f"{_checksum(index)}\n".encode() + index)
 
-    def _intact(self, entry: _Entry) -> bool:
+    def _intact(self, entry: _Indexed) -> bool:
         intact = 0
         for name, checksum in entry.files.items():
             with suppress(OSError):

@@ -40,7 +40,7 @@ with club_extra():
 CLUSTER_PORT_OFFSET = 2000  # as in NATS's own 4222 and 6222
 _LIFETIME = timedelta(days=30 * 365)  # of a certificate, since a new one means new cards for everyone
 _LOCK = ".lock"
-_DAMAGED = N_("{file} is damaged. Restore it from a backup.")
+_DAMAGED = N_("{file} is damaged. Mend it, or restore it from a backup.")
 _DAMAGED_KEYS = N_(
     "{file} is damaged. The last good list stays in use, and no key can be linked or unlinked. "
     "Mend the file, or delete it to go back to that list."

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -31,6 +32,7 @@ from knobeln_events.errors import N_, Sentence
 from knobeln_events.game.events import Hex
 from knobeln_events.game.rules import MOST_PLAYERS
 from knobeln_events.line import Line
+from knobeln_events.verify.history import History
 
 from .archive import Archive, Uploader
 from .broker import (
@@ -59,7 +61,7 @@ class Invite(Struct, frozen=True):
 
     @classmethod
     def parse(cls, text: str) -> "Invite":
-        if found := re.fullmatch(r"club://([a-z2-7]{52})/([a-z0-9]{0,99})/?([?#].*)?", text.strip().lower()):
+        if found := re.fullmatch(r"club://([a-z2-7]{52})/([a-z0-9]{0,99})(\W.*)?", text.strip().lower()):
             key = base64.b32decode(found[1].upper() + "====")
             with suppress(CryptoError):
                 Box(PrivateKey.generate(), PublicKey(key))
@@ -216,10 +218,19 @@ class ClubGuest(_ClubSeat):
         return bool(link.id)
 
 
-def upload_log(card_file: Path, lines: Sequence[Line]) -> None:
+def card_for(history: History, used: str) -> Path:
+    """The card that a game was played with, or else KNOBELN_CLUB's. Another club must not get the game."""
+    for card in map(Path, (used, os.environ.get("KNOBELN_CLUB", ""))):
+        if card.is_file() and history.game.start.club in (None, read_card(card).club):
+            return card
+    raise KnobelnError("Your card for this game's club is no longer {file}. Set KNOBELN_CLUB.", file=used)
+
+
+def upload_log(used_card: str, history: History) -> None:
     """Add the lines that the club's archive lacks, and say how that went."""
     try:
-        with_broker(card_file, lambda broker: Uploader(Archive(broker), lambda: lines).upload(lines))
+        card, lines = card_for(history, used_card), history.lines
+        with_broker(card, lambda broker: Uploader(Archive(broker), lambda: lines).upload(lines))
     except KnobelnError as error:
         cause = say(error.sentence)
         terminal.complain(_("The club's archive may lack lines of this game. {cause}", cause=cause))

@@ -16,7 +16,7 @@ from knobeln_cli.live.addresses import DIRECT_PORT, EVERY_ADDRESS
 from knobeln_cli.live.link import Table
 from knobeln_cli.live.messages import Offer
 from knobeln_cli.live.runner import Transport
-from knobeln_cli.live.seat_file import SavedSeat, SeatFile
+from knobeln_cli.live.seat_file import SeatFile
 from knobeln_cli.live.session import Place, check_playable, serve_last_line
 from knobeln_cli.play.console import Console, Leave
 from knobeln_cli.play.words import is_quit
@@ -107,7 +107,7 @@ def host_or_join(
         )
         ways[_("Open a table at your club")] = lambda: host(card)
     else:
-        question += " " + _("From different homes you need a club: see knobeln club --help.")
+        question += " " + _("From different homes you need an open port, or a club: see knobeln club --help.")
     ways[_("Join with an invite")] = lambda: join(
         _ask(console, _("The host's invite:"), partial(for_guest, card))
     )
@@ -120,22 +120,26 @@ def resume_live(log: Log, console: Console, invite: str | None) -> int:
         check_playable(seat, log.history)
         if invite and not seat.saved.invite:
             raise KnobelnError("You are this game's host. Leave out --invite.")
-        return Place(console, _reopen(seat, invite), seat.saved.name).resume(seat, log)
+        return Place(console, _reopen(seat, log.history, invite), seat.saved.name).resume(seat, log)
 
 
 def send_last_line(history: History) -> None:
     """After a finished game, the guests or a club's archive may still lack its end."""
     with suppress(KnobelnError), closing(SeatFile.open(history.game.start)) as seat:
-        if card := _card_of(seat.saved):
+        if seat.saved.card:
             from knobeln_cli.club.tables import upload_log
 
-            upload_log(card, history.lines)
+            upload_log(seat.saved.card, history)
         if not seat.saved.invite and not seat.saved.end:
-            serve_last_line(_reopen(seat), seat, history)
+            serve_last_line(_reopen(seat, history), seat, history)
 
 
-def _reopen(seat: SeatFile, invite: str | None = None) -> Transport:
-    saved, card = seat.saved, _card_of(seat.saved)
+def _reopen(seat: SeatFile, history: History, invite: str | None = None) -> Transport:
+    saved, card = seat.saved, None
+    if saved.card:
+        from knobeln_cli.club.tables import card_for
+
+        card = card_for(history, saved.card)
     if saved.invite:
         transport = for_guest(card, invite or saved.invite)
     else:
@@ -146,13 +150,6 @@ def _reopen(seat: SeatFile, invite: str | None = None) -> Transport:
         transport.invitation[1:] = [] if saved.table else [renewed]
     seat.save(**transport.route)
     return transport
-
-
-def _card_of(saved: SavedSeat) -> Path | None:
-    """The card that a club's game was played with or, if that has moved, the one in KNOBELN_CLUB."""
-    if saved.card is None:
-        return None
-    return Path(saved.card if Path(saved.card).exists() else os.environ.get("KNOBELN_CLUB") or saved.card)
 
 
 def _ask(console: Console, prompt: str, check: Callable[[str], _Answer]) -> _Answer:

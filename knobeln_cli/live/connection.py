@@ -16,7 +16,7 @@ from knobeln_events import KnobelnError
 from knobeln_events.errors import N_, Sentence
 
 from .link import Frame, GuestLink, Link, Table, unsealed
-from .messages import PROTOCOL, Challenge, Hello, Junk, Offer, Refused, Seating, Welcome, read_message
+from .messages import PROTOCOL, Challenge, Hello, Junk, Offer, Reason, Refused, Seating, Welcome, read_message
 from .roles import Guest, Host
 from .runner import Runner
 
@@ -38,12 +38,19 @@ _REFUSALS = {
         "Your key has a seat at this table already. To go back to it, close the Knobeln that has it and join "
         "under the same name. To try two players on one machine, give each their own KNOBELN_HOME."
     ),
-    "member": N_("You have a seat at this table from another machine. At a club, a member has one seat."),
+    "member": N_(
+        "At a club, a member has one seat. Either you sit at this table from another machine, or the "
+        "organiser has unlinked the key of someone who does, and they must sit down again."
+    ),
 }
 
 
 class NoSeat(KnobelnError):
     """The host refused the guest."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(_REFUSALS[reason])
+        self.reason = reason
 
 
 class Door:
@@ -131,7 +138,7 @@ async def _greet(link: Link, runner: Runner[Guest]) -> Welcome:
     link.send((hello := guest.hello(challenge, _nonce())).encode())
     answer: Welcome | Refused = await _expect(link, Welcome | Refused)
     if isinstance(answer, Refused):
-        raise NoSeat(_REFUSALS[answer.reason])
+        raise NoSeat(answer.reason)
     if not guest.trusts(hello.nonce, answer):
         raise KnobelnError("Whoever answers this invite is not the game's host. Ask for the right invite.")
     return answer

@@ -32,8 +32,10 @@ from .roles import Guest, Host
 from .runner import Runner
 
 _TRIES = 3  # before a host is given up that has never answered, since one try can be spoilt on the way
-# The last part of an invite: a hash of the table's key, then the code. Protocol 1 had only a code.
-_SECRET = re.compile(r"(.*/)([a-z2-7]{24})([a-z0-9]*)/*", re.IGNORECASE | re.ASCII)
+# An invite's secret is its fragment, which no release sends. 1.0 refuses one, and quotes this path instead.
+_NEEDS = "needs-knobeln-1.3"
+_SECRET = re.compile("([a-z2-7]{24})([a-z0-9]+)")  # a hash of the table's key, then the code
+_OLD_CODE = re.compile("/[a-z2-7]{24}/*$", re.IGNORECASE)  # protocol 1 had it in the path
 _OPTIONS: dict[str, Any] = {
     "open_timeout": GREETING_SECONDS,
     "close_timeout": 1,
@@ -55,7 +57,7 @@ class Greeting(msgspec.Struct):
 def invite_to(listen: str, port: int, table: Table) -> str:
     address = reachable_address(listen)
     secret = _hashed(bytes(table.key.public_key)) + table.code
-    return f"ws://{f'[{address}]' if ':' in address else address}:{port}/{secret}"
+    return f"ws://{f'[{address}]' if ':' in address else address}:{port}/{_NEEDS}#{secret}"
 
 
 class DirectHost:
@@ -86,7 +88,7 @@ class DirectHost:
 
         async def carry(guest: ServerConnection) -> None:
             take = partial(door.take, post=lambda sender, frame: _post(guest, frame))
-            if guest.request and _SECRET.fullmatch(guest.request.path.partition("?")[0]):
+            if guest.request and (_NEEDS in guest.request.path or _OLD_CODE.search(guest.request.path)):
                 tell_of_older()
             _post(guest, greeting)
             with suppress(ConnectionClosed, TimeoutError):
@@ -110,37 +112,38 @@ class DirectHost:
 
 class DirectGuest:
     def __init__(self, text: str) -> None:
-        invite = re.split("[?#]", text.strip())[0]  # chat programs add to links
-        if not _is_websocket_address(invite):
+        link, _mark, fragment = text.strip().partition("#")
+        address, secret = link.partition("?")[0], _SECRET.match(fragment.lower())  # chat programs add to both
+        if not _is_websocket_address(address):
             raise KnobelnError(
                 '"{text}" is not an invite. One begins with ws://, wss:// or club://, '
                 "and comes before your name.",
                 text=text[:80],
             )
-        found = _SECRET.fullmatch(invite)
-        if found is None or not _is_websocket_address(found[1]):
-            raise KnobelnError(CUT_INVITE)
-        self._address, self._key_hash, self._code = found[1], found[2].lower(), found[3].lower()
-        if not self._code:
+        if _OLD_CODE.search(address) and not secret:
             raise KnobelnError(
                 "This invite is from an older Knobeln. The host must upgrade, and then has a new invite. "
                 "A game that has started goes on with: knobeln resume --invite INVITE"
             )
+        if not secret:
+            raise KnobelnError(CUT_INVITE)
+        self._address, self._key_hash, self._code = address.partition(_NEEDS)[0], secret[1], secret[2]
         self.invitation = list[str]()
-        self.route: dict[str, object] = {"invite": invite}
+        self.route: dict[str, object] = {"invite": f"{address}#{secret[0]}"}
 
     async def run(self, runner: Runner[Guest]) -> None:
-        """Dial again whenever the link ends. Give up only on a host that has never answered."""
-        failures, answered = 0, False
+        """Dial again whenever the link ends. Give up on another table, or a host that never answered."""
+        failures, wrong, answered = 0, 0, False
         while True:
             try:
                 await self._dial(runner)
-                failures, answered = 0, True
+                failures, wrong, answered = 0, 0, True
             except (OSError, WebSocketException, Junk) as error:
                 failures += 1
-                # A started game's host may be away for now, but a wrong table will not turn right.
-                wrong = not answered and isinstance(error, Junk | ssl.SSLCertVerificationError)
-                if failures >= _TRIES and (wrong or runner.peer.host is None):
+                wrong = wrong + 1 if isinstance(error, Junk | ssl.SSLCertVerificationError) else 0
+                # A known host may be away for now, and in mid-game a wrong table may be a spoilt greeting.
+                hopeless = wrong >= _TRIES and not (answered and runner.log)
+                if hopeless or (failures >= _TRIES and runner.peer.host is None):
                     raise self._explained(error) from None
             await asyncio.sleep(min(0.05 * 2 ** min(failures, 5), 1))
 

@@ -101,12 +101,12 @@ class Place:
             seat.close(discard=never_seated or turned_away)
 
     async def _dial_until_open(self, runner: Runner[Guest]) -> None:
-        """The host may have yet to open the table again."""
+        """The host may have yet to open the table again, or be at the last game, where one has a seat."""
         while True:
             try:
                 await self._transport.run(runner)
-            except KnobelnError:
-                if runner.peer.host:
+            except KnobelnError as error:
+                if runner.peer.host or (isinstance(error, NoSeat) and error.reason != "key"):
                     raise
             await asyncio.sleep(_DIAL_EVERY)
 
@@ -188,6 +188,8 @@ class _Session:
             self._check()
             if log := self._runner.log:
                 return log
+            if isinstance(peer, Guest) and peer.host and peer.host.name in peer.quit and not self._runner.log:
+                raise Stopped("{host} has closed the table. Ask for a new invite.", host=peer.host.name)
             if isinstance(peer, Guest) and peer.must_agree:
                 self._agree(peer)
                 continue
@@ -274,6 +276,7 @@ class _Session:
 def serve_last_line(transport: Transport, seat: SeatFile, history: History) -> None:
     """Open a finished game's table for a moment, since a guest may still lack its end."""
     runner = Runner(Host(own_key(), seat.saved, history), seat)
+    terminal.show(transport.invitation)
     with closing(transport), Network(transport.run(runner), runner):
         _settle(runner)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -75,6 +76,17 @@ def test_a_game_that_ends_while_the_archive_is_down_is_added_by_resume(club, hos
     assert archived(club) == [Path("Anna.jsonl").read_bytes()]
 
 
+def test_resume_gives_a_game_to_no_other_club(club, host, start, monkeypatch):
+    card = Path(shutil.copy(club.card("Bo"), "Bo.card"))
+    anna, invite = host(moves=MOVES)
+    assert ended(start("Bo", "join", invite, "--club", card, "--log", "Bo.jsonl", moves=[])).code == 0
+    shutil.copy(Club("other").card("Bo"), card)
+    assert "Set KNOBELN_CLUB" in ended(start("Bo", "resume", "Bo.jsonl", moves=[])).err
+    monkeypatch.setenv("KNOBELN_CLUB", str(club.card("Bo")))
+    bo = start("Bo", "resume", "Bo.jsonl", moves=["resign"])
+    assert [ended(player).code for player in (bo, anna)] == [0, 0]
+
+
 def test_each_way_of_not_getting_a_seat_has_its_message(club, host, start, knobeln):
     anna, invite = host(moves=["resign"])  # so that a guest who gets in by mistake does not wait
     absent = start("Bo", "join", Invite(bytes(range(32)), "code"), "Bo", "--club", club.card("Bo"))
@@ -97,7 +109,7 @@ def test_each_way_of_not_getting_a_seat_has_its_message(club, host, start, knobe
         "code is wrong": ("join", invite[:-1], "Bo", *card),
         "cut or mistyped": ("join", invite[:30], "Bo", *card),
         "cut or mistyped.": ("join", Invite(bytes(32), "code"), "Bo", *card),
-        "has your name": ("join", f"{invite}?utm_source=x", "anna", *card),
+        "has your name": ("join", f"{invite}.?utm_source=x", "anna", *card),
         "Add --club CARD": ("join", invite, "Bo"),
         "linked to Bo, so Cleo cannot": ("join", invite, "--club", club.card("Cleo")),
         "own KNOBELN_HOME": ("host", "--club", club.card("Cleo")),

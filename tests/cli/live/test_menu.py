@@ -40,8 +40,8 @@ def test_hosting(chosen, capsys):
 
 
 def test_joining(chosen, capsys):
-    transport, name = chosen("Join with", "Bo", "ws://127.0.0.1:1/" + "a" * 48, "Bo")
-    assert (transport.route, name) == ({"invite": "ws://127.0.0.1:1/" + "a" * 48}, "Bo")
+    transport, name = chosen("Join with", "Bo", "ws://127.0.0.1:1/#" + "a" * 48, "Bo")
+    assert (transport.route, name) == ({"invite": "ws://127.0.0.1:1/#" + "a" * 48}, "Bo")
     assert "is not an invite" in capsys.readouterr().err
     with pytest.raises(Leave):
         chosen("Join with", "quit")

@@ -5,9 +5,11 @@ KNOBELN_RELEASES may name installed commands, with : between them. Without it, s
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,7 +18,7 @@ from websockets.sync.client import connect
 from tests.cli.club.club import Club, free_port
 from tests.helpers import DATA
 
-from .players import MOVES, assert_same_finished_game, ended, said
+from .players import MOVES, assert_same_finished_game, ended, relayed, said
 
 INSTALLED = [
     ["env", "-u", "PYTHONPATH", path]
@@ -36,13 +38,19 @@ def speaking(protocol):
 
 
 @pytest.mark.parametrize("release", INSTALLED or [None])
-def test_an_older_guest_and_the_host_are_told(host, join, release):
+def test_an_older_guest_is_told_and_does_not_send_the_secret(host, join, release):
     anna, invite = host()
+    dialled, wire = re.split("[?#]", invite)[0], []  # as 1.1 and 1.2 cut it
     if release:
-        bo = ended(join(invite, "Bo", moves=[], command=release))
-        assert (bo.code, "another version of" in bo.err) == (2, True), bo
+        bo = relayed(invite, partial(join, command=release), lambda data, to_host: wire.append(data) or data)
+        assert (bo.code, invite[-24:].encode() in b"".join(wire)) == (2, False)
+        if not wire:  # 1.0 refuses to dial
+            assert "needs-knobeln-1.3" in bo.err
+            return
+        assert "another version of" in bo.err
     else:
-        with connect(invite, proxy=None) as bo:
+        assert invite[-24:] not in dialled
+        with connect(dialled, proxy=None) as bo:
             assert json.loads(bo.recv())["protocol"] == 2
     said(anna, "A guest has an older Knobeln, and must upgrade")
 

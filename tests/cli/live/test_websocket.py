@@ -1,16 +1,14 @@
 """Real processes on loopback."""
 
-import asyncio
 import json
 import os
-import re
 import shutil
 import signal
 import socket
 import ssl
 import stat
 import time
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
@@ -28,7 +26,15 @@ from knobeln_cli.live.direct import DirectGuest, Greeting, invite_to
 from knobeln_cli.live.link import Frame, Table, unsealed
 from knobeln_cli.live.messages import PROTOCOL, Challenge, read_message
 from knobeln_events import Scored, audit
-from tests.cli.live.players import MOVES, assert_same_finished_game, ended, moves_left
+from tests.cli.live.players import (
+    MOVES,
+    assert_same_finished_game,
+    ended,
+    invite_of,
+    moves_left,
+    relayed,
+    said,
+)
 from tests.cli.live.room import NONCE, Chair
 from tests.helpers import DATA, LIVE, lines_of, written
 from tests.terminal import Terminal
@@ -127,7 +133,7 @@ def test_each_way_of_not_getting_a_seat_has_its_message(host, join, knobeln, mon
     port = urlsplit(invite).port
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
-        unanswered = "X", "join", f"ws://127.0.0.1:{unused.getsockname()[1]}/{invite[-48:]}", "X"
+        unanswered = "X", "join", f"ws://127.0.0.1:{unused.getsockname()[1]}/{invite[-49:]}", "X"
         attempts = {
             "code is wrong": ("X", "join", invite[:-1], "X"),
             "cut or mistyped": ("X", "join", invite[:-30], "X"),
@@ -167,28 +173,23 @@ def test_a_guest_who_went_silent_in_the_lobby_gets_the_seat_back(host, join, sta
 
 def test_what_a_chat_program_adds_to_an_invite_is_dropped():
     invite = invite_to("127.0.0.1", 1, Table.new())
-    assert [DirectGuest(invite + more).route for more in ("?utm=a/b", "#top")] == [{"invite": invite}] * 2
+    changed = [invite + more for more in ("?utm=a/b", "#top", "/", ".", ")")]
+    for text in *changed, invite.replace("#", "?utm=a/b#"):
+        assert DirectGuest(text).route == {"invite": invite}
 
 
-def relayed(invite, join, spoil=lambda data, to_host: data, **listening):
-    """Bo plays through a relay, which sees the bytes of each socket and may spoil them."""
-    url = urlsplit(invite)
-
-    async def pass_on(reader, writer, to_host):
-        with suppress(OSError), closing(writer):
-            while data := await reader.read(2**16):
-                writer.write(spoil(data, to_host))
-
-    async def relay(from_guest, to_guest):
-        from_host, to_host = await asyncio.open_connection(url.hostname, url.port)
-        await asyncio.gather(pass_on(from_guest, to_host, True), pass_on(from_host, to_guest, False))
-
-    async def play():
-        async with await asyncio.start_server(relay, "127.0.0.1", 0, **listening) as server:
-            address = f"{'wss' if listening else 'ws'}://127.0.0.1:{server.sockets[0].getsockname()[1]}/dice"
-            return await asyncio.to_thread(ended, join(address + url.path, "Bo", moves=MOVES))
-
-    return asyncio.run(play())
+@pytest.mark.parametrize(
+    ("stop", "code", "words"), [("crash", 2, "is not this invite's"), ("quit", 1, "closed")]
+)
+def test_a_guest_does_not_wait_for_a_host_who_left_before_the_start(host, join, stop, code, words):
+    anna, invite = host("--seats", 3)
+    said(bo := join(invite, "Bo"), "2 of 3")
+    anna.send_signal(signal.SIGINT if stop == "quit" else signal.SIGKILL)
+    anna.wait()
+    if stop != "quit":
+        host("--port", urlsplit(invite).port)
+    bo.wait(20)
+    assert (bo.returncode, words in ended(bo).err) == (code, True)
 
 
 def test_a_relay_reads_nothing_and_a_changed_byte_blames_nobody(host, join):
@@ -242,7 +243,7 @@ def test_strangers_do_not_disturb_a_game(host, join):
             ["x" * 2 * LONGEST_MESSAGE],
             ["{}"] * 1000,
         ):
-            assert_dropped(stack.enter_context(connect(invite[:-48], proxy=None)), messages)
+            assert_dropped(stack.enter_context(connect(invite.rpartition("/")[0], proxy=None)), messages)
         for connection in silent[:5]:
             connection.settimeout(3)  # before the greeting is overdue
             with suppress(ConnectionResetError):
@@ -255,7 +256,7 @@ def test_strangers_do_not_disturb_a_game(host, join):
 @contextmanager
 def seated(invite):
     """A guest who speaks the frames by hand, as the protocol's page describes them."""
-    with connect(invite[:-48], proxy=None) as host:
+    with connect(invite.rpartition("/")[0], proxy=None) as host:
         key, counts = PrivateKey.generate(), count()
         box = Box(key, PublicKey(msgspec.json.decode(host.recv(), type=Greeting).key))
         guest = SimpleNamespace(chair=Chair("Mallory", "game"))
@@ -381,7 +382,7 @@ def test_starting_with_an_empty_seat_and_a_rematch_that_the_guest_starts():
     options = "--port", 0, "--seats", 3, "--rules", "ours.toml", "--jokers", 1, "--log", "a.jsonl"
     with Terminal("Anna", "host", "Anna", *options) as anna:
         anna.wait_for("Seated")
-        with Terminal("Bo", "join", re.search(r"ws://\S+", anna.text)[0], "Bo") as bo:
+        with Terminal("Bo", "join", invite_of(anna), "Bo") as bo:
             bo.wait_for("Play by these rules?")
             bo.press("y\r")
             anna.wait_for("Type start")
@@ -400,3 +401,19 @@ def test_starting_with_an_empty_seat_and_a_rematch_that_the_guest_starts():
     first, second = (audit(file).history.game for file in ("a.jsonl", "a-2.jsonl"))
     assert (second.names, second.rules.bonus, second.start.jokers) == (("Bo", "Anna"), 37, 1)
     assert first.start.players[1].anchor != second.start.players[0].anchor
+
+
+def test_a_guest_who_is_late_for_the_rematch_is_told(join):
+    with Terminal("Anna", "host", "Anna", "--port", 0, "--plain") as anna:
+        anna.wait_for("Seated")
+        with Terminal("Bo", "join", invite := invite_of(anna), "Bo", "--plain") as bo:
+            anna.wait_for_prompt()
+            anna.child.send("resign\ry\r")
+            bo.wait_for("Another game")
+            anna.wait_for("Another game")
+            anna.child.send("y\r")
+            while "Cleo" not in (cleo := join(invite, "Cleo")).stdout.readline():
+                pass  # until the table is open again
+            assert cleo.poll() is None
+            bo.child.send("y\r")
+            bo.wait_for("The table is full")

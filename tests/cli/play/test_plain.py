@@ -1,11 +1,11 @@
 """Whole sentences, for screen readers and dumb terminals."""
 
-import re
 from pathlib import Path
 
 import pytest
 
 from knobeln_events import audit
+from tests.cli.live.players import invite_of
 from tests.helpers import SETTINGS, TWO, lines_of, moves_of, written
 from tests.terminal import Terminal
 
@@ -27,7 +27,7 @@ def test_nothing_is_drawn_from_the_last_turn_to_the_result(option, term):
 def test_a_live_game_and_its_spectator_draw_nothing_either():
     with Terminal("Anna", "host", "Anna", "--port", 0, "--log", LOG, "--plain") as anna:
         anna.wait_for("Seated")
-        with Terminal("Bo", "join", re.search(r"ws://\S+", anna.text)[0], "Bo", "--plain") as bo:
+        with Terminal("Bo", "join", invite_of(anna), "Bo", "--plain") as bo:
             bo.wait_for("Waiting for Anna")
             anna.wait_for_prompt()
             with Terminal("Cleo", "watch", LOG, "--plain") as cleo:
