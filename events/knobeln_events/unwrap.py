@@ -39,7 +39,7 @@ _LINK = re.compile(rb'href="data:application/(?:jsonl|gzip);base64,([^"]*)"(?:\s
 
 _HASH = 64  # digits
 _BREAK = re.compile(r"(?<![^\S\n])([^\S\n]*\n[\s>\ufeff]*)")  # with its spaces and quote marks
-_HEX = re.compile(r'([0-9a-f]{64,4096})|(?:://|www\.|mailto:)[^\s"“”<>{}]*')  # a link's token is no hash
+_HEX = re.compile(r'([0-9a-f]{64,4096})|(?:://|mailto:|\.[a-z]{2,9}[/?])[^\s"“”<>{}]*')  # or a link's token
 _TRACE = re.compile(r'\{(?:\s*["“”„]|[^{}]*$)|"(?:type|hash|player)"\s*:|\0')  # of a damaged event
 # Group 1 is a name or a seed: the only places where a space or a > at a line break can matter.
 _STRING = re.compile(

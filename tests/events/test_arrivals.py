@@ -79,7 +79,7 @@ def test_private_words_among_the_events_are_left_out_and_the_verdict_stays(form,
     assert (again.fault.line, again.fault.damaged) == (found.fault.line, True)
 
 
-@pytest.mark.parametrize("link", ["https://example.org/leave?token={}&x=1", "<www.example.org/u/{}>"])
+@pytest.mark.parametrize("link", ["https://example.org/leave?token={}&x=1", "<example.org/u/{}>"])
 def test_a_token_in_a_link_is_no_stray_hash(link):
     footer = f"To unsubscribe: {link.format(HASH)}\n"
     for data in mailed(footer, LOGS[0].encode()), (LOGS[0] + footer).encode(), (footer + LOGS[0]).encode():
