@@ -6,7 +6,7 @@ back. One that lacks a marked move was cut.
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -56,7 +56,7 @@ class KeptLog(Log):
     def append(self, *lines: Line) -> None:
         if self._keeping:
             key, record = self._keeping
-            lines = tuple(_sealed(lines, key))
+            lines = tuple(_sealed(line, key) for line in lines)
             record.append(encode(lines))
         super().append(*lines)
         self._mark_done()
@@ -67,14 +67,12 @@ class KeptLog(Log):
 
     def _take_up(self) -> list[Line]:
         """Go on as the keeper, or raise the reason not to. Returns the lines that a crash kept out."""
-        file = _own_record(self.history)
-        try:
-            self._keeping = own_key(), (record := Journal.open(file))
-        except NotNow:
-            refuse_cut(self.history, self.path)
+        data, missing = _recall(self.history, self.path)
+        with suppress(NotNow):
+            self._keeping = own_key(), (record := Journal.open(_record_file(self.history.lines[0])))
+        if not self._keeping or record.read() != data:
             cause, cure = Sentence("The game is in use elsewhere."), Sentence("Or leave that game first.")
-            raise OtherCopy(_OTHER_COPY, file=self.path, cause=cause, cure=cure) from None
-        missing = _missing(self.history, self.path, data := record.read())
+            raise OtherCopy(_OTHER_COPY, file=self.path, cause=cause, cure=cure)
         if torn := len(data) - data.rfind(b"\n") - 1:
             record.cut(torn)
         return missing
@@ -103,7 +101,7 @@ def start_log(start: GameStarted, path: Path | None = None, *moves: Move, seeded
         try:
             if not seeded:
                 key = own_key()
-                kept = _sealed(_opening(amended(start, keeper=key.public), moves), key)
+                kept = [_sealed(line, key) for line in _opening(amended(start, keeper=key.public), moves)]
                 make_folder((file := _record_file(kept[0])).parent, private=True)
                 Journal.create(file, encode(kept), private=True).close()
                 on_failure.callback(file.unlink)
@@ -112,9 +110,8 @@ def start_log(start: GameStarted, path: Path | None = None, *moves: Move, seeded
             raise
         except KnobelnError as error:
             no_seal = Sentence(_NO_SEAL, reason=error)
-        new = new_log(lines or _opening(start, moves), path)
-        on_failure.pop_all()
-    new.close()
+        with new_log(lines or _opening(start, moves), path) as new:
+            on_failure.pop_all()
     log = open_log(new.path)
     log.no_seal = log.no_seal or no_seal
     return log
@@ -128,7 +125,7 @@ def open_log(path: Path, *, fork: bool = False) -> KeptLog:
 def refuse_cut(history: History, path: Path) -> None:
     """Raise if a log lacks lines that this machine wrote. Nothing is locked or written."""
     try:
-        _missing(history, path, read_file(_own_record(history)))
+        _recall(history, path)
     except OtherCopy:
         raise
     except KnobelnError:
@@ -146,27 +143,21 @@ def _record_file(first: Line) -> Path:
     return data_folder() / "kept" / first.hash  # without .jsonl, so that no program takes it for a game
 
 
-def _own_record(history: History) -> Path:
+def _recall(history: History, path: Path) -> tuple[bytes, list[Line]]:
+    """A log's record, and the lines that a crash kept out of the log. Any other difference raises."""
     if history.game.start.keeper != own_public_key():
         raise KnobelnError("Another machine started this game, or this one has lost its key.")
     if not os.path.lexists(file := _record_file(history.lines[0])):
         raise KnobelnError("This machine no longer has its record of the game.")
-    return file
-
-
-def _missing(history: History, path: Path, record: bytes) -> list[Line]:
-    """The lines that a crash kept out of a log. Any other difference from the record raises."""
-    written, fault = follow(None, filter(None, record.split(b"\n")[:-1]))
+    written, fault = follow(None, filter(None, (data := read_file(file)).split(b"\n")[:-1]))
     if fault or not written:
         raise KnobelnError("This machine's record of the game is damaged.")
     if not written.line_with(history.receipt):
         raise KnobelnError("The log has lines that this machine does not remember writing.")
-    missing = written.lines[len(history.lines) :]
-    if len(missing) <= record.rpartition(b"\n\n")[2].count(b"\n"):
-        return missing
+    if len(missing := written.lines[len(history.lines) :]) <= data.rpartition(b"\n\n")[2].count(b"\n"):
+        return data, missing
     cure = Sentence(
-        'If the whole log is lost, get it back with: knobeln resume "{record}" --log WHOLE.jsonl',
-        record=_record_file(written.lines[0]),
+        'If the whole log is lost, get it back with: knobeln resume "{record}" --log WHOLE.jsonl', record=file
     )
     if whole := next(saved_with(written), None):
         cure = Sentence("The whole log is the saved game {name}.", name=short_name(whole[0]))
@@ -174,10 +165,6 @@ def _missing(history: History, path: Path, record: bytes) -> list[Line]:
     raise OtherCopy(_OTHER_COPY, file=path, cause=cause, cure=cure)
 
 
-def _sealed(lines: Iterable[Line], key: Key) -> list[Line]:
-    return [
-        replace(line, signatures={KEEPER: key.sign(line_text(line.hash))})
-        if isinstance(line.event, GameEnded)
-        else line
-        for line in lines
-    ]
+def _sealed(line: Line, key: Key) -> Line:
+    is_end = isinstance(line.event, GameEnded)
+    return replace(line, signatures={KEEPER: key.sign(line_text(line.hash))}) if is_end else line

@@ -163,16 +163,12 @@ def latest_unfinished(has_seat: Callable[[History], bool]) -> tuple[Path, Game] 
     return None
 
 
-def saved_copies(first_hash: str) -> Iterator[tuple[Path, Audit]]:
-    with suppress(KnobelnError):  # a folder that cannot be read has none
-        yield from _audited(_saved_by_game()[first_hash])
-
-
 def saved_with(history: History) -> Iterator[tuple[Path, History]]:
     """The saved games that have all of these lines."""
-    for path, copy in saved_copies(history.lines[0].hash):
-        if copy.history and copy.history.line_with(history.receipt):
-            yield path, copy.history
+    with suppress(KnobelnError):  # a folder that cannot be read has none
+        for path, copy in _audited(_saved_by_game()[history.lines[0].hash]):
+            if copy.history and copy.history.line_with(history.receipt):
+                yield path, copy.history
 
 
 def _saved_by_game() -> dict[object, dict[Path, bool]]:

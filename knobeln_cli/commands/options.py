@@ -206,7 +206,7 @@ def read(file: Path) -> Audit:
     try:
         return read_log(file)
     except KnobelnError as error:
-        raise KnobelnError("{file}: {reason}", file=file, reason=no_verdict(file, error).problem) from None
+        raise KnobelnError("{file}: {reason}", file=file, reason=no_verdict(file, error)[0].problem) from None
 
 
 def sound_part(found: Audit, as_json: bool = False) -> History:

@@ -35,7 +35,6 @@ if TYPE_CHECKING:
     from knobeln_events.verify.copies import Divergence, Support, Weighing
     from knobeln_events.verify.timeline import Entry
 
-
 STDIN = Path("-")
 _CHANGING = frozenset([TakenBack, *get_args(Correction)])
 
@@ -167,7 +166,7 @@ def judged(
     try:
         found = [(_verdict(name, log), log) for name, log in read_logs(file)]
     except KnobelnError as error:
-        found = [(no_verdict(file, error), _before(error))]
+        found = [no_verdict(file, error)]
     if claims or receipts:
         from knobeln_events.verify.claims import answers
 
@@ -176,15 +175,11 @@ def judged(
     return found
 
 
-def no_verdict(file: Path, error: KnobelnError) -> Verdict:
+def no_verdict(file: Path, error: KnobelnError) -> tuple[Verdict, Audit]:
     """A fault that was proven before the cause of the error is still named."""
-    verdict = _verdict(file, _before(error))
+    verdict = _verdict(file, before := getattr(error, "before", None) or Audit(None, None, False))
     verdict.error, verdict.unreadable = error.sentence, isinstance(error, NoVerdict) and not verdict.fault
-    return verdict
-
-
-def _before(error: KnobelnError) -> Audit:
-    return getattr(error, "before", None) or Audit(None, None, False)
+    return verdict, before
 
 
 def _verdict(file: Path, log: Audit) -> Verdict:

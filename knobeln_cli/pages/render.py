@@ -13,7 +13,7 @@ from markupsafe import Markup
 from knobeln_cli import language, terminal
 from knobeln_cli.language import _
 from knobeln_cli.text import escaped
-from knobeln_cli.userdata import saved_copies
+from knobeln_cli.userdata import saved_with
 from knobeln_events import KnobelnError
 from knobeln_events.errors import N_
 from knobeln_events.journal import free_name, write_whole, writing
@@ -118,10 +118,8 @@ def _carried(page: bytes) -> set[bytes]:
 
 def _saved_lines(page: bytes) -> set[bytes]:
     """The lines that the saved games hold of a page's game."""
-    starts = {copy.history.lines[0].hash for copy in audit_copies(page) if copy.history}
-    return {
-        line for start in starts for _path, copy in saved_copies(start) for line in copy.data.splitlines()
-    }
+    logs = (copy.history for copy in audit_copies(page) if copy.history)
+    return {line.encode() for log in logs for _path, saved in saved_with(log) for line in saved.lines}
 
 
 def _holds_log(data: bytes) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from knobeln_cli import keeper
 from knobeln_cli.keeper import OtherCopy, open_log, start_log
 from knobeln_cli.play.loop import rematch
 from knobeln_cli.userdata import own_public_key
@@ -147,6 +148,22 @@ def test_a_copy_that_was_made_while_the_game_runs_goes_on_only_without_a_seal(kn
             assert (ran.code, ran.out.startswith(NO_SEAL), sealed(new)) == (0, True, False)
         log.play(Resign())
     assert sealed(log.path)
+
+
+def test_a_move_that_another_window_makes_just_before_the_lock_is_not_missed(begun, monkeypatch):
+    shutil.copy(LOG, NEW)
+    recall = keeper._recall
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(keeper, "_recall", recall)
+        found = recall(*arguments)
+        with open_log(LOG) as log:
+            log.play(Resign())
+        return found
+
+    monkeypatch.setattr(keeper, "_recall", overtaken)
+    with pytest.raises(OtherCopy):
+        open_log(NEW)
 
 
 def test_a_finished_log_without_its_seal_still_shows_its_result(knobeln):

@@ -51,6 +51,7 @@ from tests.helpers import (
     random_game,
     random_live_game,
     random_pad,
+    receipt_at,
     saved,
     written,
 )
@@ -250,3 +251,5 @@ def test_the_page_tells_whether_its_game_is_sealed(report):
     page = report(other)
     assert ("sealed" in words(page, "header"), "but not sealed" in words(page, "verdict")) == (False, True)
     assert "It has the seal" in words(report(other, sealed), "ruling")
+    page = report(other, sealed, f"--receipt={receipt_at(other, 0)}")
+    assert ("UNDECIDED" in words(page, "ruling"), "sealed" in words(page, "header")) == (True, False)
