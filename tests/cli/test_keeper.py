@@ -109,6 +109,12 @@ def test_a_log_that_lost_its_end_is_restored_as_the_message_says(knobeln, begun)
     assert (lines_of(Path("WHOLE.jsonl"))[: len(whole)], sealed("WHOLE.jsonl")) == (whole, True)
 
 
+def test_a_saved_game_that_is_cut_is_not_named_as_the_whole_log(knobeln):
+    knobeln("play", "Anna", "Bo", moves=TURN)
+    written(saved := Path("home/games/anna-bo.jsonl"), lines_of(saved)[:2])
+    assert "If the whole log is lost" in knobeln("resume").err
+
+
 def test_of_two_whole_copies_only_the_first_to_go_on_is_sealed(knobeln, begun):
     shutil.copy(LOG, NEW)
     with open_log(LOG) as log:

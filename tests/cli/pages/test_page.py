@@ -251,5 +251,6 @@ def test_the_page_tells_whether_its_game_is_sealed(report):
     page = report(other)
     assert ("sealed" in words(page, "header"), "but not sealed" in words(page, "verdict")) == (False, True)
     assert "It has the seal" in words(report(other, sealed), "ruling")
-    page = report(other, sealed, f"--receipt={receipt_at(other, 0)}")
+    Path("cut").write_bytes(b"".join(other.read_bytes().splitlines(True)[:45]))
+    page = report("cut", sealed, f"--receipt={receipt_at(other, 45)}")
     assert ("UNDECIDED" in words(page, "ruling"), "sealed" in words(page, "header")) == (True, False)
