@@ -132,6 +132,8 @@ async def _greet(link: Link, runner: Runner[Guest]) -> Welcome:
     if challenge.protocol > PROTOCOL:
         raise KnobelnError("The host has a newer Knobeln. You must upgrade to play there.")
     guest.offer = read_message(challenge.offer, Offer | None)
+    if guest.offer and guest.history:  # its hello would take a seat in the rematch that it cannot play
+        raise KnobelnError("The host has opened a new game. Ask them for this one's log, or to resume it.")
     while guest.must_agree:  # before the seat is taken, so that saying no holds nobody up
         runner.changed.set()
         await asyncio.sleep(0.02)

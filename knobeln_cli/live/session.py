@@ -141,10 +141,11 @@ class _Session:
             console.tell(Text(_wrong_date(self._peer.host.name, log.game.start), "bad"))
         person = Person(log, console, self._play)
         same_players = [each.game for each in earlier if set(each.game.names) == set(log.game.names)]
-        code = play_game(log, console, lambda: self._act(log, person), self._leave, same_players)
-        if log.game.finished:
-            _settle(self._runner)
-        return code
+        try:
+            return play_game(log, console, lambda: self._act(log, person), self._leave, same_players)
+        finally:
+            if log.game.finished:
+                _settle(self._runner)
 
     def _play(self, move: Move) -> None:
         self._network.run(partial(self._peer.play, move))

@@ -417,3 +417,28 @@ def test_a_guest_who_is_late_for_the_rematch_is_told(join):
             assert cleo.poll() is None
             bo.child.send("y\r")
             bo.wait_for("The table is full")
+
+
+def test_a_guest_who_is_still_at_the_last_game_takes_no_seat_in_the_rematch(join, start):
+    with Terminal("Anna", "host", "Anna", "--port", 0, "--plain") as anna:
+        anna.wait_for("Seated")
+        bo = join(invite := invite_of(anna), "Bo", moves=[])
+        anna.wait_for_prompt()
+        anna.child.send("resign\ry\r")
+        ended(bo)
+        written(Path("Bo.jsonl"), lines_of(Path("Bo.jsonl"))[:-1])
+        (seat,) = Path("Bo/seats").iterdir()
+        written(seat, lines_of(seat)[:-2])  # as if the end had not reached him
+        anna.wait_for("Another game")
+        anna.child.send("y\r")
+        anna.wait_until(lambda: anna.raw.count(b"Seated, 1 of 2") == 2)
+        assert "has opened a new game" in ended(start("Bo", "resume", "Bo.jsonl", moves=[])).err
+        assert "Cleo" in join(invite, "Cleo").stdout.readline()
+
+
+def test_a_seat_is_given_up_although_the_result_is_interrupted(host, knobeln, home, monkeypatch):
+    monkeypatch.setattr(
+        "knobeln_cli.play.lines.Script.finish", lambda *shown: signal.raise_signal(signal.SIGINT)
+    )
+    assert knobeln("join", host(moves=["resign"])[1], "Bo").code == 130
+    assert '"settled"' in next((home / "seats").iterdir()).read_text()
