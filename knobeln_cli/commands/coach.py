@@ -33,6 +33,7 @@ from .options import (
     jokers_option,
     json_option,
     named_player,
+    number_option,
     open_console,
     plain_option,
     player_option,
@@ -52,28 +53,14 @@ _FEWEST_FOR_WORKERS = 8
 
 @click.command("advise")
 @click.argument("dice", nargs=-1, metavar="[DICE]")
-@click.option(
-    "--throw",
-    type=click.IntRange(1, THROWS),
-    default=1,
-    show_default=True,
-    metavar="N",
-    help="Which throw this was.",
-)
+@number_option("--throw", 1, THROWS, default=1, show_default=True, help="Which throw this was.")
 @rules_option
-@click.option(
-    "--jokers",
-    type=click.IntRange(0, JOKERS),
-    metavar="N",
-    help="Jokers left. By default as many as a game starts with.",
-)
+@number_option("--jokers", 0, JOKERS, help="Jokers left. By default as many as a game starts with.")
 @click.option("--filled", default="", metavar="BOX,BOX", help="The boxes that are filled.")
 @click.option("--upper", type=int, metavar="POINTS", help="The total of the filled upper boxes.")
 @click.option("--yatzy", type=int, metavar="POINTS", help="The points in the filled Yatzy box.")
 @click.option("--game", type=GAME, metavar="GAME", help="Take the position from a log, and show win chances.")
-@click.option(
-    "--line", type=click.IntRange(1), metavar="N", help="The position after this line. By default the last."
-)
+@number_option("--line", 1, help="The position after this line. By default the last.")
 @json_option
 @click.pass_context
 def advise_command(
@@ -269,9 +256,7 @@ def _review_json(file: Path, history: History, seats: Sequence[int]) -> dict[str
 
 @click.command("retry")
 @games_argument
-@click.option(
-    "--line", type=click.IntRange(1), metavar="N", help="Play on from the position after this line."
-)
+@number_option("--line", 1, help="Play on from the position after this line.")
 @click.option("--player", metavar="NAME", help="Whose seat you take.")
 @plain_option
 def retry_command(games: tuple[Path, ...], line: int | None, player: str | None, plain: bool) -> int:
@@ -318,9 +303,7 @@ def _refuse_nan(ctx: click.Context, param: click.Parameter, seconds: float | Non
 
 
 @click.command("simulate")
-@click.option(
-    "--games", type=click.IntRange(1, 10**9), required=True, metavar="N", help="How many seeds to play."
-)
+@number_option("--games", 1, 10**9, required=True, help="How many seeds to play.")
 @click.option("--seed", required=True, metavar="TEXT", help="The same seed gives the same games.")
 @bot_option
 @rules_option

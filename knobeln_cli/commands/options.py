@@ -8,7 +8,7 @@ from datetime import date
 from itertools import chain
 from os.path import isdir, isfile
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
     from knobeln_cli.play.console import Console
     from knobeln_events.verify.claims import Claim
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 class _Parsed(click.ParamType[object]):
@@ -104,6 +106,12 @@ def _receipt(text: str) -> str:
     raise KnobelnError(
         'Cannot read the receipt "{text}". A receipt has 32 of the digits 0-9 and a-f.', text=text[:60]
     )
+
+
+def number_option(
+    name: str, least: int, most: int | None = None, **more: Any
+) -> Callable[[Command], Command]:
+    return click.option(name, type=click.IntRange(least, most), metavar="N", **more)
 
 
 DATE = _Parsed("date", _date)
