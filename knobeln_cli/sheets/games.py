@@ -20,6 +20,7 @@ from knobeln_cli.language import _, say, title
 from knobeln_cli.text import Text
 from knobeln_cli.userdata import file_stem, logs_in, short_name
 from knobeln_cli.wording.house import rules_in
+from knobeln_cli.wording.story import happened
 from knobeln_events import Box, Game, GameStarted, KnobelnError, Refusal, audit
 from knobeln_events.errors import Sentence
 from knobeln_events.game.moves import Correct, CorrectExtra, End, Move, Rename, Reopen, Swap
@@ -48,6 +49,7 @@ class SheetGame(Struct, eq=False):
     start: GameStarted | None = None  # if a pad can hold it
     outcome: Sentence | None = None  # what became of it, if its cards are full and possible
     written: Path | None = None
+    changes: Sequence[str] = ()  # to a saved pad, in words
     twin: str | None = None  # another saved game that has one of its cards
 
     @property
@@ -264,9 +266,9 @@ def _correct(old: SheetGame, moves: list[Move], game: SheetGame) -> None:
                 raise KnobelnError("{file}: {reason}", file=path, reason=played)
         old.cards, game.written = list(map(Checked, log.game.names, log.game.cards)), path
         game.outcome = Sentence(
-            "The saved pad {name} is corrected: {changes}. {seal}",
-            name=name, changes="; ".join(map(str, moves)), seal=log.no_seal or "",
-        )  # fmt: skip
+            "The saved pad {name} is corrected. {seal}", name=name, seal=log.no_seal or ""
+        )
+        game.changes = [happened(new.last, was, new) for was, new in log.game.steps()[-len(moves) - 1 : -1]]
 
 
 def import_lines(games: Sequence[SheetGame]) -> Iterator[Text | str]:
@@ -306,7 +308,7 @@ def _game_lines(game: SheetGame) -> Iterator[Text | str]:
             said, won = _winners(written), _winners(right)
             changed = _("That changes who won: {right}, and not {written}.", right=won, written=said)
             yield Text(changed, "bad") if won != said else _("That does not change who won.")
-        yield say(game.outcome).strip()
+        yield from (say(game.outcome).strip(), *game.changes)
         if game.twin:
             yield _("One of its cards is in {file} too. If that is the same game, delete it.", file=game.twin)
 

@@ -380,7 +380,8 @@ def test_a_day_that_is_given_afterwards_makes_no_second_game(knobeln, monkeypatc
 def test_a_sheet_that_grows_every_week_keeps_its_earlier_days(knobeln):
     knobeln("import", sheet(GAME), "--date", "2026-01-03")
     grown = sheet([*paper(["Jo", 1, *JO[1:]], ["Al", *AL]), *OTHER])
-    assert "Jo 204, Al 222 (2026-01-03," in knobeln("import", grown, "--date", "2026-01-10").out
+    said = knobeln("import", grown, "--date", "2026-01-10").out
+    assert "Jo 204, Al 222 (2026-01-03," in said and "Jo's Ones is corrected from 2 to 1." in said
     assert [file.stem for file in saved()] == ["bo-jo-2026-01-10", "jo-al-2026-01-03"]
 
 
