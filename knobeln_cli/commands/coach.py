@@ -104,14 +104,12 @@ def advise_command(
     card = described_card(boxes, upper or 0, rules.jokers if jokers is None else jokers, rules, yatzy or 0)
     show_for_points(View(0, (card,), thrown, throw), as_json)
     if upper is None and boxes.intersection(UPPER_BOXES):
-        terminal.complain(
-            _("This assumes --upper 0. Give the total of the filled upper boxes if it is more.")
-        )
+        assumed = _("This assumes --upper 0. Give the total of the filled upper boxes if it is more.")
+        terminal.complain(assumed)
     if yatzy is None and rules.extra and Box.YATZY in boxes:
-        points = rules.possible_points(Box.YATZY)[-1]
-        terminal.complain(
-            _("This assumes --yatzy 0. If that box holds points, say so: --yatzy {points}", points=points)
-        )
+        most = rules.possible_points(Box.YATZY)[-1]
+        assumed = _("This assumes --yatzy 0. If that box holds points, say so: --yatzy {points}", points=most)
+        terminal.complain(assumed)
     return 0
 
 
@@ -359,9 +357,8 @@ def simulate_command(
     players = tuple(computer_players(bots))
     start = replace(new_game(players[:2], seed=seed, jokers=jokers, rules=rules), players=players)
     contest = Contest(start, bots, games, duplicate, round_robin, move_seconds, out)
-    analysing = [
-        _try_file(bot, move_seconds, round_robin) for bot in dict.fromkeys(bots) if bot not in LEVELS
-    ]
+    files = dict.fromkeys(bot for bot in bots if bot not in LEVELS)
+    analysing = [_try_file(file, move_seconds, round_robin) for file in files]
     if out:
         make_folder(out)
         for number in range(1, games + 1):

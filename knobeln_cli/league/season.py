@@ -199,15 +199,13 @@ def _marks(result: Result) -> Iterator[Sentence]:
 
 def _find_repeats(games: Sequence[Result]) -> None:
     """Whoever plays a seed again knows the dice, even if they left the first game unfinished."""
-    earliest: dict[tuple[str, ...], Result] = {}
+    earliest: dict[tuple[str, ...], Path] = {}
     for result in games:
         if (seed := result.game.start.seed) and result.state in ("counts", "unfinished", "disputed"):
-            first = earliest.setdefault((seed, *(folded(seat.name) for seat in result.seats)), result)
-            if first is not result:
-                again = Sentence(
-                    "The same players had the same seed before, in {file}.", file=first.verdict.file
-                )
+            if first := earliest.get(table := (seed, *(folded(seat.name) for seat in result.seats))):
+                again = Sentence("The same players had the same seed before, in {file}.", file=first)
                 result.state, result.reason = "left_out", again
+            earliest.setdefault(table, result.verdict.file)
 
 
 def _order_of_play(result: Result) -> tuple[object, ...]:

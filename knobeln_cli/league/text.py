@@ -13,6 +13,7 @@ from knobeln_cli.language import _, decimal, percent, say
 from knobeln_cli.text import Text, grid
 from knobeln_cli.wording.rules import house_changes
 from knobeln_cli.wording.story import score_line
+from knobeln_events.errors import N_
 from knobeln_events.game.new_game import day_of
 from knobeln_events.game.rules import FACES, KNOBELN, RULES, Box
 
@@ -79,12 +80,8 @@ def provisional() -> str:
 
 
 def league_notes(stats: Stats) -> list[str]:
-    notes = [
-        _(
-            "The rating is an estimate, from each game's ranks. Everyone starts at {first}.",
-            first=FIRST_RATING,
-        )
-    ]
+    estimate = N_("The rating is an estimate, from each game's ranks. Everyone starts at {first}.")
+    notes = [_(estimate, first=FIRST_RATING)]
     if len(stats.kinds) > 1:
         notes.append(_("Ratings and wins cover every kind of game."))
     if any(result.state == "disputed" for result in stats.season.games):
@@ -268,9 +265,8 @@ def _csv(rows: Sequence[Sequence[object]], semicolons: bool) -> bytes:
 def _figures(stats: Stats, player: PlayerStats, skill: bool) -> dict[str, object]:
     """Those that fit in a spreadsheet's row. The points are those of the kind of game played most."""
     lost, kind = player.mistakes_by, stats.kinds[0] if stats.kinds else KindOfGame(KNOBELN, 0, [])
-    figures = _fields(player, "name rating games wins win_rate unfinished disputed") | kind.points(
-        player.name
-    )
+    figures = _fields(player, "name rating games wins win_rate unfinished disputed")
+    figures |= kind.points(player.name)
     figures |= {"mistakes": lost and sum(lost.values())} if skill else {}
     return _rounded(figures | _fields(player, "chi_square p_value"))
 

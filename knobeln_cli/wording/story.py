@@ -47,12 +47,11 @@ def outcome(game: Game) -> str:
         return _("Unfinished, in round {round} of {rounds}.", round=game.round, rounds=game.rules.rounds)
     winner = game.winners[0]
     if len(game.playing) == 1:
-        if len(game.resigned) > 1:
+        first, *more = (game.names[seat] for seat in game.resigned)
+        if more:
             return _("{player} wins, because the others resigned.", player=winner)
-        return _(
-            "{player} wins, because {other} resigned.", player=winner, other=game.names[game.resigned[0]]
-        )
-    total = game.totals[game.names.index(winner)]
+        return _("{player} wins, because {other} resigned.", player=winner, other=first)
+    total = game.card_of(winner).total
     if len(game.winners) > 1:
         return _("{players} share the win with {total}.", players=", ".join(game.winners), total=total)
     return _("{player} wins with {total}.", player=winner, total=total)
@@ -76,11 +75,10 @@ def lead(game: Game) -> tuple[int, list[str]]:
 
 def margin(game: Game) -> str:
     points, players = lead(game)
+    behind = ", ".join(players)
     if points == 1:
-        return _("A single point ahead of {players}.", players=", ".join(players))
-    return (
-        _("{points} points ahead of {players}.", points=points, players=", ".join(players)) if points else ""
-    )
+        return _("A single point ahead of {players}.", players=behind)
+    return _("{points} points ahead of {players}.", points=points, players=behind) if points else ""
 
 
 def happened(event: Event, before: Game, after: Game, names: tuple[str, ...] = ()) -> str:
@@ -252,9 +250,8 @@ def story(turns: Sequence["Turn"], names: tuple[str, ...], width: int) -> list[T
         if any(isinstance(entry.event, events.Cleared | events.Moved) for entry in turn.corrections):
             # Its first entry left it, so its own lines would tell of another box.
             games, filled = [], turn.filled
-            lead += Text(
-                f" {box_told(filled.box, filled.points, filled.extra, False)}" if filled else "", "bold"
-            )
+            if filled:
+                lead += Text(f" {box_told(filled.box, filled.points, filled.extra, False)}", "bold")
         lines += turn_told(lead, games, width, column + 4)
         for entry in turn.corrections:
             lines += (" " * (column + 4) + Text(line_told(entry, names), "mark")).wrap(width, column + 4)

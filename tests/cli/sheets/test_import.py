@@ -514,6 +514,7 @@ def test_the_cards_of_a_season_read_back(knobeln, options):
         for kinds in told
     ]
     assert best[0] == best[1] and len(best[0]) > 8
+    assert ("knobeln", "None", 3, "Total", 239) in best[1]
 
 
 @pytest.mark.parametrize("name", ["wrong-sum.csv", "pasted.tsv", "family.xlsx", "family.ods"])
