@@ -45,7 +45,9 @@ class Runner(Generic[Role]):
                     self._carry_out(effect)
             except Exception as error:
                 self.fail(error)
-        self.changed.set()
+        # A script sees others' moves at its next look. Waking it for each would cost a tenth more work.
+        if self.log is None or self.peer.may_move or self.peer.settled:
+            self.changed.set()
 
     def notify(self, notice: Sentence) -> None:
         self.notices.put(notice)
