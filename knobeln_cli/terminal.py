@@ -12,6 +12,7 @@ from typing import Protocol, TextIO
 
 import click
 
+from knobeln_cli import Progress
 from knobeln_events import KnobelnError
 from knobeln_events.errors import cause
 
@@ -113,7 +114,7 @@ def show_bytes(data: bytes) -> None:
 
 
 @contextmanager
-def progress(title: str) -> Iterator[Callable[[int, int], None]]:
+def progress(title: str) -> Iterator[Progress]:
     """Gives a function to report progress to. A bar appears at the first report, on a terminal only."""
     shown = None
 

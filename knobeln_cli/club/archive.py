@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
+from knobeln_cli import Progress
 from knobeln_events import KnobelnError
 from knobeln_events.errors import N_
 from knobeln_events.line import Line
@@ -196,7 +197,7 @@ class Archive:
             found += filter(None, some)
         return found
 
-    async def after(self, seq: int, progress: Callable[[int, int], object]) -> AsyncIterator[Stored]:
+    async def after(self, seq: int, progress: Progress) -> AsyncIterator[Stored]:
         """The messages that come after this number."""
         seqs = range(seq + 1, await self.last_seq() + 1)
         for at in range(0, len(seqs), _AT_ONCE):

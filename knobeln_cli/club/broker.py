@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import aclosing, asynccontextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -36,6 +36,7 @@ SERVER_NAME = "knobeln-club"  # in every club's certificate, so that a club can 
 TIMEOUT = 5  # seconds
 _MOST_UNREAD = 8 * 2**20  # bytes; a flood beyond this is dropped
 _Result = TypeVar("_Result")
+Delivery = Msg
 
 # Both would print into the game: nats-py its tracebacks, and asyncio a warning about how nats-py starts TLS.
 for _library in "nats", "asyncio":
@@ -97,12 +98,6 @@ class NoReply(Exception):
     """Nobody answered a request in time."""
 
 
-class Delivery(NamedTuple):
-    subject: str
-    reply: str
-    data: bytes
-
-
 class _Client(client.Client):
     async def _process_msg(self, sid: int, subject: bytes, reply: bytes, data: bytes, headers: bytes) -> None:
         # Any member can send a header, or a subject that is not UTF-8, at which nats-py stops reading.
@@ -140,8 +135,8 @@ class Broker:
 
     @asynccontextmanager
     async def listening(self, subject: str, take: Callable[[Delivery], object]) -> AsyncIterator[None]:
-        async def deliver(message: Msg) -> None:
-            take(Delivery(message.subject, message.reply, message.data))
+        async def deliver(message: Delivery) -> None:
+            take(message)
 
         subscription = None
         with suppress(errors.Error):  # the connection has ended, and `lost` says so

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from knobeln_cli import Progress
 from knobeln_cli.userdata import cache_folder
 from knobeln_events import Audit, GameEnded, GameStarted, KnobelnError
 from knobeln_events.errors import N_, FaultyLog
@@ -25,7 +26,6 @@ from .archive import Archive, ArchiveDown, Stored, Versions
 from .broker import Broker, Unreachable, ask_earlier, ask_members, connect, read_card, with_broker
 from .text import Club, ClubGame, about_seats, about_versions, command, member_names
 
-Progress = Callable[[int, int], None]
 _PAUSE = 0.25  # seconds, between two looks at a game that is followed
 MOST_HELD = 32 * 2**20  # bytes of messages, before they are checked and the index is saved
 
@@ -156,7 +156,7 @@ def follow(card_file: Path, game: ClubGame, patience: float) -> Generator[Audit,
     Raises `FaultyLog` if that stays unknown for `patience` seconds without a new line.
     """
     card, versions, seen, since = read_card(card_file), Versions(game.id), 0, 0.0
-    owners = read_club(card_file).owners
+    owners = with_broker(card_file, ask_members).owners
     names, about = member_names(game.start, owners), about_seats(game.start.players, owners)
     with asyncio.Runner() as loop:
         archive = Archive(broker := loop.run(connect(card)))

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from knobeln_cli import terminal
+from knobeln_cli import Progress, terminal
 from knobeln_cli.disputes.audit import conclusion, game_json
-from knobeln_cli.disputes.copies import Progress, copies_in
+from knobeln_cli.disputes.copies import copies_in
 from knobeln_cli.disputes.ruling import doubtful_receipts, ruling_findings
 from knobeln_cli.disputes.text import receipt_finding, ruling_text
 from knobeln_cli.disputes.verdicts import STDIN, Verdict, can_read_again, contents

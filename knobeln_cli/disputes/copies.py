@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from knobeln_cli import Progress
 from knobeln_events import Audit, Box, KnobelnError
 
 from .verdicts import Verdict, can_read_again, judged
@@ -16,7 +17,6 @@ from .verdicts import Verdict, can_read_again, judged
 if TYPE_CHECKING:
     from knobeln_events.verify.claims import Claim
 
-Progress = Callable[[int, int], None]  # is told how many files are done, and of how many
 Result = TypeVar("Result")
 
 _BATCH = 50  # files that a worker takes at a time

@@ -8,8 +8,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from knobeln_cli import Progress
 from knobeln_cli.coach.words import Kind, only_final_dice
-from knobeln_cli.disputes.copies import Progress, compare_copies, map_files
+from knobeln_cli.disputes.copies import compare_copies, map_files
 from knobeln_cli.disputes.verdicts import Verdict, judged
 from knobeln_events import Card, Game, GameStarted, KnobelnError, Reopened, Rolled
 from knobeln_events.errors import Sentence

@@ -1,7 +1,7 @@
 """Many seeded games between computer players, and their results."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, lru_cache, partial
 from hashlib import sha256
@@ -13,6 +13,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from knobeln_cli import Progress
 from knobeln_cli.language import _, decimal, percent, say
 from knobeln_cli.text import Text, grid
 from knobeln_cli.workers import cores, in_workers
@@ -139,9 +140,7 @@ def _count_seed(tallies: Sequence[Tally], finishes: Sequence[Finish]) -> None:
             tally.leads[other][mean - theirs] += 1
 
 
-def play_contest(
-    contest: Contest, report: Callable[[int, int], None], workers: int | None = None
-) -> list[Tally]:
+def play_contest(contest: Contest, report: Progress, workers: int | None = None) -> list[Tally]:
     """Each player's results, in the order of `bots`."""
     tallies = [Tally(player.name) for player in contest.start.players]
     size = min(_BATCH, -(-contest.seeds // (workers or cores())))

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import chain, count
@@ -15,6 +15,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from knobeln_cli import Progress
 from knobeln_cli.keeper import open_log, start_log
 from knobeln_cli.language import _, say, title
 from knobeln_cli.text import Text
@@ -165,7 +166,7 @@ class Shelf:
         for _lines, path, game in fullest.values():
             self._note(path, game)
 
-    def save(self, games: Sequence[SheetGame], report: Callable[[int, int], None]) -> None:
+    def save(self, games: Sequence[SheetGame], report: Progress) -> None:
         """One file's games. A saved game stands for one of them at most, and equal ones come first."""
         whole, claimed = {game: game.start for game in games if game.start}, set[SheetGame]()
         for game in list(whole):

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
+from knobeln_cli import Progress
 from knobeln_cli.userdata import table_files
 from knobeln_events.game.rules import Card, Rules
 
@@ -30,8 +31,6 @@ from .states import (
     space_of,
     turn_start,
 )
-
-Progress = Callable[[int, int], None]  # how much is done, of how much
 
 METHOD = 1  # raise this with any change that alters a bit of a table
 
