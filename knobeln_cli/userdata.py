@@ -20,7 +20,6 @@ from knobeln_events.game.rules import JOKERS, Rules
 from knobeln_events.journal import Journal, make_folder, write_whole
 from knobeln_events.line import Key, Line
 from knobeln_events.log import encode
-from knobeln_events.verify.copies import weigh
 from knobeln_events.verify.history import History
 
 # Letters that are more than a base with an accent.
@@ -33,12 +32,14 @@ _END = 2048  # bytes: more than a first or a last line has
 def data_folder() -> Path:
     if chosen := os.environ.get("KNOBELN_HOME"):
         return Path(os.path.expanduser(chosen))  # noqa: PTH111 (Path raises on ~nobody)
+    xdg = Path(os.environ.get("XDG_DATA_HOME", "").strip(), "knobeln")
+    if sys.platform == "linux":  # importing platformdirs would add a tenth to the time of a verdict
+        return xdg if xdg.is_absolute() else Path.home() / ".local" / "share" / "knobeln"
     if sys.platform == "darwin":
         # Only some versions of platformdirs follow XDG_DATA_HOME there, so take the folder that is in use.
         usual = Path.home() / "Library" / "Application Support" / "knobeln"
-        xdg = Path(os.environ.get("XDG_DATA_HOME", "").strip(), "knobeln")
         return xdg if xdg.is_absolute() and xdg.exists() and not usual.exists() else usual
-    import platformdirs  # late: most runs of `verify` need no folder, and start-up is most of their time
+    import platformdirs
 
     return platformdirs.user_data_path("knobeln", appauthor=False)
 
@@ -194,6 +195,8 @@ def _audited(paths: Iterable[Path]) -> Iterator[tuple[Path, Audit]]:
 
 def _best(copies: Collection[Path]) -> tuple[Path, History | None]:
     """A sync tool or a backup can leave a stale copy with a newer date than the real one."""
+    from knobeln_events.verify.copies import weigh  # late, since `verify` of one game needs none of it
+
     clean_first = sorted(_audited(copies), key=lambda each: bool(each[1].fault or each[1].undone))
     if not (logs := [(path, found.history) for path, found in clean_first if found.history]):
         return next(iter(copies)), None

@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from platformdirs.unix import Unix
 
 from knobeln_cli import userdata as saved_games
 from knobeln_cli.userdata import data_folder
-from tests.helpers import DATA, FORGED, FOUR, LIVE, TWO, lines_of, written
+from tests.helpers import DATA, FORGED, FOUR, LIVE, ROOT, TWO, lines_of, process, written
 from tests.terminal import Terminal
 
 
@@ -67,6 +68,25 @@ def test_macos_keeps_the_folder_that_is_in_use(monkeypatch, tmp_path, made, used
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "xdg"))
     monkeypatch.setattr(sys, "platform", "darwin")
     assert data_folder() == folders[used]
+
+
+@pytest.mark.parametrize("xdg", ["", " ", "{}/xdg"])
+def test_linux_has_the_folder_that_platformdirs_names(monkeypatch, tmp_path, xdg):
+    monkeypatch.delenv("KNOBELN_HOME")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", xdg.format(tmp_path))
+    monkeypatch.setattr(sys, "platform", "linux")
+    assert data_folder() == Unix("knobeln").user_data_path
+
+
+def test_a_verdict_on_a_sealed_game_loads_no_more_than_it_needs(monkeypatch, tmp_path):
+    monkeypatch.delenv("KNOBELN_HOME")
+    settings = {"XDG_DATA_HOME": str(tmp_path), "PYTHONPROFILEIMPORTTIME": "1"}
+    ran = process("verify", ROOT / "replays" / "format-4" / "fresh-dice.jsonl", env=os.environ | settings)
+    loaded = set(ran.stderr.split())
+    assert (ran.returncode, "nacl" in loaded) == (0, True)
+    unused = {f"knobeln_events.verify.{name}" for name in ("changes", "claims", "copies", "timeline")}
+    assert not loaded & (unused | {"platformdirs"} if sys.platform == "linux" else unused)
 
 
 def test_a_terminal_lists_the_latest_games_and_a_pipe_all(knobeln, home):
