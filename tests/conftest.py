@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import sys
@@ -8,6 +9,8 @@ from hashlib import sha256
 from itertools import product
 from json import loads
 from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command sets it; idle threads spin
 
 import numpy
 import pytest
@@ -33,6 +36,15 @@ settings.load_profile("knobeln")
 
 # A run in the background starts with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# The tests start the command hundreds of times, and each would compile all of it again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector all that is loaded by now, as the command does."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -95,10 +107,14 @@ class Ran:
         return loads(self.out)
 
 
+@pytest.fixture(scope="session")
+def script(tmp_path_factory):
+    return tmp_path_factory.mktemp("script") / "moves"
+
+
 @pytest.fixture
-def knobeln(capsys, monkeypatch, tmp_path_factory):
+def knobeln(capsys, monkeypatch, script):
     """Runs the command in this process, with the moves piped in."""
-    script = tmp_path_factory.mktemp("script") / "moves"
 
     def call(*arguments, moves=""):
         script.write_bytes(moves.encode() if isinstance(moves, str) else moves)

@@ -53,6 +53,7 @@ class Terminal:
         arguments = [*command[1:], *map(str, arguments)]
         self.child = pexpect.spawn(command[0], arguments, env=plain | environment, dimensions=(24, columns))
         self.child.delaybeforesend = None
+        self.child.ptyproc.delayafterclose = 0  # `close` then waits only for a command that is still there
 
     def __enter__(self):
         return self

@@ -72,9 +72,15 @@ def test_stopping_and_resuming_anywhere_changes_nothing(game, chance):
         assert path.read_bytes() == encode(history.lines)
 
 
-@given(games | pads, st.sampled_from(["edit", "drop", "repeat", "swap"]), st.randoms())
-def test_any_one_changed_line_is_found_where_it_is(game, harm, chance):
+@few
+@given(games | pads, st.randoms())
+def test_any_one_changed_line_is_found_where_it_is(game, chance):
     lines = encode(game[0].lines).splitlines(keepends=True)
+    for harm in ["edit", "drop", "repeat", "swap"] * 3:
+        assert_is_found(harm, lines[:], chance)
+
+
+def assert_is_found(harm, lines, chance):
     at = chance.randrange(1, len(lines) - 1)
     line, following = lines[at : at + 2]
     place = chance.choice([place for place, byte in enumerate(line) if bytes([byte]).isalnum()])

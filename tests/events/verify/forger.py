@@ -1,6 +1,7 @@
 """Forge logs as a careful cheat would: every hash fits, and every signature too, unless it is the target."""
 
 import json
+from functools import lru_cache
 
 from knobeln_events.game.rules import SCANDINAVIAN
 from knobeln_events.line import line_text, link
@@ -40,6 +41,12 @@ HOUSES += [{"boxes": {}}, {"boxes": {"ones": 5}}] + [
 ]
 
 
+@lru_cache(4096)
+def signature(name, line_hash):
+    """Kept, since the forgeries of one game begin alike."""
+    return key_of(name).sign(line_text(line_hash))
+
+
 def resealed(lines):
     """Each line is signed again by the names in its `signatures`, with the helpers' keys."""
     previous, sealed = "", []
@@ -47,7 +54,7 @@ def resealed(lines):
         previous = link(previous, {key: fields[key] for key in fields.keys() - {"hash", "signatures"}})
         seal = {"hash": previous}
         if signers := fields.get("signatures"):
-            seal["signatures"] = {name: key_of(name).sign(line_text(previous)) for name in signers}
+            seal["signatures"] = {name: signature(name, previous) for name in signers}
         sealed.append(json.dumps(fields | seal, separators=(",", ":"), ensure_ascii=False).encode() + b"\n")
     return sealed
 

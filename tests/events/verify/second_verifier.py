@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from itertools import combinations_with_replacement
 
@@ -234,7 +234,9 @@ def without_repeats(pairs):
     return dict(pairs)
 
 
-def read(written, start):
+@lru_cache(4096)  # the forgeries of one game begin alike
+def read(written, first_line):
+    start = first_line and read(first_line, None)
     try:
         line = json.loads(written.decode(), object_pairs_hook=without_repeats)
         first = start or line
@@ -320,11 +322,15 @@ def check_signatures(start, state, line):
     need(("signatures" in line) == bool(signers), "signature")
     need(set(line.get("signatures", ())) == set(signers) <= set(keys), "signature")
     for name in signers:
-        key = VerifyKey(bytes.fromhex(keys[name]))
-        try:
-            key.verify(f"knobeln {line['hash']}".encode(), bytes.fromhex(line["signatures"][name]))
-        except BadSignatureError:
-            raise Fails("signature") from None
+        check_signature(keys[name], line["hash"], line["signatures"][name])
+
+
+@lru_cache(4096)
+def check_signature(key, line_hash, signature):
+    try:
+        VerifyKey(bytes.fromhex(key)).verify(f"knobeln {line_hash}".encode(), bytes.fromhex(signature))
+    except BadSignatureError:
+        raise Fails("signature") from None
 
 
 def check_throw(start, state, line):
@@ -468,7 +474,7 @@ def verify(lines):
     start, states, previous, sound = None, [], "", None
     for line_number, written in enumerate(lines, 1):
         try:
-            line = read(written, start)
+            line = read(written, start and lines[0])
             content = {key: value for key, value in line.items() if key not in ("hash", "signatures")}
             need(sha256(previous.encode() + canonical(content)).hexdigest() == line["hash"], "hash")
             start, states = start or line, states or [opening(line)]
