@@ -1,6 +1,6 @@
 """Mutation testing with mutmut, one module of the library or the live protocol at a time.
 
-    python -m tests.mutate game.state game.turn    test their mutants, and list the survivors
+    python -m tests.mutate game.state live.peer    test their mutants, and list the survivors
 
 It works in a copy, so it changes no source file. There this module is a pytest plugin too.
 """
@@ -18,17 +18,18 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 COPY = ROOT / ".mutation_cache"
 
-GAME, FORMAT, VERIFY, STORAGE = (f"tests/events/{name}" for name in ("game", "format", "verify", "storage"))
+GAME, VERIFY = "tests/events/game", "tests/events/verify"
 # A survivor runs every test that reaches it, so a mutant meets only the quick tests of its own part.
 TESTS_OF = {
-    "protocol": ["tests/cli/live/protocol"],
+    "live": [
+        f"tests/cli/live/test_{name}.py" for name in ("protocol", "guards", "resigning", "seating", "link")
+    ],
     "game": [GAME, f"{VERIFY}/test_referee.py", f"{VERIFY}/test_audit.py"],
-    "format": [FORMAT, VERIFY],
-    "verify": [VERIFY, "tests/cli/analysis/test_claims.py", "tests/cli/commands/test_verify.py"],
-    "storage": [STORAGE],
+    "verify": [VERIFY, "tests/events/test_seals.py", "tests/cli/disputes"],
 }
+OF_THE_FORMAT = ["tests/events"]  # for `line`, `log` and the library's other modules
 SLOW = [
-    *("cut_at_any_byte", "cut_anywhere", "second_verifier", "test_schema", "7776"),
+    *("cut_at_any_byte", "cut_anywhere", "second_verifier", "test_schema", "test_properties", "7776"),
     *("last round-Bo", "first round-Bo", "around_a_resignation_changes_nothing[3"),
     *("through_a_pipe", "small_stack"),  # these start a process, which would run the code as it was
 ]
@@ -57,9 +58,10 @@ def make_copy(module):
     (COPY / "events").mkdir()
     shutil.copy(ROOT / "events" / "schema.json", COPY / "events")
     part = module.partition(".")[0]
-    file = f"{'knobeln_cli/live' if part == 'protocol' else 'knobeln_events'}/{module.replace('.', '/')}.py"
+    file = f"{'knobeln_cli' if part == 'live' else 'knobeln_events'}/{module.replace('.', '/')}.py"
     (COPY / file).write_text(undecorated((COPY / file).read_text("utf-8")), "utf-8")
-    config = CONFIG | {"only_mutate": [file], "pytest_add_cli_args_test_selection": TESTS_OF[part]}
+    tests = TESTS_OF.get(part, OF_THE_FORMAT)
+    config = CONFIG | {"only_mutate": [file], "pytest_add_cli_args_test_selection": tests}
     settings = [f"{name} = {json.dumps(value)}" for name, value in config.items()]
     (COPY / "pyproject.toml").write_text("\n".join(["[tool.pytest.ini_options]", "[tool.mutmut]", *settings]))
 
