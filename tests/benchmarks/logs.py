@@ -30,7 +30,7 @@ from knobeln_events.unwrap import log_link
 from tests.helpers import kept, played
 from tests.helpers import play as add_move
 
-from .measure import REPLAYS, Row, importing, knobeln, medians, megabytes, ratio
+from .measure import REPLAYS, Row, Weighed, importing, knobeln, medians, ratio
 
 
 def rows(folder):
@@ -49,7 +49,7 @@ def rows(folder):
     for games in few, many:
         knobeln("simulate", "--games", games.name, "--seed", "benchmark", "--out", games)()
     events = sum(path.read_bytes().count(b"\n") for path in few.iterdir())
-    folders = (on_cores(1, "verify", games) for games in (few, with_seals(few, folder / "sealed")))
+    folders = (on_cores(1, knobeln("verify", games)) for games in (few, with_seals(few, folder / "sealed")))
     ours, sealed, peer, floor = medians(5, *folders, peer_replay(folder, few), lambda: hash_only(few))
     ours_each, peer_each, floor_each = (f"{seconds / events * 1e6:.1f} µs" for seconds in (ours, peer, floor))
     work = "`verify` of 1,000 games: its speed, to eventsourcing's replay"
@@ -57,14 +57,15 @@ def rows(folder):
     yield Row("its time, to the floor", f"{ours_each} an event against {floor_each}", ours / floor, 4)
     yield ratio("`verify` of 1,000 sealed games, to seeded ones with the same moves", sealed, ours, 1.25)
 
-    sides = [on_cores(cores, command, many) for command in ("verify", "stats") for cores in (1, 2)]
-    small, large, large_on_two, stats, stats_on_two = medians(3, on_cores(1, "verify", few), *sides)
+    verifying, counting = Weighed("verify", many), Weighed("stats", many)
+    sides = [on_cores(cores, side) for side in (verifying, counting) for cores in (1, 2)]
+    small, large, large_on_two, stats, stats_on_two = medians(3, on_cores(1, knobeln("verify", few)), *sides)
     yield ratio("`verify` of 10,000 games, to 1,000", large, small, 11)
     yield ratio("`verify` of 10,000 games on two cores, to one", large_on_two, large, 0.6)
-    yield Row("its memory", "peak", megabytes("verify", many), 100, unit=" MB")
+    yield Row("its memory", "peak", verifying.peak, 100, unit=" MB")
     yield ratio("`stats` of 10,000 games, to `verify`", stats, large, 1.5)
     yield ratio("`stats` of 10,000 games on two cores, to one", stats_on_two, stats, 0.6)
-    yield Row("its memory", "peak", megabytes("stats", many), 100, unit=" MB")
+    yield Row("its memory", "peak", counting.peak, 100, unit=" MB")
 
     short, long = medians(5, *(knobeln("verify", taking_back(folder, count)) for count in (5_000, 50_000)))
     yield ratio("`verify` of 50,000 take-backs, to 5,000", long, short, 10)
@@ -75,14 +76,14 @@ def rows(folder):
     yield ratio("`report` of a pad with one box rewritten 6,000 times, to 600", long, short, 10)
 
 
-def on_cores(count, *arguments):
+def on_cores(count, side):
     """The command inherits the cores that this process may use. That needs Linux."""
 
     def run():
         every = os.sched_getaffinity(0)
         os.sched_setaffinity(0, sorted(every)[:count])
         try:
-            knobeln(*arguments)()
+            side()
         finally:
             os.sched_setaffinity(0, every)
 

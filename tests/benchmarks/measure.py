@@ -55,6 +55,16 @@ def importing(modules):
     return lambda: subprocess.run([sys.executable, "-c", f"import {modules}"], check=True)
 
 
+class Weighed:
+    """A side that also notes its memory. That adds an interpreter's start, so it is for long runs."""
+
+    def __init__(self, *arguments):
+        self.arguments, self.peak = arguments, 0
+
+    def __call__(self):
+        self.peak = max(self.peak, megabytes(*self.arguments))
+
+
 def megabytes(*arguments):
     """The largest process's peak. A small go-between starts it, since a child inherits its parent's peak."""
     script = (

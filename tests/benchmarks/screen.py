@@ -4,7 +4,9 @@ import os
 import statistics
 import sys
 import time
+from itertools import cycle
 
+from knobeln_events import Card
 from tests.helpers import FOUR, SETTINGS, process
 from tests.terminal import LEFT, RIGHT, UP, Terminal
 
@@ -13,6 +15,7 @@ from .measure import KNOBELN, Row
 BARE = [sys.executable, "-c", "from prompt_toolkit import prompt; prompt('Anna> ')"]
 TYPING = ["4", "4", "\x7f", "\x7f"]
 POINTING = [RIGHT, " ", LEFT, UP]
+MOVES = [move for box in Card(0).open_boxes[6:12] for move in ("roll", "roll", box, "roll") * 4]
 
 
 def rows(folder):
@@ -31,9 +34,28 @@ def rows(folder):
                 (repaint(game, key), repaint(bare, typed))
                 for key, typed in zip(keys * 50, TYPING * 50, strict=True)
             ]
-            ours, theirs = (1000 * statistics.median(side) for side in zip(*times, strict=True))
-            measured = f"{ours:.1f} ms against {theirs:.1f} ms"
-            yield Row(f"{work} to repaint, to a bare prompt_toolkit prompt", measured, ours / theirs, 5)
+            yield row(work, times)
+        times = [
+            (entered(game, move, log), repaint(bare, typed))
+            for move, typed in zip(MOVES, cycle(TYPING), strict=False)
+        ]
+        yield row("Enter after a typed move", times)
+
+
+def row(work, times):
+    ours, theirs = (1000 * statistics.median(side) for side in zip(*times, strict=True))
+    measured = f"{ours:.1f} ms against {theirs:.1f} ms"
+    return Row(f"{work} to repaint, to a bare prompt_toolkit prompt", measured, ours / theirs, 5)
+
+
+def entered(game, move, log):
+    """This includes writing and syncing the log, and the keeper's record."""
+    before = log.stat().st_size
+    for key in move:
+        repaint(game, key)
+    taken = repaint(game, "\r")
+    assert log.stat().st_size > before, move
+    return taken
 
 
 def repaint(terminal, key):

@@ -9,7 +9,7 @@ from yatzy_solver import Solver, Variant
 from knobeln_cli.userdata import cache_folder
 from knobeln_events import audit
 
-from .measure import REPLAYS, ROOT, Row, importing, knobeln, medians, megabytes, ratio
+from .measure import REPLAYS, ROOT, Row, Weighed, importing, knobeln, medians, megabytes, ratio
 
 GAMES = 5000
 REVIEWED = 1000
@@ -90,11 +90,11 @@ def many_reviews(folder):
     bots = "--bot", "club", "--bot", "expert"
     knobeln("simulate", "--seed", "review", "--games", str(REVIEWED), *bots, "--out", folder)()
     sample = [knobeln("review", log, "--json") for log in sorted(folder.iterdir())[:SAMPLE]]
-    together, *separate = medians(1, knobeln("review", folder, "--json"), *sample)
+    together, *separate = medians(1, all_at_once := Weighed("review", folder, "--json"), *sample)
     yield ratio(
         "`review` of 1,000 games, to 1,000 separate runs", together, sum(separate) * REVIEWED / SAMPLE, 0.2
     )
-    yield Row("its memory", "peak", megabytes("review", folder, "--json"), 400, unit=" MB")
+    yield Row("its memory", "peak", all_at_once.peak, 400, unit=" MB")
 
 
 def simulations():
