@@ -175,9 +175,8 @@ class ClubHost(_ClubSeat):
         super().__init__(card_file)
         # Show no invite that cannot work.
         with_broker(card_file, Broker.flush if table else partial(link_key, key=own_key()))
-        self.route["table"] = self._table = table or Table.new(
-            _open_code(self._card.login.user) if offer else ""
-        )
+        code = _open_code(self._card.login.user) if offer else ""
+        self.route["table"] = self._table = table or Table.new(code)
         self._invite, self._offer = Invite(bytes(self._table.key.public_key), self._table.code), offer
         to_all = _("The table is open to all members. They run: knobeln join --club CARD")
         to_some = _("Each guest runs: knobeln join INVITE --club CARD")

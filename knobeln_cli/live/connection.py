@@ -2,10 +2,10 @@
 
 import asyncio
 import hmac
-import os
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
+from secrets import token_hex
 from typing import Any
 
 import msgspec
@@ -101,7 +101,7 @@ class Door:
     async def _serve(self, sender: bytes, link: Link) -> None:
         host = self._runner.peer
         with closing(link), suppress(ConnectionError, TimeoutError, Junk):
-            challenge = Challenge(PROTOCOL, _nonce(), msgspec.Raw(msgspec.json.encode(host.offer)))
+            challenge = Challenge(PROTOCOL, token_hex(32), msgspec.Raw(msgspec.json.encode(host.offer)))
             link.send(challenge.encode())
             hello = await _expect(link, Hello)
             if not host.signed_start:
@@ -137,7 +137,7 @@ async def _greet(link: Link, runner: Runner[Guest]) -> Welcome:
     while guest.must_agree:  # before the seat is taken, so that saying no holds nobody up
         runner.changed.set()
         await asyncio.sleep(0.02)
-    link.send((hello := guest.hello(challenge, _nonce())).encode())
+    link.send((hello := guest.hello(challenge, token_hex(32))).encode())
     answer: Welcome | Refused = await _expect(link, Welcome | Refused)
     if isinstance(answer, Refused):
         raise NoSeat(answer.reason)
@@ -170,7 +170,3 @@ async def _exchange(link: Link, runner: Runner[Host | Guest], greeting: Any) -> 
 async def _expect(link: Link, expected: Any) -> Any:
     async with asyncio.timeout(GREETING_SECONDS):
         return read_message(await link.receive(), expected)
-
-
-def _nonce() -> str:
-    return os.urandom(32).hex()

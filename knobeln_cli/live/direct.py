@@ -22,7 +22,7 @@ from websockets.uri import parse_uri
 
 from knobeln_cli.language import _
 from knobeln_events import KnobelnError
-from knobeln_events.errors import Sentence
+from knobeln_events.errors import N_, Sentence
 
 from .addresses import dial_cause, is_loopback, open_port, reachable_address
 from .connection import CUT_INVITE, GREETING_SECONDS, LONGEST_MESSAGE, MOST_UNSEATED, OLDER_GUEST, Door, visit
@@ -36,6 +36,10 @@ _TRIES = 3  # before a host is given up that has never answered, since one try c
 _NEEDS = "needs-knobeln-1.3"
 _SECRET = re.compile("([a-z2-7]{24})([a-z0-9]+)")  # a hash of the table's key, then the code
 _OLD_CODE = re.compile("/[a-z2-7]{24}/*$", re.IGNORECASE)  # protocol 1 had it in the path
+_OLD_INVITE = N_(
+    "This invite is from an older Knobeln. The host must upgrade, and then has a new invite. "
+    "A game that has started goes on with: knobeln resume --invite INVITE"
+)
 _OPTIONS: dict[str, Any] = {
     "open_timeout": GREETING_SECONDS,
     "close_timeout": 1,
@@ -120,13 +124,8 @@ class DirectGuest:
                 "and comes before your name.",
                 text=text[:80],
             )
-        if _OLD_CODE.search(address) and not secret:
-            raise KnobelnError(
-                "This invite is from an older Knobeln. The host must upgrade, and then has a new invite. "
-                "A game that has started goes on with: knobeln resume --invite INVITE"
-            )
         if not secret:
-            raise KnobelnError(CUT_INVITE)
+            raise KnobelnError(_OLD_INVITE if _OLD_CODE.search(address) else CUT_INVITE)
         self._address, self._key_hash, self._code = address.partition(_NEEDS)[0], secret[1], secret[2]
         self.invitation = list[str]()
         self.route: dict[str, object] = {"invite": f"{address}#{secret[0]}"}
