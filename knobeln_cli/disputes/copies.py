@@ -61,10 +61,10 @@ def map_files(
 ) -> list[Result]:
     """Each file's results, in order. Many files are shared among the cores, unless one is a pipe."""
     results = (work(file) for file in files)
-    if parallel and len(files) >= 4 * _BATCH and all(map(can_read_again, files)):
+    if parallel and len(files) >= 4 * _BATCH:
         from knobeln_cli.workers import cores, in_workers
 
-        if cores() > 1:
+        if cores() > 1 and all(map(can_read_again, files)):
             results = in_workers(work, files, batch=_BATCH)
     found = []
     with closing(results):

@@ -9,7 +9,7 @@ from .dice import spaced
 from .rules import Box, Dice
 
 
-class _Move(Struct, frozen=True):
+class _Move(Struct, frozen=True, gc=False):
     line = ""  # a template for its fields
 
     def __str__(self) -> str:

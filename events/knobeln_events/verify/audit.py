@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from io import BytesIO
 from itertools import islice
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, get_args
 
 from msgspec import Struct
@@ -92,7 +91,7 @@ def audit_copies(data: bytes) -> list[Audit]:
 
 def read_file(path: str | PathLike[str]) -> bytes:
     try:
-        with Path(path).open("rb") as file:
+        with open(path, "rb") as file:  # noqa: PTH123 (a new Path for each of many files is slow)
             return read_limited(file)
     except OSError as error:
         raise read_error(error) from None

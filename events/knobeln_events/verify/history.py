@@ -86,19 +86,22 @@ def follow(
 ) -> tuple[History | None, Fault | None]:
     """Check lines of UTF-8 from this number on, and add them to the history up to the first fault."""
     game, previous = (history.game, history.lines[-1].hash) if history else (None, "")
-    for at, text in enumerate(texts, number):
-        try:
-            line, chained = read_line(at, text, previous)
-            if found := objection(game, line, chained):
-                return history, Fault(at, *found, game.round if game and not game.over else None)
-        except Unreadable as error:
-            return history, Fault(at, "unreadable", error.sentence)
+    read, damage = [], None
+    try:  # reading all lines before judging any is quicker than doing both by turns
+        for at, text in enumerate(texts, number):
+            read.append(last := read_line(at, text, previous))
+            previous = last[0].hash
+    except Unreadable as error:
+        damage = Fault(at, "unreadable", error.sentence)
+    for line, chained in read:
+        if found := objection(game, line, chained):
+            return history, Fault(line.number, *found, game.round if game and not game.over else None)
         if history:
             history.add(line)
         else:
             history = History(line)
-        game, previous = history.game, line.hash
-    return history, None
+        game = history.game
+    return history, damage
 
 
 def examine(history: History | None, number: int, text: bytes) -> Line | Fault:

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from knobeln_cli.disputes import verdicts
 from knobeln_cli.disputes.copies import verify_files
 from knobeln_events import (
     Box,
@@ -298,10 +299,8 @@ def test_a_report_is_read_once_more_however_many_copies_it_carries(knobeln, monk
     forks = [forked(GAMES[2], 4 * n + 3, Resign()) for n in range(6)]
     links = "".join(f'<a href="{log_link(encode(fork.lines))}">' for fork in forks)
     Path("page.html").write_text(f"<!doctype html>{links}")
-    read, read_bytes = [], Path.open
-    monkeypatch.setattr(
-        Path, "open", lambda path, *a, **k: read.append(path.name) or read_bytes(path, *a, **k)
-    )
+    read, read_file = [], verdicts.read_file
+    monkeypatch.setattr(verdicts, "read_file", lambda path: read.append(path.name) or read_file(path))
     assert len(knobeln("verify", "page.html", "--json").json) == 6
     assert read.count("page.html") == 2
 
