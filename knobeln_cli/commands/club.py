@@ -11,8 +11,8 @@ from knobeln_cli.club import text
 from knobeln_cli.language import _
 from knobeln_events import KnobelnError
 
+from . import options
 from .help import Group, show_help
-from .options import club_option, json_option
 
 if TYPE_CHECKING:
     from knobeln_cli.club.organiser import ClubFolder, Settings
@@ -138,8 +138,8 @@ def move(folder: Path, listen: str | None, addresses: tuple[str, ...], port: int
 
 
 @club_command.command()
-@club_option
-@json_option
+@options.club
+@options.json
 def tables(card: Path | None, as_json: bool) -> None:
     """List the open tables, and who waits at them.
 
@@ -157,8 +157,8 @@ def tables(card: Path | None, as_json: bool) -> None:
 
 
 @club_command.command()
-@club_option
-@json_option
+@options.club
+@options.json
 def games(card: Path | None, as_json: bool) -> None:
     """List the club's games, the latest first.
 
@@ -178,7 +178,7 @@ def games(card: Path | None, as_json: bool) -> None:
 
 @club_command.command()
 @click.option("--out", "folder", type=_FOLDER, required=True, metavar="DIR", help="Where the logs go.")
-@club_option
+@options.club
 def fetch(folder: Path, card: Path | None) -> None:
     """Write the club's games as ordinary logs.
 

@@ -26,23 +26,8 @@ from knobeln_events.game.rules import JOKERS, MOST_PLAYERS, THROWS, UPPER_BOXES,
 from knobeln_events.journal import make_folder
 from knobeln_events.verify.history import History
 
-from .options import (
-    GAME,
-    bot_option,
-    games_argument,
-    jokers_option,
-    json_option,
-    named_player,
-    number_option,
-    open_console,
-    plain_option,
-    player_option,
-    print_fault,
-    read,
-    required_files,
-    rules_option,
-    sound_part,
-)
+from . import options
+from .options import GAME, named_player, open_console, print_fault, read, required_files, sound_part
 
 Result = TypeVar("Result")
 Work = Callable[[Path, History, Sequence[int]], Result]  # on a game, for a named player's seats or none
@@ -53,15 +38,15 @@ _FEWEST_FOR_WORKERS = 8
 
 @click.command("advise")
 @click.argument("dice", nargs=-1, metavar="[DICE]")
-@number_option("--throw", 1, THROWS, default=1, show_default=True, help="Which throw this was.")
-@rules_option
-@number_option("--jokers", 0, JOKERS, help="Jokers left. By default as many as a game starts with.")
+@options.number("--throw", 1, THROWS, default=1, show_default=True, help="Which throw this was.")
+@options.rules
+@options.number("--jokers", 0, JOKERS, help="Jokers left. By default as many as a game starts with.")
 @click.option("--filled", default="", metavar="BOX,BOX", help="The boxes that are filled.")
 @click.option("--upper", type=int, metavar="POINTS", help="The total of the filled upper boxes.")
 @click.option("--yatzy", type=int, metavar="POINTS", help="The points in the filled Yatzy box.")
 @click.option("--game", type=GAME, metavar="GAME", help="Take the position from a log, and show win chances.")
-@number_option("--line", 1, help="The position after this line. By default the last.")
-@json_option
+@options.number("--line", 1, help="The position after this line. By default the last.")
+@options.json
 @click.pass_context
 def advise_command(
     ctx: click.Context,
@@ -194,10 +179,10 @@ def _in_file(work: Work[Result], player: str | None, tongue: str, file: Path) ->
 
 
 @click.command("review")
-@games_argument
-@player_option
+@options.games_argument
+@options.player
 @click.option("--moves", "all_moves", is_flag=True, help="List every move, with what it cost.")
-@json_option
+@options.json
 def review_command(games: tuple[Path, ...], player: str | None, all_moves: bool, as_json: bool) -> int:
     """Show where a game turned, and split each total into luck and skill.
 
@@ -253,10 +238,10 @@ def _review_json(file: Path, history: History, seats: Sequence[int]) -> dict[str
 
 
 @click.command("retry")
-@games_argument
-@number_option("--line", 1, help="Play on from the position after this line.")
+@options.games_argument
+@options.number("--line", 1, help="Play on from the position after this line.")
 @click.option("--player", metavar="NAME", help="Whose seat you take.")
-@plain_option
+@options.plain
 def retry_command(games: tuple[Path, ...], line: int | None, player: str | None, plain: bool) -> int:
     """Try a game's decisions again, and see what if.
 
@@ -301,11 +286,11 @@ def _refuse_nan(ctx: click.Context, param: click.Parameter, seconds: float | Non
 
 
 @click.command("simulate")
-@number_option("--games", 1, 10**9, required=True, help="How many seeds to play.")
+@options.number("--games", 1, 10**9, required=True, help="How many seeds to play.")
 @click.option("--seed", required=True, metavar="TEXT", help="The same seed gives the same games.")
-@bot_option
-@rules_option
-@jokers_option
+@options.bot
+@options.rules
+@options.jokers
 @click.option(
     "--duplicate", is_flag=True, help="Play each seed once for each rotation of the seats, to even out luck."
 )
@@ -323,7 +308,7 @@ def _refuse_nan(ctx: click.Context, param: click.Parameter, seconds: float | Non
     metavar="DIR",
     help="Keep each game as a log in this folder.",
 )
-@json_option
+@options.json
 def simulate_command(
     games: int,
     seed: str,

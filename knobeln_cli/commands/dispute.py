@@ -13,19 +13,8 @@ from knobeln_cli.language import _
 from knobeln_cli.userdata import own_public_key
 from knobeln_events import KnobelnError
 
-from .options import (
-    GAME,
-    claim_option,
-    files_of,
-    json_option,
-    named_player,
-    player_option,
-    print_fault,
-    read,
-    receipt_option,
-    show_game,
-    sound_part,
-)
+from . import options
+from .options import GAME, files_of, named_player, print_fault, read, show_game, sound_part
 
 if TYPE_CHECKING:
     from knobeln_events.verify.claims import Claim
@@ -35,9 +24,9 @@ _MOST_IN_FULL = 4  # a copy from each player
 
 @click.command("verify")
 @click.argument("games", nargs=-1, required=True, type=GAME, metavar="GAME...")
-@claim_option
-@receipt_option
-@json_option
+@options.claim
+@options.receipt
+@options.json
 def verify_command(games: tuple[Path, ...], claims: list["Claim"], receipts: list[str], as_json: bool) -> int:
     """Check logs, and settle claims about them.
 
@@ -82,8 +71,8 @@ def _show(found: list[Verdict]) -> None:
 
 @click.command("audit")
 @click.argument("game", type=GAME)
-@player_option
-@json_option
+@options.player
+@options.json
 def audit_command(game: Path, player: str | None, as_json: bool) -> int:
     """Show the evidence for every box, line by line.
 

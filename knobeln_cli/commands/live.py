@@ -14,16 +14,8 @@ from knobeln_events import KnobelnError
 from knobeln_events.game.rules import FEWEST_PLAYERS, MOST_PLAYERS, Rules
 from knobeln_events.line import fingerprint
 
-from .options import (
-    club_option,
-    jokers_option,
-    json_option,
-    log_option,
-    open_console,
-    plain_option,
-    rules_option,
-    typed_club_option,
-)
+from . import options
+from .options import open_console
 
 _SEATS = click.IntRange(FEWEST_PLAYERS, MOST_PLAYERS)
 _PORT = click.IntRange(0, 65535)
@@ -34,12 +26,12 @@ _PORT = click.IntRange(0, 65535)
 @click.option("--seats", type=_SEATS, default=2, metavar="N", help="Players, with you.")
 @click.option("--listen", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 opens it to the network.")
 @click.option("--port", type=_PORT, default=DIRECT_PORT, metavar="N", help="0 picks a free one.")
-@club_option
+@options.club
 @click.option("--open", "open_to_all", is_flag=True, help="Offer the table to all of the club's members.")
-@rules_option
-@jokers_option
-@log_option
-@plain_option
+@options.rules
+@options.jokers
+@options.log
+@options.plain
 def host_command(
     name: str | None,
     seats: int,
@@ -86,9 +78,9 @@ def _typed(option: str) -> bool:
 @click.command("join")
 @click.argument("invite", required=False)
 @click.argument("name", required=False)
-@club_option
-@log_option
-@plain_option
+@options.club
+@options.log
+@options.plain
 def join_command(
     invite: str | None, name: str | None, card: Path | None, log_file: Path | None, plain: bool
 ) -> int:
@@ -119,8 +111,8 @@ def join_command(
 
 
 @click.command("id")
-@typed_club_option
-@json_option
+@options.typed_club
+@options.json
 def id_command(card: Path | None, as_json: bool) -> None:
     """Show the fingerprint that you sign live games with.
 

@@ -31,27 +31,19 @@ from knobeln_events.verify.changes import changes
 from knobeln_events.verify.claims import Claim
 from knobeln_events.verify.timeline import Timeline
 
+from . import options
 from .options import (
     DATE,
     GAME,
     NEW_FILE,
     RULE_SET,
-    claim_option,
-    club_option,
     files_of,
-    game_argument,
-    games_argument,
-    json_option,
     named_player,
-    plain_option,
-    player_option,
     print_fault,
     read,
-    receipt_option,
     required_files,
     show_game,
     sound_part,
-    typed_club_option,
 )
 
 if TYPE_CHECKING:
@@ -62,12 +54,12 @@ _PATIENCE_OF_A_PIPE = 10  # seconds, for a club's game whose versions cannot be 
 
 
 @click.command("replay")
-@game_argument
+@options.game_argument
 @click.option("--round", type=click.IntRange(1, len(Box)), metavar="N", help="Only this round.")
-@player_option
+@options.player
 @click.option("--step", is_flag=True, help="Move forward and back by key.")
 @click.option("--until", type=click.IntRange(1), metavar="LINE", help="Stop at this line of the log.")
-@json_option
+@options.json
 def replay_command(
     game: Path, round: int | None, player: str | None, step: bool, until: int | None, as_json: bool
 ) -> int:
@@ -105,8 +97,8 @@ def replay_command(
 
 @click.command("watch")
 @click.argument("game", type=GAME)
-@club_option
-@plain_option
+@options.club
+@options.plain
 def watch_command(game: Path, card: Path | None, plain: bool) -> int:
     """Follow a game as it is played.
 
@@ -158,10 +150,10 @@ def _from_club(card: Path, id: str) -> Iterator[Audit]:
 
 
 @click.command("report")
-@games_argument
+@options.games_argument
 @click.option("--out", type=NEW_FILE, required=True, help="The HTML file to write.")
-@claim_option
-@receipt_option
+@options.claim
+@options.receipt
 def report_command(games: tuple[Path, ...], out: Path, claims: list[Claim], receipts: list[str]) -> int:
     """Write a game as one HTML page, to send to anyone.
 
@@ -205,9 +197,9 @@ def _conclusions(verdict: Verdict) -> list[str]:
 @click.option("--same", multiple=True, metavar="NAME=NAME", help="Count the first name as the second.")
 @click.option("--skill", is_flag=True, help="Add the mean points that mistakes cost in a game.")
 @click.option("--all", "everything", is_flag=True, help="Show every game and pair, and the dice table.")
-@typed_club_option
+@options.typed_club
 @click.option("--out", type=NEW_FILE, help="Also write the season as one HTML page.")
-@json_option
+@options.json
 @click.option("--csv", "as_csv", is_flag=True, help="Print a table for a spreadsheet.")
 @click.option("--cards", is_flag=True, help="Print every card as a row for a spreadsheet.")
 @click.option("--semicolons", is_flag=True, help="Print it as a Danish or German spreadsheet expects.")
@@ -290,7 +282,7 @@ def _season_files(
 @click.option("--rules", type=RULE_SET, metavar="RULES|FILE.toml", help="By default, the sheet's boxes tell.")
 @click.option("--date", "day", type=DATE, help="The day of games that the sheet does not date.")
 @click.option("--out", type=click.Path(file_okay=False), metavar="DIR", help="Save them there.")
-@json_option
+@options.json
 def import_command(
     sheets: tuple[str, ...], rules: Rules | None, day: date | None, out: str | None, as_json: bool
 ) -> int:

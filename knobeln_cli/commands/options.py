@@ -108,9 +108,7 @@ def _receipt(text: str) -> str:
     )
 
 
-def number_option(
-    name: str, least: int, most: int | None = None, **more: Any
-) -> Callable[[Command], Command]:
+def number(name: str, least: int, most: int | None = None, **more: Any) -> Callable[[Command], Command]:
     return click.option(name, type=click.IntRange(least, most), metavar="N", **more)
 
 
@@ -131,14 +129,14 @@ games_argument = click.argument(
     metavar="[GAME]...",
     callback=lambda ctx, param, games: games or (last_played(),),
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
-log_option = click.option("--log", "log_file", type=NEW_FILE, help="Keep the game in this new file.")
-player_option = click.option("--player", metavar="NAME", help="Only this player.")
-coach_option = click.option("--coach", is_flag=True, help="Ask before a move that costs much.")
-plain_option = click.option(
+json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+log = click.option("--log", "log_file", type=NEW_FILE, help="Keep the game in this new file.")
+player = click.option("--player", metavar="NAME", help="Only this player.")
+coach = click.option("--coach", is_flag=True, help="Ask before a move that costs much.")
+plain = click.option(
     "--plain", is_flag=True, help="Say everything in sentences, for screen readers and simple terminals."
 )
-rules_option = click.option(
+rules = click.option(
     "--rules",
     type=RULE_SET,
     default=KNOBELN.name,
@@ -146,7 +144,7 @@ rules_option = click.option(
     metavar="RULES|FILE.toml",
     help="knobeln (the default), american (yahtzee), german (kniffel), scandinavian (yatzy), or house rules.",
 )
-jokers_option = click.option(
+jokers = click.option(
     "--jokers",
     type=click.IntRange(0, JOKERS),
     callback=lambda ctx, param, given: (
@@ -155,7 +153,7 @@ jokers_option = click.option(
     metavar="N",
     help="Jokers for each player. By default 3 under Knobeln's rules, and none under the others.",
 )
-bot_option = click.option(
+bot = click.option(
     "--bot",
     "bots",
     type=_Parsed("bot", validate_bot, LEVELS.keys),
@@ -165,14 +163,14 @@ bot_option = click.option(
 )
 
 
-claim_option = click.option(
+claim = click.option(
     "--claim",
     "claims",
     multiple=True,
     type=_Parsed("claim", _claim),
     help="Anna=231, Anna:full_house=25, Anna:bonus=35 or Anna:rank=1.",
 )
-receipt_option = click.option(
+receipt = click.option(
     "--receipt",
     "receipts",
     multiple=True,
@@ -183,7 +181,7 @@ receipt_option = click.option(
 
 _CARD = click.Path(readable=False, path_type=Path)
 
-club_option = click.option(
+club = click.option(
     "--club",
     "card",
     type=_CARD,
@@ -192,7 +190,7 @@ club_option = click.option(
     help="Your club card. KNOBELN_CLUB stands for it.",
 )
 # For commands that do their usual work without a club, so that a card that is always set changes nothing.
-typed_club_option = click.option("--club", "card", type=_CARD, metavar="CARD", help="Your club card.")
+typed_club = click.option("--club", "card", type=_CARD, metavar="CARD", help="Your club card.")
 
 
 def files_of(games: Sequence[Path]) -> list[Path]:

@@ -28,38 +28,24 @@ from knobeln_events.game.state import SOURCES
 from knobeln_events.journal import NotNow, free_name
 from knobeln_events.verify.history import History
 
-from .options import (
-    DATE,
-    GAME,
-    NEW_FILE,
-    bot_option,
-    coach_option,
-    jokers_option,
-    json_option,
-    log_option,
-    open_console,
-    plain_option,
-    print_fault,
-    read,
-    rules_option,
-    sound_part,
-)
+from . import options
+from .options import DATE, GAME, NEW_FILE, open_console, print_fault, read, sound_part
 
 
 @click.command("play")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
-@bot_option
+@options.bot
 @click.option("--seed", metavar="TEXT", help="Fix the dice: the same seed gives the same throws.")
-@rules_option
-@jokers_option
+@options.rules
+@options.jokers
 @click.option(
     "--pad", is_flag=True, help="Keep score for real dice, one short line a turn. Takes more players."
 )
 @click.option("--date", "day", type=DATE, help="Copy a paper sheet of this day onto a pad.")
 @click.option("--real-dice", is_flag=True, help="Record every throw of real dice.")
-@coach_option
-@log_option
-@plain_option
+@options.coach
+@options.log
+@options.plain
 @click.pass_context
 def play_command(
     ctx: click.Context,
@@ -151,8 +137,8 @@ def _given(ctx: click.Context, option: str) -> bool:
     "--bot", "bots", multiple=True, metavar="FILE.py", help="The file of a bot that plays in this game."
 )
 @click.option("--reopen", is_flag=True, help="Let a closed pad take corrections, until it is closed again.")
-@coach_option
-@plain_option
+@options.coach
+@options.plain
 def resume(
     game: Path | None,
     invite: str | None,
@@ -251,7 +237,7 @@ _LATEST = 20
 
 @click.command("list")
 @click.option("--all", "everything", is_flag=True, help="At a terminal too, show every game.")
-@json_option
+@options.json
 def list_command(everything: bool, as_json: bool) -> None:
     """List the saved games, the latest first.
 
@@ -276,7 +262,7 @@ def list_command(everything: bool, as_json: bool) -> None:
 
 
 @click.command("rules")
-@rules_option
+@options.rules
 @click.option(
     "--toml", is_flag=True, help="Print them as a file of house rules, to change and give to --rules."
 )

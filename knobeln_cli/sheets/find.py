@@ -1,34 +1,25 @@
-"""Turn a spreadsheet's file into rows of cells, and find the games in them.
+"""Find the games among a spreadsheet's cells.
 
 Both layouts are a line of labels, with a card in each line that follows. On paper those lines are columns.
 A place is a position along a line, and a block is a run of labels with its cards.
 """
 
-import csv
-import io
 import re
-import zipfile
 from bisect import bisect
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import chain, zip_longest
-from xml.parsers import expat
 
 from msgspec import Struct
 
-from knobeln_events import Box, KnobelnError
+from knobeln_events import Box
 from knobeln_events.game.names import folded
 from knobeln_events.game.rules import DICE, FACES, KNOBELN, UPPER_BOXES
-from knobeln_events.text import LARGEST_FILE, decode
 
 from .card import Cell, Field, Label, Sum, label_of, points_of
+from .files import Lines, worksheets
 
-_Lines = Sequence[Sequence[str]]
-
-_LARGEST_UNPACKED = 64 * 2**20
-_MOST_CELLS = 1_000_000  # empty ones too, up to each worksheet's last filled row and column
 # A card is known by these boxes. A column of instructions has numbers in the others too.
 _VARYING = {box for box in KNOBELN.boxes if not KNOBELN.fixed_points(box)}
 _FEWEST_BOXES = len(UPPER_BOXES)
@@ -57,9 +48,7 @@ class SheetCard(Struct):
 
 def find_games(data: bytes) -> Iterator[tuple[str, list[SheetCard]]]:
     """Each game's worksheet and cards, in the file's order."""
-    if len(data) > LARGEST_FILE:
-        raise _too_large()
-    for name, rows in _workbook(data) if data.startswith(b"PK\3\4") else [("", _table(decode(data)))]:
+    for name, rows in worksheets(data):
         columns = list(zip_longest(*rows, fillvalue=""))
         rows = list(zip(*columns, strict=True))  # now of one length
         blocks = [*_blocks(columns, on_paper=True), *_blocks(rows, on_paper=False)]
@@ -92,98 +81,7 @@ def _day(year: str, month: str, day: str) -> date | None:
     return None
 
 
-def _table(text: str) -> _Lines:
-    """The separator is the one that sets the most labels apart."""
-
-    def rows(text: str, mark: str) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True)
-
-    def labels(mark: str) -> int:
-        return sum(bool(label_of(cell)) for row in rows(text[: 2**16], mark) if len(row) > 1 for cell in row)
-
-    table, width = [], 0
-    try:
-        for row in rows(text, max(",;\t|", key=labels)):
-            while row and not row[-1]:
-                row.pop()
-            table.append([cell.strip() for cell in row])
-            if len(table) * (width := max(width, len(row), 1)) > _MOST_CELLS:
-                raise _too_large()
-    except csv.Error:
-        raise KnobelnError("A cell in it has no end. Look for a quotation mark that is not closed.") from None
-    return table
-
-
-def _workbook(data: bytes) -> Iterator[tuple[str, _Lines]]:
-    from python_calamine import CalamineWorkbook
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as packed:
-            _check_size(packed)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for name in book.sheet_names:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            yield name, [[str(cell).strip().removesuffix(".0") for cell in row] for row in rows]
-    except KnobelnError:
-        raise
-    except Exception:  # zipfile, expat and calamine have a dozen kinds between them
-        raise KnobelnError("It is damaged, or no workbook. Save it anew as xlsx, ods or CSV.") from None
-
-
-def _check_size(packed: zipfile.ZipFile) -> None:
-    """Before calamine makes room: one far cell, or one long text in many cells, could ask for gigabytes."""
-    heights, widths = Counter[int](), Counter[int]()  # of each worksheet, up to its last filled cell
-    lengths, uses = Counter[int](), Counter[int]()  # of each text that the cells of an xlsx share
-    size = sum(part.file_size for part in packed.infolist())
-    sheet = row = column = rows = copies = 0  # an ods repeats rows and cells, and so their text
-    inside = ""
-
-    def start(tag: str, values: dict[str, str]) -> None:
-        nonlocal sheet, row, column, rows, copies, inside, size
-        tag = tag.rpartition(":")[2]
-        if tag in ("worksheet", "table"):
-            sheet, row = sheet + 1, 0
-        elif tag in ("row", "table-row"):
-            rows = int(values.get("table:number-rows-repeated", 1))
-            row, column = int(values.get("r") or row + rows), 0
-        elif tag == "c" or tag.endswith("table-cell"):
-            columns = int(values.get("table:number-columns-repeated", 1))
-            column, copies, inside = column + columns, rows * columns, values.get("t", "")
-            if place := re.fullmatch("([A-Z]+)([0-9]+)", values.get("r", "").upper()):
-                row, column = int(place[2]), sum((ord(c) - 64) * 26**n for n, c in enumerate(place[1][::-1]))
-        elif tag == "si":
-            lengths[len(lengths)], inside = 0, tag
-        size += copies * (len(values.get("office:string-value", "")) + int(values.get("text:c", 0)))
-        if tag in ("v", "is", "p") or "office:value-type" in values:
-            heights[sheet], widths[sheet] = max(heights[sheet], row), max(widths[sheet], column)
-
-    def text(found: str) -> None:
-        nonlocal size
-        if inside == "s" and found.strip().isdecimal():
-            uses[int(found)] += 1
-        elif inside == "si":
-            lengths[len(lengths) - 1] += len(found)
-        size += max(copies - 1, 0) * len(found)
-
-    for name in packed.namelist():
-        if name.endswith(".xml") and size <= _LARGEST_UNPACKED:
-            parser, copies, inside = expat.ParserCreate(), 0, ""
-            parser.StartElementHandler, parser.CharacterDataHandler, parser.buffer_text = start, text, True
-            parser.ParseFile(packed.open(name))
-    size += sum(lengths[shared] * count for shared, count in uses.items())
-    if size > _LARGEST_UNPACKED or sum(heights[each] * widths[each] for each in heights) > _MOST_CELLS:
-        raise _too_large()
-
-
-def _too_large() -> KnobelnError:
-    return KnobelnError(
-        "It is over a limit: {packed} MiB, {unpacked} MiB unpacked, or {cells} cells up to the last filled "
-        "one. Copy the games into a new file.",
-        packed=LARGEST_FILE >> 20, unpacked=_LARGEST_UNPACKED >> 20, cells=_MOST_CELLS,
-    )  # fmt: skip
-
-
-def _blocks(lines: _Lines, on_paper: bool) -> Iterator[list[SheetCard]]:
+def _blocks(lines: Lines, on_paper: bool) -> Iterator[list[SheetCard]]:
     """The cards of each block."""
     labelled = {at: labels for at in range(len(lines)) if (labels := _labels(lines, at))}
     for at, all_labels in labelled.items():
@@ -207,7 +105,7 @@ def _blocks(lines: _Lines, on_paper: bool) -> Iterator[list[SheetCard]]:
             yield list(_without_summaries(cards, [[line[p] for p in free] for line in filled.values()]))
 
 
-def _labels(lines: _Lines, at: int) -> dict[int, Label]:
+def _labels(lines: Lines, at: int) -> dict[int, Label]:
     """The label at each place of a line. Empty if the line names too few boxes."""
     line = lines[at]
     labels = {place: label for place, text in enumerate(line) if text and (label := label_of(text))}
@@ -263,7 +161,7 @@ def _entries(labels: dict[int, Label]) -> dict[int, Box | Sum]:
 
 
 def _card_lines(
-    lines: _Lines, at: int, entries: dict[int, Box | Sum], first: int, on_paper: bool
+    lines: Lines, at: int, entries: dict[int, Box | Sum], first: int, on_paper: bool
 ) -> dict[int, Sequence[str]]:
     """The lines, from `first` on, that have points for the labels in line `at`."""
     varying = [place for place, label in entries.items() if label in _VARYING]
@@ -287,7 +185,7 @@ def _is_printed(points: list[int | None], left_of_labels: bool) -> bool:
     return counts or points in (list(FACES), [3 * face for face in FACES])
 
 
-def _field_places(cards: _Lines, free: Sequence[int], labels: dict[int, Label]) -> dict[Field, int]:
+def _field_places(cards: Lines, free: Sequence[int], labels: dict[int, Label]) -> dict[Field, int]:
     """Where the names, days and games are. At the `free` places, their cells may tell."""
 
     def names(place: int) -> int:
@@ -346,7 +244,7 @@ def _without_summaries(cards: list[SheetCard], beside: list[list[str]]) -> Itera
             card.unread.append(name)
 
 
-def _add_titles(cards: list[SheetCard], worksheet: str, rows: _Lines) -> None:
+def _add_titles(cards: list[SheetCard], worksheet: str, rows: Lines) -> None:
     """Give cards the day and game that a title names. A note beside points is no title."""
     taken = {cell.row for card in cards for _label, cell in card.cells}
     free = (at for at, row in enumerate(rows) if at not in taken and not _OF_THE_FILE.search(" ".join(row)))

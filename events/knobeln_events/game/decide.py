@@ -21,11 +21,8 @@ _NO_DRAW = "0" * 32
 def decide(game: Game, move: Move) -> Event | Refusal:
     """The one event that a move causes, or why the move is not allowed."""
     if game.over and (game.finished or not isinstance(move, game.source.late_moves)):
-        return (
-            events.Reopened(3)
-            if isinstance(move, moves.Reopen) and game.source.correctable
-            else refusals.GameOver()
-        )
+        reopens = isinstance(move, moves.Reopen) and game.source.correctable
+        return events.Reopened(3) if reopens else refusals.GameOver()
     if type(move) is Roll and game.throw_due:
         return _roll(game, move.shares, move.draw)
     if isinstance(move, Choice) and not game.source.pad:
@@ -269,6 +266,8 @@ def refuse_throw(game: Game, dice: Dice) -> Refusal | None:
 
 
 def _write(game: Game, move: Choice | moves.EnterDice | PadMove) -> Scored | PadEvent | Refusal:
+    if isinstance(move, CardMove):
+        return _refuse_unknown(game, move.player) or _change_card(game, game.card_of(move.player), move)
     match move:
         case moves.EnterPoints():
             return _refuse_box(game.card, move.box) or _enter_points(game, move.box, move.points)
@@ -279,15 +278,6 @@ def _write(game: Game, move: Choice | moves.EnterDice | PadMove) -> Scored | Pad
         case moves.NoteJoker():
             player = game.player if move.player is None else move.player
             return _refuse_unknown(game, player) or _note_joker(game, player)
-        case (
-            moves.Write()
-            | moves.Correct()
-            | moves.CorrectExtra()
-            | moves.Clear()
-            | moves.Rename()
-            | moves.Swap()
-        ):
-            return _refuse_unknown(game, move.player) or _change_card(game, game.card_of(move.player), move)
         case moves.Reopen():
             return refusals.NotClosed()
         case Roll() | moves.Hold() | moves.UseJoker():
@@ -299,10 +289,8 @@ def _write(game: Game, move: Choice | moves.EnterDice | PadMove) -> Scored | Pad
 def _pad_candidates(game: Game) -> list[PadMove]:
     """Every joker and score that could be legal for the next player."""
     possible = game.rules.possible_points
-    return [
-        moves.NoteJoker(),
-        *(moves.EnterPoints(box, n) for box in game.card.open_boxes for n in possible(box)),
-    ]
+    entries = (moves.EnterPoints(box, points) for box in game.card.open_boxes for points in possible(box))
+    return [moves.NoteJoker(), *entries]
 
 
 def _enter_points(game: Game, box: Box, value: int) -> Scored | Refusal:
@@ -329,14 +317,10 @@ def _note_joker(game: Game, player: str) -> events.JokerNoted | Refusal:
 def _change_card(game: Game, card: Card, move: CardMove) -> Scored | PadEvent | Refusal:
     player = move.player
     match move:
-        case moves.Write() if player == game.player and not game.over:
-            return _write(
-                game, moves.EnterPoints(move.box, move.points)
-            )  # in turn, it is an ordinary `scored` line
-        case moves.Write():
-            return _refuse_entry(card, move.box, move.points) or events.Written(
-                3, player, move.box, move.points
-            )
+        case moves.Write() if player == game.player and not game.over:  # in turn, it is an ordinary line
+            return _write(game, moves.EnterPoints(move.box, move.points))
+        case moves.Write(box=box, points=points):
+            return _refuse_entry(card, box, points) or events.Written(3, player, box, points)
         case moves.Clear():
             return (
                 _refuse_open(player, card, move.box)
