@@ -139,6 +139,10 @@ def logs_in(folder: Path) -> list[Path]:
 
 def saved_games() -> Iterator[Path]:
     """The one played last comes first."""
+    return map(games_folder().joinpath, _saved_names())
+
+
+def _saved_names() -> list[str]:
     folder = games_folder()
     if os.path.lexists(folder.parent) and not folder.parent.is_dir():
         raise KnobelnError(
@@ -146,7 +150,7 @@ def saved_games() -> Iterator[Path]:
             folder=folder.parent,
         )
     times = _changed_at(folder) if os.path.lexists(folder) else {}
-    return (folder / name for name in sorted(times, key=lambda name: (-times[name], name)))
+    return sorted(times, key=lambda name: (-times[name], name))
 
 
 def last_played() -> Path:
@@ -172,34 +176,34 @@ def saved_with(history: History) -> Iterator[tuple[Path, History]]:
                 yield path, copy.history
 
 
-def _saved_by_game() -> dict[object, dict[Path, bool]]:
-    """Under each first hash, its files and whether each ends the game. Only their two ends are read."""
-    games = defaultdict[object, dict[Path, bool]](dict)
-    for path in saved_games():
+def _saved_by_game() -> dict[str, dict[str, bool]]:
+    """Under each first hash, its files' names and whether each ends the game. Only their ends are read."""
+    games, folder = defaultdict[str, dict[str, bool]](dict), str(games_folder())
+    for name in _saved_names():
         head = tail = b""
-        with suppress(OSError), path.open("rb", buffering=0) as file:
+        with suppress(OSError), open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 (quicker)
             head = file.read(2 * _END).replace(b"\0", b"")  # an editor may have saved it as UTF-16
             file.seek(max(file.seek(0, os.SEEK_END) - _END, 0))
             tail = file.read(_END)
         first, last = _HASH.search(head), tail[tail.rfind(b"\n", 0, -1) + 1 :]
         ended = last.startswith(b'{"type":"game_ended"') and last.endswith(b"}\n")
-        games[first[1].decode() if first else path][path] = ended
+        games[first[1].decode() if first else name][name] = ended
     return games
 
 
-def _audited(paths: Iterable[Path]) -> Iterator[tuple[Path, Audit]]:
-    for path in paths:
+def _audited(names: Iterable[str]) -> Iterator[tuple[Path, Audit]]:
+    for path in map(games_folder().joinpath, names):
         with suppress(KnobelnError):
             yield path, audit(path)
 
 
-def _best(copies: Collection[Path]) -> tuple[Path, History | None]:
+def _best(copies: Collection[str]) -> tuple[Path, History | None]:
     """A sync tool or a backup can leave a stale copy with a newer date than the real one."""
     from knobeln_events.verify.copies import weigh  # late, since `verify` of one game needs none of it
 
     clean_first = sorted(_audited(copies), key=lambda each: bool(each[1].fault or each[1].undone))
     if not (logs := [(path, found.history) for path, found in clean_first if found.history]):
-        return next(iter(copies)), None
+        return games_folder() / next(iter(copies)), None
     versions = weigh([history for _path, history in logs]).versions
     return max((logs[index] for index in versions), key=lambda log: log[1].game.finished)
 

@@ -3,10 +3,12 @@
 import json
 import random
 import re
+from hashlib import sha256
 from itertools import combinations, pairwise
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from selenium.webdriver import Keys
 
 from knobeln_events import Box, Resign, Roll, Score, new_game
@@ -57,9 +59,10 @@ def browser(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def pages():
-    """Each report is written once, for all engines."""
-    return {}
+def pages(tmp_path_factory, worker_id):
+    """A folder that all workers of this run share, so that each report is written once for all engines."""
+    own = tmp_path_factory.getbasetemp()
+    return own if worker_id == "master" else own.parent
 
 
 @pytest.fixture
@@ -67,10 +70,12 @@ def opened(browser, pages, knobeln, solution):
     """Opens a log's report or a folder's season page, and fails if its script has an error."""
 
     def open_report(log, *options, link="", size=PHONE, edits=(), command="report"):
-        if (key := (command, log.read_bytes() if log.is_file() else log, options)) not in pages:
-            knobeln(command, log, "--out", "report.html", *options)
-            pages[key] = Path("report.html").read_text("utf-8").replace("</head>", _WATCH_ERRORS)
-        html = pages[key]
+        key = repr((command, log.read_bytes() if log.is_file() else log.resolve(), options))
+        page = pages / f"{sha256(key.encode()).hexdigest()}.html"
+        with FileLock(page.with_suffix(".lock")):
+            if not page.exists():
+                knobeln(command, log, "--out", page, *options)
+        html = page.read_text("utf-8").replace("</head>", _WATCH_ERRORS)
         for old, new in zip(edits[::2], edits[1::2], strict=True):
             assert old in html
             html = html.replace(old, new)
