@@ -45,9 +45,12 @@ _CONTENTS = "(range => (range.selectNodeContents(e), range))(new Range())"
 _WATCH_ERRORS = "<script>errors = []; onerror = (message) => errors.push(message)</script></head>"
 
 
-@pytest.fixture(
-    scope="module", params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ENGINES]
-)
+def engine(name):
+    further = [] if name == "chromium" else [pytest.mark.thorough]
+    return pytest.param(name, marks=[pytest.mark.xdist_group(name), *further])
+
+
+@pytest.fixture(scope="module", params=list(map(engine, ENGINES)))
 def browser(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     with pytest.MonkeyPatch.context() as patch:

@@ -168,6 +168,7 @@ def test_the_chance_of_the_bonus():
         ("scandinavian", "yatzy-scandinavian", 1_430_464),
     ],
 )
+@pytest.mark.thorough
 def test_yatzy_solver_agrees_on_every_state_without_jokers(solved_tables, rules, variant, count):
     peer, rules = (
         pytest.importorskip("yatzy_solver", reason="the extra 'peers' is not installed"),
