@@ -32,9 +32,10 @@ class OtherCopy(KnobelnError):
 
 
 class KeptLog(Log):
-    """A log that is open for play at this machine. Get one from `start_log` or `open_log`."""
+    """A log that is open for play at this machine. `start_log` makes a new one."""
 
-    def __init__(self, path: Path, *, fork: bool) -> None:
+    def __init__(self, path: Path, *, fork: bool = False) -> None:
+        """If this machine went on in another copy, only a `fork` may go on, and it gets no seal."""
         self._keeping: tuple[Key, Journal] | None = None
         self.no_seal: Sentence | None = None  # why this game's end cannot be sealed, if it could have been
         super().__init__(Journal.open(path))
@@ -112,14 +113,9 @@ def start_log(start: GameStarted, path: Path | None = None, *moves: Move, seeded
             no_seal = Sentence(_NO_SEAL, reason=error)
         with new_log(lines or _opening(start, moves), path) as new:
             on_failure.pop_all()
-    log = open_log(new.path)
+    log = KeptLog(new.path)
     log.no_seal = log.no_seal or no_seal
     return log
-
-
-def open_log(path: Path, *, fork: bool = False) -> KeptLog:
-    """Go on with a log. If this machine went on in another copy, only a `fork` may, and it gets no seal."""
-    return KeptLog(path, fork=fork)
 
 
 def refuse_cut(history: History, path: Path) -> None:

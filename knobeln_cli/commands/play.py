@@ -13,7 +13,7 @@ from knobeln_cli import terminal
 from knobeln_cli.disputes.copies import verify_files
 from knobeln_cli.disputes.text import listing, listing_json
 from knobeln_cli.disputes.verdicts import STDIN
-from knobeln_cli.keeper import open_log, refuse_cut, start_log
+from knobeln_cli.keeper import KeptLog, refuse_cut, start_log
 from knobeln_cli.language import _
 from knobeln_cli.play import menu
 from knobeln_cli.play.console import Console, Leave
@@ -193,7 +193,7 @@ def resume(
 
             send_last_line(history)
         return 0
-    with open_log(game, fork=bool(needs_copy or log_file)) as log:
+    with KeptLog(game, fork=bool(needs_copy or log_file)) as log:
         if log.set_aside:
             console.tell(_("A crash left half a line. It is kept in {file}", file=log.set_aside))
         for other, saved in saved_with(log.history) if named and not log_file else ():

@@ -16,7 +16,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from knobeln_cli import Progress
-from knobeln_cli.keeper import open_log, start_log
+from knobeln_cli.keeper import KeptLog, start_log
 from knobeln_cli.language import _, say, title
 from knobeln_cli.text import Text
 from knobeln_cli.userdata import file_stem, logs_in, short_name
@@ -259,7 +259,7 @@ def _correct(old: SheetGame, moves: list[Move], game: SheetGame) -> None:
             rules=old.rules, day=old.day, file=path,
         )  # fmt: skip
     elif moves:
-        with open_log(path) as log:
+        with KeptLog(path) as log:
             # Opening it finishes a correction that a crash broke off.
             old.cards = list(map(Checked, log.game.names, log.game.cards))
             left = min(_mends(old, game), key=len, default=moves)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from knobeln_cli import keeper
-from knobeln_cli.keeper import OtherCopy, open_log, start_log
+from knobeln_cli.keeper import KeptLog, OtherCopy, start_log
 from knobeln_cli.play.loop import rematch
 from knobeln_cli.userdata import own_public_key
 from knobeln_events import (
@@ -117,7 +117,7 @@ def test_a_saved_game_that_is_cut_is_not_named_as_the_whole_log(knobeln):
 
 def test_of_two_whole_copies_only_the_first_to_go_on_is_sealed(knobeln, begun):
     shutil.copy(LOG, NEW)
-    with open_log(LOG) as log:
+    with KeptLog(LOG) as log:
         assert "in use" in knobeln("resume", NEW).err
         log.play(Resign())
     assert (sealed(), knobeln("resume", NEW, moves=END).code) == (True, 2)
@@ -163,13 +163,13 @@ def test_a_move_that_another_window_makes_just_before_the_lock_is_not_missed(beg
     def overtaken(*arguments):
         monkeypatch.setattr(keeper, "_recall", recall)
         found = recall(*arguments)
-        with open_log(LOG) as log:
+        with KeptLog(LOG) as log:
             log.play(Resign())
         return found
 
     monkeypatch.setattr(keeper, "_recall", overtaken)
     with pytest.raises(OtherCopy):
-        open_log(NEW)
+        KeptLog(NEW)
 
 
 def test_a_finished_log_without_its_seal_still_shows_its_result(knobeln):
@@ -318,14 +318,14 @@ def test_a_failure_at_any_write_never_costs_the_seal_or_allows_a_second(monkeypa
         if not path.exists():
             continue
         left = lines_of(path)
-        with open_log(path) as log:
+        with KeptLog(path) as log:
             assert (log.no_seal, log.history.lines[: len(shown)]) == (None, shown)
             log.play(Resign())
             log.play(End())
         assert sealed(path)
         if len(left) > 1:
             with pytest.raises(OtherCopy):
-                open_log(written(NEW, left[:-1]))
+                KeptLog(written(NEW, left[:-1]))
 
 
 def test_a_throw_that_is_cut_off_after_a_crash_comes_again_as_it_fell(monkeypatch):
@@ -333,7 +333,7 @@ def test_a_throw_that_is_cut_off_after_a_crash_comes_again_as_it_fell(monkeypatc
         break_a_write(patch, 1, len, Killed)
         log.play(Roll())
     lines = lines_of(LOG)
-    with open_log(written(NEW, lines[:1])):
+    with KeptLog(written(NEW, lines[:1])):
         assert lines_of(NEW) == lines and len(lines) == 2
 
 
