@@ -42,7 +42,7 @@ def ask_way(console: Console, unfinished: tuple[Path, Game] | None, again: Game 
         )
         ways[go_on] = path
     if again:
-        dice = "" if again.source.seeded or again.source.fresh else _(again.source.title)
+        dice = "" if again.source.throws_itself else _(again.source.title)
         facts = ", ".join(again.names), dice, rules_named(again)
         ways[_("Play again: {table}", table=" · ".join(filter(None, facts)))] = again
     ways |= {

@@ -204,7 +204,7 @@ def _with_fresh_dice(game: Game) -> Game:
 def _dice_note(real: Game) -> str:
     if shown_seed(real):
         return _("The dice are those that would really have come.")
-    if real.source.seeded or real.source.fresh:
+    if real.source.throws_itself:
         return _("A throw that was made in the game has the same luck here. Any other is new.")
     return _("This log cannot tell what would have come, so the dice are new ones.")
 

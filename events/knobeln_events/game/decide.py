@@ -43,7 +43,7 @@ def due(game: Game) -> Move | None:
 
     A pad's end is never due, so that its last box can still be corrected.
     """
-    if type(game.last) is Held and (game.source.seeded or game.source.fresh):
+    if type(game.last) is Held and game.source.throws_itself:
         return Roll()
     if game.over and not game.finished and not game.source.correctable:
         return moves.End()

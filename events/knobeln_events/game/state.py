@@ -34,6 +34,11 @@ class Source(Struct, frozen=True, kw_only=True):
         return not self.pad
 
     @property
+    def throws_itself(self) -> bool:
+        """A throw waits for nobody's faces or shares."""
+        return self.fresh or self.seeded
+
+    @property
     def correctable(self) -> bool:
         return Correct in self.late_moves
 
