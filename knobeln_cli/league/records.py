@@ -92,11 +92,11 @@ class PlayerStats(Struct):
 
     @property
     def wins(self) -> int:
-        return sum(seat.rank == 1 for seat in self.seats)
+        return sum(seat.won for seat in self.seats)
 
     @property
     def win_rate(self) -> float | None:
-        return _mean([seat.rank == 1 for seat in self.seats])
+        return _mean([seat.won for seat in self.seats])
 
     @property
     def rating(self) -> float | None:

@@ -81,6 +81,10 @@ class Seat(Struct):
     rating: float = 0  # after this game
 
     @property
+    def won(self) -> bool:
+        return self.rank == 1
+
+    @property
     def has_points(self) -> bool:
         """A computer's forfeit counts as it stands, or else a bot could crash away its bad games."""
         return self.card.full or (self.resigned and self.computer)
@@ -110,7 +114,7 @@ class Result(Struct):
 
     @property
     def shared(self) -> bool:
-        return self.state == "counts" and sum(seat.rank == 1 for seat in self.seats) > 1
+        return self.state == "counts" and sum(seat.won for seat in self.seats) > 1
 
 
 class Season(Struct):

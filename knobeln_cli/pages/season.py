@@ -84,7 +84,7 @@ def _season_records(stats: Stats) -> dict[str, list[Holder]]:
 
 
 def _points_records(kind: KindOfGame) -> dict[str, list[Holder]]:
-    leads = ((s.name, lead(s.game)[0], s.file) for s in kind.seats if s.rank == 1 and s.game.over)
+    leads = ((s.name, lead(s.game)[0], s.file) for s in kind.seats if s.won and s.game.over)
     cards = kind.cards.items()
     yatzys = ((name, sum(bool(card[Box.YATZY]) for card in some), None) for name, some in cards)
     return {
@@ -102,7 +102,7 @@ def _holders(figures: Iterable[Holder]) -> list[Holder]:
 
 
 def _winning_runs(seats: Sequence[Seat]) -> list[list[Seat]]:
-    return [list(run) for won, run in groupby(seats, lambda seat: seat.rank == 1) if won]
+    return [list(run) for won, run in groupby(seats, lambda seat: seat.won) if won]
 
 
 def rating_chart(names: Sequence[str], results: Sequence[Result]) -> RatingChart:
