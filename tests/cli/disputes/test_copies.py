@@ -43,11 +43,6 @@ def disputes(home):
 
 
 @pytest.fixture
-def support(knobeln):
-    return lambda *arguments: [v.get("support") for v in knobeln("verify", *arguments, "--json").json]
-
-
-@pytest.fixture
 def rulings(knobeln):
     return lambda *arguments: [v["claims"][0]["ruling"] for v in knobeln("verify", *arguments, "--json").json]
 

@@ -27,11 +27,6 @@ def samples(home):
 
 
 @pytest.fixture
-def support(knobeln):
-    return lambda *arguments: [v.get("support") for v in knobeln("verify", *arguments, "--json").json]
-
-
-@pytest.fixture
 def totals(knobeln):
     return lambda *files: {p["name"]: p["best"] for p in knobeln("stats", *files, "--json").json["players"]}
 
